@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# Writes compat-config.h for the objects in $(compat-users). Distributions
+# backport freely, so nothing here looks at a version number.
+
+compat-dir := $(dir $(lastword $(MAKEFILE_LIST)))
+
+# What ib_core exports is in Module.symvers, or in its source in a kernel tree.
+compat-exports := $(if $(KBUILD_EXTMOD), \
+	$(or $(KBUILD_EXTRA_SYMBOLS),$(objtree)/Module.symvers), \
+	$(srctree)/drivers/infiniband/core/sysfs.c)
+
+quiet_cmd_compat = GEN     $@
+      cmd_compat = $(CONFIG_SHELL) $(compat-dir)probe.sh "$(strip $(compat-exports))" \
+	$(CC) $(NOSTDINC_FLAGS) $(LINUXINCLUDE) $(KBUILD_CPPFLAGS) $(KBUILD_CFLAGS) \
+	-include $(srctree)/include/linux/compiler_types.h >$@
+
+$(obj)/compat-config.h: $(compat-dir)probe.sh $(compat-dir)probes.c $(wildcard $(compat-exports)) \
+			FORCE
+	$(call if_changed,compat)
+
+$(addprefix $(obj)/,$(compat-users)): $(obj)/compat-config.h
+
+ccflags-y += -I$(obj)
+targets += compat-config.h
+clean-files += compat-config.h

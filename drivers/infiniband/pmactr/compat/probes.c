@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Compiled once for each PROBE_ name by probe.sh, and never linked. */
+#include <linux/debugfs.h>
+#include <linux/hrtimer.h>
+#include <rdma/ib_verbs.h>
+
+#ifdef PROBE_LINUX_UNALIGNED_H
+#include <linux/unaligned.h>
+#endif
+
+#ifdef PROBE_SUB_DEVICES
+static_assert(offsetof(struct ib_device, parent));
+#endif
+
+/* The rest are for the simulated adapter. */
+
+#ifdef PROBE_LINUX_HEX_H
+#include <linux/hex.h>
+#endif
+
+#ifdef PROBE_HRTIMER_SETUP
+static_assert(sizeof(&hrtimer_setup));
+#endif
+
+#ifdef PROBE_CREATE_CQ_BUNDLE
+static_assert(__same_type(((struct ib_device_ops *)NULL)->create_cq,
+			  int (*)(struct ib_cq *, const struct ib_cq_init_attr *,
+				  struct uverbs_attr_bundle *)));
+#endif
+
+#ifdef PROBE_REG_MR_DMAH
+static_assert(sizeof(struct ib_dmah));
+#endif
