@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Keeps totals and last readings while their port is away. */
+#include <linux/hashtable.h>
+#include <linux/jhash.h>
+#include <linux/slab.h>
+
+#include "ledger.h"
+
+struct pmactr_shelf {
+	struct list_head records;	/* oldest first */
+	unsigned int count;
+	unsigned int limit;
+};
+
+static DEFINE_MUTEX(pmactr_ledger_lock);
+static DEFINE_HASHTABLE(pmactr_records, 12);
+static struct pmactr_shelf pmactr_local_shelf = {
+	.records = LIST_HEAD_INIT(pmactr_local_shelf.records),
+	.limit = 1024,
+};
+
+static struct pmactr_shelf *pmactr_shelf(const struct pmactr_record *record)
+{
+	return &pmactr_local_shelf;
+}
+
+static void pmactr_unshelve(struct pmactr_record *record)
+{
+	list_del(&record->unused);
+	pmactr_shelf(record)->count--;
+}
+
+static void pmactr_drop(struct pmactr_record *record)
+{
+	pmactr_unshelve(record);
+	hash_del(&record->hash);
+	kfree(record);
+}
+
+static struct pmactr_record *pmactr_find(const struct pmactr_key *key, u32 hash)
+{
+	struct pmactr_record *record;
+
+	/* Two live devices on one bus address do not share their counters. */
+	hash_for_each_possible(pmactr_records, record, hash, hash)
+		if (!memcmp(&record->key, key, sizeof(*key)) && !record->users)
+			return record;
+	return NULL;
+}
+
+/**
+ * pmactr_ledger_get() - find a port's record, or start one
+ * @key: the port
+ *
+ * Return: the record, or NULL if memory is short.
+ */
+struct pmactr_record *pmactr_ledger_get(const struct pmactr_key *key)
+{
+	u32 hash = jhash(key, sizeof(*key), 0);
+	struct pmactr_record *record;
+
+	mutex_lock(&pmactr_ledger_lock);
+	record = pmactr_find(key, hash);
+	if (record) {
+		if (!record->users++)
+			pmactr_unshelve(record);
+	} else {
+		record = kzalloc(sizeof(*record), GFP_KERNEL);
+		if (record) {
+			record->key = *key;
+			record->users = 1;
+			record->tally.complete_at = ktime_get();
+			hash_add(pmactr_records, &record->hash, hash);
+		}
+	}
+	mutex_unlock(&pmactr_ledger_lock);
+	return record;
+}
+
+/**
+ * pmactr_ledger_put() - let go of a record
+ * @record: the record
+ * @keep: the port may come back; if too many do, the oldest is forgotten
+ */
+void pmactr_ledger_put(struct pmactr_record *record, bool keep)
+{
+	struct pmactr_shelf *shelf = pmactr_shelf(record);
+
+	mutex_lock(&pmactr_ledger_lock);
+	if (!--record->users) {
+		list_add_tail(&record->unused, &shelf->records);
+		shelf->count++;
+		if (!keep || !record->tally.seen || !record->key.adapter[0])
+			pmactr_drop(record);
+		else if (shelf->count > shelf->limit)
+			pmactr_drop(list_first_entry(&shelf->records, struct pmactr_record, unused));
+	}
+	mutex_unlock(&pmactr_ledger_lock);
+}
+
+void pmactr_ledger_module_exit(void)
+{
+	struct pmactr_record *record;
+	struct hlist_node *next;
+	unsigned int bucket;
+
+	hash_for_each_safe(pmactr_records, bucket, next, record, hash)
+		pmactr_drop(record);
+}

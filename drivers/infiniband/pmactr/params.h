@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_PARAMS_H
+#define PMACTR_PARAMS_H
+
+#include <linux/compiler.h>
+#include <linux/types.h>
+
+enum pmactr_transport_choice {
+	PMACTR_USE_AUTO,
+	PMACTR_USE_AGENT,
+	PMACTR_USE_DIRECT,
+};
+
+/* The module parameters. The first three can change at any time. */
+struct pmactr_params {
+	unsigned int interval_ms;
+	unsigned int max_age_ms;
+	bool clear;
+	bool companion;
+	bool vfs;
+	enum pmactr_transport_choice transport;
+};
+
+extern struct pmactr_params pmactr_params;
+
+static inline unsigned int pmactr_interval_ms(void)
+{
+	return READ_ONCE(pmactr_params.interval_ms);
+}
+
+static inline unsigned int pmactr_max_age_ms(void)
+{
+	return READ_ONCE(pmactr_params.max_age_ms);
+}
+
+static inline bool pmactr_may_clear(void)
+{
+	return READ_ONCE(pmactr_params.clear);
+}
+
+bool pmactr_excluded(const char *name);
+
+#endif
