@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0
+/* As much of a Subnet Management Agent as smpquery and perfquery need. */
+#include <rdma/ib_smi.h>
+
+#include "sim.h"
+
+static void sim_node_info(struct sim_port *port, struct ib_node_info *info)
+{
+	struct sim_node *node = port->node;
+
+	info->base_version = 1;
+	info->class_version = 1;
+	info->node_type = node->kind->is_switch ? RDMA_NODE_IB_SWITCH : RDMA_NODE_IB_CA;
+	info->num_ports = node->nr_ports;
+	info->sys_guid = cpu_to_be64(node->guid);
+	info->node_guid = cpu_to_be64(node->guid);
+	info->port_guid = cpu_to_be64(node->guid + (node->kind->is_switch ? 0 : port->num));
+	info->partition_cap = cpu_to_be16(2);
+	info->local_port_num = port->num;
+}
+
+static u16 sim_port_info(struct sim_port *port, u32 num, struct ib_port_info *info)
+{
+	struct sim_node *node = port->node;
+	struct sim_port *asked;
+
+	if (num > node->nr_ports)
+		return IB_MGMT_MAD_STATUS_INVALID_ATTRIB_VALUE;
+	asked = num || node->kind->is_switch ? &node->ports[num] : port;
+
+	/* Of a switch's ports, only port 0 has a LID. */
+	if (!node->kind->is_switch || !num)
+		info->lid = cpu_to_be16(asked->knobs.lid);
+	info->local_port_num = port->num;
+	info->linkspeed_portstate = asked->knobs.link ? IB_PORT_ACTIVE : IB_PORT_DOWN;
+	return 0;
+}
+
+/* Turn an SMP that came in by @port into its reply, in place. */
+void sim_sma(struct sim_port *port, struct ib_mad *mad)
+{
+	struct ib_smp *smp = (struct ib_smp *)mad;
+	u16 status = 0;
+
+	port->calls.smps++;
+	memset(smp->data, 0, sizeof(smp->data));
+
+	if (smp->method != IB_MGMT_METHOD_GET)
+		status = IB_MGMT_MAD_STATUS_UNSUPPORTED_METHOD;
+	else if (smp->attr_id == IB_SMP_ATTR_NODE_INFO)
+		sim_node_info(port, (void *)smp->data);
+	else if (smp->attr_id == IB_SMP_ATTR_NODE_DESC)
+		memcpy(smp->data, port->node->description, sizeof(smp->data));
+	else if (smp->attr_id == IB_SMP_ATTR_PORT_INFO)
+		status = sim_port_info(port, be32_to_cpu(smp->attr_mod), (void *)smp->data);
+	else if (smp->attr_id != IB_SMP_ATTR_SWITCH_INFO)
+		status = IB_MGMT_MAD_STATUS_UNSUPPORTED_METHOD_ATTRIB;
+
+	smp->method = IB_MGMT_METHOD_GET_RESP;
+	smp->status = cpu_to_be16(status);
+	if (smp->mgmt_class == IB_MGMT_CLASS_SUBN_DIRECTED_ROUTE)
+		smp->status |= IB_SMP_DIRECTION;
+}
