@@ -1,0 +1,70 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# boot.sh [-i] [-r ROOT] DIR COMMAND...: run a command in a guest that build.sh
+# prepared in DIR, and exit with its status. The kernel's log goes to
+# DIR/console.log, and a warning there is a failure.
+#
+#   -i       give the command the terminal
+#   -r ROOT  the guest's root directory, with modules of its own
+set -euo pipefail
+# shellcheck source=common.sh
+source "$(dirname "$0")/common.sh"
+
+interactive='' root=/
+while getopts ir: option; do
+	case $option in
+	i) interactive=1 ;;
+	r) root=$OPTARG ;;
+	*) exit 2 ;;
+	esac
+done
+shift $((OPTIND - 1))
+dir=$(realpath "$1")
+shift
+
+job=$(mktemp -d)
+trap 'rm -rf "$job"' EXIT
+{
+	echo 'export PATH=/usr/sbin:/usr/bin:/sbin:/bin HOME=/root LANG=C.UTF-8'
+	if [[ $root == / ]]; then
+		# The host's modules, and its options for them, are not for this kernel.
+		printf 'mkdir -p /lib/modules /etc/modprobe.d && mount --bind %q /lib/modules\n' \
+			"$dir/lib/modules"
+		echo 'mount -t tmpfs tmpfs /etc/modprobe.d'
+		printf 'PATH=%q:%s; cd %q\n' "$TOP/tools/pmactr" "\$PATH" "$PWD"
+	fi
+	[[ -n $interactive ]] || echo 'stty -onlcr; exec </dev/null'
+	printf 'TERM=%q ' "${TERM:-dumb}"
+	printf '%q ' "$@"
+	# Setting a mode waits until the output has left the serial port.
+	printf '\nstatus=$?; stty onlcr </dev/ttyS0; exit %s\n' "\$status"
+} >"$job/script"
+
+# /dev/kvm can exist, open, and then hang the guest.
+accel=(-accel "tcg,thread=multi" -cpu qemu64)
+if grep -qwE 'vmx|svm' /proc/cpuinfo && [[ -w /dev/kvm ]]; then
+	accel=(-accel kvm -cpu host)
+fi
+
+qemu=(qemu-system-x86_64 "${accel[@]}" -smp 2 -m 3G -nodefaults -display none -no-reboot
+	-kernel "$dir/vmlinuz" -initrd "$dir/initrd"
+	-append "console=ttyS1 panic=-1 oops=panic loglevel=6 log_buf_len=4M mitigations=off
+		 tsc=reliable no_timer_check"
+	-chardev "stdio,id=tty,signal=off" -serial chardev:tty -serial "file:$dir/console.log"
+	-virtfs "local,path=$root,mount_tag=root,security_model=none,readonly=on,multidevs=remap"
+	-virtfs "local,path=$job,mount_tag=job,security_model=none")
+
+if [[ -n $interactive ]]; then
+	"${qemu[@]}"
+else
+	timeout --foreground "${PMACTR_TIMEOUT:-3000}" "${qemu[@]}" </dev/null ||
+		say "the guest did not finish"
+fi
+
+if grep -aE -m3 -A45 'WARNING:|BUG:|UBSAN:|Oops|Kernel panic|INFO: task|Call Trace' \
+	"$dir/console.log" >&2; then
+	die "the kernel complained; its log is in $dir/console.log"
+fi
+[[ -s $job/status ]] || die "the guest died; its log is in $dir/console.log"
+exit "$(<"$job/status")"
