@@ -151,10 +151,6 @@ static const struct ib_device_ops sim_ops = {
 
 int sim_bind(struct sim_node *node)
 {
-	const struct ib_device_ops kind_ops = {
-		.driver_id = node->kind->driver,
-		.process_mad = node->kind->no_process_mad ? NULL : sim_process_mad,
-	};
 	struct sim_adapter *adapter;
 	struct ib_device *ibdev;
 	int err;
@@ -178,7 +174,9 @@ int sim_bind(struct sim_node *node)
 	ibdev->dev.parent = node->parent ? &node->parent->dev : NULL;
 	ib_set_device_ops(ibdev, &sim_ops);
 	ib_set_device_ops(ibdev, &sim_verbs_ops);
-	ib_set_device_ops(ibdev, &kind_ops);
+	ibdev->ops.driver_id = node->kind->driver;
+	if (!node->kind->no_process_mad)
+		ibdev->ops.process_mad = sim_process_mad;
 	if (!node->no_raw)
 		ib_set_device_ops(ibdev, &sim_raw_ops);
 

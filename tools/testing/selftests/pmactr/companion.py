@@ -1,0 +1,136 @@
+#!/usr/bin/python3
+# SPDX-License-Identifier: GPL-2.0
+"""The companion device harms no other tool."""
+import json
+import os
+import tempfile
+
+from lib import IB, Port, adapter, cases, defer, eq, load, main, read, run, wait, write
+from lib.exporter import scrape
+from lib.sim import SimPort
+
+
+def start(name="sim0", **options):
+    port = adapter(name, **options)
+    load()
+    port.check()
+    companion = port.companion()
+    wait(lambda: companion.hw_counters() == port.totals())
+    return port, companion, f"{IB}/{companion.device}"
+
+
+def test_diagnostics_do_not_take_it_for_an_adapter():
+    # "pmactr0" sorts before "sim0", so a tool that took it would take it first.
+    port, companion, path = start()
+    eq(read(f"{path}/node_type"), "7: unspecified")
+    eq(run("ibstat", "-l").split().count("sim0"), 1)
+    shown = run("ibstat")
+    assert "CA 'sim0'" in shown and companion.device not in shown, shown
+    assert f"Lid {port.get('lid')} port 1" in run("perfquery")
+
+
+def test_libibverbs_lists_the_adapter_once():
+    _, companion, path = start(kind="mlx5_roce")
+    names = run("ibv_devices").split()
+    eq((names.count("sim0"), names.count(companion.device)), (1, 0))
+    eq(read(f"{path}/node_guid"), "0000:0000:0000:0000")
+    assert not os.path.exists(f"{path}/device")
+    for kind in "verbs", "mad":
+        top = f"/sys/class/infiniband_{kind}"
+        owners = [read(f"{top}/{name}/ibdev") for name in os.listdir(top) if name != "abi_version"]
+        assert "sim0" in owners and companion.device not in owners, owners
+    [link] = json.loads(run("rdma", "-j", "link", "show", companion))
+    assert "lid" not in link, link
+
+
+def test_its_port_is_never_active():
+    _, companion, _ = start()
+    eq([read(f"{companion.path}/{name}") for name in ("link_layer", "state", "rate")],
+       ["Unknown", "0: NOP", "2.5 Gb/sec (1X SDR)"])
+
+
+def test_node_exporter_keeps_its_infiniband_metrics():
+    port, companion, path = start()
+    port.event(symbol_error=9, link_downed=3)
+    eq(os.listdir(f"{companion.path}/counters"), [])
+    eq((read(f"{path}/board_id"), read(f"{path}/hca_type")), ("pmactr", "pmactr"))
+    lines = scrape("--collector.infiniband").splitlines()
+    assert 'node_scrape_collector_success{collector="infiniband"} 1' in lines
+    assert 'node_infiniband_link_downed_total{device="sim0",port="1"} 3' in lines
+
+
+def test_its_name_says_nothing_of_the_adapter():
+    _, companion, path = start("mlx5_sim", kind="mlx5_roce")
+    assert companion.device.startswith("pmactr") and companion.device[6:].isdigit()
+    eq(read(f"{path}/ibdev"), "mlx5_sim")
+
+
+def test_rdma_statistic_gets_past_a_port_that_never_answered():
+    adapter("sim0", ports=2, link=0)
+    down, up = SimPort("sim0", 1), SimPort("sim0", 2)
+    up.set(link=1)
+    up.event(symbol_error=4)
+    load()
+    up.check()
+    eq(down.status("state"), "link_down")
+    assert not os.path.exists(f"{down.path}/pma_counters")
+    name = up.companion().device
+    wait(lambda: Port(name, 2).hw_counters()["symbol_error"], 4)
+    eq(Port(name, 1).hw_counters(), {})
+
+    links = {(link["ifname"], link["port"]): link
+             for link in json.loads(run("rdma", "-j", "statistic", "show"))}
+    eq(links[name, 1], {"ifname": name, "port": 1})
+    eq(links[name, 2]["symbol_error"], 4)
+
+    down.event(symbol_error=6)
+    down.set(link=1)
+    wait(lambda: Port(name, 1).hw_counters().get("symbol_error"), 6)
+    eq(Port(name, 2).hw_counters()["symbol_error"], 4)
+
+
+def test_another_namespace_can_read_all_its_files():
+    _, companion, path = start()
+    assert not os.path.exists(f"{path}/hw_counters")
+    eq(read(f"{companion.path}/hw_counters/lifespan"), "0")
+    shown = run("unshare", "-nm", "sh", "-c",
+                f"mount -t sysfs sysfs /sys && cd {path} && grep -rs '' .; cat ibdev")
+    eq(shown.splitlines()[-1], "sim0")
+    assert "hw_counters" not in shown
+
+
+def test_listing_devices_runs_no_modprobe():
+    start(kind="mlx5_roce")
+    directory = tempfile.TemporaryDirectory()
+    defer(directory.cleanup)
+    helper, calls = f"{directory.name}/modprobe", f"{directory.name}/calls"
+    write(helper, f'#!/bin/sh\necho "$@" >>{calls}')
+    os.chmod(helper, 0o755)
+    defer(write, "/proc/sys/kernel/modprobe", read("/proc/sys/kernel/modprobe"))
+    write("/proc/sys/kernel/modprobe", helper)
+
+    run("ibv_devices")
+    assert not os.path.exists(calls), read(calls)
+    # The helper does see a request, when there is one.
+    run("ip", "link", "add", "type", "nonesuch", check=False)
+    assert "nonesuch" in read(calls)
+
+
+@cases("counters0", "%s%s%n")
+def test_it_can_be_renamed(name):
+    adapter(ports=2, link=0)
+    first, second = SimPort("sim0", 1), SimPort("sim0", 2)
+    first.set(link=1)
+    load()
+    first.check()
+    wait(lambda: bool(first.companion().hw_counters()))
+    old = first.status("companion")
+    run("rdma", "dev", "set", old, "name", name)
+    eq(first.status("companion"), name)
+
+    second.set(link=1)
+    wait(lambda: bool(second.companion().hw_counters()))
+    eq(second.status("companion"), old if "%" in name else name)
+
+
+main(globals())

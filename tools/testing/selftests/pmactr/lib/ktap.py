@@ -1,0 +1,138 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Runs the test_ functions of a script, and prints KTAP. Arguments select by substring."""
+import errno
+import os
+import re
+import sys
+import time
+import traceback
+
+_deferred = []
+fixtures = []
+
+
+class Skip(Exception):
+    pass
+
+
+class KernelLog:
+    """A test fails on any warning, and on any line from pmactr, that it did not allow."""
+
+    def __init__(self):
+        self.fd = None
+        self.lines = []
+        self.allowed = []
+
+    def start(self):
+        if self.fd is None:
+            self.fd = os.open("/dev/kmsg", os.O_RDONLY | os.O_NONBLOCK)
+        os.lseek(self.fd, 0, os.SEEK_END)
+        self.lines = []
+        self.allowed = ["taint", "hrtimer: interrupt took", "clocksource", "sched: "]
+
+    def allow(self, pattern):
+        self.allowed.append(pattern)
+
+    def grep(self, pattern):
+        while True:
+            try:
+                head, text = os.read(self.fd, 8192).decode(errors="replace").split(";", 1)
+            except BlockingIOError:
+                return [text for _, text in self.lines if re.search(pattern, text)]
+            self.lines.append((int(head.split(",")[0]) & 7, text.split("\n")[0]))
+
+    def check(self):
+        self.grep("")
+        eq([text for level, text in self.lines if (level <= 4 or "pmactr: " in text)
+            and not re.search("|".join(self.allowed), text)], [], "unexpected kernel log")
+
+
+log = KernelLog()
+
+
+def eq(got, want, what=""):
+    if got == want:
+        return
+    if isinstance(got, dict) and isinstance(want, dict):
+        keys = [key for key in {**got, **want} if got.get(key) != want.get(key)]
+        got, want = ({key: side.get(key) for key in keys} for side in (got, want))
+    raise AssertionError(f"{what}: got {got!r:.2000}, want {want!r:.2000}")
+
+
+def raises(code, function, *args, **kwargs):
+    try:
+        function(*args, **kwargs)
+    except OSError as error:
+        eq(errno.errorcode[error.errno], errno.errorcode[code], f"{args}")
+    else:
+        raise AssertionError(f"{args} did not fail")
+
+
+def wait(function, want=True, timeout=60):
+    """Poll until function() is want. Until then its files may be missing."""
+    deadline = time.monotonic() + timeout
+    while True:
+        try:
+            got = function()
+        except OSError as error:
+            got = error
+        if got == want:
+            return
+        if time.monotonic() > deadline:
+            eq(got, want, "timed out")
+        time.sleep(0.01)
+
+
+def defer(function, *args):
+    _deferred.append((function, args))
+
+
+def cases(*arguments):
+    """Make one test of each argument, or tuple of arguments."""
+    def decorate(function):
+        function.cases = [a if isinstance(a, tuple) else (a,) for a in arguments]
+        return function
+    return decorate
+
+
+def _attempt(function, *args):
+    try:
+        function(*args)
+    except Skip:
+        raise
+    except Exception:
+        print("\n".join("# " + line for line in traceback.format_exc().splitlines()))
+        return False
+    return True
+
+
+def _run(function, args):
+    log.start()
+    directive = ""
+    try:
+        passed = all(_attempt(f) for f in fixtures) and _attempt(function, *args)
+    except Skip as skip:
+        passed, directive = True, f" # SKIP {skip}"
+    while _deferred:
+        cleanup, args = _deferred.pop()
+        passed &= _attempt(cleanup, *args)
+    return _attempt(log.check) and passed, directive
+
+
+def main(namespace):
+    if os.geteuid():
+        print("KTAP version 1\n1..0 # SKIP needs root")
+        sys.exit(4)
+
+    tests = [(" ".join([name[5:], *map(str, args)]), function, args)
+             for name, function in namespace.items() if name.startswith("test_")
+             for args in getattr(function, "cases", [()])]
+    tests = [test for test in tests if not sys.argv[1:] or any(a in test[0] for a in sys.argv[1:])]
+
+    print(f"KTAP version 1\n1..{len(tests)}", flush=True)
+    failed = False
+    for number, (name, function, args) in enumerate(tests, 1):
+        passed, directive = _run(function, args)
+        failed |= not passed
+        print(f"{'ok' if passed else 'not ok'} {number} {name}{directive}", flush=True)
+    sys.exit(failed)
