@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 obj-$(CONFIG_INFINIBAND_PMACTR) += pmactr.o
+obj-$(CONFIG_INFINIBAND_PMACTR_KUNIT_TEST) += tests/
 
 pmactr-y := agent.o companion.o counters.o cycle.o device.o direct.o journal.o ledger.o \
 	    main.o pace.o params.o poller.o port.o quirks.o sysfs.o tally.o trace.o wire.o
+pmactr-$(CONFIG_DEBUG_FS) += debugfs.o describe.o objects.o
 
 # The standalone build links pmactr.ko some directories up, and sets the prefix.
 pmactr-y := $(addprefix $(pmactr-prefix),$(pmactr-y))
-pmactr-src := $(firstword $(wildcard $(srctree)/$(src)/$(pmactr-prefix)) $(src)/$(pmactr-prefix))
+pmactr-src := $(dir $(lastword $(MAKEFILE_LIST)))
 
 ccflags-y += -I$(pmactr-src)
 

@@ -257,7 +257,11 @@ static void pmactr_companion_work(struct work_struct *work)
 		pmactr_unregister(dev);
 		kvfree(dev);
 	} else if (pmactr_renew(dev)) {
-		queue_delayed_work(pmactr_companion_wq, &dev->companion_work, HZ);
+		dev->companion_backoff = clamp(2 * dev->companion_backoff, HZ / 10U, 60U * HZ);
+		queue_delayed_work(pmactr_companion_wq, &dev->companion_work,
+				   dev->companion_backoff);
+	} else {
+		dev->companion_backoff = 0;
 	}
 }
 

@@ -4,6 +4,7 @@
 
 #include "compat/compat.h"
 #include "companion.h"
+#include "debugfs.h"
 #include "device.h"
 #include "params.h"
 
@@ -95,6 +96,7 @@ static void pmactr_remove(struct ib_device *ibdev, void *data)
 	struct pmactr_dev *dev = data;
 	u32 i;
 
+	pmactr_debugfs_remove(dev);
 	ib_unregister_event_handler(&dev->events);
 	for (i = 0; i < dev->nr_ports; i++)
 		pmactr_port_stop(&dev->ports[i]);
@@ -136,6 +138,8 @@ static int pmactr_start(struct pmactr_dev *dev)
 
 	if (err)
 		pmactr_remove(dev->ibdev, dev);
+	else
+		pmactr_debugfs_add(dev);
 	return err;
 }
 
@@ -161,6 +165,7 @@ static void pmactr_rename(struct ib_device *ibdev, void *data)
 	spin_lock(&dev->lock);
 	strscpy(dev->name, dev_name(&ibdev->dev), sizeof(dev->name));
 	spin_unlock(&dev->lock);
+	pmactr_debugfs_rename(dev);
 }
 
 static struct ib_client pmactr_client = {

@@ -10,6 +10,7 @@ struct pmactr_companion;
 struct pmactr_dev {
 	struct ib_device *ibdev;	/* not to be used once removed */
 	struct ib_event_handler events;
+	struct dentry *debugfs;
 	char id[PMACTR_ADAPTER_ID_SIZE];
 	bool is_vf;
 	bool in_init_net;
@@ -20,8 +21,9 @@ struct pmactr_dev {
 	char name[IB_DEVICE_NAME_MAX];
 	char companion_name[IB_DEVICE_NAME_MAX];
 
-	struct delayed_work companion_work;
-	struct pmactr_companion *companion;	/* belongs to that work item */
+	struct delayed_work companion_work;	/* owns the next two */
+	struct pmactr_companion *companion;
+	unsigned int companion_backoff;		/* jiffies */
 
 	u32 first_port;
 	u32 nr_ports;

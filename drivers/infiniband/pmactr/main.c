@@ -3,6 +3,7 @@
 #include <linux/module.h>
 
 #include "companion.h"
+#include "debugfs.h"
 #include "sysfs.h"
 #include "version.h"
 
@@ -20,13 +21,16 @@ static int __init pmactr_init(void)
 	if (err)
 		goto err_poller;
 
+	pmactr_debugfs_module_init();
+
 	err = pmactr_device_module_init();
 	if (err)
-		goto err_companion;
+		goto err_debugfs;
 
 	return 0;
 
-err_companion:
+err_debugfs:
+	pmactr_debugfs_module_exit();
 	pmactr_companion_module_exit();
 	pmactr_ledger_module_exit();
 err_poller:
@@ -37,6 +41,7 @@ err_poller:
 static void __exit pmactr_exit(void)
 {
 	pmactr_device_module_exit();
+	pmactr_debugfs_module_exit();
 	pmactr_companion_module_exit();
 	pmactr_ledger_module_exit();
 	pmactr_poller_module_exit();

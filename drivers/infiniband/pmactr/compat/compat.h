@@ -3,6 +3,8 @@
 #ifndef PMACTR_COMPAT_H
 #define PMACTR_COMPAT_H
 
+#include <linux/debugfs.h>
+#include <linux/slab.h>
 #include <rdma/ib_verbs.h>
 
 #include "compat-config.h"
@@ -42,6 +44,33 @@ static inline struct pmactr_restrack_root *pmactr_restrack_root(struct ib_device
 								enum rdma_restrack_type type)
 {
 	return (struct pmactr_restrack_root *)ibdev->res + type;
+}
+
+/* Check that layout on a device that has no resources yet, within its allocation. */
+static inline bool pmactr_restrack_fits(struct ib_device *blank)
+{
+	enum rdma_restrack_type type;
+
+	if (ksize(blank->res) < RDMA_RESTRACK_MAX * sizeof(struct pmactr_restrack_root))
+		return false;
+
+	for (type = 0; type < RDMA_RESTRACK_MAX; type++) {
+		struct pmactr_restrack_root *root = pmactr_restrack_root(blank, type);
+
+		if (root->xa.xa_flags != XA_FLAGS_ALLOC || !xa_empty(&root->xa) || root->next_id)
+			return false;
+	}
+	return true;
+}
+
+static inline void pmactr_rename_dentry(struct dentry *dentry, const char *name)
+{
+#ifdef HAVE_DEBUGFS_CHANGE_NAME
+	debugfs_change_name(dentry, "%s", name);
+#else
+	if (!IS_ERR_OR_NULL(dentry))
+		debugfs_rename(dentry->d_parent, dentry, dentry->d_parent, name);
+#endif
 }
 
 /* A sub-device has its parent's bus address, but other ports. */

@@ -12,6 +12,10 @@
 static_assert(offsetof(struct ib_device, parent));
 #endif
 
+#ifdef PROBE_DEBUGFS_CHANGE_NAME
+static_assert(sizeof(&debugfs_change_name));
+#endif
+
 /* The rest are for the simulated adapter. */
 
 #ifdef PROBE_LINUX_HEX_H
