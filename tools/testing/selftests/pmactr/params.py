@@ -5,7 +5,6 @@ import errno
 import os
 
 from lib import IB, adapter, cases, eq, load, log, main, param, raises, run
-from lib.host import module_file
 
 DEFAULTS = {"interval_ms": "1000", "max_age_ms": "10", "clear": "Y", "transport": "auto",
             "companion": "Y", "exclude": "", "vfs": "N"}
@@ -32,8 +31,8 @@ def test_bad_values_change_nothing():
        "exclude=a,", 'exclude="a b"')
 def test_a_bad_value_stops_the_load(option):
     log.allow("invalid for parameter|xxxx")
-    result = run("insmod", module_file("pmactr"), option.replace("LONG", "x" * 1024), check=False)
-    assert "Invalid parameters" in result.stderr, result
+    name, value = option.replace("LONG", "x" * 1024).split("=")
+    raises(errno.EINVAL, load, **{name: value})
     assert not os.path.exists("/sys/module/pmactr")
 
 

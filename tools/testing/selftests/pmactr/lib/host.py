@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """The modules, and pmactr as sysfs shows it."""
 import atexit
+import ctypes
 import functools
 import json
 import os
@@ -11,6 +12,9 @@ from .ktap import defer, eq, fixtures, wait
 IB = "/sys/class/infiniband"
 HERE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 TOP = os.path.normpath(f"{HERE}/../../../..")
+TOOLS = f"{TOP}/tools/pmactr"
+os.environ["PATH"] = f"{TOOLS}:{os.environ['PATH']}"
+_libc = ctypes.CDLL(None, use_errno=True)
 
 
 def read(path):
@@ -45,13 +49,27 @@ def module_file(name):
     return installed or f"{built[name]}/{name}.ko"
 
 
+def _system_call(name, *args):
+    if getattr(_libc, name)(*args):
+        raise OSError(ctypes.get_errno(), name)
+
+
+@functools.cache
+def _image():
+    path = module_file("pmactr")
+    reader = {"xz": "xzcat", "zst": "zstdcat", "gz": "zcat"}.get(path.rsplit(".")[-1], "cat")
+    return subprocess.run([reader, path], stdout=subprocess.PIPE, check=True).stdout
+
+
 def load(**params):
-    run("insmod", module_file("pmactr"), *(f"{key}={value}" for key, value in params.items()))
+    """Without insmod, which is slow to start under KASAN and hides the errno."""
+    options = " ".join(f"{key}={value}" for key, value in params.items())
+    _system_call("init_module", _image(), ctypes.c_ulong(len(_image())), options.encode())
 
 
 def unload():
     if os.path.exists("/sys/module/pmactr/initstate"):
-        run("rmmod", "pmactr")
+        _system_call("delete_module", b"pmactr", 0)
 
 
 def param(name, value=None):

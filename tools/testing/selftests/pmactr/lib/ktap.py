@@ -100,13 +100,16 @@ def _attempt(function, *args):
         function(*args)
     except Skip:
         raise
-    except Exception:
-        print("\n".join("# " + line for line in traceback.format_exc().splitlines()))
+    except Exception as error:
+        for frame in traceback.extract_tb(error.__traceback__):
+            if "/lib/" not in frame.filename:
+                print(f"# {os.path.basename(frame.filename)}:{frame.lineno}: {frame.line}")
+        print(f"# {type(error).__name__}: {error}".replace("\n", "\n# "))
         return False
     return True
 
 
-def _run(function, args):
+def run_one(function, args):
     log.start()
     directive = ""
     try:
@@ -132,7 +135,7 @@ def main(namespace):
     print(f"KTAP version 1\n1..{len(tests)}", flush=True)
     failed = False
     for number, (name, function, args) in enumerate(tests, 1):
-        passed, directive = _run(function, args)
+        passed, directive = run_one(function, args)
         failed |= not passed
         print(f"{'ok' if passed else 'not ok'} {number} {name}{directive}", flush=True)
     sys.exit(failed)

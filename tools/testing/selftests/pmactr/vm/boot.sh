@@ -1,19 +1,23 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# boot.sh [-i] [-r ROOT] DIR COMMAND...: run a command in a guest that build.sh
+# boot.sh [-1is] [-r ROOT] DIR COMMAND...: run a command in a guest that build.sh
 # prepared in DIR, and exit with its status. The kernel's log goes to
 # DIR/console.log, and a warning there is a failure.
 #
+#   -1       one CPU rather than two, which is much cheaper to emulate
+#   -s       start systemd, and run the command once it is up
 #   -i       give the command the terminal
 #   -r ROOT  the guest's root directory, with modules of its own
 set -euo pipefail
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 
-interactive='' root=/
-while getopts ir: option; do
+interactive='' systemd='' root=/ cpus=2
+while getopts 1isr: option; do
 	case $option in
+	1) cpus=1 ;;
+	s) systemd=1 ;;
 	i) interactive=1 ;;
 	r) root=$OPTARG ;;
 	*) exit 2 ;;
@@ -40,17 +44,22 @@ trap 'rm -rf "$job"' EXIT
 	# Setting a mode waits until the output has left the serial port.
 	printf '\nstatus=$?; stty onlcr </dev/ttyS0; exit %s\n' "\$status"
 } >"$job/script"
+[[ -z $systemd ]] || touch "$job/systemd"
 
 # /dev/kvm can exist, open, and then hang the guest.
 accel=(-accel "tcg,thread=multi" -cpu qemu64)
+((cpus > 1)) || accel[1]=tcg,thread=single
 if grep -qwE 'vmx|svm' /proc/cpuinfo && [[ -w /dev/kvm ]]; then
 	accel=(-accel kvm -cpu host)
 fi
 
-qemu=(qemu-system-x86_64 "${accel[@]}" -smp 2 -m 3G -nodefaults -display none -no-reboot
+# Emulated and under KASAN, ACPI's interrupt routing takes so long that it gives up.
+options=(console=ttyS1 panic=-1 oops=panic loglevel=6 log_buf_len=4M mitigations=off
+	tsc=reliable no_timer_check acpi=noirq no_debug_objects)
+
+qemu=(qemu-system-x86_64 "${accel[@]}" -smp "$cpus,sockets=$cpus" -m 3G -nodefaults -display none -no-reboot
 	-kernel "$dir/vmlinuz" -initrd "$dir/initrd"
-	-append "console=ttyS1 panic=-1 oops=panic loglevel=6 log_buf_len=4M mitigations=off
-		 tsc=reliable no_timer_check"
+	-append "${options[*]}"
 	-chardev "stdio,id=tty,signal=off" -serial chardev:tty -serial "file:$dir/console.log"
 	-virtfs "local,path=$root,mount_tag=root,security_model=none,readonly=on,multidevs=remap"
 	-virtfs "local,path=$job,mount_tag=job,security_model=none")

@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Encoding and decoding, against bytes written out by hand. */
+#include <kunit/test.h>
+
+#include "wire.h"
+
+static void decodes_port_counters(struct kunit *test)
+{
+	static const u64 want[] = {
+		0x0405, 0x06, 0x07, 0x0809, 0x0a0b, 0x0c0d, 0x0e0f, 0x10, 0x11, 0x1, 0x3, 0x1617,
+		0x28292a2b, 0x1415, 0x18191a1b, 0x1c1d1e1f, 0x20212223, 0x24252627,
+	};
+	struct pmactr_reading reading = { .counters = GENMASK(PMACTR_RCV_PACKETS, 0) };
+	u8 data[PMACTR_DATA_SIZE];
+	int i;
+
+	for (i = 0; i < sizeof(data); i++)
+		data[i] = i;
+	KUNIT_ASSERT_EQ(test, pmactr_wire_reading(data, &reading), 0);
+	for (i = 0; i < ARRAY_SIZE(want); i++)
+		KUNIT_EXPECT_EQ_MSG(test, reading.value[i], want[i], "%s", pmactr_counters[i].name);
+}
+
+static void decodes_extended_counters(struct kunit *test)
+{
+	struct pmactr_reading reading = { GENMASK(PMACTR_COUNTERS - 1, 0), true };
+	u8 data[PMACTR_DATA_SIZE];
+	int i;
+
+	for (i = 0; i < sizeof(data); i++)
+		data[i] = i;
+	KUNIT_ASSERT_EQ(test, pmactr_wire_reading(data, &reading), 0);
+	KUNIT_EXPECT_EQ(test, reading.value[PMACTR_XMIT_DATA], 0x08090a0b0c0d0e0f);
+	KUNIT_EXPECT_EQ(test, reading.value[PMACTR_MULTICAST_RCV], 0x4041424344454647);
+	KUNIT_EXPECT_EQ(test, reading.value[PMACTR_SYMBOL_ERROR], 0x48494a4b4c4d4e4f);
+	KUNIT_EXPECT_EQ(test, reading.value[PMACTR_QP1_DROPPED], 0xb0b1b2b3b4b5b6b7);
+
+	memset(data + 16, 0xff, 8);
+	KUNIT_EXPECT_EQ(test, pmactr_wire_reading(data, &reading), -EBADMSG);
+}
+
+static void decodes_both_masks(struct kunit *test)
+{
+	u8 data[PMACTR_DATA_SIZE] = { 1, 1, 0x53, 0x00, 0, 0, 0, 0x52 };
+
+	KUNIT_EXPECT_EQ(test, pmactr_wire_caps(data), 0x200005300);
+}
+
+static void follows_only_reachable_redirects(struct kunit *test)
+{
+	u8 data[PMACTR_DATA_SIZE] = { [29] = 9, [30] = 0x80, 0x01, [35] = 7, 0x80, 0x01 };
+	struct pmactr_address to = {};
+
+	KUNIT_EXPECT_EQ(test, pmactr_wire_redirect(data, &to), 0);
+	KUNIT_EXPECT_TRUE(test, to.lid == 9 && to.pkey == 0x8001 && to.qpn == 7);
+	data[28] = 0xc0;
+	KUNIT_EXPECT_EQ(test, pmactr_wire_redirect(data, &to), -EHOSTUNREACH);
+	data[28] = 0;
+	data[29] = 0;
+	KUNIT_EXPECT_EQ(test, pmactr_wire_redirect(data, &to), -EHOSTUNREACH);
+}
+
+static void encodes_a_set(struct kunit *test)
+{
+	static const u8 want[IB_MGMT_MAD_SIZE] = {
+		1, 4, 1, 2, [15] = 0x55, 0, 0x12, [65] = 3, 0x10, 0x04, [82] = 0x02,
+	};
+	struct pmactr_query query = {
+		IB_MGMT_CLASS_PERF_MGMT, 3, PMACTR_ATTR_NARROW,
+		.clear = BIT(PMACTR_LINK_DOWNED) | BIT(PMACTR_XMIT_DATA) |
+			 BIT(PMACTR_QP1_DROPPED),
+	};
+	struct ib_mad mad = {};
+
+	pmactr_wire_encode(&mad, &query, 0x55);
+	KUNIT_EXPECT_EQ(test, memcmp(&mad, want, sizeof(want)), 0);
+}
+
+static struct kunit_case pmactr_wire_cases[] = {
+	KUNIT_CASE(decodes_port_counters),
+	KUNIT_CASE(decodes_extended_counters),
+	KUNIT_CASE(decodes_both_masks),
+	KUNIT_CASE(follows_only_reachable_redirects),
+	KUNIT_CASE(encodes_a_set),
+	{}
+};
+
+static struct kunit_suite pmactr_wire_suite = {
+	.name = "pmactr_wire",
+	.test_cases = pmactr_wire_cases,
+};
+
+kunit_test_suite(pmactr_wire_suite);

@@ -1,0 +1,60 @@
+#!/usr/bin/python3
+# SPDX-License-Identifier: GPL-2.0
+"""Readers on every interface, while adapters, links and the module come and go."""
+import os
+import random
+import subprocess
+
+from lib import IB, adapter, load, log, main, run, sim, switch, unload, wait
+from lib.readers import Reader, files
+
+CYCLES = 100
+
+
+def tool(*command):
+    def call():
+        return "symbol_error" in subprocess.run(command, capture_output=True, text=True).stdout
+    return call
+
+
+def test_churn():
+    log.allow("failing|recovered|suppressed|ib_post_send_mad|Unable to find port agent")
+    dice = random.Random(1)
+    steady = adapter("simsteady", latency_us=200)
+    ports = [adapter("sima", kind="no_qp1"), adapter("simb", kind="qib", lid=200)]
+    switch("sw", 100, ports=4)
+    steady.set(peer="sw/1")
+    sim("rate", steady.target, symbol_error=100000)
+    load(interval_ms=10, max_age_ms=0)
+
+    Reader(files(f"{IB}/sim*/ports/*/pma_*/*"))
+    Reader(files(f"{IB}/pmactr*/ports/*/hw_counters/*", f"{IB}/pmactr*/ibdev"))
+    Reader(files("/sys/kernel/debug/pmactr/sim*/[qcm][pqr]*", "/sys/kernel/debug/pmactr/*/*/*/*"))
+    Reader(tool("rdma", "statistic", "show"))
+    Reader(tool("sh", "-c", "pmactr watch add simsteady/1 peer; pmactr watch add simb/1 lid 100; "
+                "pmactr metrics; pmactr watch del simb/1 lid 100 ports 2"))
+
+    for cycle in range(CYCLES):
+        port = ports[cycle % 2]
+        steady.set(link=0)
+        sim("unbind", port.device)
+        steady.set(link=1)
+        sim("bind", port.device)
+        sim("objects", port.device, count=2)
+        port.set(fault=dice.choice(["none", "timeout", "zeros"]), fault_count=1)
+        if cycle % 10 == 0:
+            run("rdma", "dev", "set", port.device, "name", "simrenamed")
+            run("rdma", "dev", "set", "simrenamed", "name", port.device)
+        if dice.random() < 0.5:
+            wait(lambda: os.path.exists(f"{port.path}/pma_counters"))
+        # An open debugfs file holds the module.
+        wait(unload, None)
+        load(interval_ms=10, max_age_ms=0, transport=dice.choice(["auto", "direct"]))
+
+    wait(lambda: steady.total("symbol_error") > 0)
+    for port in ports:
+        port.event(port_rcv_errors=3)
+        wait(lambda: port.total("port_rcv_errors"), 3)
+
+
+main(globals())

@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Soft-RoCE on a veth pair, in the guest or on the host: no packet leaves it."""
+import subprocess
+
+from .host import IB, Port, read, run
+from .ktap import defer, wait
+
+NETDEV = "pmactr-veth"
+
+
+def link(state):
+    run("ip", "link", "set", NETDEV, state)
+    wait(lambda: "ACTIVE" in read(f"{IB}/rxetest/ports/1/state"), state == "up")
+
+
+def create():
+    run("modprobe", "rdma_rxe")
+    run("ip", "link", "add", NETDEV, "address", "02:00:00:00:00:01", "type", "veth",
+        "peer", "name", "pmactr-peer")
+    defer(run, "ip", "link", "del", NETDEV)
+    run("ip", "link", "set", "pmactr-peer", "up")
+    run("ip", "addr", "add", "192.0.2.1/32", "dev", NETDEV)
+    run("ip", "link", "set", NETDEV, "up")
+    run("rdma", "link", "add", "rxetest", "type", "rxe", "netdev", NETDEV)
+    defer(lambda: run("rdma", "link", "del", "rxetest", check=False))
+    link("up")
+    return Port("rxetest")
+
+
+def pingpong(*options, client=False, program="ibv_rc_pingpong"):
+    """Start one end of ibv_rc_pingpong, and return once it has its QP."""
+    def gid_index():
+        return [i for i in range(4) if read(f"{IB}/rxetest/ports/1/gids/{i}").endswith("c000:0201")]
+    wait(lambda: bool(gid_index()))
+    process = subprocess.Popen(
+        ["stdbuf", "-oL", program, "-d", "rxetest", "-g", str(gid_index()[0]),
+         *map(str, options), *(["127.0.0.1"] if client else [])], stdout=subprocess.PIPE, text=True)
+    defer(lambda: (process.kill(), process.communicate()))
+    assert "local address" in process.stdout.readline()
+    return process
