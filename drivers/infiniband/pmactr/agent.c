@@ -7,6 +7,7 @@
  * The handlers hold up all management traffic of the port, and only copy.
  */
 #include <rdma/ib_cache.h>
+#include <rdma/ib_smi.h>
 
 #include "agent.h"
 
@@ -21,7 +22,9 @@ static int pmactr_check_reply(struct pmactr_attempt *attempt, const struct ib_ma
 		return -EBADMSG;
 
 	attempt->status = be16_to_cpu(mad->mad_hdr.status);
-	if (recv->wc->slid != attempt->to.lid)
+	if (pmactr_is_directed(&attempt->query))
+		attempt->status &= ~be16_to_cpu(IB_SMP_DIRECTION);
+	else if (recv->wc->slid != attempt->to.lid)
 		return -EBADMSG;
 
 	err = pmactr_wire_status(attempt->status);
@@ -88,13 +91,17 @@ int pmactr_agent_open(struct pmactr_agent *agent)
 {
 	struct ib_device *ibdev = agent->ibdev;
 	u32 port = agent->port;
+	int err;
 
 	if (!rdma_protocol_ib(ibdev, port) || !rdma_cap_ib_mad(ibdev, port) ||
 	    !rdma_cap_ib_cm(ibdev, port) || rdma_cap_opa_mad(ibdev, port) ||
 	    rdma_is_grh_required(ibdev, port))
 		return 0;
 
-	return pmactr_register(agent, IB_QPT_GSI, &agent->gsi);
+	err = pmactr_register(agent, IB_QPT_GSI, &agent->gsi);
+	if (!err && rdma_cap_ib_smi(ibdev, port))
+		err = pmactr_register(agent, IB_QPT_SMI, &agent->smi);
+	return err;
 }
 
 /**
@@ -103,6 +110,8 @@ int pmactr_agent_open(struct pmactr_agent *agent)
  */
 void pmactr_agent_close(struct pmactr_agent *agent)
 {
+	if (agent->smi)
+		ib_unregister_mad_agent(agent->smi);
 	if (agent->gsi)
 		ib_unregister_mad_agent(agent->gsi);
 }
@@ -134,6 +143,12 @@ int pmactr_agent_lid(struct pmactr_agent *agent)
 	return ret;
 }
 
+static struct ib_mad_agent *pmactr_mad_agent(const struct pmactr_agent *agent,
+					     const struct pmactr_attempt *attempt)
+{
+	return pmactr_is_pma(&attempt->query) ? agent->gsi : agent->smi;
+}
+
 /**
  * pmactr_agent_tid() - make a transaction ID
  * @agent: the agent
@@ -143,7 +158,8 @@ int pmactr_agent_lid(struct pmactr_agent *agent)
  */
 u64 pmactr_agent_tid(struct pmactr_agent *agent, const struct pmactr_attempt *attempt)
 {
-	u64 high = attempt->direct ? 0 : agent->gsi->hi_tid;
+	struct ib_mad_agent *mad_agent = pmactr_mad_agent(agent, attempt);
+	u64 high = mad_agent ? mad_agent->hi_tid : 0;
 
 	return high << 32 | (u32)atomic_inc_return(&agent->next_tid);
 }
@@ -159,12 +175,15 @@ int pmactr_agent_post(struct pmactr_agent *agent, struct pmactr_request *request
 {
 	struct pmactr_attempt *attempt = &request->attempt;
 	struct rdma_ah_attr ah_attr = { .type = RDMA_AH_ATTR_TYPE_IB };
-	struct ib_mad_agent *mad_agent = agent->gsi;
+	struct ib_mad_agent *mad_agent = pmactr_mad_agent(agent, attempt);
 	struct ib_mad_send_buf *buf;
 	u16 pkey_index = 0;
 	int err;
 
-	if (ib_find_cached_pkey(agent->ibdev, agent->port, attempt->to.pkey, &pkey_index))
+	if (!mad_agent)
+		return -EPERM;
+	if (attempt->to.qpn &&
+	    ib_find_cached_pkey(agent->ibdev, agent->port, attempt->to.pkey, &pkey_index))
 		return -ENOKEY;
 
 	buf = ib_create_send_mad(mad_agent, attempt->to.qpn, pkey_index, 0, IB_MGMT_MAD_HDR,

@@ -11,6 +11,7 @@
  * @ibdev: the device
  * @port: the port number
  * @gsi: agent on QP1, or NULL if the port cannot reach a PMA that way
+ * @smi: agent on QP0, or NULL if it cannot send SMPs
  * @next_tid: low half of the next transaction ID
  * @stale: a port event has come since @lid was read
  * @lock: guards @lid
@@ -20,6 +21,7 @@ struct pmactr_agent {
 	struct ib_device *ibdev;
 	u32 port;
 	struct ib_mad_agent *gsi;
+	struct ib_mad_agent *smi;
 	atomic_t next_tid;
 	atomic_t stale;
 	struct mutex lock;

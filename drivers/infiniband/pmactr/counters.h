@@ -33,6 +33,10 @@ enum pmactr_counter_id {
 	PMACTR_COUNTERS
 };
 
+/* The unit of the data counters on InfiniBand and RoCE, and on Omni-Path. */
+#define PMACTR_WORD_OCTETS	4
+#define PMACTR_FLIT_OCTETS	8
+
 /* ClassPortInfo: CapabilityMask in the low word, CapabilityMask2 in the high. */
 #define PMACTR_CAP_EXTENDED	BIT_ULL(9)
 #define PMACTR_CAP_NO_IETF	BIT_ULL(10)

@@ -8,6 +8,9 @@
 #include "device.h"
 #include "params.h"
 
+DEFINE_XARRAY(pmactr_devices);
+DECLARE_RWSEM(pmactr_devices_lock);
+
 static struct ib_client pmactr_client;
 
 /*
@@ -96,6 +99,10 @@ static void pmactr_remove(struct ib_device *ibdev, void *data)
 	struct pmactr_dev *dev = data;
 	u32 i;
 
+	down_write(&pmactr_devices_lock);
+	xa_erase(&pmactr_devices, ibdev->index);
+	up_write(&pmactr_devices_lock);
+
 	pmactr_debugfs_remove(dev);
 	ib_unregister_event_handler(&dev->events);
 	for (i = 0; i < dev->nr_ports; i++)
@@ -135,6 +142,8 @@ static int pmactr_start(struct pmactr_dev *dev)
 	err = pmactr_identify(dev);
 	for (i = 0; !err && dev->queried && i < dev->nr_ports; i++)
 		err = pmactr_port_start(&dev->ports[i]);
+	if (!err)
+		err = xa_insert(&pmactr_devices, dev->ibdev->index, dev, GFP_KERNEL);
 
 	if (err)
 		pmactr_remove(dev->ibdev, dev);

@@ -30,6 +30,10 @@ struct pmactr_dev {
 	struct pmactr_port ports[];
 };
 
+/* By ib_device index. Holding the lock for reading keeps each from being removed. */
+extern struct xarray pmactr_devices;
+extern struct rw_semaphore pmactr_devices_lock;
+
 int pmactr_device_module_init(void);
 void pmactr_device_module_exit(void);
 struct pmactr_port *pmactr_port_of(struct ib_device *ibdev, u32 num);

@@ -71,7 +71,10 @@ static const char *pmactr_route_text(const struct pmactr_attempt *attempt, char 
 	if (attempt->direct)
 		return "direct";
 
-	snprintf(text, ROUTE_TEXT, "lid %u", attempt->to.lid);
+	if (pmactr_is_directed(&attempt->query))
+		snprintf(text, ROUTE_TEXT, "route 0,%u", attempt->query.exit_port);
+	else
+		snprintf(text, ROUTE_TEXT, "lid %u", attempt->to.lid);
 	return text;
 }
 

@@ -14,14 +14,16 @@ struct pmactr_shelf {
 
 static DEFINE_MUTEX(pmactr_ledger_lock);
 static DEFINE_HASHTABLE(pmactr_records, 12);
-static struct pmactr_shelf pmactr_local_shelf = {
-	.records = LIST_HEAD_INIT(pmactr_local_shelf.records),
-	.limit = 1024,
+
+/* Local and remote ports apart, so that changes in the fabric push out no adapter. */
+static struct pmactr_shelf pmactr_shelves[] = {
+	{ LIST_HEAD_INIT(pmactr_shelves[0].records), .limit = 1024 },
+	{ LIST_HEAD_INIT(pmactr_shelves[1].records), .limit = PMACTR_MAX_WATCHED },
 };
 
 static struct pmactr_shelf *pmactr_shelf(const struct pmactr_record *record)
 {
-	return &pmactr_local_shelf;
+	return &pmactr_shelves[record->key.remote];
 }
 
 static void pmactr_unshelve(struct pmactr_record *record)
@@ -37,13 +39,15 @@ static void pmactr_drop(struct pmactr_record *record)
 	kfree(record);
 }
 
-static struct pmactr_record *pmactr_find(const struct pmactr_key *key, u32 hash)
+static struct pmactr_record *pmactr_find(const struct pmactr_key *key, u32 hash,
+					 const struct pmactr_port *owner)
 {
 	struct pmactr_record *record;
 
 	/* Two live devices on one bus address do not share their counters. */
 	hash_for_each_possible(pmactr_records, record, hash, hash)
-		if (!memcmp(&record->key, key, sizeof(*key)) && !record->users)
+		if (!memcmp(&record->key, key, sizeof(*key)) &&
+		    (!record->users || record->owner == owner))
 			return record;
 	return NULL;
 }
@@ -51,16 +55,18 @@ static struct pmactr_record *pmactr_find(const struct pmactr_key *key, u32 hash)
 /**
  * pmactr_ledger_get() - find a port's record, or start one
  * @key: the port
+ * @owner: the local port that it is, or is behind
  *
  * Return: the record, or NULL if memory is short.
  */
-struct pmactr_record *pmactr_ledger_get(const struct pmactr_key *key)
+struct pmactr_record *pmactr_ledger_get(const struct pmactr_key *key,
+					const struct pmactr_port *owner)
 {
 	u32 hash = jhash(key, sizeof(*key), 0);
 	struct pmactr_record *record;
 
 	mutex_lock(&pmactr_ledger_lock);
-	record = pmactr_find(key, hash);
+	record = pmactr_find(key, hash, owner);
 	if (record) {
 		if (!record->users++)
 			pmactr_unshelve(record);
@@ -73,6 +79,8 @@ struct pmactr_record *pmactr_ledger_get(const struct pmactr_key *key)
 			hash_add(pmactr_records, &record->hash, hash);
 		}
 	}
+	if (record)
+		record->owner = owner;
 	mutex_unlock(&pmactr_ledger_lock);
 	return record;
 }

@@ -4,6 +4,7 @@
 
 #include "companion.h"
 #include "debugfs.h"
+#include "netlink.h"
 #include "sysfs.h"
 #include "version.h"
 
@@ -27,8 +28,14 @@ static int __init pmactr_init(void)
 	if (err)
 		goto err_debugfs;
 
+	err = pmactr_netlink_module_init();
+	if (err)
+		goto err_device;
+
 	return 0;
 
+err_device:
+	pmactr_device_module_exit();
 err_debugfs:
 	pmactr_debugfs_module_exit();
 	pmactr_companion_module_exit();
@@ -40,6 +47,7 @@ err_poller:
 
 static void __exit pmactr_exit(void)
 {
+	pmactr_netlink_module_exit();
 	pmactr_device_module_exit();
 	pmactr_debugfs_module_exit();
 	pmactr_companion_module_exit();

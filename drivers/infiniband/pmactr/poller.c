@@ -14,6 +14,7 @@
 #define MAX_RETRIES	2
 #define MAX_REDIRECTS	3
 #define BUSY_DELAY_MS	10
+#define PROMPT_MS	50
 #define MIN_BACKOFF_MS	125U
 #define MAX_BACKOFF_MS	60000U
 
@@ -25,13 +26,13 @@ enum {
 	SIGNAL_STOPPED	= BIT(4),
 };
 
-static struct workqueue_struct *pmactr_local_wq;
+static struct workqueue_struct *pmactr_local_wq, *pmactr_remote_wq;
 static DEFINE_MUTEX(pmactr_pollers_lock);
 static LIST_HEAD(pmactr_pollers);
 
 static struct workqueue_struct *pmactr_wq(const struct pmactr_poller *poller)
 {
-	return pmactr_local_wq;
+	return poller->lanes ? pmactr_remote_wq : pmactr_local_wq;
 }
 
 static void pmactr_signal(struct pmactr_poller *poller, unsigned int signal)
@@ -78,7 +79,8 @@ static bool pmactr_wait_until(struct pmactr_poller *poller, unsigned long when)
 
 static void pmactr_sweep_failed(struct pmactr_poller *poller, int err)
 {
-	if (!poller->failure.err) {
+	/* An earlier failure may have been overcome. */
+	if (poller->failure.err != err) {
 		poller->failure = poller->request.attempt;
 		poller->failure.err = err;
 	}
@@ -100,6 +102,7 @@ static void pmactr_proceed(struct pmactr_poller *poller, int ret)
 
 	poller->phase = ret == -EOPNOTSUPP ? PMACTR_RETIRED : PMACTR_IDLE;
 	poller->idle_since = jiffies;
+	pmactr_lane_leave(&poller->ticket);
 
 	if (!ret) {
 		if (poller->failing)
@@ -107,7 +110,7 @@ static void pmactr_proceed(struct pmactr_poller *poller, int ret)
 					     &poller->request.attempt);
 		poller->failing = false;
 		WRITE_ONCE(poller->backoff_ms, 0);
-		pmactr_journal_sweep(poller->journal, poller->remote);
+		pmactr_journal_sweep(poller->journal, poller->lanes);
 	} else if (ret != -ENETDOWN && ret != -ECANCELED && ret != -EOPNOTSUPP) {
 		pmactr_sweep_failed(poller, ret);
 	}
@@ -143,13 +146,18 @@ static void pmactr_attempt_ended(struct pmactr_poller *poller)
 
 	trace_pmactr_reply(poller->agent, &poller->request);
 
+	/* A prompt node keeps its place for the whole sweep; the others take turns. */
+	poller->prompt = ktime_ms_delta(poller->request.ended_at, attempt->sent_at) < PROMPT_MS;
+	if (!poller->prompt || poller->ticket.lane != poller->lanes)
+		pmactr_lane_leave(&poller->ticket);
+
 	/* After a port event the failure says nothing of the PMA: start over. */
 	if (err && pmactr_pending(poller, SIGNAL_STOP | SIGNAL_EVENT)) {
 		pmactr_proceed(poller, poller->ops->step(poller, -ECANCELED));
 		return;
 	}
 
-	pmactr_journal_attempt(poller->journal, poller->remote, &poller->request);
+	pmactr_journal_attempt(poller->journal, poller->lanes, &poller->request);
 	if (err == pmactr_wire_status(attempt->status))
 		poller->answered = true;
 
@@ -168,9 +176,14 @@ static void pmactr_attempt_ended(struct pmactr_poller *poller)
 static struct pmactr_address pmactr_address(const struct pmactr_poller *poller)
 {
 	struct pmactr_address to = { .lid = poller->lid, .pkey = IB_DEFAULT_PKEY_FULL, .qpn = 1 };
+	const struct pmactr_query *query = &poller->request.attempt.query;
 
-	if (poller->redirect.lid && poller->redirected_lid == poller->lid)
-		return poller->redirect;
+	if (pmactr_is_directed(query))
+		to.lid = be16_to_cpu(IB_LID_PERMISSIVE);
+	if (!pmactr_is_pma(query))
+		to.qpn = 0;
+	else if (poller->redirect.lid && poller->redirected_lid == poller->lid)
+		to = poller->redirect;
 	return to;
 }
 
@@ -209,6 +222,18 @@ static void pmactr_request_done(struct pmactr_request *request)
 	pmactr_signal(container_of(request, struct pmactr_poller, request), SIGNAL_REPLY);
 }
 
+static void pmactr_admitted(struct pmactr_ticket *ticket)
+{
+	pmactr_signal(container_of(ticket, struct pmactr_poller, ticket), 0);
+}
+
+/* Dead, slow and new nodes have a lane of their own, so that they hold up no other. */
+static bool pmactr_may_send(struct pmactr_poller *poller)
+{
+	return !pmactr_wait_until(poller, poller->not_before) &&
+	       (!poller->lanes || pmactr_lane_enter(&poller->lanes[!poller->prompt], &poller->ticket));
+}
+
 /* The three functions below return false when the poller has to wait. */
 
 static bool pmactr_run_idle(struct pmactr_poller *poller)
@@ -239,7 +264,7 @@ static bool pmactr_run_ready(struct pmactr_poller *poller)
 {
 	if (pmactr_pending(poller, SIGNAL_STOP))
 		pmactr_proceed(poller, poller->ops->step(poller, -ECANCELED));
-	else if (pmactr_wait_until(poller, poller->not_before))
+	else if (!pmactr_may_send(poller))
 		return false;
 	else
 		pmactr_send(poller);
@@ -347,6 +372,7 @@ void pmactr_poller_init(struct pmactr_poller *poller)
 	init_completion(&poller->stopped);
 	INIT_LIST_HEAD(&poller->node);
 	poller->request.done = pmactr_request_done;
+	poller->ticket.wake = pmactr_admitted;
 	poller->signals = SIGNAL_STOPPED;
 }
 
@@ -422,10 +448,20 @@ int __init pmactr_poller_module_init(void)
 {
 	/* Readers wait for these items. */
 	pmactr_local_wq = alloc_workqueue("pmactr", WQ_UNBOUND | WQ_HIGHPRI, 0);
-	return pmactr_local_wq ? 0 : -ENOMEM;
+	if (!pmactr_local_wq)
+		return -ENOMEM;
+
+	/* These never wait for a reply, so a few threads serve any number of them. */
+	pmactr_remote_wq = alloc_workqueue("pmactr_remote", WQ_UNBOUND, 2);
+	if (!pmactr_remote_wq) {
+		destroy_workqueue(pmactr_local_wq);
+		return -ENOMEM;
+	}
+	return 0;
 }
 
 void pmactr_poller_module_exit(void)
 {
+	destroy_workqueue(pmactr_remote_wq);
 	destroy_workqueue(pmactr_local_wq);
 }

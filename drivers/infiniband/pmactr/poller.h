@@ -4,10 +4,12 @@
 
 #include <linux/completion.h>
 #include <linux/workqueue.h>
+#include <uapi/rdma/pmactr_netlink.h>
 
 #include "agent.h"
 #include "cycle.h"
 #include "journal.h"
+#include "lane.h"
 
 struct pmactr_poller;
 
@@ -39,7 +41,7 @@ struct pmactr_poller {
 	const struct pmactr_sweep_ops *ops;
 	struct pmactr_agent *agent;
 	struct pmactr_journal *journal;
-	bool remote;
+	struct pmactr_lane *lanes;	/* for a remote node: the prompt and the slow one */
 
 	/* Set by the ops. */
 	bool direct;			/* use process_mad() */
@@ -56,6 +58,8 @@ struct pmactr_poller {
 	enum pmactr_phase phase;
 	bool failing;
 	bool may_retry;
+	bool prompt;			/* the node's last reply came quickly */
+	struct pmactr_ticket ticket;
 	u8 retries;
 	u8 redirects;
 	unsigned int backoff_ms;
@@ -71,6 +75,16 @@ struct pmactr_poller {
 	struct completion stopped;
 	struct list_head node;		/* under pmactr_pollers_lock */
 };
+
+/* The state of a node after a sweep that ended with @err. */
+static inline enum pmactr_state pmactr_state_after(enum pmactr_state state, int err)
+{
+	if (err == -ECANCELED || err == -EOPNOTSUPP)
+		return state;
+	if (err == -ENETDOWN)
+		return PMACTR_STATE_LINK_DOWN;
+	return err ? PMACTR_STATE_FAILING : PMACTR_STATE_OK;
+}
 
 int pmactr_poller_module_init(void);
 void pmactr_poller_module_exit(void);

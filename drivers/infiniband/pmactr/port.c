@@ -5,6 +5,7 @@
 #include "params.h"
 #include "quirks.h"
 #include "sysfs.h"
+#include "watch.h"
 
 #define DEADLINE_MS	50
 
@@ -38,21 +39,6 @@ static bool pmactr_choose_transport(struct pmactr_port *port)
 	return agent || direct;
 }
 
-static enum pmactr_state pmactr_state_after(struct pmactr_port *port, int err)
-{
-	switch (err) {
-	case 0:
-		return PMACTR_STATE_OK;
-	case -ENETDOWN:
-		return PMACTR_STATE_LINK_DOWN;
-	case -ECANCELED:
-	case -EOPNOTSUPP:
-		return port->published.state;
-	default:
-		return PMACTR_STATE_FAILING;
-	}
-}
-
 static int pmactr_finish(struct pmactr_port *port, int err)
 {
 	struct pmactr_snapshot *published = &port->published;
@@ -71,7 +57,7 @@ static int pmactr_finish(struct pmactr_port *port, int err)
 	pmactr_sysfs_sync(port, port->counted, present);
 
 	spin_lock(&port->lock);
-	published->state = pmactr_state_after(port, err);
+	published->state = pmactr_state_after(published->state, err);
 	port->tardy = ktime_ms_delta(ktime_get(), port->began_at) > DEADLINE_MS;
 	port->sweeping = false;
 	port->wanted = false;
@@ -176,12 +162,30 @@ void pmactr_port_init(struct pmactr_port *port, struct pmactr_dev *dev, u32 num)
 	spin_lock_init(&port->lock);
 	spin_lock_init(&port->journal.lock);
 	init_waitqueue_head(&port->readers);
+	mutex_init(&port->watch_lock);
+	xa_init(&port->watches);
+	pmactr_lane_init(&port->lanes[0]);
+	pmactr_lane_init(&port->lanes[1]);
 	pmactr_agent_init(&port->agent, dev->ibdev, num);
 
 	port->poller.ops = &pmactr_port_ops;
 	port->poller.agent = &port->agent;
 	port->poller.journal = &port->journal;
 	pmactr_poller_init(&port->poller);
+}
+
+/**
+ * pmactr_port_key() - name a port in the ledger
+ * @port: the port
+ *
+ * Return: its key.
+ */
+struct pmactr_key pmactr_port_key(const struct pmactr_port *port)
+{
+	struct pmactr_key key = { .port = port->num };
+
+	memcpy(key.adapter, port->dev->id, sizeof(key.adapter));
+	return key;
 }
 
 /**
@@ -192,15 +196,14 @@ void pmactr_port_init(struct pmactr_port *port, struct pmactr_dev *dev, u32 num)
  */
 int pmactr_port_start(struct pmactr_port *port)
 {
-	struct pmactr_key key = { .port = port->num };
+	struct pmactr_key key = pmactr_port_key(port);
 	int err;
 
 	err = pmactr_agent_open(&port->agent);
 	if (err || port->num > PMACTR_MAX_PORT || !pmactr_choose_transport(port))
 		return err;
 
-	memcpy(key.adapter, port->dev->id, sizeof(key.adapter));
-	port->record = pmactr_ledger_get(&key);
+	port->record = pmactr_ledger_get(&key, port);
 	if (!port->record)
 		return -ENOMEM;
 
@@ -225,6 +228,7 @@ int pmactr_port_start(struct pmactr_port *port)
  */
 void pmactr_port_stop(struct pmactr_port *port)
 {
+	pmactr_watch_flush(port);
 	if (port->polled)
 		pmactr_poller_stop(&port->poller);
 

@@ -3,7 +3,6 @@
 #define PMACTR_PORT_H
 
 #include <linux/wait.h>
-#include <uapi/rdma/pmactr_netlink.h>
 
 #include "ledger.h"
 #include "poller.h"
@@ -35,6 +34,10 @@ struct pmactr_port {
 	struct pmactr_journal journal;
 	struct pmactr_poller poller;
 
+	struct mutex watch_lock;	/* guards the watches, and the records they share */
+	struct xarray watches;		/* by LID */
+	struct pmactr_lane lanes[2];
+
 	/* These belong to the poller. */
 	struct pmactr_record *record;	/* its tally is the working copy */
 	struct pmactr_pma pma;
@@ -56,6 +59,7 @@ struct pmactr_port {
 };
 
 void pmactr_port_init(struct pmactr_port *port, struct pmactr_dev *dev, u32 num);
+struct pmactr_key pmactr_port_key(const struct pmactr_port *port);
 int pmactr_port_start(struct pmactr_port *port);
 void pmactr_port_stop(struct pmactr_port *port);
 void pmactr_port_event(struct pmactr_port *port);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Encoding and decoding of MADs. No locks, I/O or clock. */
 #include <rdma/ib_pma.h>
+#include <rdma/ib_smi.h>
 
 #include "compat/compat.h"
 #include "wire.h"
@@ -25,6 +26,18 @@ static void pmactr_encode_pma(struct ib_pma_mad *mad, const struct pmactr_query 
 	mad->data[COUNTER_SELECT2] = upper_16_bits(select);
 }
 
+static void pmactr_encode_smp(struct ib_smp *smp, const struct pmactr_query *query)
+{
+	smp->attr_mod = cpu_to_be32(query->port);
+	if (!pmactr_is_directed(query))
+		return;
+
+	smp->hop_cnt = 1;
+	smp->initial_path[1] = query->exit_port;
+	smp->dr_slid = IB_LID_PERMISSIVE;
+	smp->dr_dlid = IB_LID_PERMISSIVE;
+}
+
 /**
  * pmactr_wire_encode() - write a request
  * @mad: a zeroed buffer
@@ -42,7 +55,10 @@ void pmactr_wire_encode(struct ib_mad *mad, const struct pmactr_query *query, u6
 	hdr->tid = cpu_to_be64(tid);
 	hdr->attr_id = cpu_to_be16(query->attr);
 
-	pmactr_encode_pma((struct ib_pma_mad *)mad, query);
+	if (pmactr_is_pma(query))
+		pmactr_encode_pma((struct ib_pma_mad *)mad, query);
+	else
+		pmactr_encode_smp((struct ib_smp *)mad, query);
 }
 
 /**
@@ -162,4 +178,33 @@ int pmactr_wire_reading(const u8 *data, struct pmactr_reading *reading)
 			return -EBADMSG;
 	}
 	return 0;
+}
+
+/**
+ * pmactr_wire_node() - decode who a node is
+ * @data: a NodeInfo attribute
+ *
+ * Return: its fields, unchecked.
+ */
+struct pmactr_node_info pmactr_wire_node(const u8 *data)
+{
+	const struct ib_node_info *info = (const struct ib_node_info *)data;
+
+	return (struct pmactr_node_info) {
+		.guid = be64_to_cpu(info->node_guid),
+		.is_switch = info->node_type == RDMA_NODE_IB_SWITCH,
+		.nr_ports = info->num_ports,
+		.port = info->local_port_num,
+	};
+}
+
+/**
+ * pmactr_wire_lid() - decode a port's LID
+ * @data: a PortInfo attribute
+ *
+ * Return: the LID, unchecked.
+ */
+u16 pmactr_wire_lid(const u8 *data)
+{
+	return get_unaligned_be16(data + offsetof(struct ib_port_info, lid));
 }

@@ -14,17 +14,23 @@
 #define PMACTR_ATTR_NARROW		0x12	/* PortCounters */
 #define PMACTR_ATTR_WIDE		0x1d	/* PortCountersExtended */
 
+#define PMACTR_ATTR_NODE_DESC		0x10
+#define PMACTR_ATTR_NODE_INFO		0x11
+#define PMACTR_ATTR_PORT_INFO		0x15
+
 /**
  * struct pmactr_query - what a MAD asks
  * @mgmt_class: IB_MGMT_CLASS_*
  * @port: the port that the question is about
  * @attr: attribute ID
+ * @exit_port: for a directed route, the one hop
  * @clear: counters to clear, which makes it a Set
  */
 struct pmactr_query {
 	u8 mgmt_class;
 	u8 port;
 	u16 attr;
+	u8 exit_port;
 	unsigned long clear;
 };
 
@@ -52,6 +58,25 @@ struct pmactr_reading {
 	u64 value[PMACTR_COUNTERS];
 };
 
+/**
+ * struct pmactr_node_info - the part of NodeInfo that matters here
+ * @guid: the node's GUID
+ * @is_switch: else it is an adapter or a router
+ * @nr_ports: how many it has
+ * @port: the one that the SMP came in by
+ */
+struct pmactr_node_info {
+	u64 guid;
+	bool is_switch;
+	u8 nr_ports;
+	u8 port;
+};
+
+static inline bool pmactr_is_directed(const struct pmactr_query *query)
+{
+	return query->mgmt_class == IB_MGMT_CLASS_SUBN_DIRECTED_ROUTE;
+}
+
 static inline bool pmactr_is_pma(const struct pmactr_query *query)
 {
 	return query->mgmt_class == IB_MGMT_CLASS_PERF_MGMT;
@@ -63,5 +88,7 @@ bool pmactr_wire_answers(const struct ib_mad *mad, const struct pmactr_query *qu
 u64 pmactr_wire_caps(const u8 *data);
 int pmactr_wire_redirect(const u8 *data, struct pmactr_address *to);
 int pmactr_wire_reading(const u8 *data, struct pmactr_reading *reading);
+struct pmactr_node_info pmactr_wire_node(const u8 *data);
+u16 pmactr_wire_lid(const u8 *data);
 
 #endif

@@ -2,7 +2,102 @@
 #ifndef _UAPI_RDMA_PMACTR_NETLINK_H
 #define _UAPI_RDMA_PMACTR_NETLINK_H
 
+#define PMACTR_GENL_NAME	"pmactr"
+#define PMACTR_GENL_VERSION	1
+
+#define PMACTR_MAX_LID		0xbfff
 #define PMACTR_MAX_PORT		254
+#define PMACTR_MAX_WATCHED	65536
+
+/* A set of remote ports: port N is bit N % 8 of byte N / 8. */
+#define PMACTR_PORT_SET_SIZE	32
+
+/**
+ * enum pmactr_cmd - requests of the generic netlink family
+ * @PMACTR_CMD_UNSPEC: not used
+ * @PMACTR_CMD_PORT_GET: dump local and watched ports, a message each. Takes
+ *	an optional DEVICE and, with it, PORT. Refreshes the local ports first.
+ * @PMACTR_CMD_WATCH_GET: dump the watch list, with the same options
+ * @PMACTR_CMD_WATCH_ADD: watch more ports. Takes DEVICE, PORT, and PEER or LID;
+ *	optionally CLEAR and, with LID, PORTS. Needs CAP_NET_ADMIN.
+ * @PMACTR_CMD_WATCH_DEL: the reverse; without PORTS, all of that node's
+ */
+enum pmactr_cmd {
+	PMACTR_CMD_UNSPEC,
+	PMACTR_CMD_PORT_GET,
+	PMACTR_CMD_WATCH_GET,
+	PMACTR_CMD_WATCH_ADD,
+	PMACTR_CMD_WATCH_DEL,
+};
+
+/**
+ * enum pmactr_attr - attributes of a request, a port or a watch
+ * @PMACTR_A_UNSPEC: not used
+ * @PMACTR_A_PAD: alignment
+ * @PMACTR_A_DEVICE: string, the local RDMA device
+ * @PMACTR_A_PORT: u32, the local port
+ * @PMACTR_A_STATE: u32, enum pmactr_state
+ * @PMACTR_A_AGE_MS: u64, time since the last good reading, or since the port was found
+ * @PMACTR_A_DIRECT: flag, read through the driver rather than the MAD agent
+ * @PMACTR_A_DATA_OCTETS: u32, octets in one unit of the data counters
+ * @PMACTR_A_COUNTER: nest of enum pmactr_counter_attr, once for each counter
+ * @PMACTR_A_LID: u32, present on every remote port; 0 for a peer not yet found
+ * @PMACTR_A_PEER: flag, the node at the other end of the cable
+ * @PMACTR_A_GUID: u64, the remote node's GUID, if known
+ * @PMACTR_A_DESCRIPTION: up to 64 bytes that the remote node chose; not trusted
+ * @PMACTR_A_REMOTE_PORT: u32, the port of the remote node, if known
+ * @PMACTR_A_PORTS: a set of remote ports that were asked for by number
+ * @PMACTR_A_CLEAR: flag; in a request, the ports it names may be cleared; in a
+ *	watch, the ports that ALL_PORTS or PEER finds
+ * @PMACTR_A_CLEAR_PORTS: the part of a watch's PORTS that may be cleared
+ * @PMACTR_A_ALL_PORTS: flag, a watch of a LID that was added without PORTS
+ * @__PMACTR_A_MAX: not used
+ */
+enum pmactr_attr {
+	PMACTR_A_UNSPEC,
+	PMACTR_A_PAD,
+	PMACTR_A_DEVICE,
+	PMACTR_A_PORT,
+	PMACTR_A_STATE,
+	PMACTR_A_AGE_MS,
+	PMACTR_A_DIRECT,
+	PMACTR_A_DATA_OCTETS,
+	PMACTR_A_COUNTER,
+	PMACTR_A_LID,
+	PMACTR_A_PEER,
+	PMACTR_A_GUID,
+	PMACTR_A_DESCRIPTION,
+	PMACTR_A_REMOTE_PORT,
+	PMACTR_A_PORTS,
+	PMACTR_A_CLEAR,
+	PMACTR_A_CLEAR_PORTS,
+	PMACTR_A_ALL_PORTS,
+	__PMACTR_A_MAX
+};
+
+#define PMACTR_A_MAX		(__PMACTR_A_MAX - 1)
+
+/**
+ * enum pmactr_counter_attr - one counter of a port
+ * @PMACTR_A_COUNTER_UNSPEC: not used
+ * @PMACTR_A_COUNTER_PAD: alignment
+ * @PMACTR_A_COUNTER_NAME: string, as in sysfs
+ * @PMACTR_A_COUNTER_TOTAL: u64
+ * @PMACTR_A_COUNTER_WIDTH: u32, bits of the hardware counter
+ * @PMACTR_A_COUNTER_LOWER_BOUND: flag, the total may have missed events
+ * @__PMACTR_A_COUNTER_MAX: not used
+ */
+enum pmactr_counter_attr {
+	PMACTR_A_COUNTER_UNSPEC,
+	PMACTR_A_COUNTER_PAD,
+	PMACTR_A_COUNTER_NAME,
+	PMACTR_A_COUNTER_TOTAL,
+	PMACTR_A_COUNTER_WIDTH,
+	PMACTR_A_COUNTER_LOWER_BOUND,
+	__PMACTR_A_COUNTER_MAX
+};
+
+#define PMACTR_A_COUNTER_MAX	(__PMACTR_A_COUNTER_MAX - 1)
 
 /**
  * enum pmactr_state - how a port is doing
