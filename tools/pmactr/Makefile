@@ -1,0 +1,47 @@
+# SPDX-License-Identifier: GPL-2.0
+
+prefix ?= /usr/local
+sysconfdir ?= /etc
+unitdir ?= $(prefix)/lib/systemd/system
+PKG_CONFIG ?= pkg-config
+
+CFLAGS ?= -O2 -g
+override CFLAGS += -std=gnu11 -Wall -Wextra -Wno-missing-field-initializers
+override CPPFLAGS += -D_GNU_SOURCE -I../../include/uapi -iquote ../../drivers/infiniband/pmactr \
+		     $(shell $(PKG_CONFIG) --cflags libmnl json-c)
+LDLIBS += $(shell $(PKG_CONFIG) --libs libmnl json-c)
+
+OBJECTS := json.o main.o metrics.o netlink.o parse.o ports.o show.o text.o top.o watch.o
+UNITS := $(notdir $(wildcard systemd/*.service systemd/*.timer))
+
+.PHONY: install clean libraries
+
+pmactr: $(OBJECTS)
+	$(LINK.o) $^ $(LDLIBS) -o $@
+
+$(OBJECTS): pmactr.h ../../include/uapi/rdma/pmactr_netlink.h \
+	    ../../drivers/infiniband/pmactr/version.h | libraries
+
+libraries:
+	@$(PKG_CONFIG) --exists libmnl 'json-c >= 0.14' || { \
+		echo "pmactr needs pkg-config and the headers of libmnl and json-c 0.14 or later" \
+		     "(Debian: pkg-config libmnl-dev libjson-c-dev)." >&2; exit 1; }
+
+install: pmactr
+	install -D -t $(DESTDIR)$(prefix)/bin pmactr
+	install -D pmactr-hwcheck.py $(DESTDIR)$(prefix)/bin/pmactr-hwcheck
+	install -D -m 644 -t $(DESTDIR)$(prefix)/share/man/man8 pmactr.8 pmactr-hwcheck.8
+	install -D -m 644 completion.bash $(DESTDIR)$(prefix)/share/bash-completion/completions/pmactr
+	install -D -m 644 -t $(DESTDIR)$(prefix)/share/pmactr prometheus/pmactr.rules.yml
+	install -D -t $(DESTDIR)$(prefix)/libexec/pmactr prometheus/write-textfile
+	install -D -m 644 -t $(DESTDIR)$(prefix)/lib/udev/rules.d systemd/90-pmactr.rules
+	install -d $(DESTDIR)$(unitdir) $(DESTDIR)$(sysconfdir)/pmactr
+	for unit in $(UNITS); do \
+		sed 's|@prefix@|$(prefix)|; s|@sysconfdir@|$(sysconfdir)|' systemd/$$unit \
+			>$(DESTDIR)$(unitdir)/$$unit || exit; \
+	done
+	test -e $(DESTDIR)$(sysconfdir)/pmactr/watches || \
+		install -m 644 -t $(DESTDIR)$(sysconfdir)/pmactr systemd/watches
+
+clean:
+	$(RM) pmactr $(OBJECTS)

@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+
+_pmactr_ports()
+{
+	local path
+
+	for path in /sys/class/infiniband/*/ports/*; do
+		[[ -d $path && ! -e $path/../../ibdev ]] || continue
+		path=${path#/sys/class/infiniband/}
+		echo "${path/\/ports/}"
+	done
+}
+
+_pmactr()
+{
+	local current=${COMP_WORDS[COMP_CWORD]} word choices
+	local -a said=()
+
+	for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+		[[ $word == -* ]] || said+=("$word")
+	done
+
+	case "${said[*]}" in
+	'') choices='show top metrics watch' ;;
+	watch) choices='add del list load' ;;
+	'watch load')
+		compopt -o filenames 2>/dev/null
+		mapfile -t COMPREPLY < <(compgen -f -- "$current")
+		return
+		;;
+	show) choices="sum $(_pmactr_ports)" ;;
+	top) choices="interval count $(_pmactr_ports)" ;;
+	metrics | 'watch add' | 'watch del' | 'watch list') choices=$(_pmactr_ports) ;;
+	*' lid' | *' ports' | *' interval' | *' count' | *' clear' | *' sum') ;;
+	'show '*) choices=sum ;;
+	'top '*) choices='interval count' ;;
+	'watch add '*' peer' | 'watch add '*' ports '*) choices=clear ;;
+	'watch add '*' lid '*) choices='ports clear' ;;
+	'watch del '*' peer' | 'watch del '*' ports '*) ;;
+	'watch del '*' lid '*) choices=ports ;;
+	'watch add '* | 'watch del '*) choices='peer lid' ;;
+	esac
+	[[ $current != -* ]] || choices='--json --help --version'
+	mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$current")
+}
+
+complete -F _pmactr pmactr

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0
+/* JSON output: an array that is written an element at a time. */
+#include <err.h>
+#include <json-c/json.h>
+#include <stdlib.h>
+
+#include "pmactr.h"
+
+static bool list_started;
+
+void json_list_add(struct json_object *object)
+{
+	const char *text = json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE);
+
+	if (!object || !text)
+		errx(EXIT_FAILURE, "out of memory");
+
+	printf("%c%s", list_started ? ',' : '[', text);
+	list_started = true;
+	json_object_put(object);
+}
+
+void json_list_end(void)
+{
+	puts(list_started ? "]" : "[]");
+	list_started = false;
+}
+
+struct json_object *port_set_json(const struct port_set *set)
+{
+	struct json_object *array = json_object_new_array();
+	int port;
+
+	for (port = 0; port <= PMACTR_MAX_PORT; port++)
+		if (has_port(set, port))
+			json_object_array_add(array, json_object_new_int(port));
+	return array;
+}
+
+static struct json_object *number_or_null(int number)
+{
+	return number == NONE ? NULL : json_object_new_int(number);
+}
+
+struct json_object *target_json(const struct target *target)
+{
+	struct json_object *object = json_object_new_object();
+	char text[TEXT_SIZE];
+
+	json_object_object_add(object, "device", json_object_new_string(as_utf8(target->device, text)));
+	json_object_object_add(object, "port", number_or_null(target->port));
+	return object;
+}
+
+static void add_remote(struct json_object *object, const struct port *port)
+{
+	struct json_object *guid = NULL, *description = NULL;
+	char text[TEXT_SIZE];
+
+	if (port->guid) {
+		guid = json_object_new_string(format("0x%016llx", port->guid));
+		description = json_object_new_string(as_utf8(port->description, text));
+	}
+	json_object_object_add(object, "peer", json_object_new_boolean(port->peer));
+	json_object_object_add(object, "lid", number_or_null(port->lid ? (int)port->lid : NONE));
+	json_object_object_add(object, "guid", guid);
+	json_object_object_add(object, "description", description);
+	json_object_object_add(object, "remote_port", number_or_null(port->remote_port));
+}
+
+/* Which port it is and how it is doing, without its counters. */
+struct json_object *port_json(const struct port *port)
+{
+	struct json_object *object = target_json(&port->local);
+
+	if (port->remote)
+		add_remote(object, port);
+	if (port->is_sum)
+		json_object_object_add(object, "ports", port_set_json(&port->summed));
+	json_object_object_add(object, "state", json_object_new_string(state_name(port->state)));
+	json_object_object_add(object, "age_ms", json_object_new_uint64(port->age_ms));
+	return object;
+}

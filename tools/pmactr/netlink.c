@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One request at a time to the module's generic netlink family. */
+#include <err.h>
+#include <errno.h>
+#include <linux/genetlink.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "pmactr.h"
+
+static struct mnl_socket *sock;
+static __u32 buffer[32768 / sizeof(__u32)];
+static unsigned int sequence;
+static __u16 family;
+static const char *failure;
+
+struct table {
+	const struct nlattr **attrs;
+	int max;
+};
+
+static int store_attr(const struct nlattr *attr, void *data)
+{
+	const struct table *table = data;
+
+	/* A newer module may say more. */
+	if (mnl_attr_get_type(attr) <= table->max)
+		table->attrs[mnl_attr_get_type(attr)] = attr;
+	return MNL_CB_OK;
+}
+
+static void parse_attrs(const struct nlmsghdr *message, size_t offset, struct table table)
+{
+	memset(table.attrs, 0, (table.max + 1) * sizeof(*table.attrs));
+	mnl_attr_parse(message, offset, store_attr, &table);
+}
+
+/* Index a message's attributes into PMACTR_A_MAX + 1 slots. */
+void parse_message(const struct nlmsghdr *message, const struct nlattr **attrs)
+{
+	parse_attrs(message, GENL_HDRLEN, (struct table){ attrs, PMACTR_A_MAX });
+}
+
+void parse_nest(const struct nlattr *nest, const struct nlattr **attrs, int max)
+{
+	memset(attrs, 0, (max + 1) * sizeof(*attrs));
+	mnl_attr_parse_nested(nest, store_attr, &(struct table){ attrs, max });
+}
+
+/* An acknowledgement, or the end of a dump: both start with an errno and may say why. */
+static int got_end(const struct nlmsghdr *message, void *data)
+{
+	size_t offset = message->nlmsg_type == NLMSG_ERROR ? sizeof(struct nlmsgerr) : sizeof(int);
+	const struct nlattr *attrs[NLMSGERR_ATTR_MSG + 1] = {};
+	int error = *(const int *)mnl_nlmsg_get_payload(message);
+
+	(void)data;
+	if (message->nlmsg_flags & NLM_F_ACK_TLVS)
+		parse_attrs(message, offset, (struct table){ attrs, NLMSGERR_ATTR_MSG });
+
+	if (attrs[NLMSGERR_ATTR_MSG] && error)
+		failure = format("%s", mnl_attr_get_str(attrs[NLMSGERR_ATTR_MSG]));
+	else if (error == -ENOENT)
+		failure = "the pmactr module is not loaded (try: modprobe pmactr)";
+	else if (error)
+		failure = strerror(-error);
+	return MNL_CB_STOP;
+}
+
+static struct nlmsghdr *put_headers(int type, int cmd, int flags)
+{
+	struct nlmsghdr *message = mnl_nlmsg_put_header(buffer);
+	struct genlmsghdr *genl = mnl_nlmsg_put_extra_header(message, sizeof(*genl));
+
+	message->nlmsg_type = type;
+	message->nlmsg_flags = NLM_F_REQUEST | flags;
+	message->nlmsg_seq = ++sequence;
+	genl->cmd = cmd;
+	genl->version = PMACTR_GENL_VERSION;
+	return message;
+}
+
+/* Send the request and pass each reply to the callback. Returns NULL, or why it failed. */
+const char *request_send(mnl_cb_t callback, void *data)
+{
+	static const mnl_cb_t controls[] = { [NLMSG_ERROR] = got_end, [NLMSG_DONE] = got_end };
+	int ret = MNL_CB_OK;
+	ssize_t size;
+
+	failure = NULL;
+	size = mnl_socket_sendto(sock, buffer, ((struct nlmsghdr *)buffer)->nlmsg_len);
+	while (size >= 0 && ret == MNL_CB_OK) {
+		size = mnl_socket_recvfrom(sock, buffer, sizeof(buffer));
+		if (size >= 0)
+			ret = mnl_cb_run2(buffer, size, sequence, mnl_socket_get_portid(sock),
+					  callback, data, (mnl_cb_t *)controls, ARRAY_SIZE(controls));
+	}
+	if (size < 0 || ret == MNL_CB_ERROR)
+		err(EXIT_FAILURE, "netlink");
+	return failure;
+}
+
+static int got_family(const struct nlmsghdr *message, void *data)
+{
+	const struct nlattr *attrs[CTRL_ATTR_FAMILY_ID + 1];
+
+	(void)data;
+	parse_attrs(message, GENL_HDRLEN, (struct table){ attrs, CTRL_ATTR_FAMILY_ID });
+	family = mnl_attr_get_u16(attrs[CTRL_ATTR_FAMILY_ID]);
+	return MNL_CB_OK;
+}
+
+static void open_socket(void)
+{
+	int on = 1;
+
+	sock = mnl_socket_open2(NETLINK_GENERIC, SOCK_CLOEXEC);
+	if (!sock || mnl_socket_bind(sock, 0, MNL_SOCKET_AUTOPID) ||
+	    mnl_socket_setsockopt(sock, NETLINK_CAP_ACK, &on, sizeof(on)) ||
+	    mnl_socket_setsockopt(sock, NETLINK_EXT_ACK, &on, sizeof(on)))
+		err(EXIT_FAILURE, "netlink");
+}
+
+/* Begin a request; the caller may add attributes. Exits if the module is not there. */
+struct nlmsghdr *request_start(int cmd, int flags, const struct target *target)
+{
+	struct nlmsghdr *message;
+
+	if (!sock)
+		open_socket();
+
+	/* The number changes when the module is reloaded, and may by then be another family's. */
+	message = put_headers(GENL_ID_CTRL, CTRL_CMD_GETFAMILY, NLM_F_ACK);
+	mnl_attr_put_strz(message, CTRL_ATTR_FAMILY_NAME, PMACTR_GENL_NAME);
+	if (request_send(got_family, NULL))
+		errx(EXIT_FAILURE, "%s", failure);
+
+	message = put_headers(family, cmd, flags);
+	if (target->device[0])
+		mnl_attr_put_strz(message, PMACTR_A_DEVICE, target->device);
+	if (target->port != NONE)
+		mnl_attr_put_u32(message, PMACTR_A_PORT, target->port);
+	return message;
+}
+
+/* Pass each message of a dump to the callback. Exits on an error. */
+void dump(int cmd, const struct target *target, mnl_cb_t callback, void *data)
+{
+	request_start(cmd, NLM_F_DUMP, target);
+	if (request_send(callback, data))
+		errx(EXIT_FAILURE, "%s%s%s", target_text(target), target->device[0] ? ": " : "",
+		     failure);
+}

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Words from the command line or a file. Each function returns NULL, or what is wrong. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "pmactr.h"
+
+const char *parse_number(const char *what, const char *text, unsigned int least, unsigned int most,
+			 unsigned int *number)
+{
+	/* sysfs prints LIDs in hexadecimal. A leading zero is not octal. */
+	bool hex = !strncasecmp(text, "0x", 2);
+	const char *digits = hex ? text + 2 : text;
+	unsigned long long value = strtoull(digits, NULL, hex ? 16 : 10);
+	char printable[TEXT_SIZE];
+
+	if (!*digits || digits[strspn(digits, hex ? "0123456789abcdefABCDEF" : "0123456789")])
+		return format("%s '%s' is not a number", what, as_printable(text, printable));
+	if (value < least || value > most)
+		return format("%s %s is out of range (%u to %u)", what,
+			      as_printable(text, printable), least, most);
+
+	*number = value;
+	return NULL;
+}
+
+const char *parse_target(const char *text, struct target *target)
+{
+	size_t length = strcspn(text, "/");
+	char printable[TEXT_SIZE];
+	const char *problem;
+	unsigned int port;
+
+	if (!length || length >= sizeof(target->device))
+		return format("'%s' is not a device name", as_printable(text, printable));
+
+	snprintf(target->device, sizeof(target->device), "%.*s", (int)length, text);
+	target->port = NONE;
+	if (!text[length])
+		return NULL;
+
+	problem = parse_number("port", text + length + 1, 0, PMACTR_MAX_PORT, &port);
+	if (!problem)
+		target->port = port;
+	return problem;
+}
+
+static const char *parse_range(char *last_text, struct port_set *set)
+{
+	const char *first_text = strsep(&last_text, "-");
+	unsigned int first, last;
+	const char *problem;
+
+	problem = parse_number("port", first_text, 0, PMACTR_MAX_PORT, &first) ?:
+		  parse_number("port", last_text ?: first_text, 0, PMACTR_MAX_PORT, &last);
+	if (problem)
+		return problem;
+	if (first > last)
+		return format("ports %u-%u: the range runs backwards", first, last);
+
+	while (first <= last)
+		add_port(set, first++);
+	return NULL;
+}
+
+/* A-B,C */
+const char *parse_port_set(const char *text, struct port_set *set)
+{
+	char *copy = strdup(text), *rest = copy;
+	const char *problem = copy ? NULL : "out of memory";
+
+	while (rest && !problem)
+		problem = parse_range(strsep(&rest, ","), set);
+	free(copy);
+	return problem;
+}

@@ -1,0 +1,174 @@
+#!/usr/bin/python3
+# SPDX-License-Identifier: GPL-2.0
+"""Compare pmactr with perfquery and counters/, and print a report for a bug tracker."""
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any, Dict, NamedTuple
+
+Counters = Dict[str, int]
+MODULE = Path("/sys/module/pmactr")
+
+
+class Sample(NamedTuple):
+    """pmactr's totals, and each other source just before and just after them."""
+    before: dict[str, Counters]
+    pmactr: dict[str, Any]
+    after: dict[str, Counters]
+
+
+def text(path: Path) -> str:
+    try:
+        return path.read_text(errors="replace").strip()
+    except OSError:
+        return "?"
+
+
+def pmactr(*target: str) -> list[dict[str, Any]]:
+    shown = subprocess.run(["pmactr", "-j", "show", *target], stdout=subprocess.PIPE, check=True)
+    return [port for port in json.loads(shown.stdout) if "remote_port" not in port]
+
+
+def plain(name: str) -> str:
+    """PortUnicastRcvPkts and unicast_rcv_packets are the same counter."""
+    name = name.lower().replace("_", "").replace("pkts", "packets")
+    return re.sub("^port|counter$", "", name)
+
+
+class Port:
+    def __init__(self, shown: dict[str, Any]) -> None:
+        self.device, self.number = shown["device"], str(shown["port"])
+        self.name = f"{self.device}/{self.number}"
+        self.widths: Counters = shown["widths"]
+        self.root = Path("/sys/class/infiniband", self.device)
+        self.path = self.root / "ports" / self.number
+
+    def perfquery(self, *options: str, mask: str = "") -> str | None:
+        lid = text(self.path / "lid")
+        command = ["perfquery", "-C", self.device, "-P", self.number, *options, lid, self.number]
+        if lid in ("?", "0x0") or text(self.path / "link_layer") != "InfiniBand":
+            return None
+        try:
+            return subprocess.run(command + mask.split(), capture_output=True, text=True,
+                                  timeout=30, check=True).stdout
+        except (OSError, subprocess.SubprocessError):
+            return None
+
+    def sources(self) -> dict[str, Counters]:
+        files = {name: text(self.path / "counters" / name) for name in self.widths}
+        narrow, wide = (
+            {plain(name): int(value) for name, value in
+             re.findall(r"^(\w+):\.+(\d+)$", self.perfquery(*options) or "", re.M)}
+            for options in ([], ["-x"]))
+        # From PortCounters, perfquery prints VL15Dropped in place of QP1Dropped.
+        narrow.pop("qp1dropped", None)
+        queried = {name: (wide if width == 64 else narrow).get(plain(name))
+                   for name, width in self.widths.items()}
+        return {"perfquery": {name: value for name, value in queried.items() if value is not None},
+                "counters/": {name: int(value) for name, value in files.items() if value.isdigit()}}
+
+    def sample(self) -> Sample:
+        before, start = self.sources(), time.monotonic()
+        while True:
+            asked_ms = (time.monotonic() - start) * 1000
+            [shown] = pmactr(self.name)
+            # Allow for the time that a sweep takes.
+            if shown["age_ms"] + 50 < asked_ms or asked_ms > 5000:
+                return Sample(before, shown, self.sources())
+            time.sleep(0.05)
+
+
+def rise(first: Sample, last: Sample, source: str, name: str) -> tuple[int, int] | None:
+    """The least and the most it can have risen between pmactr's readings."""
+    values = [side[source][name] for sample in (first, last)
+              for side in (sample.before, sample.after) if name in side[source]]
+    if len(values) < 4 or values != sorted(values):
+        return None
+    return values[2] - values[1], values[3] - values[0]
+
+
+def compare(port: Port, first: Sample, last: Sample) -> bool:
+    transport = text(port.path / "pma_status/transport")
+    judge = "counters/" if transport == "direct" else "perfquery"
+    debug = Path("/sys/kernel/debug/pmactr", port.device, "ports", port.number)
+    print(f"\n{port.name}: driver {(port.root / 'device/driver').resolve().name},",
+          *(f"{name} {text(port.root / name)!a}," for name in ("hca_type", "board_id", "fw_ver")),
+          f"{text(port.path / 'link_layer')}, link {text(port.path / 'state')}")
+    print(f"state {last.pmactr['state']}, transport {transport}, judged against {judge}")
+    print("stats:", ", ".join(line for line in text(debug / "stats").splitlines()
+                              if not line.endswith(" 0")))
+    print(f"{'counter':31} {'bits':>4} {'total':>20} {'rose by':>12} {'perfquery':>25} "
+          f"{'counters/':>25}")
+
+    verdicts = []
+    for name, width in port.widths.items():
+        total = last.pmactr["counters"][name]
+        gain = total - first.pmactr["counters"][name]
+        ranges = {source: rise(first, last, source, name) for source in first.before}
+        bounds = ranges[judge]
+        verdicts.append("DIFFERS" if gain < 0 else "not compared" if bounds is None else
+                        "ok" if bounds[0] <= gain <= bounds[1] else "DIFFERS")
+        cells = ("-" if span is None else "..".join(map(str, sorted(set(span))))
+                 for span in ranges.values())
+        print(f"{name:31} {width:4} {total:20} {gain:12}", *(f"{cell:>25}" for cell in cells),
+              verdicts[-1] + (", lower bound" if name in last.pmactr["lower_bound"] else ""))
+    for line in text(debug / "errors").splitlines()[-5:]:
+        print("error:", line)
+    return "ok" in verdicts and "DIFFERS" not in verdicts and last.pmactr["state"] == "ok"
+
+
+def survives_reset(port: Port, before: Sample) -> bool:
+    sent = port.perfquery("-R", mask="0x0001") is not None
+    after = port.sample().pmactr["counters"]
+    held = all(after[name] >= total for name, total in before.pmactr["counters"].items())
+    print("reset:", "perfquery failed" if not sent else "no total fell" if held else "A TOTAL FELL")
+    return sent and held
+
+
+def check(args: argparse.Namespace) -> bool:
+    shown = pmactr(*args.target.split())
+    print("pmactr", text(MODULE / "version"), "on Linux", os.uname().release, os.uname().machine)
+    print(*(f"{path.name}={text(path)}" for path in sorted(MODULE.glob("parameters/*"))))
+    for unread in (port for port in shown if not port["counters"]):
+        print(f"{unread['device']}/{unread['port']}: never read, {unread['state']}")
+
+    ports = [Port(port) for port in shown if port["counters"]]
+    firsts = [port.sample() for port in ports]
+    time.sleep(args.seconds)
+    passed = bool(ports) and all(port["state"] != "failing" for port in shown)
+    for port, first in zip(ports, firsts):
+        last = port.sample()
+        passed &= compare(port, first, last)
+        if args.reset:
+            passed &= survives_reset(port, last)
+    print("\nresult:", "PASS" if passed else "FAIL")
+    return passed
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="pmactr-hwcheck", description=__doc__)
+    parser.add_argument("target", nargs="?", default="", metavar="DEV[/PORT]")
+    parser.add_argument("--seconds", type=int, default=5, help="how long to watch (default 5)")
+    parser.add_argument("--reset", action="store_true",
+                        help="also clear the hardware's symbol error counter")
+    args = parser.parse_args()
+    if args.seconds < 0:
+        parser.error("--seconds cannot be negative")
+    try:
+        return 0 if check(args) else 1
+    except FileNotFoundError:
+        print("pmactr-hwcheck: the pmactr command is not installed", file=sys.stderr)
+    except subprocess.CalledProcessError:
+        pass  # pmactr has said why
+    return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())
