@@ -3,7 +3,8 @@
 """Totals equal the true counts, on a PMA that behaves."""
 import os
 
-from lib import (ALL, ERRORS, TRAFFIC, adapter, burst, cases, eq, load, main, param, read, wait)
+from lib import ALL, ERRORS, TRAFFIC, adapter, burst, cases, eq, load, main, param, read, wait
+from lib.perfquery import NAMES
 from lib.sim import CASTS
 
 BASE = [*ERRORS, *TRAFFIC]
@@ -22,13 +23,6 @@ MASKS = {
     ("0x9200", 2): (ALL, ALL),
 }
 
-PERFQUERY = dict(zip(ALL, """SymbolErrorCounter LinkErrorRecoveryCounter LinkDownedCounter
-    PortRcvErrors PortRcvRemotePhysicalErrors PortRcvSwitchRelayErrors PortXmitDiscards
-    PortXmitConstraintErrors PortRcvConstraintErrors LocalLinkIntegrityErrors
-    ExcessiveBufferOverrunErrors VL15Dropped PortXmitWait QP1Dropped PortXmitData PortRcvData
-    PortXmitPkts PortRcvPkts PortUnicastXmitPkts PortUnicastRcvPkts PortMulticastXmitPkts
-    PortMulticastRcvPkts""".split()))
-
 
 def test_perfquery_decodes_the_simulator():
     port = adapter(mask=0x9200, mask2=2)
@@ -36,7 +30,7 @@ def test_perfquery_decodes_the_simulator():
     # In PortCounters, perfquery prints VL15Dropped's bytes for QP1Dropped.
     for options, names in (([], BASE + WAIT), (["-x"], ALL)):
         shown = port.perfquery(*options)
-        eq({name: int(shown[PERFQUERY[name]]) for name in names}, port.truth(names))
+        eq({name: int(shown[NAMES[name]]) for name in names}, port.truth(names))
     assert port.get("calls") > port.get("direct_calls")
 
     port.set(mask=0, mask2=0)

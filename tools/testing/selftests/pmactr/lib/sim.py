@@ -4,6 +4,7 @@ import os
 
 from .host import Port, run
 from .ktap import defer, eq, wait
+from .perfquery import fields
 
 ERRORS = {
     "symbol_error": 16, "link_error_recovery": 8, "link_downed": 8, "port_rcv_errors": 16,
@@ -73,12 +74,6 @@ class SimPort(Port):
     def perfquery(self, *options, reset_mask=None):
         words = ["-C", self.device, "-P", self.number, *options, self.get("lid"), self.number]
         return fields(run("perfquery", *words, *([reset_mask] if reset_mask else [])))
-
-
-def fields(text):
-    """What infiniband-diags print, as a dictionary."""
-    pairs = (line.split(":", 1) for line in text.splitlines() if ":." in line)
-    return {name: value.lstrip(".") for name, value in pairs}
 
 
 def _remove(name):

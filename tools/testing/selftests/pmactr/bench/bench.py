@@ -1,0 +1,213 @@
+#!/usr/bin/python3
+# SPDX-License-Identifier: GPL-2.0
+"""Each figure beside its baseline, as medians. Arguments select benchmarks by substring."""
+import glob
+import os
+import subprocess
+import sys
+import time
+from statistics import median
+
+sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+from lib import IB, adapter, eq, load, param, read, run, sim, switch, wait  # noqa: E402
+from lib.command import watch  # noqa: E402
+from lib.host import TOP  # noqa: E402
+from lib.ktap import run_one  # noqa: E402
+from lib.sim import SimPort  # noqa: E402
+
+PROBE = f"{TOP}/build/probe"
+HOUR = 3600000
+LATENCY_US = 400
+
+
+def report(work, result, baseline="", goal="", met=True):
+    verdict = goal and f"{goal}: {'met' if met else 'MISSED'}"
+    print(f"{work:42} {result:30} {baseline:30} {verdict}".rstrip(), flush=True)
+
+
+def probe(rounds, *paths):
+    """The median in seconds, and the bytes or ports of one round."""
+    rows = [line.split() for line in run(PROBE, rounds, *paths).splitlines()]
+    return median(float(row[0]) for row in rows), int(rows[0][1])
+
+
+def kernel_memory():
+    info = dict(line.split()[:2] for line in read("/proc/meminfo").splitlines())
+    return 1024 * (int(info["SUnreclaim:"]) + int(info["SReclaimable:"]) + int(info["VmallocUsed:"]))
+
+
+def bench_local():
+    adapter(ports=8, latency_us=LATENCY_US)
+    load(interval_ms=HOUR)
+    wait(lambda: len(glob.glob(f"{IB}/pmactr*/ports/*/hw_counters/*")), 8 * 22)
+
+    works = {name: sorted(set(glob.glob(pattern)) - set(glob.glob(f"{pattern[:-1]}lifespan")))
+             for name, pattern in {"counters/": f"{IB}/sim0/ports/*/counters/*",
+                                   "pma_counters/": f"{IB}/sim0/ports/*/pma_counters/*",
+                                   "hw_counters/": f"{IB}/pmactr*/ports/*/hw_counters/*"}.items()}
+    works["netlink"] = []
+    times, calls = {name: [] for name in works}, {name: [] for name in works}
+    # In turns, so that a slow spell of the host falls on all alike.
+    for _ in range(7):
+        for name, paths in works.items():
+            before = sim("get", "sim0")["calls"]
+            times[name].append(probe(9, *paths)[0])
+            calls[name].append((sim("get", "sim0")["calls"] - before) / 9)
+
+    def text(name):
+        return f"{median(times[name]) * 1e3:.1f} ms, {median(calls[name]):.0f} calls"
+
+    for name, goal in ("pma_counters/", 5), ("hw_counters/", 5), ("netlink", 20):
+        ratio = median(times["counters/"]) / median(times[name])
+        report(f"8 ports, fresh, by {name}", f"{text(name)}, {ratio:.1f}x",
+               f"counters/ {text('counters/')}", f"{goal}x, 16 calls",
+               ratio >= goal and round(median(calls[name])) <= 16)
+
+
+def bench_readers():
+    port = adapter(latency_us=LATENCY_US)
+    load(interval_ms=HOUR)
+    port.reach("ok")
+    loop = f"while :; do read -r x <{port.path}/pma_counters/port_rcv_data; done"
+
+    def calls_a_second(count):
+        readers = [subprocess.Popen(["sh", "-c", loop]) for _ in range(count)]
+        rates = []
+        for _ in range(5):
+            start, calls = time.monotonic(), port.get("calls")
+            time.sleep(1)
+            rates.append((port.get("calls") - calls) / (time.monotonic() - start))
+        for reader in readers:
+            reader.kill()
+            reader.wait()
+        return median(rates)
+
+    one, many = calls_a_second(1), calls_a_second(16)
+    report("16 readers", f"{many:.0f} calls/s", f"1 reader {one:.0f} calls/s", "200 calls/s",
+           many <= 200)
+
+
+def sweep_seconds(port, switches):
+    """Shortening the interval starts one sweep of every node at once."""
+    times = []
+    for _ in range(3):
+        time.sleep(2 + switches / 50)
+        goal, start = port.stats()["remote_sweeps"] + switches, time.monotonic()
+        param("interval_ms", 2000 + switches * 19)
+        wait(lambda: port.stats()["remote_sweeps"] >= goal, timeout=600)
+        times.append(time.monotonic() - start)
+        param("interval_ms", HOUR)
+        eq(port.stats()["remote_sweeps"], goal)
+    return median(times)
+
+
+def bench_fabric():
+    port = adapter()
+    for i in range(1000):
+        switch(f"sw{i}", 100 + i, latency_us=LATENCY_US)
+    load(interval_ms=HOUR)
+
+    def perfquery_seconds():
+        start = time.monotonic()
+        shown = run("sh", "-ec", "for lid in $(seq 100 199); do perfquery -C sim0 -x -l $lid; done")
+        eq(shown.count("PortSelect"), 3600)
+        return time.monotonic() - start
+    baseline = median(perfquery_seconds() for _ in range(3))
+
+    empty, sweep, dump, size = kernel_memory(), {}, {}, {}
+    for first, switches in (0, 100), (100, 1000):
+        goal = port.stats()["remote_sweeps"] + switches - first
+        watch(*(f"lid {100 + i}" for i in range(first, switches)))
+        wait(lambda: port.stats()["remote_sweeps"], goal, timeout=600)
+        size[switches] = (kernel_memory() - empty) / (36 * switches)
+        sweep[switches] = sweep_seconds(port, switches)
+        dump[switches], ports = probe(5)
+        eq(ports, 1 + 36 * switches)
+
+    report("sweep of 100 switches of 36 ports", f"{sweep[100]:.2f} s, {baseline / sweep[100]:.1f}x",
+           f"perfquery -x -l {baseline:.2f} s", "5x", baseline >= 5 * sweep[100])
+    for name, times in ("sweep", sweep), ("dump", dump):
+        report(f"{name} of 36,000 ports", f"{times[1000]:.2f} s, {times[1000] / times[100]:.1f} times",
+               f"3,600 ports {times[100]:.3f} s", "linear", times[1000] <= 15 * times[100])
+    report("memory at 36,000 ports", f"{size[1000]:.0f} bytes a port",
+           f"3,600 ports {size[100]:.0f} bytes", "2 KiB", max(size.values()) <= 2048)
+
+
+def bench_rising():
+    """The same storm on two ports: one is counted by pmactr, the other read from counters/."""
+    port, bare = adapter(latency_us=LATENCY_US), adapter("simbare")
+    load(exclude="simbare", max_age_ms=HOUR)
+    port.reach("ok")
+
+    def storm(rate, seconds):
+        for each in port, bare:
+            sim("reset", bare.target)
+            sim("rate", each.target, symbol_error=rate)
+        time.sleep(seconds)
+
+    def missed():
+        """Just after a sweep, with the counter held for that moment."""
+        storm(0, 0)
+        param("max_age_ms", 0)
+        time.sleep(0.02)
+        result = port.get("symbol_error"), port.get("symbol_error") - port.total("symbol_error")
+        param("max_age_ms", HOUR)
+        return result
+
+    for rate, goal in (10000, 99.9), (200000, 99):
+        shares = {"from rest": [], "under way": []}
+        for _ in range(3):
+            wait(lambda: int(port.status("age_ms")) > 900)
+            for name in shares:
+                (events, lost), seconds = missed(), 20
+                storm(rate, seconds)
+                raw = int(read(f"{bare.path}/counters/symbol_error")) / (rate * seconds)
+                more, more_lost = missed()
+                shares[name].append(100 - 100 * (more_lost - lost) / (more - events))
+        for name, share in shares.items():
+            report(f"{rate:,} errors/s for 20 s, {name}", f"{median(share):.2f}% counted",
+                   f"counters/ {100 * raw:.1f}%", f"{goal}%", median(share) >= goal)
+
+
+def bench_idle():
+    port = adapter()
+    load()
+    port.reach("ok")
+    start, calls = time.monotonic(), port.get("calls")
+    port.await_calls(20)
+    rate = (port.get("calls") - calls) / (time.monotonic() - start)
+    report("idle port", f"{rate:.2f} queries an interval", "", "2", rate <= 2.05)
+
+
+def bench_debugfs():
+    adapter(kind="no_qp1")
+    load(interval_ms=HOUR)
+    SimPort("sim0").reach("ok")
+    paths = [f"/sys/kernel/debug/pmactr/sim0/{kind}_raw" for kind in ("qp", "cq", "mr")]
+    seconds, memory = {}, {}
+    for more, count in (1000, 1000), (9000, 10000):
+        sim("objects", "sim0", count=more)
+        seconds[count], size = probe(5, *paths)
+
+        # Many readers, each stopped halfway, lift one reader's share out of the noise.
+        before = kernel_memory()
+        readers = [open(paths[0], "rb", buffering=0) for _ in range(20)]
+        for reader in readers:
+            while reader.tell() < size / 7:
+                reader.read(1 << 15)
+        memory[count] = (kernel_memory() - before) / len(readers) / 1024
+        for reader in readers:
+            reader.close()
+
+    report("raw listings of 10,000 QPs, CQs and MRs",
+           f"{seconds[10000]:.2f} s, {seconds[10000] / seconds[1000]:.1f} times",
+           f"1,000 of each {seconds[1000]:.3f} s", "linear", seconds[10000] <= 15 * seconds[1000])
+    report("memory of one reader at 10,000", f"{memory[10000]:.0f} KiB",
+           f"at 1,000 {memory[1000]:.0f} KiB", "constant", memory[10000] <= memory[1000] + 32)
+
+
+print(f"Linux {os.uname().release}, {os.cpu_count()} CPUs, {LATENCY_US} us a PMA call")
+report("work", "pmactr", "baseline")
+sys.exit(not all([run_one(function, ())[0] for name, function in list(globals().items())
+                  if name.startswith("bench_")
+                  and (not sys.argv[1:] or any(word in name for word in sys.argv[1:]))]))

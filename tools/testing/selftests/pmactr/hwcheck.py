@@ -1,0 +1,46 @@
+#!/usr/bin/python3
+# SPDX-License-Identifier: GPL-2.0
+"""The check for owners of real hardware, on simulated hardware."""
+import re
+
+from lib import adapter, cases, eq, load, main, run, sim
+from lib.host import TOOLS
+
+
+def check(*options):
+    result = run(f"{TOOLS}/pmactr-hwcheck.py", "--seconds=0", *options, "sim0", check=False)
+    eq(result.stderr, "")
+    return result.returncode, result.stdout
+
+
+def start(kind="mlx5", **params):
+    port = adapter(kind=kind)
+    port.event(symbol_error=9)
+    sim("rate", port.target, port_rcv_data=1000000)
+    load(**params)
+    port.reach("ok")
+    return port
+
+
+@cases("mlx5", "mlx5_roce")
+def test_it_passes_and_only_reads(kind):
+    port = start(kind)
+    status, report = check()
+    eq((status, len(re.findall(" ok$", report, re.M)), port.get("sets")), (0, 21, 0), report)
+    assert "cap_mask 0x" in report and report.endswith("result: PASS\n"), report
+
+
+def test_it_fails_when_the_totals_stand_still():
+    start(interval_ms=3600000, max_age_ms=3600000)
+    status, report = check()
+    eq((status, re.findall(r"^(\w+) .* DIFFERS$", report, re.M)), (1, ["port_rcv_data"]), report)
+
+
+def test_reset_when_asked():
+    port = start()
+    status, report = check("--reset")
+    eq((status, port.get("sets"), port.total("symbol_error")), (0, 1, 9), report)
+    assert "reset: no total fell" in report
+
+
+main(globals())

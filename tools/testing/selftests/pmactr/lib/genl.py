@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Generic netlink by hand, for requests that the command would never send."""
+import socket
+import struct
+
+from .ktap import defer
+
+PORT_GET, WATCH_GET, WATCH_ADD, WATCH_DEL = range(1, 5)
+(DEVICE, PORT, STATE, AGE_MS, DIRECT, DATA_OCTETS, COUNTER, LID, PEER, GUID, DESCRIPTION,
+ REMOTE_PORT, PORTS, CLEAR) = range(2, 16)
+ACK, DUMP, MULTI, ACK_TLVS = 4, 0x300, 2, 0x200
+SOL_NETLINK, CAP_ACK, EXT_ACK = 270, 10, 11
+
+
+def u32(value):
+    return struct.pack("I", value)
+
+
+def attributes(data):
+    while data:
+        length, kind = struct.unpack_from("HH", data)
+        yield kind & 0x3fff, data[4:length]
+        data = data[(length + 3) & ~3:]
+
+
+class Socket:
+    def __init__(self):
+        self.socket = socket.socket(socket.AF_NETLINK, socket.SOCK_RAW, 16)
+        defer(self.socket.close)
+        self.socket.setsockopt(SOL_NETLINK, CAP_ACK, 1)
+        self.socket.setsockopt(SOL_NETLINK, EXT_ACK, 1)
+        self.family = 16
+        [reply], _, _ = self.request(3, {2: b"pmactr\0"})
+        self.family, = struct.unpack("H", dict(reply)[1])
+
+    def send(self, command, attrs, flags):
+        body = struct.pack("BBH", command, 1, 0)
+        for kind, value in attrs.items():
+            body += struct.pack("HH", 4 + len(value), kind) + value + bytes(-len(value) % 4)
+        self.socket.send(struct.pack("IHHII", 16 + len(body), self.family, 1 | flags, 1, 0) + body)
+
+    def finish(self):
+        """Return the messages, the errno and the extended ack's text."""
+        messages = []
+        while True:
+            data = self.socket.recv(1 << 16)
+            while data:
+                length, kind, flags = struct.unpack_from("IHH", data)
+                payload, data = data[16:length], data[(length + 3) & ~3:]
+                if kind == self.family:
+                    messages.append(list(attributes(payload[4:])))
+                    continue
+                tlvs = dict(attributes(payload[20 if kind == 2 else 4:] * bool(flags & ACK_TLVS)))
+                return messages, -struct.unpack_from("i", payload)[0], tlvs.get(1, b"")[:-1].decode()
+
+    def request(self, command, attrs, flags=ACK):
+        self.send(command, attrs, flags)
+        return self.finish()
