@@ -2,7 +2,8 @@
 
 prefix ?= /usr/local
 sysconfdir ?= /etc
-unitdir ?= $(prefix)/lib/systemd/system
+libdir ?= $(prefix)/lib
+unitdir ?= $(libdir)/systemd/system
 PKG_CONFIG ?= pkg-config
 
 CFLAGS ?= -O2 -g
@@ -34,7 +35,7 @@ install: pmactr
 	install -D -m 644 completion.bash $(DESTDIR)$(prefix)/share/bash-completion/completions/pmactr
 	install -D -m 644 -t $(DESTDIR)$(prefix)/share/pmactr prometheus/pmactr.rules.yml
 	install -D -t $(DESTDIR)$(prefix)/libexec/pmactr prometheus/write-textfile
-	install -D -m 644 -t $(DESTDIR)$(prefix)/lib/udev/rules.d systemd/90-pmactr.rules
+	install -D -m 644 -t $(DESTDIR)$(libdir)/udev/rules.d systemd/90-pmactr.rules
 	install -d $(DESTDIR)$(unitdir) $(DESTDIR)$(sysconfdir)/pmactr
 	for unit in $(UNITS); do \
 		sed 's|@prefix@|$(prefix)|; s|@sysconfdir@|$(sysconfdir)|' systemd/$$unit \

@@ -47,7 +47,8 @@ struct json_object *target_json(const struct target *target)
 	struct json_object *object = json_object_new_object();
 	char text[TEXT_SIZE];
 
-	json_object_object_add(object, "device", json_object_new_string(as_utf8(target->device, text)));
+	as_utf8(target->device, text);
+	json_object_object_add(object, "device", json_object_new_string(text));
 	json_object_object_add(object, "port", number_or_null(target->port));
 	return object;
 }

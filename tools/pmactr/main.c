@@ -68,7 +68,8 @@ static int run(int argc, char **argv)
 		if (!strcmp(commands[i].name, argv[optind]))
 			return commands[i].run(argc - optind - 1, argv + optind + 1, json);
 
-	errx(EXIT_USAGE, "unknown command '%s'; see pmactr --help", as_printable(argv[optind], text));
+	errx(EXIT_USAGE, "unknown command '%s'; see pmactr --help",
+	     as_printable(argv[optind], text));
 }
 
 int main(int argc, char **argv)

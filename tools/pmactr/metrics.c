@@ -109,7 +109,8 @@ static void put_lower_bounds(const char *metric, const struct port *port)
 		if (!has_counter(port->present, i))
 			continue;
 		start_sample(metric, port);
-		printf(",counter=\"%s\"} %d\n", counter_names[i], has_counter(port->lower_bound, i));
+		printf(",counter=\"%s\"} %d\n", counter_names[i],
+		       has_counter(port->lower_bound, i));
 	}
 }
 
@@ -133,8 +134,10 @@ int cmd_metrics(int argc, char **argv, bool json)
 
 	if (json)
 		problem = "metrics has no JSON form; use: pmactr -j show";
+	else if (argc > 1)
+		problem = "expected: metrics [DEV[/PORT]]";
 	else if (argc)
-		problem = argc > 1 ? "expected: metrics [DEV[/PORT]]" : parse_target(argv[0], &target);
+		problem = parse_target(argv[0], &target);
 	if (problem)
 		errx(EXIT_USAGE, "%s", problem);
 

@@ -47,7 +47,7 @@ void parse_nest(const struct nlattr *nest, const struct nlattr **attrs, int max)
 	mnl_attr_parse_nested(nest, store_attr, &(struct table){ attrs, max });
 }
 
-/* An acknowledgement, or the end of a dump: both start with an errno and may say why. */
+/* An ack, or the end of a dump: both start with an errno and may say why. */
 static int got_end(const struct nlmsghdr *message, void *data)
 {
 	size_t offset = message->nlmsg_type == NLMSG_ERROR ? sizeof(struct nlmsgerr) : sizeof(int);
@@ -83,7 +83,7 @@ static struct nlmsghdr *put_headers(int type, int cmd, int flags)
 /* Send the request and pass each reply to the callback. Returns NULL, or why it failed. */
 const char *request_send(mnl_cb_t callback, void *data)
 {
-	static const mnl_cb_t controls[] = { [NLMSG_ERROR] = got_end, [NLMSG_DONE] = got_end };
+	static mnl_cb_t controls[] = { [NLMSG_ERROR] = got_end, [NLMSG_DONE] = got_end };
 	int ret = MNL_CB_OK;
 	ssize_t size;
 
@@ -93,7 +93,7 @@ const char *request_send(mnl_cb_t callback, void *data)
 		size = mnl_socket_recvfrom(sock, buffer, sizeof(buffer));
 		if (size >= 0)
 			ret = mnl_cb_run2(buffer, size, sequence, mnl_socket_get_portid(sock),
-					  callback, data, (mnl_cb_t *)controls, ARRAY_SIZE(controls));
+					  callback, data, controls, ARRAY_SIZE(controls));
 	}
 	if (size < 0 || ret == MNL_CB_ERROR)
 		err(EXIT_FAILURE, "netlink");

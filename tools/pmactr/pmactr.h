@@ -11,6 +11,7 @@
 #include <rdma/pmactr_netlink.h>
 
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof((array)[0]))
+#define __printf(fmt, args)	__attribute__((__format__(__printf__, fmt, args)))
 
 #define EXIT_USAGE		2
 #define DEVICE_SIZE		64
@@ -92,7 +93,7 @@ const char *parse_target(const char *text, struct target *target);
 const char *parse_port_set(const char *text, struct port_set *set);
 
 /* text.c */
-const char *format(const char *fmt, ...) __attribute__((format(printf, 1, 2)));
+__printf(1, 2) const char *format(const char *fmt, ...);
 const char *state_name(enum pmactr_state state);
 const char *as_utf8(const char *bytes, char *text);
 const char *as_printable(const char *bytes, char *text);

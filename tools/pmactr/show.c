@@ -48,7 +48,8 @@ static void show_heading(const struct port *port)
 	if (!port->present)
 		puts("never read");
 	else
-		printf("%sread %s ago\n", is_stale(port) ? "STALE, last " : "", age_text(port->age_ms));
+		printf("%sread %s ago\n", is_stale(port) ? "STALE, last " : "",
+		       age_text(port->age_ms));
 }
 
 static void show_text(const struct port *port)

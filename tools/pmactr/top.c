@@ -176,7 +176,8 @@ static void print_json(const struct table *table)
 	unsigned int i;
 
 	for (row = table->rows; row < table->rows + table->count; row++) {
-		struct json_object *object = port_json(&row->port), *errors = json_object_new_object();
+		struct json_object *object = port_json(&row->port);
+		struct json_object *errors = json_object_new_object();
 
 		for (i = 0; i < ARRAY_SIZE(columns); i++)
 			json_object_object_add(object, columns[i].key,

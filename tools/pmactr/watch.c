@@ -168,7 +168,8 @@ static void print_watch(const struct watch *watch, enum pmactr_state state, bool
 	object = target_json(&watch->target);
 	json_object_object_add(object, "peer", json_object_new_boolean(!watch->lid));
 	json_object_object_add(object, "lid", watch->lid ? json_object_new_int(watch->lid) : NULL);
-	json_object_object_add(object, "ports", watch->has_ports ? port_set_json(&watch->ports) : NULL);
+	json_object_object_add(object, "ports",
+			       watch->has_ports ? port_set_json(&watch->ports) : NULL);
 	json_object_object_add(object, "clear", json_object_new_boolean(watch->clear));
 	json_object_object_add(object, "state", json_object_new_string(state_name(state)));
 	json_list_add(object);

@@ -24,7 +24,7 @@ struct pmactr_agent {
 	struct ib_mad_agent *smi;
 	atomic_t next_tid;
 	atomic_t stale;
-	struct mutex lock;
+	struct mutex lock;	/* held across ib_query_port() */
 	u16 lid;
 };
 

@@ -91,8 +91,8 @@ static int pmactr_errors_show(struct seq_file *m, void *unused)
 		struct timespec64 time = ktime_to_timespec64(ktime_mono_to_real(attempt->sent_at));
 
 		if (attempt->err)
-			seq_printf(m, "%ptT.%06ldZ %s\n", &time.tv_sec, time.tv_nsec / NSEC_PER_USEC,
-				   pmactr_attempt_text(attempt, text));
+			seq_printf(m, "%ptT.%06ldZ %s\n", &time.tv_sec,
+				   time.tv_nsec / NSEC_PER_USEC, pmactr_attempt_text(attempt, text));
 	}
 	spin_unlock(&journal->lock);
 	return 0;

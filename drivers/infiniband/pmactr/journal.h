@@ -43,7 +43,7 @@ struct pmactr_stats {
  * @errors: the ring
  */
 struct pmactr_journal {
-	spinlock_t lock;
+	spinlock_t lock;	/* innermost */
 	struct pmactr_stats stats[2];
 	unsigned long failures;
 	struct pmactr_attempt errors[PMACTR_JOURNAL_ERRORS];

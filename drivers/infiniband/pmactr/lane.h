@@ -12,7 +12,7 @@
  * @waiting: the others
  */
 struct pmactr_lane {
-	spinlock_t lock;
+	spinlock_t lock;	/* taken before a poller's */
 	unsigned int admitted;
 	struct list_head waiting;
 };

@@ -4,6 +4,7 @@
 #include <linux/jhash.h>
 #include <linux/slab.h>
 
+#include "compat/compat.h"
 #include "ledger.h"
 
 struct pmactr_shelf {
@@ -71,7 +72,7 @@ struct pmactr_record *pmactr_ledger_get(const struct pmactr_key *key,
 		if (!record->users++)
 			pmactr_unshelve(record);
 	} else {
-		record = kzalloc(sizeof(*record), GFP_KERNEL);
+		record = kzalloc_obj(*record, GFP_KERNEL);
 		if (record) {
 			record->key = *key;
 			record->users = 1;
@@ -101,7 +102,7 @@ void pmactr_ledger_put(struct pmactr_record *record, bool keep)
 		if (!keep || !record->tally.seen || !record->key.adapter[0])
 			pmactr_drop(record);
 		else if (shelf->count > shelf->limit)
-			pmactr_drop(list_first_entry(&shelf->records, struct pmactr_record, unused));
+			pmactr_drop(list_first_entry(&shelf->records, typeof(*record), unused));
 	}
 	mutex_unlock(&pmactr_ledger_lock);
 }

@@ -94,8 +94,10 @@ static struct pmactr_dump *pmactr_dump(struct netlink_callback *cb)
 
 static int pmactr_dump_start(struct netlink_callback *cb)
 {
-	cb->args[0] = (long)kzalloc(sizeof(struct pmactr_dump), GFP_KERNEL_ACCOUNT);
-	return cb->args[0] ? 0 : -ENOMEM;
+	struct pmactr_dump *dump = kzalloc(sizeof(*dump), GFP_KERNEL_ACCOUNT);
+
+	cb->args[0] = (long)dump;
+	return dump ? 0 : -ENOMEM;
 }
 
 static int pmactr_dump_done(struct netlink_callback *cb)
@@ -304,6 +306,7 @@ static int pmactr_parse_selection(struct genl_info *info, struct pmactr_selectio
 static int pmactr_change_watch(struct genl_info *info, const struct pmactr_selection *selection)
 {
 	struct pmactr_dev *dev = pmactr_find_dev(genl_info_net(info), info->attrs, info->extack);
+	bool add = info->genlhdr->cmd == PMACTR_CMD_WATCH_ADD;
 	struct pmactr_port *port;
 	int err;
 
@@ -315,16 +318,12 @@ static int pmactr_change_watch(struct genl_info *info, const struct pmactr_selec
 		GENL_SET_ERR_MSG(info, "this port cannot send InfiniBand management datagrams");
 		return -EOPNOTSUPP;
 	}
-
-	if (info->genlhdr->cmd == PMACTR_CMD_WATCH_DEL) {
-		err = pmactr_watch_del(port, selection);
-	} else if (selection->all && !port->agent.smi) {
+	if (add && selection->all && !port->agent.smi) {
 		GENL_SET_ERR_MSG(info, "this port cannot send SMPs: give a LID and its ports");
 		return -EOPNOTSUPP;
-	} else {
-		err = pmactr_watch_add(port, selection);
 	}
 
+	err = add ? pmactr_watch_add(port, selection) : pmactr_watch_del(port, selection);
 	if (err == -ENOENT)
 		GENL_SET_ERR_MSG(info, "not watched");
 	else if (err == -ENOSPC)

@@ -230,8 +230,11 @@ static void pmactr_admitted(struct pmactr_ticket *ticket)
 /* Dead, slow and new nodes have a lane of their own, so that they hold up no other. */
 static bool pmactr_may_send(struct pmactr_poller *poller)
 {
-	return !pmactr_wait_until(poller, poller->not_before) &&
-	       (!poller->lanes || pmactr_lane_enter(&poller->lanes[!poller->prompt], &poller->ticket));
+	if (pmactr_wait_until(poller, poller->not_before))
+		return false;
+	if (!poller->lanes)
+		return true;
+	return pmactr_lane_enter(&poller->lanes[!poller->prompt], &poller->ticket);
 }
 
 /* The three functions below return false when the poller has to wait. */
@@ -264,10 +267,10 @@ static bool pmactr_run_ready(struct pmactr_poller *poller)
 {
 	if (pmactr_pending(poller, SIGNAL_STOP))
 		pmactr_proceed(poller, poller->ops->step(poller, -ECANCELED));
-	else if (!pmactr_may_send(poller))
-		return false;
-	else
+	else if (pmactr_may_send(poller))
 		pmactr_send(poller);
+	else
+		return false;
 	return true;
 }
 

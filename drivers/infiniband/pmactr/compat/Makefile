@@ -5,6 +5,12 @@
 
 compat-dir := $(dir $(lastword $(MAKEFILE_LIST)))
 
+# A vendor's headers go before the kernel's, and may bring a compat layer of their own.
+ifneq ($(OFED_DIR),)
+LINUXINCLUDE := -I$(OFED_DIR)/include -I$(OFED_DIR)/include/uapi $(LINUXINCLUDE) \
+	$(addprefix -include ,$(wildcard $(OFED_DIR)/include/linux/compat-2.6.h))
+endif
+
 # What ib_core exports is in Module.symvers, or in its source in a kernel tree.
 compat-exports := $(if $(KBUILD_EXTMOD), \
 	$(or $(KBUILD_EXTRA_SYMBOLS),$(objtree)/Module.symvers), \

@@ -15,6 +15,10 @@
 #include <asm/unaligned.h>
 #endif
 
+#ifndef kzalloc_obj
+#define kzalloc_obj(object, gfp)	kzalloc(sizeof(object), gfp)
+#endif
+
 #ifdef HAVE_PORT_CLIENT_GROUPS
 /* Exported for ib_cm, but declared in a private header. */
 int ib_port_register_client_groups(struct ib_device *ibdev, u32 port_num,

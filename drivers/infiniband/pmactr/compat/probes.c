@@ -13,7 +13,7 @@ static_assert(offsetof(struct ib_device, parent));
 #endif
 
 #ifdef PROBE_DEBUGFS_CHANGE_NAME
-static_assert(sizeof(&debugfs_change_name));
+typeof(debugfs_change_name) *probe;
 #endif
 
 /* The rest are for the simulated adapter. */
@@ -23,11 +23,11 @@ static_assert(sizeof(&debugfs_change_name));
 #endif
 
 #ifdef PROBE_HRTIMER_SETUP
-static_assert(sizeof(&hrtimer_setup));
+typeof(hrtimer_setup) *probe;
 #endif
 
 #ifdef PROBE_CREATE_CQ_BUNDLE
-static_assert(__same_type(((struct ib_device_ops *)NULL)->create_cq,
+static_assert(__same_type(((struct ib_device *)NULL)->ops.create_cq,
 			  int (*)(struct ib_cq *, const struct ib_cq_init_attr *,
 				  struct uverbs_attr_bundle *)));
 #endif

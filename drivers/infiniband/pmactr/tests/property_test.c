@@ -113,7 +113,7 @@ static void reply(struct model *m, bool ceilings)
 		if (attr == PMACTR_ATTR_WIDE)
 			put_be(m->data + counter->wide_byte, 8, value);
 		else if (counter->narrow_width)
-			put_be(m->data + counter->narrow_byte, DIV_ROUND_UP(counter->narrow_width, 8),
+			put_be(m->data + counter->narrow_byte, (counter->narrow_width + 7) / 8,
 			       (value & pmactr_ceiling(id, 0)) << counter->narrow_shift);
 	}
 }
@@ -270,7 +270,7 @@ static void random_bytes_as_replies(struct kunit *test)
 			KUNIT_ASSERT_LE(test, ++queries, 25);
 			for (id = 0; id < PMACTR_COUNTERS; id++) {
 				if (m->tally.count[id].total < m->published[id])
-					KUNIT_FAIL_AND_ABORT(test, "%s fell", pmactr_counters[id].name);
+					KUNIT_FAIL_AND_ABORT(test, "total %u fell", id);
 				m->published[id] = m->tally.count[id].total;
 			}
 		}

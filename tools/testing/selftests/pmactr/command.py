@@ -202,7 +202,8 @@ def test_completion():
                        "watch add sim0/1 ''": "peer lid",
                        "watch add sim0/1 lid 5 ''": "ports clear"}.items():
         eq(run("bash", "-c", f". {TOOLS}/completion.bash; COMP_WORDS=(pmactr {line}); "
-               "COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _pmactr; echo ${COMPREPLY[*]}").strip(), want)
+               "COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _pmactr; echo ${COMPREPLY[*]}").strip(),
+           want)
 
 
 main(globals())

@@ -88,7 +88,7 @@ def test_a_device_with_no_pma_and_no_raw_contexts():
 def test_listings_agree_with_rdma_on_soft_roce():
     rxe.create()
     load()
-    first, second = (rxe.pingpong("-p", port, "-s", size) for port, size in ((9001, 64), (9002, 99)))
+    first, second = rxe.pingpong("-p", 9001, "-s", 64), rxe.pingpong("-p", 9002, "-s", 99)
 
     def owner(entry):
         return str(entry.get("pid", entry.get("kernel") or entry["comm"].strip("[]")))

@@ -27,8 +27,8 @@ def test_bad_values_change_nothing():
         eq(param(name), value)
 
 
-@cases("exclude=LONG", "interval_ms=0", "transport=smp", "transport=", "companion=2", "vfs=maybe", "exclude=a,,b",
-       "exclude=a,", 'exclude="a b"')
+@cases("exclude=LONG", "interval_ms=0", "transport=smp", "transport=", "companion=2",
+       "vfs=maybe", "exclude=a,,b", "exclude=a,", 'exclude="a b"')
 def test_a_bad_value_stops_the_load(option):
     log.allow("invalid for parameter|xxxx")
     name, value = option.replace("LONG", "x" * 1024).split("=")

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """The metrics, through the real promtool and node_exporter."""
 import os
+import re
 import tempfile
 
 from lib import adapter, defer, eq, load, main, read, run, switch, unload, wait
@@ -63,7 +64,8 @@ def test_node_exporter_serves_the_totals():
     run(WRITER, path)
     text = scrape("--collector.textfile", f"--collector.textfile.directory={path}")
     assert "node_textfile_scrape_error 0" in text
-    got = samples(text)
+    # It gives each series all labels of its family, some of them empty.
+    got = samples(re.sub(r',\w+=""', "", text))
     eq(got[f"pmactr_port_rcv_data_bytes_total{{{LOCAL}}}"], "4000")
     eq([value for name, value in got.items() if name.startswith("pmactr_symbol_error_total")
         and guid in name], ["77", "0"])

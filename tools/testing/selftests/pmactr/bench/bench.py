@@ -33,7 +33,7 @@ def probe(rounds, *paths):
 
 def kernel_memory():
     info = dict(line.split()[:2] for line in read("/proc/meminfo").splitlines())
-    return 1024 * (int(info["SUnreclaim:"]) + int(info["SReclaimable:"]) + int(info["VmallocUsed:"]))
+    return 1024 * (int(info["Slab:"]) + int(info["VmallocUsed:"]))
 
 
 def bench_local():
@@ -127,7 +127,8 @@ def bench_fabric():
     report("sweep of 100 switches of 36 ports", f"{sweep[100]:.2f} s, {baseline / sweep[100]:.1f}x",
            f"perfquery -x -l {baseline:.2f} s", "5x", baseline >= 5 * sweep[100])
     for name, times in ("sweep", sweep), ("dump", dump):
-        report(f"{name} of 36,000 ports", f"{times[1000]:.2f} s, {times[1000] / times[100]:.1f} times",
+        report(f"{name} of 36,000 ports",
+               f"{times[1000]:.2f} s, {times[1000] / times[100]:.1f} times",
                f"3,600 ports {times[100]:.3f} s", "linear", times[1000] <= 15 * times[100])
     report("memory at 36,000 ports", f"{size[1000]:.0f} bytes a port",
            f"3,600 ports {size[100]:.0f} bytes", "2 KiB", max(size.values()) <= 2048)

@@ -53,6 +53,7 @@ static int count_port(const struct nlmsghdr *message, void *count)
 
 int main(int argc, char **argv)
 {
+	const struct target all = { .port = NONE };
 	int rounds = argc > 1 ? atoi(argv[1]) : 0;
 
 	while (rounds--) {
@@ -60,7 +61,7 @@ int main(int argc, char **argv)
 		double start;
 
 		if (argc == 2)
-			request_start(PMACTR_CMD_PORT_GET, NLM_F_DUMP, &(struct target){ "", NONE });
+			request_start(PMACTR_CMD_PORT_GET, NLM_F_DUMP, &all);
 		usleep(PAUSE_US);
 
 		start = now();

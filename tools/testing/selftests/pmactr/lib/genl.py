@@ -51,7 +51,8 @@ class Socket:
                     messages.append(list(attributes(payload[4:])))
                     continue
                 tlvs = dict(attributes(payload[20 if kind == 2 else 4:] * bool(flags & ACK_TLVS)))
-                return messages, -struct.unpack_from("i", payload)[0], tlvs.get(1, b"")[:-1].decode()
+                error = -struct.unpack_from("i", payload)[0]
+                return messages, error, tlvs.get(1, b"")[:-1].decode()
 
     def request(self, command, attrs, flags=ACK):
         self.send(command, attrs, flags)

@@ -7,7 +7,8 @@
 
 static int sim_process_mad(struct ib_device *ibdev, int mad_flags, u32 num,
 			   const struct ib_wc *wc, const struct ib_grh *grh,
-			   const struct ib_mad *in, struct ib_mad *out, size_t *size, u16 *pkey_index)
+			   const struct ib_mad *in, struct ib_mad *out, size_t *size,
+			   u16 *pkey_index)
 {
 	struct sim_port *port = sim_port_of(ibdev, num);
 	u32 latency_us = READ_ONCE(port->knobs.latency_us);

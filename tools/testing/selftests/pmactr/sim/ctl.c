@@ -307,7 +307,8 @@ static int sim_get(const struct sim_target *target, char *reply, size_t size)
 	for (field = 0; field < SIM_COUNTERS; field++) {
 		for (sum = 0, i = target->first; i <= target->last; i++)
 			sum += ports[i].truth[field];
-		len += scnprintf(reply + len, size - len, "%s %llu\n", sim_counter_names[field], sum);
+		len += scnprintf(reply + len, size - len, "%s %llu\n", sim_counter_names[field],
+				 sum);
 	}
 	for (field = 0; field < ARRAY_SIZE(sim_call_fields); field++) {
 		for (sum = 0, i = target->first; i <= target->last; i++)

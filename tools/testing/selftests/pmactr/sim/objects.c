@@ -50,7 +50,7 @@ int sim_create_objects(struct sim_adapter *adapter, unsigned int count)
 	}
 
 	while (!err && count--) {
-		objects = kzalloc(sizeof(*objects), GFP_KERNEL);
+		objects = kzalloc_obj(*objects, GFP_KERNEL);
 		if (!objects)
 			return -ENOMEM;
 		list_add(&objects->list, &adapter->objects);

@@ -106,9 +106,10 @@ static int sim_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
 	int i;
 
 	for (i = 0; i < wr->num_sge; i++) {
-		u32 len = min_t(u32, wr->sg_list[i].length, sizeof(packet.mad) - packet.size);
+		const struct ib_sge *sge = &wr->sg_list[i];
+		u32 len = min_t(u32, sge->length, sizeof(packet.mad) - packet.size);
 
-		memcpy((u8 *)&packet.mad + packet.size, (void *)(uintptr_t)wr->sg_list[i].addr, len);
+		memcpy((u8 *)&packet.mad + packet.size, (void *)(uintptr_t)sge->addr, len);
 		packet.size += len;
 	}
 

@@ -3,7 +3,7 @@
 #
 # boot.sh [-1is] [-r ROOT] DIR COMMAND...: run a command in a guest that build.sh
 # prepared in DIR, and exit with its status. The kernel's log goes to
-# DIR/console.log, and a warning there is a failure.
+# $PMACTR_CONSOLE or DIR/console.log, and a warning there is a failure.
 #
 #   -1       one CPU rather than two, which is much cheaper to emulate
 #   -s       start systemd, and run the command once it is up
@@ -27,6 +27,7 @@ shift $((OPTIND - 1))
 dir=$(realpath "$1")
 shift
 
+console=${PMACTR_CONSOLE:-$dir/console.log}
 job=$(mktemp -d)
 trap 'rm -rf "$job"' EXIT
 {
@@ -55,12 +56,12 @@ fi
 
 # Emulated and under KASAN, ACPI's interrupt routing takes so long that it gives up.
 options=(console=ttyS1 panic=-1 oops=panic loglevel=6 log_buf_len=4M mitigations=off
-	tsc=reliable no_timer_check acpi=noirq no_debug_objects)
+	tsc=reliable no_timer_check acpi=noirq no_debug_objects "${PMACTR_APPEND:-}")
 
 qemu=(qemu-system-x86_64 "${accel[@]}" -smp "$cpus,sockets=$cpus" -m 3G -nodefaults -display none -no-reboot
 	-kernel "$dir/vmlinuz" -initrd "$dir/initrd"
 	-append "${options[*]}"
-	-chardev "stdio,id=tty,signal=off" -serial chardev:tty -serial "file:$dir/console.log"
+	-chardev "stdio,id=tty,signal=off" -serial chardev:tty -serial "file:$console"
 	-virtfs "local,path=$root,mount_tag=root,security_model=none,readonly=on,multidevs=remap"
 	-virtfs "local,path=$job,mount_tag=job,security_model=none")
 
@@ -72,8 +73,8 @@ else
 fi
 
 if grep -aE -m3 -A45 'WARNING:|BUG:|UBSAN:|Oops|Kernel panic|INFO: task|Call Trace' \
-	"$dir/console.log" >&2; then
-	die "the kernel complained; its log is in $dir/console.log"
+	"$console" >&2; then
+	die "the kernel complained; its log is in $console"
 fi
-[[ -s $job/status ]] || die "the guest died; its log is in $dir/console.log"
+[[ -s $job/status ]] || die "the guest died; its log is in $console"
 exit "$(<"$job/status")"

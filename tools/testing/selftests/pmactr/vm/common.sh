@@ -97,7 +97,7 @@ stage_guest()
 	local kernel=$1 out=$2 release modules file
 	shift 2
 
-	release=$(ls "$kernel/lib/modules")
+	release=${RELEASE:-$(ls "$kernel/lib/modules")}
 	modules=$out/lib/modules/$release
 	rm -rf "${out:?}/lib" "$out/initrd.d"
 	mkdir -p "$modules" "$out/initrd.d/bin"

@@ -10,8 +10,11 @@ declare -A NEEDS=(
 	[guest]="build-essential gcc-12 kmod cpio xz-utils busybox-static qemu-system-x86 pahole
 		 libelf-dev debian-archive-keyring iproute2 infiniband-diags ibverbs-utils
 		 ibverbs-providers pkg-config libmnl-dev libjson-c-dev python3 util-linux"
-	[tests]="bc bison flex libssl-dev libibverbs-dev prometheus-node-exporter"
-	[lint]="sparse shellcheck flake8 python3-sphinx perl"
+	[tests]="bc bison flex libssl-dev prometheus-node-exporter prometheus mmdebstrap git lintian
+		 gcc-powerpc64-linux-gnu"
+	[lint]="sparse shellcheck flake8 mypy perl groff-base"
+	[docs]="python3-sphinx"
+	[deb]="build-essential debhelper dh-dkms fakeroot pkg-config libmnl-dev libjson-c-dev"
 )
 
 # Neither start nor enable a service on the host for the sake of a test.
@@ -45,7 +48,7 @@ if ! grep -qsx ID=debian /etc/os-release; then
 fi
 
 missing=()
-for package in "${wanted[@]}"; do
+for package in $(printf '%s\n' "${wanted[@]}" | sort -u); do
 	[[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
 		missing+=("$package")
 done

@@ -107,12 +107,23 @@ debug()
 	ln -s build/arch/x86/boot/bzImage "$dir/vmlinuz"
 }
 
+# Jobs run side by side, and share apt's state.
+lock()
+{
+	mkdir -p "$CACHE"
+	exec {locked}>"$CACHE/lock"
+	flock "$locked"
+}
+
 provide()
 {
 	local dir=$CACHE/$1
 
 	# A changed configuration is another kernel.
 	[[ $1 != 7.3 ]] || dir+=-$(grep -h ^CONFIG "$VM"/{guest,debug}.config | sha256sum | cut -c-8)
+	[[ $1 =~ ^(source-)?(6\.1|6\.12|7\.3)$ ]] || die "unknown kernel '$1': use 6.1, 6.12 or 7.3"
+
+	[[ -e $dir/.complete || -n ${locked:-} ]] || lock
 	if [[ ! -e $dir/.complete ]]; then
 		rm -rf "$dir"
 		mkdir -p "$dir"
@@ -121,7 +132,6 @@ provide()
 		6.12) stock "$dir" 6.12-amd64 ;;
 		7.3) debug "$dir" "$1" ;;
 		source-*) source_tree "$dir" "${1#source-}" ;;
-		*) rmdir "$dir" && die "unknown kernel '$1': use 6.1, 6.12 or 7.3" ;;
 		esac >&2
 		touch "$dir/.complete"
 	fi

@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: GPL-2.0
+# "make run_tests" runs the tests on this host, as root. See the manual's page on testing.
+
+TEST_PROGS := totals.py polling.py params.py companion.py lifecycle.py faults.py drivers.py \
+	      failures.py debugfs.py objects.py remote.py netlink.py command.py prometheus.py \
+	      hwcheck.py churn.py kunit.py rxe.py failslab.py kmemleak.py
+
+.PHONY: all run_tests
+
+all:
+	$(MAKE) -C ../../../.. modules test-modules tools
+
+run_tests:
+	@./run.sh $(TEST_PROGS)

@@ -1,0 +1,37 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Runs under systemd, in a guest whose root has the packages installed.
+set -eux
+
+sim()
+{
+	echo "$*" >/proc/pmactr_sim
+}
+
+await()
+{
+	timeout 180 sh -c "until $1; do sleep 0.2; done"
+}
+
+modprobe ib_core
+insmod "$(dirname "$0")/../sim/pmactr_sim.ko"
+sim add sim0
+sim add leaf kind=switch ports=2 lid=100
+sim event sim0/1 symbol_error=1234
+sim event leaf/2 link_downed=56
+printf 'sim0/1 lid 70000\r\n  sim0/1  lid 100  # the leaf\r\n' >>/etc/pmactr/watches
+
+modprobe pmactr
+[[ $(modinfo -n pmactr) == */updates/dkms/* && $(command -v pmactr) == /usr/bin/pmactr ]]
+await 'pmactr show sim0/1 | grep -E "symbol_error +1234"'
+await 'pmactr show sim0/1 | grep -E "link_downed +56"'
+await 'journalctl -t pmactr | grep "watches:6: LID 70000"'
+
+# The watches return with the adapter.
+sim unbind sim0
+sim bind sim0
+await 'pmactr watch list | grep "sim0/1 lid 100"'
+
+systemctl enable --now pmactr-metrics.timer
+await 'grep -s "^pmactr_link_downed_total.* 56$" /var/lib/prometheus/node-exporter/pmactr.prom'

@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# For the tests that run on the host. They load no module there.
+
+# shellcheck source=../vm/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../vm/common.sh"
+unset MAKEFLAGS MAKELEVEL
+
+# run_tests FUNCTION...: each runs with errexit, and its output is shown if it fails.
+run_tests()
+{
+	local test output number=0 status=0
+
+	printf '  KTAP version 1\n  1..%d\n' $#
+	for test; do
+		output=$(exec 2>&1; set -euo pipefail; "$test")
+		# In a condition, errexit would be off.
+		# shellcheck disable=SC2181
+		if (($? == 0)); then
+			echo "  ok $((++number)) $test"
+		else
+			tail -n 60 <<<"$output" | sed 's/^/  # /'
+			echo "  not ok $((++number)) $test"
+			status=1
+		fi
+	done
+	return $status
+}
+
+# contains TEXT PART
+contains()
+{
+	[[ $1 == *"$2"* ]] || die "expected '$2' in: $1"
+}
+
+# silent COMMAND...
+silent()
+{
+	local output
+
+	output=$("$@" 2>&1) || die "$output"
+	[[ -z $output ]] || die "$output"
+}

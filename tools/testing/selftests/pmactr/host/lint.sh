@@ -1,0 +1,82 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The linters, the type checkers and the manual.
+# shellcheck source=ktap.sh
+source "$(dirname "$0")/ktap.sh"
+cd "$TOP" || exit
+
+LINUX=$("$VM/kernel.sh" source-7.3) || exit
+mapfile -t C_FILES < <(find drivers include tools -name '*.[ch]' ! -name '*.mod.c' \
+	! -name compat-config.h)
+
+checkpatch()
+{
+	silent "$LINUX/scripts/checkpatch.pl" --strict --no-tree --quiet --terse --no-summary \
+		--show-types --file "${C_FILES[@]}" drivers/infiniband/pmactr/Kconfig
+}
+
+# Debian's sparse is too old for the headers of later kernels.
+sparse_with_endian_checks()
+{
+	build_modules "$("$VM/kernel.sh" 6.1)/build" "$BUILD/sparse" C=2 \
+		CF='-D__CHECK_ENDIAN__ -Wbitwise' KCFLAGS=-g0
+	grep -q 'CHECK .*poller.c' "$BUILD/sparse/log"
+}
+
+kernel_doc()
+{
+	silent "$LINUX/scripts/kernel-doc" -none -Wall drivers/infiniband/pmactr/*.[ch] \
+		include/uapi/rdma/*.h
+}
+
+shell_scripts()
+{
+	find tools drivers -name '*.sh' -o -name '*.bash' | xargs shellcheck -x -P SCRIPTDIR .ci/run \
+		"$VM/init" tools/pmactr/prometheus/write-textfile debian/*.postrm
+}
+
+python_sources()
+{
+	/usr/bin/python3 -m flake8 tools
+	/usr/bin/python3 -m mypy --strict --cache-dir "$BUILD/mypy" tools/pmactr/*.py
+}
+
+manual()
+{
+	local page
+
+	make -s docs
+	silent "$LINUX/tools/docs/get_abi.py" --dir Documentation/ABI validate
+	for page in tools/pmactr/*.8; do
+		silent groff -man -ww -z "$page"
+	done
+}
+
+alert_rules()
+{
+	promtool check rules tools/pmactr/prometheus/pmactr.rules.yml
+	promtool test rules tools/pmactr/prometheus/pmactr.rules.test.yml
+}
+
+one_version()
+{
+	local version
+
+	version=$(dpkg-parsechangelog -S Version)
+	grep -qxF "PACKAGE_VERSION=\"$version\"" dkms.conf
+	contains "$(tools/pmactr/pmactr --version)" "pmactr $version"
+}
+
+every_test_is_run()
+{
+	local test
+
+	for test in "$SELFTESTS"/*.py; do
+		contains "$(<"$VM/check.sh")" "${test##*/}"
+		contains "$(<"$SELFTESTS/Makefile")" "${test##*/}"
+	done
+}
+
+run_tests checkpatch sparse_with_endian_checks kernel_doc shell_scripts python_sources manual \
+	alert_rules one_version every_test_is_run

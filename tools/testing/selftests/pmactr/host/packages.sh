@@ -1,0 +1,121 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The packages and "make dkms-install", in a clean Debian root outside the checkout.
+# shellcheck source=ktap.sh
+source "$(dirname "$0")/ktap.sh"
+
+BASE=$CACHE/root-bookworm
+WORK=$(mktemp -d "$CACHE/packages.XXXXXX")
+ROOT=$WORK/root
+trap 'as_root rm -rf --one-file-system "$WORK"' EXIT
+
+# The mounts end with the command.
+in_root()
+{
+	# shellcheck disable=SC2016
+	as_root unshare -m sh -ec 'mount --rbind /dev "$0/dev"; mount -t proc proc "$0/proc"
+		exec chroot "$0" env -i PATH=/usr/sbin:/usr/bin "$@"' "$ROOT" "$@"
+}
+
+inventory()
+{
+	in_root find /boot /etc /usr /var/lib ! -path '/var/lib/dpkg/*' ! -path '/var/lib/dkms/mok.*' |
+		sort
+}
+
+build_and_pass_lintian()
+{
+	make -C "$TOP" deb
+	lintian --fail-on error "$BUILD"/deb/*.changes
+	[[ $(for deb in "$BUILD"/deb/*.deb; do dpkg-deb -c "$deb"; done) != *selftests* ]]
+}
+
+# The same bytes, so the tests below speak for all three.
+same_from_a_tarball_and_a_clone()
+{
+	local tree deb
+
+	mkdir "$WORK/tarball"
+	tar -xf "$BUILD"/pmactr-*.tar.gz -C "$WORK/tarball" --strip-components=1
+	cp -r "$WORK/tarball" "$WORK/origin"
+	git -C "$WORK/origin" init -q
+	git -C "$WORK/origin" add -A
+	git -C "$WORK/origin" -c user.name=test -c user.email=test@localhost commit -qm test
+	git clone -q "file://$WORK/origin" "$WORK/clone"
+
+	for tree in tarball clone; do
+		make -C "$WORK/$tree" deb
+		for deb in "$BUILD"/deb/*.deb; do
+			cmp "$deb" "$WORK/$tree/build/deb/${deb##*/}"
+		done
+	done
+}
+
+make_a_clean_root()
+{
+	local packages=dkms,linux-headers-amd64,linux-headers-6.12-amd64,linux-image-amd64
+
+	if [[ ! -e $BASE.complete ]]; then
+		as_root rm -rf --one-file-system "$BASE"
+		as_root env INITRD=No mmdebstrap --variant=apt \
+			--include=$packages,linux-image-6.12-amd64,systemd,udev,python3,libmnl0,libjson-c5 \
+			bookworm "$BASE" "deb $(debian_mirror Debian) bookworm main" \
+			"deb $(debian_mirror Debian-Security) bookworm-security main"
+		touch "$BASE.complete"
+	fi
+	as_root cp -a "$BASE" "$ROOT"
+	as_root cp -r "$WORK/tarball" "$ROOT/tmp/source"
+	inventory >"$WORK/before"
+}
+
+dkms_builds_for_both_kernels()
+{
+	local status
+
+	in_root sh -c 'dpkg -i /tmp/source/build/deb/*.deb'
+	status=$(in_root dkms status)
+	[[ $(grep -cE '^pmactr/.*, 6\.12?\..*: installed' <<<"$status") == 2 ]] || die "$status"
+	[[ -z $(in_root find /usr -name 'pmactr_sim*') ]]
+}
+
+boots_and_serves_totals()
+{
+	local release
+
+	release=$(cd "$ROOT/lib/modules" && echo 6.12.*)
+	in_root make -C /tmp/source "-j$(nproc)" "KVER=$release" test-modules
+	RELEASE=$release stage_guest "$ROOT" "$WORK/guest"
+	ln -sf "$ROOT/boot/vmlinuz-$release" "$WORK/guest/vmlinuz"
+	"$VM/boot.sh" -1 -s -r "$ROOT" "$WORK/guest" "/tmp/source/${SELFTESTS#"$TOP/"}/host/installed.sh"
+}
+
+removal_leaves_nothing()
+{
+	in_root dpkg --purge pmactr-tools pmactr-dkms
+	inventory | diff "$WORK/before" -
+}
+
+dkms_install_from_source()
+{
+	local release
+
+	release=$(cd "$ROOT/lib/modules" && echo 6.1.*)
+	in_root make -C /tmp/source "KVER=$release" dkms-install
+	contains "$(in_root modprobe -S "$release" --show-depends pmactr)" updates/dkms/pmactr.ko
+	in_root make -C /tmp/source dkms-uninstall
+	inventory | diff "$WORK/before" -
+}
+
+plain_make_install()
+{
+	local release
+
+	release=$(cd "$ROOT/lib/modules" && echo 6.1.*)
+	in_root make -C /tmp/source "-j$(nproc)" "KVER=$release" KCFLAGS=-g0 install
+	contains "$(in_root modprobe -S "$release" --show-depends pmactr)" /pmactr.ko
+}
+
+run_tests build_and_pass_lintian same_from_a_tarball_and_a_clone make_a_clean_root \
+	dkms_builds_for_both_kernels boots_and_serves_totals removal_leaves_nothing \
+	dkms_install_from_source plain_make_install

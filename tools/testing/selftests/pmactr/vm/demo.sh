@@ -1,0 +1,75 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# demo.sh [shell]: runs inside the guest.
+set -eu
+
+PORT=/sys/class/infiniband/sim0/ports/1
+
+sim()
+{
+	echo "$*" >/proc/pmactr_sim
+}
+
+# await FILE VALUE
+await()
+{
+	local deadline=$((SECONDS + 60))
+
+	until [[ $(cat "$1" 2>/dev/null) == "$2" ]]; do
+		((SECONDS < deadline))
+	done
+}
+
+# row EVENTS TEXT: that many symbol errors happen on both ports.
+row()
+{
+	truth=$((truth + $1))
+	sim event sim0/1 "symbol_error=$1"
+	sim event bare0/1 "symbol_error=$1"
+	await "$PORT/pma_counters/symbol_error" $truth
+	printf '%-26s %10s %20s %10s\n' "$2" $truth \
+		"$(</sys/class/infiniband/bare0/ports/1/counters/symbol_error)" \
+		"$(<"$PORT/pma_counters/symbol_error")"
+}
+
+modprobe -a ib_umad pmactr_sim
+sim add sim0 lid=1
+sim add bare0 lid=2
+sim add leaf kind=switch ports=4 lid=100
+sim set sim0/1 peer=leaf/3
+modprobe pmactr exclude=bare0
+await "$PORT/pma_status/state" ok
+await /sys/class/infiniband/pmactr0/ibdev sim0
+
+if [[ ${1:-} == shell ]]; then
+	sim rate sim0/1 port_rcv_data=2500000000
+	cat <<-TEXT
+	sim0 is a simulated adapter, cabled to a switch at LID 100. Try:
+
+	  echo event sim0/1 symbol_error=40000 >/proc/pmactr_sim
+	  pmactr watch add sim0/1 peer; pmactr show; pmactr top
+	  rdma statistic show; perfquery -C sim0
+
+	Nothing here changes the host. Leave with "exit".
+	TEXT
+	PS1='guest# ' bash --norc -i || true
+	exit
+fi
+
+echo "Two simulated ports get the same symbol errors; pmactr counts on one of them."
+echo
+printf '%-26s %10s %20s %10s\n' '' happened "kernel's counters/" pmactr
+truth=0
+row 1000 '1000 errors'
+row 50000 '50000 more'
+row 50000 '50000 more'
+row 500 '500 more'
+perfquery -C sim0 -R 1 1
+perfquery -C bare0 -R 2 1
+row 0 'someone runs perfquery -R'
+row 7 '7 more'
+
+echo
+echo '$ rdma statistic show link pmactr0/1'
+rdma statistic show link pmactr0/1 | fold -s -w 78
