@@ -4,7 +4,7 @@ obj-$(CONFIG_INFINIBAND_PMACTR_KUNIT_TEST) += tests/
 
 pmactr-y := agent.o companion.o counters.o cycle.o device.o direct.o journal.o lane.o \
 	    ledger.o main.o message.o netlink.o pace.o params.o poller.o port.o quirks.o \
-	    remote.o roster.o sysfs.o tally.o trace.o watch.o wire.o
+	    readahead.o remote.o roster.o sysfs.o tally.o trace.o watch.o wire.o
 pmactr-$(CONFIG_DEBUG_FS) += debugfs.o describe.o objects.o
 
 # The standalone build links pmactr.ko some directories up, and sets the prefix.

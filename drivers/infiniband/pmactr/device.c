@@ -100,7 +100,7 @@ static void pmactr_remove(struct ib_device *ibdev, void *data)
 	u32 i;
 
 	down_write(&pmactr_devices_lock);
-	xa_erase(&pmactr_devices, ibdev->index);
+	xa_erase(&pmactr_devices, dev->index);
 	up_write(&pmactr_devices_lock);
 
 	pmactr_debugfs_remove(dev);
@@ -122,6 +122,7 @@ static struct pmactr_dev *pmactr_dev_alloc(struct ib_device *ibdev)
 
 	spin_lock_init(&dev->lock);
 	dev->ibdev = ibdev;
+	dev->index = ibdev->index;
 	dev->first_port = rdma_start_port(ibdev);
 	dev->nr_ports = nr_ports;
 	for (i = 0; i < nr_ports; i++)
@@ -143,7 +144,7 @@ static int pmactr_start(struct pmactr_dev *dev)
 	for (i = 0; !err && dev->queried && i < dev->nr_ports; i++)
 		err = pmactr_port_start(&dev->ports[i]);
 	if (!err)
-		err = xa_insert(&pmactr_devices, dev->ibdev->index, dev, GFP_KERNEL);
+		err = xa_insert(&pmactr_devices, dev->index, dev, GFP_KERNEL);
 
 	if (err)
 		pmactr_remove(dev->ibdev, dev);

@@ -9,6 +9,7 @@ struct pmactr_companion;
 /* An RDMA device that pmactr has seen. The companion's work item frees it. */
 struct pmactr_dev {
 	struct ib_device *ibdev;	/* not to be used once removed */
+	u32 index;
 	struct ib_event_handler events;
 	struct dentry *debugfs;
 	char id[PMACTR_ADAPTER_ID_SIZE];

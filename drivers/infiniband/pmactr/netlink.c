@@ -128,7 +128,7 @@ static int pmactr_dump_filter(struct netlink_callback *cb)
 	if (IS_ERR(dev))
 		return PTR_ERR(dev);
 
-	dump->index = dev->ibdev->index;
+	dump->index = dev->index;
 	dump->last_index = dump->index;
 	return 0;
 }

@@ -331,6 +331,7 @@ void pmactr_port_await(struct pmactr_port *port)
 void pmactr_port_read(struct pmactr_port *port, struct pmactr_snapshot *snapshot)
 {
 	pmactr_port_refresh(port);
+	pmactr_read_ahead(port);
 	pmactr_port_await(port);
 	pmactr_port_peek(port, snapshot);
 }

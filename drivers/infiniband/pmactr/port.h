@@ -70,4 +70,7 @@ void pmactr_port_refresh(struct pmactr_port *port);
 void pmactr_port_await(struct pmactr_port *port);
 void pmactr_port_read(struct pmactr_port *port, struct pmactr_snapshot *snapshot);
 
+/* readahead.c */
+void pmactr_read_ahead(struct pmactr_port *port);
+
 #endif

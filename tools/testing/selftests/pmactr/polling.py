@@ -80,6 +80,22 @@ def test_readers_share_a_refresh():
     assert 0 < calls <= 2 * ((time.monotonic() - start) / 0.05 + 1), calls
 
 
+def test_only_a_reader_that_goes_from_port_to_port_is_read_ahead_for():
+    ports = [adapter(f"sim{i}") for i in range(3)]
+    load(interval_ms=HOUR, max_age_ms=HOUR, companion="off")
+    for port in ports:
+        port.reach("ok")
+    calls = [port.get("calls") for port in ports]
+    param("max_age_ms", 0)
+
+    def refreshed():
+        return [(port.get("calls") - before) // 2 for port, before in zip(ports, calls)]
+    ports[0].total("symbol_error")
+    wait(refreshed, [1, 0, 0])
+    ports[1].total("symbol_error")
+    wait(refreshed, [1, 1, 1])
+
+
 def test_a_driver_that_hangs_holds_up_no_reader():
     port = adapter(mask=0)
     load(interval_ms=HOUR, transport="direct")

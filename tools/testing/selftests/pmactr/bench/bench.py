@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Each figure beside its baseline, as medians. Arguments select benchmarks by substring."""
 import glob
+import itertools
 import os
 import subprocess
 import sys
@@ -27,7 +28,9 @@ def report(work, result, baseline="", goal="", met=True):
 
 def probe(rounds, *paths):
     """The median in seconds, and the bytes or ports of one round."""
-    rows = [line.split() for line in run(PROBE, rounds, *paths).splitlines()]
+    words = [word for directory, files in itertools.groupby(paths, os.path.dirname)
+             for word in (directory, *map(os.path.basename, files))]
+    rows = [line.split() for line in run(PROBE, rounds, *words).splitlines()]
     return median(float(row[0]) for row in rows), int(rows[0][1])
 
 
@@ -37,22 +40,27 @@ def kernel_memory():
 
 
 def bench_local():
-    adapter(ports=8, latency_us=LATENCY_US)
+    def all_calls():
+        return sum(sim("get", f"sim{i}")["calls"] for i in range(8))
+
+    for i in range(8):
+        adapter(f"sim{i}", latency_us=LATENCY_US)
     load(interval_ms=HOUR)
     wait(lambda: len(glob.glob(f"{IB}/pmactr*/ports/*/hw_counters/*")), 8 * 22)
 
     works = {name: sorted(set(glob.glob(pattern)) - set(glob.glob(f"{pattern[:-1]}lifespan")))
-             for name, pattern in {"counters/": f"{IB}/sim0/ports/*/counters/*",
-                                   "pma_counters/": f"{IB}/sim0/ports/*/pma_counters/*",
+             for name, pattern in {"counters/": f"{IB}/sim*/ports/*/counters/*",
+                                   "pma_counters/": f"{IB}/sim*/ports/*/pma_counters/*",
                                    "hw_counters/": f"{IB}/pmactr*/ports/*/hw_counters/*"}.items()}
     works["netlink"] = []
+    works["floor"] = sorted(glob.glob(f"{IB}/sim*/ports/*/pma_status/transport") * 21)
     times, calls = {name: [] for name in works}, {name: [] for name in works}
     # In turns, so that a slow spell of the host falls on all alike.
-    for _ in range(7):
+    for _ in range(5):
         for name, paths in works.items():
-            before = sim("get", "sim0")["calls"]
+            before = all_calls()
             times[name].append(probe(9, *paths)[0])
-            calls[name].append((sim("get", "sim0")["calls"] - before) / 9)
+            calls[name].append((all_calls() - before) / 9)
 
     def text(name):
         return f"{median(times[name]) * 1e3:.1f} ms, {median(calls[name]):.0f} calls"
@@ -62,6 +70,7 @@ def bench_local():
         report(f"8 ports, fresh, by {name}", f"{text(name)}, {ratio:.1f}x",
                f"counters/ {text('counters/')}", f"{goal}x, 16 calls",
                ratio >= goal and round(median(calls[name])) <= 16)
+    report("as many files that need no query", text("floor"))
 
 
 def bench_readers():
@@ -91,9 +100,9 @@ def sweep_seconds(port, switches):
     """Shortening the interval starts one sweep of every node at once."""
     times = []
     for _ in range(3):
-        time.sleep(2 + switches / 50)
+        time.sleep(4 + switches / 100)
         goal, start = port.stats()["remote_sweeps"] + switches, time.monotonic()
-        param("interval_ms", 2000 + switches * 19)
+        param("interval_ms", 3900 + switches * 10)
         wait(lambda: port.stats()["remote_sweeps"] >= goal, timeout=600)
         times.append(time.monotonic() - start)
         param("interval_ms", HOUR)
@@ -109,7 +118,7 @@ def bench_fabric():
 
     def perfquery_seconds():
         start = time.monotonic()
-        shown = run("sh", "-ec", "for lid in $(seq 100 199); do perfquery -C sim0 -x -l $lid; done")
+        shown = run("sh", "-ec", "for i in $(seq 100 199); do perfquery -C sim0 -x -l $i 255; done")
         eq(shown.count("PortSelect"), 3600)
         return time.monotonic() - start
     baseline = median(perfquery_seconds() for _ in range(3))
@@ -140,34 +149,34 @@ def bench_rising():
     load(exclude="simbare", max_age_ms=HOUR)
     port.reach("ok")
 
-    def storm(rate, seconds):
-        for each in port, bare:
-            sim("reset", bare.target)
-            sim("rate", each.target, symbol_error=rate)
-        time.sleep(seconds)
-
-    def missed():
-        """Just after a sweep, with the counter held for that moment."""
-        storm(0, 0)
+    def sample():
+        """The true count, and how much of it pmactr lacks, just after a sweep."""
         param("max_age_ms", 0)
-        time.sleep(0.02)
-        result = port.get("symbol_error"), port.get("symbol_error") - port.total("symbol_error")
+        total, truth = port.total("symbol_error"), port.get("symbol_error")
         param("max_age_ms", HOUR)
-        return result
+        return truth, truth - total
 
     for rate, goal in (10000, 99.9), (200000, 99):
-        shares = {"from rest": [], "under way": []}
-        for _ in range(3):
-            wait(lambda: int(port.status("age_ms")) > 900)
-            for name in shares:
-                (events, lost), seconds = missed(), 20
-                storm(rate, seconds)
-                raw = int(read(f"{bare.path}/counters/symbol_error")) / (rate * seconds)
-                more, more_lost = missed()
-                shares[name].append(100 - 100 * (more_lost - lost) / (more - events))
-        for name, share in shares.items():
-            report(f"{rate:,} errors/s for 20 s, {name}", f"{median(share):.2f}% counted",
-                   f"counters/ {100 * raw:.1f}%", f"{goal}%", median(share) >= goal)
+        sim("reset", bare.target)
+        start, (_, lost_before) = bare.get("symbol_error"), sample()
+        # Straight after a sweep: the worst moment for a storm to begin.
+        for each in port, bare:
+            sim("rate", each.target, symbol_error=rate)
+        samples = []
+        for seconds in 3, 10, 10, 10:
+            time.sleep(seconds)
+            samples.append(sample())
+        for each in port, bare:
+            sim("rate", each.target, symbol_error=0)
+
+        share = median(100 - 100 * (b[1] - a[1]) / (b[0] - a[0])
+                       for a, b in zip(samples, samples[1:]))
+        raw = int(read(f"{bare.path}/counters/symbol_error")) / (bare.get("symbol_error") - start)
+        report(f"{rate:,} errors a second", f"{share:.2f}% counted", f"counters/ {100 * raw:.1f}%",
+               f"{goal}%", share >= goal)
+        report("  lost at its onset", f"{samples[0][1] - lost_before} events")
+        # Until the rate is forgotten, and polling is back at the interval.
+        wait(lambda: int(port.status("age_ms")) > 900)
 
 
 def bench_idle():

@@ -2,8 +2,8 @@
 /*
  * Times one piece of work without the cost of starting a process.
  *
- *   probe ROUNDS FILE...    read each file
- *   probe ROUNDS            dump all ports over netlink
+ *   probe ROUNDS /DIR FILE... [/DIR FILE...]...   read each file
+ *   probe ROUNDS                                  dump all ports over netlink
  *
  * Prints the seconds that each round took, and the bytes or ports it got.
  */
@@ -26,21 +26,38 @@ static double now(void)
 	return time.tv_sec + time.tv_nsec / 1e9;
 }
 
-static size_t read_files(char **path)
+/* A sysfs file comes whole in one read, whereas a listing comes in many. */
+static size_t read_file(int dir, const char *name)
 {
 	static char buffer[1 << 17];
+	int fd = openat(dir, name, O_RDONLY);
 	size_t bytes = 0;
 	ssize_t size;
 
-	for (; *path; path++) {
-		int fd = open(*path, O_RDONLY);
-
-		while ((size = read(fd, buffer, sizeof(buffer))) > 0)
-			bytes += size;
+	do {
+		size = read(fd, buffer, sizeof(buffer));
 		if (size < 0)
-			err(EXIT_FAILURE, "%s", *path);
-		close(fd);
+			err(EXIT_FAILURE, "%s", name);
+		bytes += size;
+	} while (size > getpagesize());
+	close(fd);
+	return bytes;
+}
+
+static size_t read_files(char **name)
+{
+	size_t bytes = 0;
+	int dir = -1;
+
+	for (; *name; name++) {
+		if (**name != '/') {
+			bytes += read_file(dir, *name);
+			continue;
+		}
+		close(dir);
+		dir = open(*name, O_PATH);
 	}
+	close(dir);
 	return bytes;
 }
 
