@@ -101,7 +101,7 @@ def test_a_driver_that_hangs_holds_up_no_reader():
     load(interval_ms=HOUR, transport="direct")
     port.check()
     companion = port.companion()
-    port.set(latency_us=8000000)
+    port.set(latency_us=15000000)
     port.event(symbol_error=1)
     wait(lambda: age(port) > 100)
     calls = port.get("calls")

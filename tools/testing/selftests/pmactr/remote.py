@@ -240,11 +240,22 @@ def test_the_limit():
            (1, "over the limit of 65536 watched ports\n"))
 
     watch("lid 100 ports 1")
+    wait(errors, {"leaf/1": 0})
     for words in "sim0/1 lid 100 ports 1-2", "sim0/1 lid 100", "sim0/1 peer", "simdown/1 lid 5":
         refused(words)
     eq(pmactr("watch list sim0").split("#")[0].strip(), "sim0/1 lid 100 ports 1")
     pmactr("watch del simdown/1 lid 1000 ports 0-1")
-    wait(lambda: pmactr("watch add sim0/1 lid 100", check=False).returncode, 0)
+
+    # Only NodeInfo tells that this one is too large, and an add does not wait long for that.
+    def unknown_size_is_refused():
+        result = pmactr("watch add sim0/1 lid 101", check=False)
+        eq(pmactr("watch del sim0/1 lid 101", check=False).returncode, result.returncode)
+        return "over the limit" in result.stderr
+    log.allow("failing.*(ENOSPC|-28)")
+    switch("spine", 101)
+    wait(unknown_size_is_refused)
+
+    watch("lid 100")
     wait(lambda: len(errors()), 3)
     refused("sim0/1 peer")
 
