@@ -11,7 +11,6 @@
 #include <rdma/pmactr_netlink.h>
 
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof((array)[0]))
-#define __printf(fmt, args)	__attribute__((__format__(__printf__, fmt, args)))
 
 #define EXIT_USAGE		2
 #define DEVICE_SIZE		64
@@ -93,7 +92,9 @@ const char *parse_target(const char *text, struct target *target);
 const char *parse_port_set(const char *text, struct port_set *set);
 
 /* text.c */
-__printf(1, 2) const char *format(const char *fmt, ...);
+const char *format_line(const char *fmt, ...);
+/* The compiler checks the arguments as it does those of printf(). */
+#define format(...)	((void)sizeof(printf(__VA_ARGS__)), format_line(__VA_ARGS__))
 const char *state_name(enum pmactr_state state);
 const char *as_utf8(const char *bytes, char *text);
 const char *as_printable(const char *bytes, char *text);

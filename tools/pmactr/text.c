@@ -8,7 +8,7 @@
 #define LINE_SIZE	1280
 
 /* The result lasts for the next seven calls. */
-const char *format(const char *fmt, ...)
+const char *format_line(const char *fmt, ...)
 {
 	static char lines[8][LINE_SIZE];
 	static unsigned int next;

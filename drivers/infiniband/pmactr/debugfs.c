@@ -92,7 +92,8 @@ static int pmactr_errors_show(struct seq_file *m, void *unused)
 
 		if (attempt->err)
 			seq_printf(m, "%ptT.%06ldZ %s\n", &time.tv_sec,
-				   time.tv_nsec / NSEC_PER_USEC, pmactr_attempt_text(attempt, text));
+				   time.tv_nsec / NSEC_PER_USEC,
+				   pmactr_attempt_text(attempt, text));
 	}
 	spin_unlock(&journal->lock);
 	return 0;

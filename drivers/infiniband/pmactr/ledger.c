@@ -43,14 +43,18 @@ static void pmactr_drop(struct pmactr_record *record)
 static struct pmactr_record *pmactr_find(const struct pmactr_key *key, u32 hash,
 					 const struct pmactr_port *owner)
 {
-	struct pmactr_record *record;
+	struct pmactr_record *record, *unused = NULL;
 
 	/* Two live devices on one bus address do not share their counters. */
-	hash_for_each_possible(pmactr_records, record, hash, hash)
-		if (!memcmp(&record->key, key, sizeof(*key)) &&
-		    (!record->users || record->owner == owner))
+	hash_for_each_possible(pmactr_records, record, hash, hash) {
+		if (memcmp(&record->key, key, sizeof(*key)))
+			continue;
+		if (!record->users)
+			unused = record;
+		else if (record->owner == owner)
 			return record;
-	return NULL;
+	}
+	return unused;
 }
 
 /**

@@ -65,7 +65,7 @@ make_a_clean_root()
 		touch "$BASE.complete"
 	fi
 	as_root cp -a "$BASE" "$ROOT"
-	as_root cp -r "$WORK/tarball" "$ROOT/tmp/source"
+	as_root cp -r "$WORK/tarball" "$ROOT/opt/source"
 	inventory >"$WORK/before"
 }
 
@@ -73,7 +73,7 @@ dkms_builds_for_both_kernels()
 {
 	local status
 
-	in_root sh -c 'dpkg -i /tmp/source/build/deb/*.deb'
+	in_root sh -c 'dpkg -i /opt/source/build/deb/*.deb'
 	status=$(in_root dkms status)
 	[[ $(grep -cE '^pmactr/.*, 6\.12?\..*: installed' <<<"$status") == 2 ]] || die "$status"
 	[[ -z $(in_root find /usr -name 'pmactr_sim*') ]]
@@ -84,10 +84,10 @@ boots_and_serves_totals()
 	local release
 
 	release=$(cd "$ROOT/lib/modules" && echo 6.12.*)
-	in_root make -C /tmp/source "-j$(nproc)" "KVER=$release" test-modules
+	in_root make -C /opt/source "-j$(nproc)" "KVER=$release" test-modules
 	RELEASE=$release stage_guest "$ROOT" "$WORK/guest"
 	ln -sf "$ROOT/boot/vmlinuz-$release" "$WORK/guest/vmlinuz"
-	"$VM/boot.sh" -1 -s -r "$ROOT" "$WORK/guest" "/tmp/source/${SELFTESTS#"$TOP/"}/host/installed.sh"
+	"$VM/boot.sh" -1 -s -r "$ROOT" "$WORK/guest" "/opt/source/${SELFTESTS#"$TOP/"}/host/installed.sh"
 }
 
 removal_leaves_nothing()
@@ -101,9 +101,9 @@ dkms_install_from_source()
 	local release
 
 	release=$(cd "$ROOT/lib/modules" && echo 6.1.*)
-	in_root make -C /tmp/source "KVER=$release" dkms-install
+	in_root make -C /opt/source "KVER=$release" dkms-install
 	contains "$(in_root modprobe -S "$release" --show-depends pmactr)" updates/dkms/pmactr.ko
-	in_root make -C /tmp/source dkms-uninstall
+	in_root make -C /opt/source dkms-uninstall
 	inventory | diff "$WORK/before" -
 }
 
@@ -112,7 +112,7 @@ plain_make_install()
 	local release
 
 	release=$(cd "$ROOT/lib/modules" && echo 6.1.*)
-	in_root make -C /tmp/source "-j$(nproc)" "KVER=$release" KCFLAGS=-g0 install
+	in_root make -C /opt/source "-j$(nproc)" "KVER=$release" KCFLAGS=-g0 install
 	contains "$(in_root modprobe -S "$release" --show-depends pmactr)" /pmactr.ko
 }
 
