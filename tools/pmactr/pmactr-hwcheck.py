@@ -42,6 +42,11 @@ def plain(name: str) -> str:
     return re.sub("^port|counter$", "", name)
 
 
+def parse(output: str | None) -> Counters:
+    return {plain(name): int(value)
+            for name, value in re.findall(r"^(\w+):\.+(\d+)$", output or "", re.M)}
+
+
 class Port:
     def __init__(self, shown: dict[str, Any]) -> None:
         self.device, self.number = shown["device"], str(shown["port"])
@@ -63,10 +68,7 @@ class Port:
 
     def sources(self) -> dict[str, Counters]:
         files = {name: text(self.path / "counters" / name) for name in self.widths}
-        narrow, wide = (
-            {plain(name): int(value) for name, value in
-             re.findall(r"^(\w+):\.+(\d+)$", self.perfquery(*options) or "", re.M)}
-            for options in ([], ["-x"]))
+        narrow, wide = parse(self.perfquery()), parse(self.perfquery("-x"))
         # From PortCounters, perfquery prints VL15Dropped in place of QP1Dropped.
         narrow.pop("qp1dropped", None)
         queried = {name: (wide if width == 64 else narrow).get(plain(name))

@@ -32,8 +32,8 @@ kernel_doc()
 
 shell_scripts()
 {
-	find tools drivers -name '*.sh' -o -name '*.bash' | xargs shellcheck -x -P SCRIPTDIR .ci/run \
-		"$VM/init" tools/pmactr/prometheus/write-textfile debian/*.postrm
+	find tools drivers \( -name '*.sh' -o -name '*.bash' \) -exec shellcheck -x -P SCRIPTDIR \
+		.ci/run "$VM/init" tools/pmactr/prometheus/write-textfile debian/*.postrm {} +
 }
 
 python_sources()
