@@ -33,7 +33,8 @@ kernel_doc()
 shell_scripts()
 {
 	find tools drivers \( -name '*.sh' -o -name '*.bash' \) -exec shellcheck -x -P SCRIPTDIR \
-		.ci/run "$VM/init" tools/pmactr/prometheus/write-textfile debian/*.postrm {} +
+		.ci/run "$VM/init" tools/pmactr/prometheus/write-textfile \
+		debian/pmactr-tools.postrm {} +
 }
 
 python_sources()
