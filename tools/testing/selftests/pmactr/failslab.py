@@ -97,7 +97,8 @@ def test_add():
 
 def test_queries_and_watches():
     port = adapter()
-    switch("leaf", 100, ports=2).event(symbol_error=7)
+    switch("leaf", 100, ports=2)
+    sim("event", "leaf", symbol_error=7)
     load(interval_ms=10)
     port.reach("ok")
     configure(pmactr_text(), times=60, probability=20, interval=1)
