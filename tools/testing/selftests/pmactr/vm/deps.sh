@@ -9,7 +9,7 @@ source "$(dirname "$0")/common.sh"
 declare -A NEEDS=(
 	[guest]="build-essential gcc-12 kmod cpio xz-utils busybox-static qemu-system-x86 pahole
 		 libelf-dev debian-archive-keyring iproute2 infiniband-diags ibverbs-utils
-		 ibverbs-providers pkg-config libmnl-dev libjson-c-dev python3 util-linux"
+		 ibverbs-providers pkg-config libmnl-dev libjson-c-dev python3 util-linux mount"
 	[tests]="bc bison flex libssl-dev prometheus-node-exporter prometheus mmdebstrap git lintian
 		 gcc-powerpc64-linux-gnu"
 	[lint]="sparse shellcheck flake8 mypy perl groff-base"
