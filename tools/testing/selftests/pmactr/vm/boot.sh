@@ -47,9 +47,11 @@ trap 'rm -rf "$job"' EXIT
 } >"$job/script"
 [[ -z $systemd ]] || touch "$job/systemd"
 
-# /dev/kvm can exist, open, and then hang the guest.
-accel=(-accel "tcg,thread=multi" -cpu qemu64)
+# QEMU 7.2's cmpxchg16b, which the slab allocator uses, can leave junk in EFLAGS. If an
+# interrupt keeps that junk, the direction flag may be set, and the next copy runs backwards.
+accel=(-accel "tcg,thread=multi" -cpu "qemu64,cx16=off")
 ((cpus > 1)) || accel[1]=tcg,thread=single
+# /dev/kvm can exist, open, and then hang the guest.
 if grep -qwE 'vmx|svm' /proc/cpuinfo && [[ -w /dev/kvm ]]; then
 	accel=(-accel kvm -cpu host)
 fi
