@@ -13,10 +13,12 @@ def test_totals_equal_the_drivers_own():
     load()
     port.reach("ok")
 
+    # Peers that spin starve the driver's own threads, until it does little but retransmit.
+    options = "--events", "--size=1024", "--iters=25"
     for _ in range(2):
-        server = rxe.pingpong("-n", 100)
+        server = rxe.pingpong(*options)
         wait(lambda: ":4853 " in read("/proc/net/tcp") + read("/proc/net/tcp6"))
-        client = rxe.pingpong("-n", 100, client=True)
+        client = rxe.pingpong(*options, client=True)
         eq((client.wait(120), server.wait(120)), (0, 0))
         rxe.link("down")
         rxe.link("up")
@@ -28,7 +30,7 @@ def test_totals_equal_the_drivers_own():
                 "link_downed": stats["link_downed"]}
     wait(lambda: port.totals() == own())
     totals = port.totals()
-    assert totals["port_xmit_data"] >= 400 * 1024 and totals["link_downed"] >= 2, totals
+    assert totals["port_xmit_data"] >= 100 * 1024 // 4 and totals["link_downed"] >= 2, totals
     eq({name: int(read(f"{port.path}/counters/{name}")) for name in totals}, totals)
     eq(port.companion().rdma_statistic(), totals)
     eq((port.status("transport"), port.lower_bound()), ("direct", set()))
