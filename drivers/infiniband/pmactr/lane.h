@@ -5,6 +5,14 @@
 #include <linux/list.h>
 #include <linux/spinlock.h>
 
+/* A local port's lanes. A prompt reply takes a node to the first, a late one to the next. */
+enum pmactr_lane_id {
+	PMACTR_LANE_PROMPT,
+	PMACTR_LANE_UNPROVEN,	/* new, or late once */
+	PMACTR_LANE_SLOW,	/* or dead */
+	PMACTR_LANES
+};
+
 /**
  * struct pmactr_lane - admits a few pollers at a time, in order of arrival
  * @lock: guards the lane, and @queue and @admitted of its tickets

@@ -139,17 +139,28 @@ static bool pmactr_retry(struct pmactr_poller *poller)
 	return poller->may_retry && attempt->err != -EOPNOTSUPP && poller->retries++ < MAX_RETRIES;
 }
 
+/* A prompt node keeps its place for the whole sweep; the others take turns. */
+static void pmactr_choose_lane(struct pmactr_poller *poller)
+{
+	const struct pmactr_request *request = &poller->request;
+	bool prompt = ktime_ms_delta(request->ended_at, request->attempt.sent_at) < PROMPT_MS;
+
+	if (!prompt || poller->lane != PMACTR_LANE_PROMPT)
+		pmactr_lane_leave(&poller->ticket);
+
+	if (prompt)
+		poller->lane = PMACTR_LANE_PROMPT;
+	else if (poller->lane != PMACTR_LANE_SLOW)
+		poller->lane++;
+}
+
 static void pmactr_attempt_ended(struct pmactr_poller *poller)
 {
 	struct pmactr_attempt *attempt = &poller->request.attempt;
 	int err = attempt->err;
 
 	trace_pmactr_reply(poller->agent, &poller->request);
-
-	/* A prompt node keeps its place for the whole sweep; the others take turns. */
-	poller->prompt = ktime_ms_delta(poller->request.ended_at, attempt->sent_at) < PROMPT_MS;
-	if (!poller->prompt || poller->ticket.lane != poller->lanes)
-		pmactr_lane_leave(&poller->ticket);
+	pmactr_choose_lane(poller);
 
 	/* After a port event the failure says nothing of the PMA: start over. */
 	if (err && pmactr_pending(poller, SIGNAL_STOP | SIGNAL_EVENT)) {
@@ -227,14 +238,13 @@ static void pmactr_admitted(struct pmactr_ticket *ticket)
 	pmactr_signal(container_of(ticket, struct pmactr_poller, ticket), 0);
 }
 
-/* Dead, slow and new nodes have a lane of their own, so that they hold up no other. */
 static bool pmactr_may_send(struct pmactr_poller *poller)
 {
 	if (pmactr_wait_until(poller, poller->not_before))
 		return false;
 	if (!poller->lanes)
 		return true;
-	return pmactr_lane_enter(&poller->lanes[!poller->prompt], &poller->ticket);
+	return pmactr_lane_enter(&poller->lanes[poller->lane], &poller->ticket);
 }
 
 /* The three functions below return false when the poller has to wait. */
@@ -376,6 +386,7 @@ void pmactr_poller_init(struct pmactr_poller *poller)
 	INIT_LIST_HEAD(&poller->node);
 	poller->request.done = pmactr_request_done;
 	poller->ticket.wake = pmactr_admitted;
+	poller->lane = PMACTR_LANE_UNPROVEN;
 	poller->signals = SIGNAL_STOPPED;
 }
 

@@ -41,7 +41,7 @@ struct pmactr_poller {
 	const struct pmactr_sweep_ops *ops;
 	struct pmactr_agent *agent;
 	struct pmactr_journal *journal;
-	struct pmactr_lane *lanes;	/* for a remote node: the prompt and the slow one */
+	struct pmactr_lane *lanes;	/* for a remote node: its local port's */
 
 	/* Set by the ops. */
 	bool direct;			/* use process_mad() */
@@ -58,7 +58,7 @@ struct pmactr_poller {
 	enum pmactr_phase phase;
 	bool failing;
 	bool may_retry;
-	bool prompt;			/* the node's last reply came quickly */
+	enum pmactr_lane_id lane;	/* for the next request */
 	struct pmactr_ticket ticket;
 	u8 retries;
 	u8 redirects;

@@ -157,6 +157,8 @@ static const struct pmactr_sweep_ops pmactr_port_ops = {
  */
 void pmactr_port_init(struct pmactr_port *port, struct pmactr_dev *dev, u32 num)
 {
+	unsigned int i;
+
 	port->dev = dev;
 	port->num = num;
 	spin_lock_init(&port->lock);
@@ -164,8 +166,8 @@ void pmactr_port_init(struct pmactr_port *port, struct pmactr_dev *dev, u32 num)
 	init_waitqueue_head(&port->readers);
 	mutex_init(&port->watch_lock);
 	xa_init(&port->watches);
-	pmactr_lane_init(&port->lanes[0]);
-	pmactr_lane_init(&port->lanes[1]);
+	for (i = 0; i < PMACTR_LANES; i++)
+		pmactr_lane_init(&port->lanes[i]);
 	pmactr_agent_init(&port->agent, dev->ibdev, num);
 
 	port->poller.ops = &pmactr_port_ops;

@@ -36,7 +36,7 @@ struct pmactr_port {
 
 	struct mutex watch_lock;	/* guards the watches, and the records they share */
 	struct xarray watches;		/* by LID */
-	struct pmactr_lane lanes[2];
+	struct pmactr_lane lanes[PMACTR_LANES];
 
 	/* These belong to the poller. */
 	struct pmactr_record *record;	/* its tally is the working copy */

@@ -151,20 +151,29 @@ def test_a_bad_port_does_not_stop_the_others():
 def test_dead_and_slow_nodes_delay_no_other():
     log.allow("failing|recovered|suppressed")
     port = start(interval_ms=10)
-    good = switch("good", 100, ports=2, latency_us=100)
-    watch("lid 100")
-    await_sweeps(port)
-    for i in range(20):
-        switch(f"slow{i}", 200 + i, latency_us=400000)
-    watch(*(f"lid {lid} ports 1-36" for lid in [*range(200, 220), *range(300, 330)]))
+    good = switch("good", 100, ports=1, latency_us=100)
+    for i in range(160):
+        switch(f"slow{i}", 220 + i, ports=1, latency_us=400000)
+    watch(*(f"lid {lid} ports 1" for lid in range(200, 380)))
 
-    # Taking turns with the others, it would get one request for each of theirs.
-    slow = SimPort("slow0", 0)
-    good.await_calls(50, "wide_gets")
-    port.await_calls(50)
-    assert slow.get("calls") < 20, slow.get("calls")
-    eq(max(sim("get", f"{name}/0")["most_received"] for name in ("good", "slow0")), 1)
-    assert 8 < port.get("most_sent") <= 17, port.get("most_sent")
+    def requests_to_others():
+        own = sim("get", "good")
+        return port.stats()["remote_gets"] - own["calls"] - own["smps"]
+
+    def overtakes():
+        """A node that is new, and then late once. One turn behind the others takes over 140."""
+        good.set(fault="timeout", fault_attr=0x1d, fault_count=1)
+        watch("lid 100 ports 1")
+        before = requests_to_others()
+        good.await_calls(4, "wide_gets")
+        waited = requests_to_others() - before
+        pmactr("watch del sim0/1 lid 100")
+        return waited < 100
+
+    wait(overtakes, timeout=120)
+    port.check()
+    eq(sim("get", "slow0/0")["most_received"], 1)
+    assert 8 < port.get("most_sent") <= 3 * 16, port.get("most_sent")
 
 
 def test_a_reader_causes_no_remote_traffic():
