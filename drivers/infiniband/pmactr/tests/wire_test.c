@@ -56,6 +56,9 @@ static void follows_only_reachable_redirects(struct kunit *test)
 	data[28] = 0xc0;
 	KUNIT_EXPECT_EQ(test, pmactr_wire_redirect(data, &to), -EHOSTUNREACH);
 	data[28] = 0;
+	data[39] = 1;	/* another Q_Key */
+	KUNIT_EXPECT_EQ(test, pmactr_wire_redirect(data, &to), -EHOSTUNREACH);
+	data[39] = 0;
 	data[29] = 0;
 	KUNIT_EXPECT_EQ(test, pmactr_wire_redirect(data, &to), -EHOSTUNREACH);
 }

@@ -45,7 +45,10 @@ def test_futile_sets_stop_fast_polling_too():
     port.check()
     port.event(symbol_error=65000)
     wait(lambda: port.totals() and port.get("sets"), 3)
+    calls = port.get("calls")
     wait(lambda: int(port.status("age_ms")) > 1000)
+    # The rest of that sweep, and at most one more that the last read asked for.
+    assert port.get("calls") - calls <= 4, port.get("calls") - calls
 
 
 @cases("unanswered", "old_data", "zero_data", "twice")

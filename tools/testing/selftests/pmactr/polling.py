@@ -105,10 +105,10 @@ def test_a_driver_that_hangs_holds_up_no_reader():
     port.event(symbol_error=1)
     wait(lambda: age(port) > 100)
     calls = port.get("calls")
-    # 320 reads of 50 ms each would outlast the driver's call, which counts on its return.
-    for _ in range(10):
-        eq(port.totals()["symbol_error"], 0)
-        eq(companion.hw_counters()["symbol_error"], 0)
+    # At 50 ms each, these would outlast the driver's call, which counts on its return.
+    for _ in range(400):
+        eq(port.total("symbol_error"), 0)
+    eq(companion.hw_counters()["symbol_error"], 0)
     eq(port.get("calls"), calls)
     port.set(latency_us=0)
     port.check()
