@@ -57,8 +57,9 @@ if grep -qwE 'vmx|svm' /proc/cpuinfo && [[ -w /dev/kvm ]]; then
 fi
 
 # Emulated and under KASAN, ACPI's interrupt routing takes so long that it gives up.
+# For maxcpus, see init.
 options=(console=ttyS1 panic=-1 oops=panic loglevel=6 log_buf_len=4M mitigations=off
-	tsc=reliable no_timer_check acpi=noirq no_debug_objects "${PMACTR_APPEND:-}")
+	tsc=reliable no_timer_check acpi=noirq no_debug_objects maxcpus=1 "${PMACTR_APPEND:-}")
 
 qemu=(qemu-system-x86_64 "${accel[@]}" -smp "$cpus,sockets=$cpus" -m 3G -nodefaults -display none -no-reboot
 	-kernel "$dir/vmlinuz" -initrd "$dir/initrd"
