@@ -53,11 +53,13 @@ def bench_local():
                                    "pma_counters/": f"{IB}/sim*/ports/*/pma_counters/*",
                                    "hw_counters/": f"{IB}/pmactr*/ports/*/hw_counters/*"}.items()}
     works["netlink"] = []
-    works["floor"] = sorted(glob.glob(f"{IB}/sim*/ports/*/pma_status/transport") * 21)
+    works["floor"] = works["pma_counters/"]
     times, calls = {name: [] for name in works}, {name: [] for name in works}
+    max_age = param("max_age_ms")
     # In turns, so that a slow spell of the host falls on all alike.
     for _ in range(5):
         for name, paths in works.items():
+            param("max_age_ms", HOUR if name == "floor" else max_age)
             before = all_calls()
             times[name].append(probe(9, *paths)[0])
             calls[name].append((all_calls() - before) / 9)
@@ -70,7 +72,7 @@ def bench_local():
         report(f"8 ports, fresh, by {name}", f"{text(name)}, {ratio:.1f}x",
                f"counters/ {text('counters/')}", f"{goal}x, 16 calls",
                ratio >= goal and round(median(calls[name])) <= 16)
-    report("as many files that need no query", text("floor"))
+    report("  pma_counters/ with no refresh", text("floor"))
 
 
 def bench_readers():
