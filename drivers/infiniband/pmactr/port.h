@@ -33,6 +33,7 @@ struct pmactr_port {
 	struct pmactr_agent agent;
 	struct pmactr_journal journal;
 	struct pmactr_poller poller;
+	unsigned long read_next;	/* a hint, for readahead.c */
 
 	struct mutex watch_lock;	/* guards the watches, and the records they share */
 	struct xarray watches;		/* by LID */

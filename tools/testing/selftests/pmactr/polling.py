@@ -80,20 +80,30 @@ def test_readers_share_a_refresh():
     assert 0 < calls <= 2 * ((time.monotonic() - start) / 0.05 + 1), calls
 
 
-def test_only_a_reader_that_goes_from_port_to_port_is_read_ahead_for():
-    ports = [adapter(f"sim{i}") for i in range(3)]
-    load(interval_ms=HOUR, max_age_ms=HOUR, companion="off")
+def test_read_ahead_follows_the_last_round():
+    second, unread, first = ports = [adapter(f"sim{i}") for i in range(3)]
+    load(interval_ms=HOUR, companion="off")
     for port in ports:
         port.reach("ok")
-    calls = [port.get("calls") for port in ports]
-    param("max_age_ms", 0)
 
-    def refreshed():
-        return [(port.get("calls") - before) // 2 for port, before in zip(ports, calls)]
-    ports[0].total("symbol_error")
-    wait(refreshed, [1, 0, 0])
-    ports[1].total("symbol_error")
-    wait(refreshed, [1, 1, 1])
+    def settle():
+        goal = age(unread) + 200
+        wait(lambda: age(unread) > goal and min(map(age, ports)) > 200)
+
+    def refreshed_after(*steps):
+        """The ports that a read of the first refreshes, after a round of these steps."""
+        param("max_age_ms", HOUR)
+        for step in steps:
+            step.total("symbol_error") if step in ports else step()
+        settle()
+        param("max_age_ms", 0)
+        calls = {port: port.get("calls") for port in ports}
+        first.total("symbol_error")
+        settle()
+        return [port for port in ports if port.get("calls") > calls[port]]
+
+    wait(lambda: refreshed_after(first, second), [second, first])
+    eq(refreshed_after(first, settle, second), [first], "after a pause")
 
 
 def test_a_driver_that_hangs_holds_up_no_reader():
