@@ -75,7 +75,7 @@ def test_rdma_statistic_gets_past_a_port_that_never_answered():
     eq(down.status("state"), "link_down")
     assert not os.path.exists(f"{down.path}/pma_counters")
     name = up.companion().device
-    wait(lambda: Port(name, 2).hw_counters()["symbol_error"], 4)
+    wait(lambda: Port(name, 2).hw_counters().get("symbol_error"), 4)
     eq(Port(name, 1).hw_counters(), {})
 
     links = {(link["ifname"], link["port"]): link
@@ -86,7 +86,7 @@ def test_rdma_statistic_gets_past_a_port_that_never_answered():
     down.event(symbol_error=6)
     down.set(link=1)
     wait(lambda: Port(name, 1).hw_counters().get("symbol_error"), 6)
-    eq(Port(name, 2).hw_counters()["symbol_error"], 4)
+    wait(lambda: Port(name, 2).hw_counters().get("symbol_error"), 4)
 
 
 def test_another_namespace_can_read_all_its_files():
