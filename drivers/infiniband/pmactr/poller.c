@@ -15,6 +15,7 @@
 #define MAX_REDIRECTS	3
 #define BUSY_DELAY_MS	10
 #define PROMPT_MS	50
+#define GRACE_MS	2000
 #define MIN_BACKOFF_MS	125U
 #define MAX_BACKOFF_MS	60000U
 
@@ -23,7 +24,8 @@ enum {
 	SIGNAL_REFRESH	= BIT(1),
 	SIGNAL_EVENT	= BIT(2),
 	SIGNAL_STOP	= BIT(3),
-	SIGNAL_STOPPED	= BIT(4),
+	SIGNAL_ABORT	= BIT(4),
+	SIGNAL_STOPPED	= BIT(5),
 };
 
 static struct workqueue_struct *pmactr_local_wq, *pmactr_remote_wq;
@@ -65,6 +67,11 @@ static bool pmactr_pending(struct pmactr_poller *poller, unsigned int mask)
 	pending = poller->signals & mask;
 	spin_unlock_irq(&poller->lock);
 	return pending;
+}
+
+static unsigned int pmactr_cancel_signals(const struct pmactr_poller *poller)
+{
+	return poller->must_finish ? SIGNAL_ABORT : SIGNAL_STOP;
 }
 
 /* Return true if @when has not come, and run again then. */
@@ -163,7 +170,7 @@ static void pmactr_attempt_ended(struct pmactr_poller *poller)
 	pmactr_choose_lane(poller);
 
 	/* After a port event the failure says nothing of the PMA: start over. */
-	if (err && pmactr_pending(poller, SIGNAL_STOP | SIGNAL_EVENT)) {
+	if (err && pmactr_pending(poller, pmactr_cancel_signals(poller) | SIGNAL_EVENT)) {
 		pmactr_proceed(poller, poller->ops->step(poller, -ECANCELED));
 		return;
 	}
@@ -267,6 +274,7 @@ static bool pmactr_run_idle(struct pmactr_poller *poller)
 	/* In backoff, a PMA that still fails costs one query. */
 	poller->may_retry = !poller->backoff_ms;
 	poller->partial = false;
+	poller->must_finish = false;
 	poller->poll_ms = UINT_MAX;
 	poller->failure.err = 0;
 	pmactr_proceed(poller, poller->ops->begin(poller));
@@ -275,7 +283,7 @@ static bool pmactr_run_idle(struct pmactr_poller *poller)
 
 static bool pmactr_run_ready(struct pmactr_poller *poller)
 {
-	if (pmactr_pending(poller, SIGNAL_STOP))
+	if (pmactr_pending(poller, pmactr_cancel_signals(poller)))
 		pmactr_proceed(poller, poller->ops->step(poller, -ECANCELED));
 	else if (pmactr_may_send(poller))
 		pmactr_send(poller);
@@ -287,7 +295,7 @@ static bool pmactr_run_ready(struct pmactr_poller *poller)
 static bool pmactr_run_posted(struct pmactr_poller *poller)
 {
 	if (!pmactr_take(poller, SIGNAL_REPLY)) {
-		if (pmactr_pending(poller, SIGNAL_STOP | SIGNAL_EVENT))
+		if (pmactr_pending(poller, pmactr_cancel_signals(poller) | SIGNAL_EVENT))
 			pmactr_agent_cancel(&poller->request);
 		return false;
 	}
@@ -417,8 +425,22 @@ void pmactr_poller_stop(struct pmactr_poller *poller)
 	mutex_unlock(&pmactr_pollers_lock);
 
 	pmactr_signal(poller, SIGNAL_STOP);
-	wait_for_completion(&poller->stopped);
+	if (!wait_for_completion_timeout(&poller->stopped, msecs_to_jiffies(GRACE_MS))) {
+		pmactr_signal(poller, SIGNAL_ABORT);
+		wait_for_completion(&poller->stopped);
+	}
 	cancel_delayed_work_sync(&poller->work);
+}
+
+/**
+ * pmactr_poller_stopping() - tell the ops to cut a sweep short
+ * @poller: the poller
+ *
+ * Return: true if someone waits for it to stop.
+ */
+bool pmactr_poller_stopping(struct pmactr_poller *poller)
+{
+	return pmactr_pending(poller, SIGNAL_STOP);
 }
 
 /**

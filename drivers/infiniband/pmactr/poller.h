@@ -46,6 +46,7 @@ struct pmactr_poller {
 	/* Set by the ops. */
 	bool direct;			/* use process_mad() */
 	bool partial;			/* this sweep failed only in part: no backoff */
+	bool must_finish;		/* a stop gives this sweep time to end */
 	u16 lid;			/* of the node */
 	unsigned int poll_ms;		/* sweep again this soon, if below the interval */
 
@@ -91,6 +92,7 @@ void pmactr_poller_module_exit(void);
 void pmactr_poller_init(struct pmactr_poller *poller);
 void pmactr_poller_start(struct pmactr_poller *poller);
 void pmactr_poller_stop(struct pmactr_poller *poller);
+bool pmactr_poller_stopping(struct pmactr_poller *poller);
 void pmactr_poller_refresh(struct pmactr_poller *poller);
 void pmactr_poller_port_event(const struct pmactr_agent *agent);
 void pmactr_poller_reschedule_all(void);

@@ -9,7 +9,8 @@
  *   NodeInfo           by LID: is it still the same node?
  *
  * Only then are the copies published, so a LID that changes hands in mid-sweep
- * cannot put one node's events into another's totals.
+ * cannot put one node's events into another's totals. After a Set the copy is
+ * all that is left of those events, so a stop skips to the last NodeInfo.
  */
 #include "watch.h"
 
@@ -31,6 +32,7 @@ struct pmactr_sweep {
 	bool any_good;
 	unsigned int silent;
 	unsigned int at;
+	unsigned int end;	/* the slots from here on are left for the next sweep */
 	unsigned int nr_slots;
 	struct pmactr_slot slots[];
 };
@@ -77,7 +79,7 @@ static int pmactr_finish(struct pmactr_watch *watch, int err)
 
 	mutex_lock(&watch->port->watch_lock);
 	for (i = 0; sweep && i < sweep->nr_slots; i++)
-		pmactr_publish(watch, &sweep->slots[i], !err);
+		pmactr_publish(watch, &sweep->slots[i], !err && i < sweep->end);
 	watch->state = pmactr_state_after(watch->state, err);
 	mutex_unlock(&watch->port->watch_lock);
 
@@ -124,7 +126,9 @@ static int pmactr_next_port(struct pmactr_watch *watch)
 	struct pmactr_slot *slot;
 	u8 num;
 
-	if (sweep->at == sweep->nr_slots || sweep->silent == MAX_SILENT ||
+	if (watch->poller.must_finish && pmactr_poller_stopping(&watch->poller))
+		sweep->end = sweep->at;
+	if (sweep->at == sweep->end || sweep->silent == MAX_SILENT ||
 	    (sweep->err && !watch->pma.probed))
 		return pmactr_verify(watch);
 
@@ -146,6 +150,8 @@ static int pmactr_counted(struct pmactr_watch *watch, int err)
 	int ret = pmactr_poller_step_cycle(&watch->poller, &sweep->cycle, err);
 
 	slot->cleared = sweep->cycle.cleared;
+	if (slot->cleared)
+		watch->poller.must_finish = true;
 	if (ret == PMACTR_MORE)
 		return ret;
 	if (ret == -ECANCELED)
@@ -182,6 +188,7 @@ static int pmactr_stage(struct pmactr_watch *watch)
 		sweep->slots[sweep->nr_slots].record = record;
 		sweep->slots[sweep->nr_slots++].tally = record->tally;
 	}
+	sweep->end = sweep->nr_slots;
 	watch->sweep = sweep;
 	return 0;
 }

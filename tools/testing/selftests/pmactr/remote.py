@@ -88,6 +88,17 @@ def test_only_ports_added_with_clear_are_cleared():
     eq(sim("get", "leaf")["sets"], 1)
 
 
+def test_a_change_just_after_a_clear_loses_nothing():
+    port = start()
+    switch("leaf", 100, ports=8, latency_us=150000, **NARROW).event(symbol_error=50000)
+    watch("lid 100 ports 1-7 clear")
+    wait(lambda: SimPort("leaf", 1).get("sets"), 1)
+    watch("lid 100 ports 8")
+    await_sweeps(port)
+    wait(errors, {f"leaf/{n}": 50000 * (n == 1) for n in range(1, 9)})
+    eq(remote()[1]["lower_bound"], [])
+
+
 def test_totals_follow_the_guid():
     log.allow("failing|recovered")
     start()
