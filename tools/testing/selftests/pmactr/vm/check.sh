@@ -45,7 +45,7 @@ busy_jobs()
 {
 	job 7.3-tools guest 7.3 1 "${TOOLS[@]}"
 	job 7.3-local guest 7.3 1 "${LOCAL[@]}" failures.py
-	job 7.3-debug guest 7.3 1 kunit.py rxe.py failslab.py
+	job 7.3-debug guest 7.3 1 kunit.py failslab.py
 	job packages "$SELFTESTS/host/packages.sh"
 	job vendor "$SELFTESTS/host/vendor.sh"
 	job tree "$SELFTESTS/host/tree.sh"
@@ -62,10 +62,10 @@ stock_jobs()
 	done
 }
 
-# These need two CPUs that really run at once.
+# These need two CPUs that really run at once. Soft-RoCE retransmits if it is kept waiting.
 racing_jobs()
 {
-	job 7.3-races guest 7.3 2 objects.py churn.py
+	job 7.3-races guest 7.3 2 rxe.py objects.py churn.py
 	job 6.12-races guest 6.12 2 churn.py
 	job 6.1-races guest 6.1 2 churn.py
 }
