@@ -21,6 +21,9 @@
  * @PMACTR_CMD_WATCH_ADD: watch more ports. Takes DEVICE, PORT, and PEER or LID;
  *	optionally CLEAR and, with LID, PORTS. Needs CAP_NET_ADMIN.
  * @PMACTR_CMD_WATCH_DEL: the reverse; without PORTS, all of that node's
+ * @PMACTR_CMD_SCHEMA_GET: one reply that describes the others: a COUNTER for each
+ *	counter that the module knows, with its NAME, KIND and UNIT, and a
+ *	STATE_NAME for each state
  */
 enum pmactr_cmd {
 	PMACTR_CMD_UNSPEC,
@@ -28,6 +31,7 @@ enum pmactr_cmd {
 	PMACTR_CMD_WATCH_GET,
 	PMACTR_CMD_WATCH_ADD,
 	PMACTR_CMD_WATCH_DEL,
+	PMACTR_CMD_SCHEMA_GET,
 };
 
 /**
@@ -51,6 +55,7 @@ enum pmactr_cmd {
  *	watch, the ports that ALL_PORTS or PEER finds
  * @PMACTR_A_CLEAR_PORTS: the part of a watch's PORTS that may be cleared
  * @PMACTR_A_ALL_PORTS: flag, a watch of a LID that was added without PORTS
+ * @PMACTR_A_STATE_NAME: string, once for each value of enum pmactr_state, in order
  * @__PMACTR_A_MAX: not used
  */
 enum pmactr_attr {
@@ -72,6 +77,7 @@ enum pmactr_attr {
 	PMACTR_A_CLEAR,
 	PMACTR_A_CLEAR_PORTS,
 	PMACTR_A_ALL_PORTS,
+	PMACTR_A_STATE_NAME,
 	__PMACTR_A_MAX
 };
 
@@ -85,6 +91,8 @@ enum pmactr_attr {
  * @PMACTR_A_COUNTER_TOTAL: u64
  * @PMACTR_A_COUNTER_WIDTH: u32, bits of the hardware counter
  * @PMACTR_A_COUNTER_LOWER_BOUND: flag, the total may have missed events
+ * @PMACTR_A_COUNTER_KIND: u32, enum pmactr_kind; in the schema
+ * @PMACTR_A_COUNTER_UNIT: u32, enum pmactr_unit; in the schema
  * @__PMACTR_A_COUNTER_MAX: not used
  */
 enum pmactr_counter_attr {
@@ -94,10 +102,38 @@ enum pmactr_counter_attr {
 	PMACTR_A_COUNTER_TOTAL,
 	PMACTR_A_COUNTER_WIDTH,
 	PMACTR_A_COUNTER_LOWER_BOUND,
+	PMACTR_A_COUNTER_KIND,
+	PMACTR_A_COUNTER_UNIT,
 	__PMACTR_A_COUNTER_MAX
 };
 
 #define PMACTR_A_COUNTER_MAX	(__PMACTR_A_COUNTER_MAX - 1)
+
+/**
+ * enum pmactr_kind - what a rise of a counter means
+ * @PMACTR_KIND_ERROR: something went wrong
+ * @PMACTR_KIND_TRAFFIC: the link was used
+ * @PMACTR_KIND_CONGESTION: the port had to wait
+ */
+enum pmactr_kind {
+	PMACTR_KIND_ERROR,
+	PMACTR_KIND_TRAFFIC,
+	PMACTR_KIND_CONGESTION,
+};
+
+/**
+ * enum pmactr_unit - what a counter counts
+ * @PMACTR_UNIT_EVENTS: occurrences
+ * @PMACTR_UNIT_PACKETS: packets
+ * @PMACTR_UNIT_DATA: units of the port's DATA_OCTETS
+ * @PMACTR_UNIT_TICKS: periods whose length depends on the hardware
+ */
+enum pmactr_unit {
+	PMACTR_UNIT_EVENTS,
+	PMACTR_UNIT_PACKETS,
+	PMACTR_UNIT_DATA,
+	PMACTR_UNIT_TICKS,
+};
 
 /**
  * enum pmactr_state - how a port is doing
