@@ -2,10 +2,12 @@
 obj-$(CONFIG_INFINIBAND_PMACTR) += pmactr.o
 obj-$(CONFIG_INFINIBAND_PMACTR_KUNIT_TEST) += tests/
 
-pmactr-y := agent.o companion.o counters.o cycle.o device.o direct.o journal.o lane.o \
-	    ledger.o main.o message.o netlink.o pace.o params.o poller.o port.o quirks.o \
-	    readahead.o remote.o roster.o sysfs.o tally.o trace.o watch.o wire.o
-pmactr-$(CONFIG_DEBUG_FS) += debugfs.o describe.o objects.o
+pmactr-y := main.o params.o
+pmactr-y += $(addprefix publish/,companion.o message.o netlink.o reader.o sysfs.o)
+pmactr-y += $(addprefix ports/,device.o port.o record.o remote.o watch.o watched.o)
+pmactr-y += $(addprefix mad/,agent.o direct.o poller.o stats.o trace.o window.o)
+pmactr-y += $(addprefix pma/,clearing.o counters.o cycle.o quirks.o tally.o wire.o)
+pmactr-$(CONFIG_DEBUG_FS) += publish/debugfs.o contexts/listing.o contexts/print.o
 
 # The standalone build links pmactr.ko some directories up, and sets the prefix.
 pmactr-y := $(addprefix $(pmactr-prefix),$(pmactr-y))

@@ -2,10 +2,10 @@
 /* pmactr: free-running 64-bit totals of InfiniBand port counters. */
 #include <linux/module.h>
 
-#include "companion.h"
-#include "debugfs.h"
-#include "netlink.h"
-#include "sysfs.h"
+#include "publish/companion.h"
+#include "publish/debugfs.h"
+#include "publish/netlink.h"
+#include "publish/sysfs.h"
 #include "version.h"
 
 static int __init pmactr_init(void)

@@ -4,9 +4,9 @@
 #include <linux/moduleparam.h>
 #include <linux/sysfs.h>
 
-#include "pace.h"
+#include "mad/poller.h"
 #include "params.h"
-#include "poller.h"
+#include "pma/clearing.h"
 
 #define MAX_MS		3600000
 #define EXCLUDE_SIZE	1024

@@ -3,7 +3,7 @@
 #include <kunit/test.h>
 #include <linux/prandom.h>
 
-#include "cycle.h"
+#include "pma/cycle.h"
 
 #define RUNS	1000
 #define STEPS	1000

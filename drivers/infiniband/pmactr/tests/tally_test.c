@@ -2,7 +2,7 @@
 /* The rules of accumulating, clearing and pacing, one at a time. */
 #include <kunit/test.h>
 
-#include "pace.h"
+#include "pma/clearing.h"
 
 #define ID	PMACTR_SYMBOL_ERROR
 

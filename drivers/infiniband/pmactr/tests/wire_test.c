@@ -2,7 +2,7 @@
 /* Encoding and decoding, against bytes written out by hand. */
 #include <kunit/test.h>
 
-#include "wire.h"
+#include "pma/wire.h"
 
 static void decodes_port_counters(struct kunit *test)
 {

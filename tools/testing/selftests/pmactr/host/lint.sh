@@ -26,7 +26,7 @@ sparse_with_endian_checks()
 
 kernel_doc()
 {
-	silent "$LINUX/scripts/kernel-doc" -none -Wall drivers/infiniband/pmactr/*.[ch] \
+	silent "$LINUX/scripts/kernel-doc" -none -Wall drivers/infiniband/pmactr/{.,publish,contexts,ports,mad,pma}/*.[ch] \
 		include/uapi/rdma/*.h
 }
 

@@ -50,9 +50,9 @@ module_for_32_bits()
 built_in_for_big_endian_without_debugfs()
 {
 	build powerpc powerpc64-linux-gnu- INFINIBAND_PMACTR=y PPC64=y CPU_BIG_ENDIAN=y
-	contains "$(readelf -h "$out/$DIR/poller.o")" 'big endian'
+	contains "$(readelf -h "$out/$DIR/mad/poller.o")" 'big endian'
 	contains "$(ar t "$out/$DIR/built-in.a")" netlink.o
-	[[ $(readelf -Ws "$out/$DIR"/*.o) != *debugfs_* ]]
+	[[ $(readelf -Ws "$out/$DIR"/*.o "$out/$DIR"/*/*.o) != *debugfs_* ]]
 }
 
 runs_with_debugfs_off()

@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One QP, CQ or MR as text. The caller holds a reference to it. */
+#include <linux/sizes.h>
+#include <linux/string_helpers.h>
+#include <net/netlink.h>
+#include <rdma/rdma_netlink.h>
+
+#include "contexts/print.h"
+
+/* Room for the largest attribute that netlink can carry. */
+#define MAX_RAW_SIZE	SZ_64K
+
+static const char * const pmactr_qp_types[] = {
+	[IB_QPT_SMI] = "SMI",
+	[IB_QPT_GSI] = "GSI",
+	[IB_QPT_RC] = "RC",
+	[IB_QPT_UC] = "UC",
+	[IB_QPT_UD] = "UD",
+	[IB_QPT_RAW_PACKET] = "RAW_PACKET",
+	[IB_QPT_XRC_INI] = "XRC_INI",
+	[IB_QPT_XRC_TGT] = "XRC_TGT",
+};
+
+static const char * const pmactr_qp_states[] = {
+	[IB_QPS_RESET] = "RESET",
+	[IB_QPS_INIT] = "INIT",
+	[IB_QPS_RTR] = "RTR",
+	[IB_QPS_RTS] = "RTS",
+	[IB_QPS_SQD] = "SQD",
+	[IB_QPS_SQE] = "SQE",
+	[IB_QPS_ERR] = "ERR",
+};
+
+static void pmactr_put_enum(struct seq_file *m, const char *key, unsigned int value,
+			    const char * const *names, size_t count)
+{
+	if (value < count && names[value])
+		seq_printf(m, " %s %s", key, names[value]);
+	else
+		seq_printf(m, " %s %u", key, value);
+}
+
+/* A process chooses its own name: keep it to one word. */
+static void pmactr_put_word(struct seq_file *m, const char *key, const char *text)
+{
+	seq_printf(m, " %s ", key);
+	seq_escape_str(m, text && *text ? text : "-", ESCAPE_OCTAL | ESCAPE_NAP | ESCAPE_APPEND,
+		       " \\");
+}
+
+static void pmactr_put_cq(struct seq_file *m, const char *key, const struct ib_cq *cq)
+{
+	if (cq && cq->res.valid && !cq->res.no_track)
+		seq_printf(m, " %s %u", key, cq->res.id);
+	else
+		seq_printf(m, " %s -", key);
+}
+
+static void pmactr_describe_qp(struct seq_file *m, struct ib_qp *qp)
+{
+	struct ib_qp_init_attr init_attr = {};
+	struct ib_qp_attr attr = {};
+
+	seq_printf(m, " qpn %u", qp->qp_num);
+	pmactr_put_enum(m, "type", qp->qp_type, pmactr_qp_types, ARRAY_SIZE(pmactr_qp_types));
+	if (ib_query_qp(qp, &attr, IB_QP_STATE, &init_attr))
+		seq_puts(m, " state -");
+	else
+		pmactr_put_enum(m, "state", attr.qp_state, pmactr_qp_states,
+				ARRAY_SIZE(pmactr_qp_states));
+	seq_printf(m, " port %u", qp->port);
+	pmactr_put_cq(m, "send_cq", qp->send_cq);
+	pmactr_put_cq(m, "recv_cq", qp->recv_cq);
+}
+
+static void pmactr_describe_cq(struct seq_file *m, struct ib_cq *cq)
+{
+	seq_printf(m, " cqe %d users %d", cq->cqe, atomic_read(&cq->usecnt));
+}
+
+static void pmactr_describe_mr(struct seq_file *m, struct ib_mr *mr)
+{
+	seq_printf(m, " iova 0x%llx length %llu lkey 0x%x rkey 0x%x", mr->iova, mr->length,
+		   mr->lkey, mr->rkey);
+}
+
+/**
+ * pmactr_describe() - print an object's summary line
+ * @m: the listing
+ * @res: a QP, CQ or MR
+ */
+void pmactr_describe(struct seq_file *m, struct rdma_restrack_entry *res)
+{
+	char comm[TASK_COMM_LEN];
+
+	seq_printf(m, "id %u", res->id);
+	if (rdma_is_kernel_res(res) || !res->task) {
+		pmactr_put_word(m, "kernel", res->kern_name);
+	} else {
+		seq_printf(m, " pid %d", task_pid_vnr(res->task));
+		get_task_comm(comm, res->task);
+		pmactr_put_word(m, "comm", comm);
+	}
+
+	if (res->type == RDMA_RESTRACK_QP)
+		pmactr_describe_qp(m, container_of(res, struct ib_qp, res));
+	else if (res->type == RDMA_RESTRACK_CQ)
+		pmactr_describe_cq(m, container_of(res, struct ib_cq, res));
+	else
+		pmactr_describe_mr(m, container_of(res, struct ib_mr, res));
+	seq_putc(m, '\n');
+}
+
+static int pmactr_fill_raw(struct sk_buff *skb, const struct ib_device_ops *ops,
+			   struct rdma_restrack_entry *res)
+{
+	if (res->type == RDMA_RESTRACK_QP && ops->fill_res_qp_entry_raw)
+		return ops->fill_res_qp_entry_raw(skb, container_of(res, struct ib_qp, res));
+	if (res->type == RDMA_RESTRACK_CQ && ops->fill_res_cq_entry_raw)
+		return ops->fill_res_cq_entry_raw(skb, container_of(res, struct ib_cq, res));
+	if (res->type == RDMA_RESTRACK_MR && ops->fill_res_mr_entry_raw)
+		return ops->fill_res_mr_entry_raw(skb, container_of(res, struct ib_mr, res));
+	return -EOPNOTSUPP;
+}
+
+static void pmactr_dump_attrs(struct seq_file *m, const struct sk_buff *skb)
+{
+	const struct nlattr *attr;
+	bool empty = true;
+	int rest;
+
+	nla_for_each_attr(attr, (const struct nlattr *)skb->data, skb->len, rest) {
+		if (nla_type(attr) != RDMA_NLDEV_ATTR_RES_RAW)
+			seq_printf(m, "  attribute %d\n", nla_type(attr));
+		seq_hex_dump(m, "  ", DUMP_PREFIX_OFFSET, 16, 1, nla_data(attr), nla_len(attr),
+			     false);
+		empty &= !nla_len(attr);
+	}
+	if (empty)
+		seq_puts(m, "  no context: the driver gave 0 bytes\n");
+}
+
+static int pmactr_dump_raw(struct seq_file *m, struct ib_device *ibdev,
+			   struct rdma_restrack_entry *res, unsigned int size)
+{
+	struct sk_buff *skb = alloc_skb(size, GFP_KERNEL | __GFP_NOWARN);
+	int ret;
+
+	if (!skb)
+		return -ENOMEM;
+
+	ret = pmactr_fill_raw(skb, &ibdev->ops, res);
+	if (!ret)
+		pmactr_dump_attrs(m, skb);
+	consume_skb(skb);
+	return ret;
+}
+
+/**
+ * pmactr_describe_raw() - print an object's hardware context, or why there is none
+ * @m: the listing
+ * @ibdev: its device
+ * @res: a QP, CQ or MR
+ */
+void pmactr_describe_raw(struct seq_file *m, struct ib_device *ibdev,
+			 struct rdma_restrack_entry *res)
+{
+	int ret = pmactr_dump_raw(m, ibdev, res, NLMSG_GOODSIZE);
+
+	if (ret == -EMSGSIZE)
+		ret = pmactr_dump_raw(m, ibdev, res, MAX_RAW_SIZE);
+
+	if (ret == -EOPNOTSUPP)
+		seq_puts(m, "  no context: not supported by the driver\n");
+	else if (ret)
+		seq_printf(m, "  no context: error %d\n", ret);
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_CONTEXTS_PRINT_H
+#define PMACTR_CONTEXTS_PRINT_H
+
+#include <linux/seq_file.h>
+#include <rdma/ib_verbs.h>
+
+void pmactr_describe(struct seq_file *m, struct rdma_restrack_entry *res);
+void pmactr_describe_raw(struct seq_file *m, struct ib_device *ibdev,
+			 struct rdma_restrack_entry *res);
+
+#endif

@@ -1,0 +1,224 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The agent transport: MADs over the port's management QPs.
+ *
+ * A posted request gets ->done() exactly once. Its owner keeps the send buffer
+ * and the AH until pmactr_agent_release(), so that it can cancel at any time.
+ * The handlers hold up all management traffic of the port, and only copy.
+ */
+#include <rdma/ib_cache.h>
+#include <rdma/ib_smi.h>
+
+#include "mad/agent.h"
+
+#define TIMEOUT_MS	500
+
+static int pmactr_check_reply(struct pmactr_attempt *attempt, const struct ib_mad_recv_wc *recv)
+{
+	const struct ib_mad *mad = recv->recv_buf.mad;
+	int err;
+
+	if (recv->wc->byte_len < sizeof(struct ib_grh) + sizeof(*mad))
+		return -EBADMSG;
+
+	attempt->status = be16_to_cpu(mad->mad_hdr.status);
+	if (pmactr_is_directed(&attempt->query))
+		attempt->status &= ~be16_to_cpu(IB_SMP_DIRECTION);
+	else if (recv->wc->slid != attempt->to.lid)
+		return -EBADMSG;
+
+	err = pmactr_wire_status(attempt->status);
+	if (err)
+		return err;
+	return pmactr_wire_answers(mad, &attempt->query) ? 0 : -EBADMSG;
+}
+
+static void pmactr_recv_handler(struct ib_mad_agent *mad_agent, struct ib_mad_send_buf *buf,
+				struct ib_mad_recv_wc *recv)
+{
+	if (buf) {
+		struct pmactr_request *request = buf->context[0];
+
+		request->attempt.err = pmactr_check_reply(&request->attempt, recv);
+		memcpy(request->data, (u8 *)recv->recv_buf.mad + PMACTR_DATA_OFFSET,
+		       PMACTR_DATA_SIZE);
+	}
+	ib_free_recv_mad(recv);
+}
+
+static void pmactr_send_handler(struct ib_mad_agent *mad_agent, struct ib_mad_send_wc *wc)
+{
+	struct pmactr_request *request = wc->send_buf->context[0];
+
+	request->done(request);
+}
+
+static int pmactr_register(struct pmactr_agent *agent, enum ib_qp_type type,
+			   struct ib_mad_agent **result)
+{
+	struct ib_mad_agent *mad_agent;
+
+	mad_agent = ib_register_mad_agent(agent->ibdev, agent->port, type, NULL, 0,
+					  pmactr_send_handler, pmactr_recv_handler, NULL, 0);
+	if (!IS_ERR(mad_agent))
+		*result = mad_agent;
+
+	/* Any other error means that the port lacks this QP, or policy denies it. */
+	return PTR_ERR_OR_ZERO(mad_agent) == -ENOMEM ? -ENOMEM : 0;
+}
+
+/**
+ * pmactr_agent_init() - set up an agent that cannot send yet
+ * @agent: zeroed
+ * @ibdev: the device
+ * @port: its port
+ */
+void pmactr_agent_init(struct pmactr_agent *agent, struct ib_device *ibdev, u32 port)
+{
+	agent->ibdev = ibdev;
+	agent->port = port;
+	mutex_init(&agent->lock);
+	pmactr_agent_invalidate(agent);
+}
+
+/**
+ * pmactr_agent_open() - register with the MAD layer, if the port is fit for it
+ * @agent: the agent; call pmactr_agent_close() even after an error
+ *
+ * Return: 0 or -ENOMEM.
+ */
+int pmactr_agent_open(struct pmactr_agent *agent)
+{
+	struct ib_device *ibdev = agent->ibdev;
+	u32 port = agent->port;
+	int err;
+
+	if (!rdma_protocol_ib(ibdev, port) || !rdma_cap_ib_mad(ibdev, port) ||
+	    !rdma_cap_ib_cm(ibdev, port) || rdma_cap_opa_mad(ibdev, port) ||
+	    rdma_is_grh_required(ibdev, port))
+		return 0;
+
+	err = pmactr_register(agent, IB_QPT_GSI, &agent->gsi);
+	if (!err && rdma_cap_ib_smi(ibdev, port))
+		err = pmactr_register(agent, IB_QPT_SMI, &agent->smi);
+	return err;
+}
+
+/**
+ * pmactr_agent_close() - leave the MAD layer
+ * @agent: one whose requests have all been released
+ */
+void pmactr_agent_close(struct pmactr_agent *agent)
+{
+	if (agent->smi)
+		ib_unregister_mad_agent(agent->smi);
+	if (agent->gsi)
+		ib_unregister_mad_agent(agent->gsi);
+}
+
+/**
+ * pmactr_agent_lid() - get the port's own LID
+ * @agent: the agent
+ *
+ * ib_query_port() is a firmware command, so it runs once for each event.
+ *
+ * Return: the LID, -ENETDOWN if the port is not active, or -EIO.
+ */
+int pmactr_agent_lid(struct pmactr_agent *agent)
+{
+	struct ib_port_attr attr;
+	int ret = 0;
+
+	mutex_lock(&agent->lock);
+	if (atomic_xchg(&agent->stale, false)) {
+		ret = ib_query_port(agent->ibdev, agent->port, &attr) ? -EIO : 0;
+		if (ret)
+			pmactr_agent_invalidate(agent);
+		else
+			agent->lid = attr.state >= IB_PORT_ACTIVE ? attr.lid : 0;
+	}
+	if (!ret)
+		ret = agent->lid ?: -ENETDOWN;
+	mutex_unlock(&agent->lock);
+	return ret;
+}
+
+static struct ib_mad_agent *pmactr_mad_agent(const struct pmactr_agent *agent,
+					     const struct pmactr_attempt *attempt)
+{
+	return pmactr_is_pma(&attempt->query) ? agent->gsi : agent->smi;
+}
+
+/**
+ * pmactr_agent_tid() - make a transaction ID
+ * @agent: the agent
+ * @attempt: what it is for
+ *
+ * Return: an ID that no recent attempt had, so a late reply matches nothing.
+ */
+u64 pmactr_agent_tid(struct pmactr_agent *agent, const struct pmactr_attempt *attempt)
+{
+	struct ib_mad_agent *mad_agent = pmactr_mad_agent(agent, attempt);
+	u64 high = mad_agent ? mad_agent->hi_tid : 0;
+
+	return high << 32 | (u32)atomic_inc_return(&agent->next_tid);
+}
+
+/**
+ * pmactr_agent_post() - send a request once, with no retries
+ * @agent: the agent
+ * @request: the query, address and transaction ID
+ *
+ * Return: 0 if ->done() will be called, else an errno.
+ */
+int pmactr_agent_post(struct pmactr_agent *agent, struct pmactr_request *request)
+{
+	struct pmactr_attempt *attempt = &request->attempt;
+	struct rdma_ah_attr ah_attr = { .type = RDMA_AH_ATTR_TYPE_IB };
+	struct ib_mad_agent *mad_agent = pmactr_mad_agent(agent, attempt);
+	struct ib_mad_send_buf *buf;
+	u16 pkey_index = 0;
+	int err;
+
+	if (!mad_agent)
+		return -EPERM;
+	if (attempt->to.qpn &&
+	    ib_find_cached_pkey(agent->ibdev, agent->port, attempt->to.pkey, &pkey_index))
+		return -ENOKEY;
+
+	buf = ib_create_send_mad(mad_agent, attempt->to.qpn, pkey_index, 0, IB_MGMT_MAD_HDR,
+				 IB_MGMT_MAD_DATA, GFP_KERNEL, IB_MGMT_BASE_VERSION);
+	if (IS_ERR(buf))
+		return PTR_ERR(buf);
+
+	rdma_ah_set_dlid(&ah_attr, attempt->to.lid);
+	rdma_ah_set_port_num(&ah_attr, agent->port);
+	buf->ah = rdma_create_ah(mad_agent->qp->pd, &ah_attr, RDMA_CREATE_AH_SLEEPABLE);
+	if (IS_ERR(buf->ah)) {
+		err = PTR_ERR(buf->ah);
+		ib_free_send_mad(buf);
+		return err;
+	}
+
+	pmactr_wire_encode(buf->mad, &attempt->query, attempt->tid);
+	buf->timeout_ms = TIMEOUT_MS;
+	buf->context[0] = request;
+	request->buf = buf;
+	attempt->err = -ETIMEDOUT;
+
+	err = ib_post_send_mad(buf, NULL);
+	if (err)
+		pmactr_agent_release(request);
+	return err;
+}
+
+/**
+ * pmactr_agent_release() - free what a request held
+ * @request: one whose ->done() has been called
+ */
+void pmactr_agent_release(struct pmactr_request *request)
+{
+	rdma_destroy_ah(request->buf->ah, RDMA_DESTROY_AH_SLEEPABLE);
+	ib_free_send_mad(request->buf);
+	request->buf = NULL;
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_MAD_AGENT_H
+#define PMACTR_MAD_AGENT_H
+
+#include <linux/mutex.h>
+
+#include "mad/request.h"
+
+/**
+ * struct pmactr_agent - a local port's access to its fabric
+ * @ibdev: the device
+ * @port: the port number
+ * @gsi: agent on QP1, or NULL if the port cannot reach a PMA that way
+ * @smi: agent on QP0, or NULL if it cannot send SMPs
+ * @next_tid: low half of the next transaction ID
+ * @stale: a port event has come since @lid was read
+ * @lock: guards @lid
+ * @lid: the port's LID, or 0 while it is not active
+ */
+struct pmactr_agent {
+	struct ib_device *ibdev;
+	u32 port;
+	struct ib_mad_agent *gsi;
+	struct ib_mad_agent *smi;
+	atomic_t next_tid;
+	atomic_t stale;
+	struct mutex lock;	/* held across ib_query_port() */
+	u16 lid;
+};
+
+int pmactr_agent_open(struct pmactr_agent *agent);
+void pmactr_agent_close(struct pmactr_agent *agent);
+void pmactr_agent_init(struct pmactr_agent *agent, struct ib_device *ibdev, u32 port);
+int pmactr_agent_lid(struct pmactr_agent *agent);
+u64 pmactr_agent_tid(struct pmactr_agent *agent, const struct pmactr_attempt *attempt);
+int pmactr_agent_post(struct pmactr_agent *agent, struct pmactr_request *request);
+void pmactr_agent_release(struct pmactr_request *request);
+
+static inline void pmactr_agent_invalidate(struct pmactr_agent *agent)
+{
+	atomic_set(&agent->stale, true);
+}
+
+/* Make a posted request's ->done() come soon. */
+static inline void pmactr_agent_cancel(struct pmactr_request *request)
+{
+	ib_cancel_mad(request->buf);
+}
+
+#endif

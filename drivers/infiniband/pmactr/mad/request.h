@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_MAD_REQUEST_H
+#define PMACTR_MAD_REQUEST_H
+
+#include <linux/ktime.h>
+
+#include "pma/wire.h"
+
+/**
+ * struct pmactr_attempt - one MAD and what became of it
+ * @query: what was asked
+ * @to: where
+ * @direct: through process_mad() rather than the MAD agent
+ * @status: the reply's status field
+ * @err: 0, -ETIMEDOUT, -EBADMSG for a reply that does not fit, a value of
+ *       pmactr_wire_status(), or the reason it could not be sent
+ * @tid: transaction ID
+ * @sent_at: when
+ */
+struct pmactr_attempt {
+	struct pmactr_query query;
+	struct pmactr_address to;
+	bool direct;
+	u16 status;
+	int err;
+	u64 tid;
+	ktime_t sent_at;
+};
+
+/**
+ * struct pmactr_request - an attempt in the hands of a transport
+ * @attempt: the caller fills in its query and address
+ * @ended_at: when the reply or the timeout came
+ * @data: the reply's attribute
+ * @buf: the MAD agent's send buffer
+ * @done: called by the MAD agent, and must not block
+ */
+struct pmactr_request {
+	struct pmactr_attempt attempt;
+	ktime_t ended_at;
+	u8 data[PMACTR_DATA_SIZE];
+	struct ib_mad_send_buf *buf;
+	void (*done)(struct pmactr_request *request);
+};
+
+#endif

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Making failures findable: tallies, the last errors, and the kernel log. */
+#include <linux/ratelimit.h>
+
+#include "mad/stats.h"
+
+#define ROUTE_TEXT	32
+
+/* One limit over all ports: a dead switch must not flood the log. */
+static DEFINE_RATELIMIT_STATE(pmactr_log_limit, 60 * HZ, 20);
+
+static enum pmactr_stat pmactr_outcome(int err)
+{
+	switch (err) {
+	case 0:
+		return PMACTR_STAT_REPLIES;
+	case -ETIMEDOUT:
+		return PMACTR_STAT_TIMEOUTS;
+	case -EBUSY:
+		return PMACTR_STAT_BUSY;
+	case -EREMCHG:
+		return PMACTR_STAT_REDIRECTS;
+	case -EREMOTEIO:
+		return PMACTR_STAT_REFUSALS;
+	case -EBADMSG:
+		return PMACTR_STAT_BAD_REPLIES;
+	default:
+		return PMACTR_STAT_OTHER_ERRORS;
+	}
+}
+
+/**
+ * pmactr_journal_attempt() - record an attempt that has ended
+ * @journal: of the port it was sent from
+ * @remote: whether it went to a watched node
+ * @request: the attempt
+ */
+void pmactr_journal_attempt(struct pmactr_journal *journal, bool remote,
+			    const struct pmactr_request *request)
+{
+	const struct pmactr_attempt *attempt = &request->attempt;
+	u64 latency_us = ktime_us_delta(request->ended_at, attempt->sent_at);
+	struct pmactr_stats *stats = &journal->stats[remote];
+
+	spin_lock(&journal->lock);
+	stats->n[attempt->query.clear ? PMACTR_STAT_SETS : PMACTR_STAT_GETS]++;
+	stats->n[pmactr_outcome(attempt->err)]++;
+	if (attempt->err) {
+		journal->errors[journal->failures++ % PMACTR_JOURNAL_ERRORS] = *attempt;
+	} else {
+		stats->latency_sum_us += latency_us;
+		stats->latency_max_us = max(stats->latency_max_us, latency_us);
+	}
+	spin_unlock(&journal->lock);
+}
+
+/**
+ * pmactr_journal_sweep() - count a sweep that succeeded
+ * @journal: of the port it was made from
+ * @remote: whether it was of a watched node
+ */
+void pmactr_journal_sweep(struct pmactr_journal *journal, bool remote)
+{
+	spin_lock(&journal->lock);
+	journal->stats[remote].n[PMACTR_STAT_SWEEPS]++;
+	spin_unlock(&journal->lock);
+}
+
+static const char *pmactr_route_text(const struct pmactr_attempt *attempt, char *text)
+{
+	if (attempt->direct)
+		return "direct";
+
+	if (pmactr_is_directed(&attempt->query))
+		snprintf(text, ROUTE_TEXT, "route 0,%u", attempt->query.exit_port);
+	else
+		snprintf(text, ROUTE_TEXT, "lid %u", attempt->to.lid);
+	return text;
+}
+
+/**
+ * pmactr_attempt_text() - describe an attempt on one line
+ * @attempt: the attempt
+ * @text: room for PMACTR_ATTEMPT_TEXT bytes
+ *
+ * Return: @text.
+ */
+const char *pmactr_attempt_text(const struct pmactr_attempt *attempt, char *text)
+{
+	const struct pmactr_query *query = &attempt->query;
+	char route[ROUTE_TEXT];
+
+	snprintf(text, PMACTR_ATTEMPT_TEXT,
+		 "%s port %u method %s class 0x%02x attr 0x%04x tid 0x%016llx status 0x%04x error %pe",
+		 pmactr_route_text(attempt, route), query->port, query->clear ? "Set" : "Get",
+		 query->mgmt_class, query->attr, attempt->tid, attempt->status,
+		 ERR_PTR(attempt->err));
+	return text;
+}
+
+/**
+ * pmactr_log_failing() - log that a PMA has started to fail
+ * @ibdev: the local device
+ * @port: the local port
+ * @attempt: the one that was given up on
+ */
+void pmactr_log_failing(struct ib_device *ibdev, u32 port, const struct pmactr_attempt *attempt)
+{
+	char text[PMACTR_ATTEMPT_TEXT];
+
+	if (___ratelimit(&pmactr_log_limit, KBUILD_MODNAME))
+		ibdev_warn(ibdev, "pmactr: port %u: failing: %s\n", port,
+			   pmactr_attempt_text(attempt, text));
+}
+
+/**
+ * pmactr_log_recovered() - log that it answers again
+ * @ibdev: the local device
+ * @port: the local port
+ * @attempt: the last one, which succeeded
+ */
+void pmactr_log_recovered(struct ib_device *ibdev, u32 port, const struct pmactr_attempt *attempt)
+{
+	char route[ROUTE_TEXT];
+
+	if (___ratelimit(&pmactr_log_limit, KBUILD_MODNAME))
+		ibdev_info(ibdev, "pmactr: port %u: recovered: %s\n", port,
+			   pmactr_route_text(attempt, route));
+}

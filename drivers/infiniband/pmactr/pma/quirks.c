@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Driver oddities, as read in the drivers' source. */
+#include <rdma/ib_user_ioctl_verbs.h>
+
+#include "pma/counters.h"
+#include "pma/quirks.h"
+
+#define DATA_AND_PACKETS	GENMASK(PMACTR_RCV_PACKETS, PMACTR_XMIT_DATA)
+
+/* The first match wins, and the last row stands for every other driver. */
+static const struct pmactr_quirk pmactr_quirks[] = {
+	{
+		.driver = RDMA_DRIVER_MLX5,
+		.if_caps = PMACTR_CAP_EXTENDED,
+		.more_caps = PMACTR_CAP_XMIT_WAIT,
+	}, {
+		/*
+		 * RoCE ports and VFs. Inside a guest, only this mask tells the
+		 * driver's PMA from the firmware's.
+		 */
+		.driver = RDMA_DRIVER_MLX4,
+		.if_caps = PMACTR_CAP_EXTENDED,
+		.fake = ~DATA_AND_PACKETS,
+		.no_clear = true,
+	}, {
+		/* The host drops and logs a VF's queries on QP1. */
+		.driver = RDMA_DRIVER_MLX4,
+		.no_agent = true,
+	}, {
+		.driver = RDMA_DRIVER_HFI1,
+		.no_clear = true,
+	}, {
+		.driver = RDMA_DRIVER_OCRDMA,
+		.fake = ~DATA_AND_PACKETS,
+		.no_clear = true,
+	}, {
+		.driver = RDMA_DRIVER_BNXT_RE,
+		.fake = ~(DATA_AND_PACKETS |
+			  BIT(PMACTR_UNICAST_XMIT) | BIT(PMACTR_UNICAST_RCV) |
+			  BIT(PMACTR_RCV_ERRORS) | BIT(PMACTR_XMIT_DISCARDS) |
+			  BIT(PMACTR_XMIT_CONSTRAINT) | BIT(PMACTR_RCV_CONSTRAINT)),
+		.no_clear = true,
+	}, {
+		.driver = RDMA_DRIVER_RXE,
+		.fake = ~(DATA_AND_PACKETS | BIT(PMACTR_LINK_DOWNED)),
+		.no_clear = true,
+	}, {
+		.driver = RDMA_DRIVER_UNKNOWN,
+	},
+};
+
+/**
+ * pmactr_quirk() - look up a driver's oddities
+ * @driver: enum rdma_driver_id
+ * @caps: what its ClassPortInfo said, or 0 before it is asked
+ *
+ * Return: a row, never NULL.
+ */
+const struct pmactr_quirk *pmactr_quirk(u32 driver, u64 caps)
+{
+	const struct pmactr_quirk *quirk;
+
+	for (quirk = pmactr_quirks; quirk->driver != RDMA_DRIVER_UNKNOWN; quirk++)
+		if (quirk->driver == driver && (!quirk->if_caps || quirk->if_caps == caps))
+			break;
+	return quirk;
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_PMA_QUIRKS_H
+#define PMACTR_PMA_QUIRKS_H
+
+#include <linux/types.h>
+
+/**
+ * struct pmactr_quirk - how a driver's process_mad() departs from its masks
+ * @driver: enum rdma_driver_id
+ * @if_caps: the row needs exactly these capabilities; 0 matches any
+ * @more_caps: true of the driver, though not advertised
+ * @fake: counters that are promised but never count
+ * @no_clear: a Set achieves nothing
+ * @no_agent: prefer process_mad() to QP1
+ */
+struct pmactr_quirk {
+	u32 driver;
+	u64 if_caps;
+	u64 more_caps;
+	unsigned long fake;
+	bool no_clear;
+	bool no_agent;
+};
+
+const struct pmactr_quirk *pmactr_quirk(u32 driver, u64 caps);
+
+#endif

@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Encoding and decoding of MADs. No locks, I/O or clock. */
+#include <rdma/ib_pma.h>
+#include <rdma/ib_smi.h>
+
+#include "compat/compat.h"
+#include "pma/wire.h"
+
+#define PORT_SELECT	1
+#define COUNTER_SELECT	2
+#define COUNTER_SELECT2	18
+
+static void pmactr_encode_pma(struct ib_pma_mad *mad, const struct pmactr_query *query)
+{
+	unsigned int id;
+	u32 select = 0;
+
+	if (query->attr == PMACTR_ATTR_CLASS_PORT_INFO)
+		return;
+
+	for_each_set_bit(id, &query->clear, PMACTR_COUNTERS)
+		select |= BIT(pmactr_counters[id].clear_bit);
+
+	mad->data[PORT_SELECT] = query->port;
+	put_unaligned_be16(lower_16_bits(select), &mad->data[COUNTER_SELECT]);
+	mad->data[COUNTER_SELECT2] = upper_16_bits(select);
+}
+
+static void pmactr_encode_smp(struct ib_smp *smp, const struct pmactr_query *query)
+{
+	smp->attr_mod = cpu_to_be32(query->port);
+	if (!pmactr_is_directed(query))
+		return;
+
+	smp->hop_cnt = 1;
+	smp->initial_path[1] = query->exit_port;
+	smp->dr_slid = IB_LID_PERMISSIVE;
+	smp->dr_dlid = IB_LID_PERMISSIVE;
+}
+
+/**
+ * pmactr_wire_encode() - write a request
+ * @mad: a zeroed buffer
+ * @query: what to ask
+ * @tid: transaction ID
+ */
+void pmactr_wire_encode(struct ib_mad *mad, const struct pmactr_query *query, u64 tid)
+{
+	struct ib_mad_hdr *hdr = &mad->mad_hdr;
+
+	hdr->base_version = IB_MGMT_BASE_VERSION;
+	hdr->mgmt_class = query->mgmt_class;
+	hdr->class_version = 1;
+	hdr->method = query->clear ? IB_MGMT_METHOD_SET : IB_MGMT_METHOD_GET;
+	hdr->tid = cpu_to_be64(tid);
+	hdr->attr_id = cpu_to_be16(query->attr);
+
+	if (pmactr_is_pma(query))
+		pmactr_encode_pma((struct ib_pma_mad *)mad, query);
+	else
+		pmactr_encode_smp((struct ib_smp *)mad, query);
+}
+
+/**
+ * pmactr_wire_status() - classify the status of a reply
+ * @status: the MAD header's field
+ *
+ * Return: 0, -EBUSY, -EREMCHG for a redirect, or -EREMOTEIO for a refusal.
+ */
+int pmactr_wire_status(u16 status)
+{
+	if (status & IB_MGMT_MAD_STATUS_BUSY)
+		return -EBUSY;
+	if (status & IB_MGMT_MAD_STATUS_REDIRECT_REQD)
+		return -EREMCHG;
+	return status ? -EREMOTEIO : 0;
+}
+
+/**
+ * pmactr_wire_answers() - check that a reply is about what was asked
+ * @mad: the reply, which ib_mad has matched on TID and class alone
+ * @query: the question
+ *
+ * Return: true if its method, attribute and port fit.
+ */
+bool pmactr_wire_answers(const struct ib_mad *mad, const struct pmactr_query *query)
+{
+	const struct ib_pma_mad *pma = (const struct ib_pma_mad *)mad;
+
+	if (mad->mad_hdr.method != IB_MGMT_METHOD_GET_RESP ||
+	    be16_to_cpu(mad->mad_hdr.attr_id) != query->attr)
+		return false;
+
+	return !pmactr_is_pma(query) || query->attr == PMACTR_ATTR_CLASS_PORT_INFO ||
+	       pma->data[PORT_SELECT] == query->port;
+}
+
+/**
+ * pmactr_wire_caps() - decode both capability masks
+ * @data: a ClassPortInfo attribute
+ *
+ * Return: PMACTR_CAP_* bits.
+ */
+u64 pmactr_wire_caps(const u8 *data)
+{
+	struct ib_class_port_info info;
+
+	memcpy(&info, data, sizeof(info));
+	return (u64)ib_get_cpi_capmask2(&info) << 32 | be16_to_cpu(info.capability_mask);
+}
+
+/**
+ * pmactr_wire_redirect() - decode where a PMA sends us
+ * @data: the ClassPortInfo attribute of a redirect
+ * @to: the address that was used, replaced by the new one
+ *
+ * Return: 0, or -EHOSTUNREACH if a MAD agent cannot go there: it knows no
+ * path to a bare GID, and always sends with QP1's own Q_Key.
+ */
+int pmactr_wire_redirect(const u8 *data, struct pmactr_address *to)
+{
+	struct ib_class_port_info info;
+	u16 lid;
+	u32 qpn;
+
+	memcpy(&info, data, sizeof(info));
+	lid = be16_to_cpu(info.redirect_lid);
+	qpn = be32_to_cpu(info.redirect_qp) & IB_QPN_MASK;
+	if (!lid || lid >= be16_to_cpu(IB_MULTICAST_LID_BASE) || !qpn ||
+	    be32_to_cpu(info.redirect_qkey) != IB_QP1_QKEY)
+		return -EHOSTUNREACH;
+
+	to->lid = lid;
+	to->qpn = qpn;
+	to->pkey = be16_to_cpu(info.redirect_pkey) ?: to->pkey;
+	return 0;
+}
+
+static u32 pmactr_decode_narrow(const u8 *data, const struct pmactr_counter *counter)
+{
+	const u8 *field = data + counter->narrow_byte;
+
+	switch (counter->narrow_width) {
+	case 32:
+		return get_unaligned_be32(field);
+	case 16:
+		return get_unaligned_be16(field);
+	case 8:
+		return *field;
+	default:
+		return (*field >> counter->narrow_shift) & 0xf;
+	}
+}
+
+/**
+ * pmactr_wire_reading() - decode counters
+ * @data: a PortCounters or PortCountersExtended attribute
+ * @reading: says which counters and which attribute; receives the values
+ *
+ * Return: 0, or -EBADMSG for all ones where no PMA can have them, which is how
+ * a device that fell off its bus reads.
+ */
+int pmactr_wire_reading(const u8 *data, struct pmactr_reading *reading)
+{
+	unsigned int id;
+
+	if (!memchr_inv(data + 4, 0xff, sizeof(struct ib_pma_portcounters) - 4))
+		return -EBADMSG;
+
+	for_each_set_bit(id, &reading->counters, PMACTR_COUNTERS) {
+		const struct pmactr_counter *counter = &pmactr_counters[id];
+
+		if (reading->wide)
+			reading->value[id] = get_unaligned_be64(data + counter->wide_byte);
+		else
+			reading->value[id] = pmactr_decode_narrow(data, counter);
+		if (reading->value[id] == U64_MAX)
+			return -EBADMSG;
+	}
+	return 0;
+}
+
+/**
+ * pmactr_wire_node() - decode who a node is
+ * @data: a NodeInfo attribute
+ *
+ * Return: its fields, unchecked.
+ */
+struct pmactr_node_info pmactr_wire_node(const u8 *data)
+{
+	const struct ib_node_info *info = (const struct ib_node_info *)data;
+
+	return (struct pmactr_node_info) {
+		.guid = be64_to_cpu(info->node_guid),
+		.is_switch = info->node_type == RDMA_NODE_IB_SWITCH,
+		.nr_ports = info->num_ports,
+		.port = info->local_port_num,
+	};
+}
+
+/**
+ * pmactr_wire_lid() - decode a port's LID
+ * @data: a PortInfo attribute
+ *
+ * Return: the LID, unchecked.
+ */
+u16 pmactr_wire_lid(const u8 *data)
+{
+	return get_unaligned_be16(data + offsetof(struct ib_port_info, lid));
+}

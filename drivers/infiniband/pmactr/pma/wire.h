@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_PMA_WIRE_H
+#define PMACTR_PMA_WIRE_H
+
+#include <rdma/ib_mad.h>
+
+#include "pma/counters.h"
+
+/* Attribute data follows this many bytes, in a PMA MAD and in an SMP alike. */
+#define PMACTR_DATA_OFFSET	64
+#define PMACTR_DATA_SIZE	(IB_MGMT_MAD_SIZE - PMACTR_DATA_OFFSET)
+
+#define PMACTR_ATTR_CLASS_PORT_INFO	0x01
+#define PMACTR_ATTR_NARROW		0x12	/* PortCounters */
+#define PMACTR_ATTR_WIDE		0x1d	/* PortCountersExtended */
+
+#define PMACTR_ATTR_NODE_DESC		0x10
+#define PMACTR_ATTR_NODE_INFO		0x11
+#define PMACTR_ATTR_PORT_INFO		0x15
+
+/**
+ * struct pmactr_query - what a MAD asks
+ * @mgmt_class: IB_MGMT_CLASS_*
+ * @port: the port that the question is about
+ * @attr: attribute ID
+ * @exit_port: for a directed route, the one hop
+ * @clear: counters to clear, which makes it a Set
+ */
+struct pmactr_query {
+	u8 mgmt_class;
+	u8 port;
+	u16 attr;
+	u8 exit_port;
+	unsigned long clear;
+};
+
+/**
+ * struct pmactr_address - where a MAD goes
+ * @lid: destination LID
+ * @pkey: partition
+ * @qpn: destination QP
+ */
+struct pmactr_address {
+	u16 lid;
+	u16 pkey;
+	u32 qpn;
+};
+
+/**
+ * struct pmactr_reading - the counters of one reply
+ * @counters: which of @value are set
+ * @wide: whether they came from PortCountersExtended
+ * @value: indexed by enum pmactr_counter_id
+ */
+struct pmactr_reading {
+	unsigned long counters;
+	bool wide;
+	u64 value[PMACTR_COUNTERS];
+};
+
+/**
+ * struct pmactr_node_info - the part of NodeInfo that matters here
+ * @guid: the node's GUID
+ * @is_switch: else it is an adapter or a router
+ * @nr_ports: how many it has
+ * @port: the one that the SMP came in by
+ */
+struct pmactr_node_info {
+	u64 guid;
+	bool is_switch;
+	u8 nr_ports;
+	u8 port;
+};
+
+static inline bool pmactr_is_directed(const struct pmactr_query *query)
+{
+	return query->mgmt_class == IB_MGMT_CLASS_SUBN_DIRECTED_ROUTE;
+}
+
+static inline bool pmactr_is_pma(const struct pmactr_query *query)
+{
+	return query->mgmt_class == IB_MGMT_CLASS_PERF_MGMT;
+}
+
+void pmactr_wire_encode(struct ib_mad *mad, const struct pmactr_query *query, u64 tid);
+int pmactr_wire_status(u16 status);
+bool pmactr_wire_answers(const struct ib_mad *mad, const struct pmactr_query *query);
+u64 pmactr_wire_caps(const u8 *data);
+int pmactr_wire_redirect(const u8 *data, struct pmactr_address *to);
+int pmactr_wire_reading(const u8 *data, struct pmactr_reading *reading);
+struct pmactr_node_info pmactr_wire_node(const u8 *data);
+u16 pmactr_wire_lid(const u8 *data);
+
+#endif

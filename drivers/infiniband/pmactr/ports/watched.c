@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Which remote ports a watch stands for, and their records. All but
+ * pmactr_roster_next() are called under the local port's watch_lock.
+ *
+ * Totals belong to a node's GUID, not to a watch. Watches that reach the same
+ * node share its records, and one of them, the lister, shows each in a dump.
+ */
+#include "ports/device.h"
+#include "ports/watch.h"
+
+static DEFINE_SPINLOCK(pmactr_watched_lock);
+static unsigned int pmactr_watched;
+
+static void pmactr_roster(const struct pmactr_selection *selection,
+			  const struct pmactr_identity *node, unsigned long *ports)
+{
+	bitmap_copy(ports, selection->ports, PMACTR_PORT_SET_BITS);
+	if (selection->all)
+		bitmap_set(ports, node->first_port, node->nr_ports);
+}
+
+static int pmactr_charge(struct pmactr_watch *watch, unsigned int charge)
+{
+	int err = -ENOSPC;
+
+	spin_lock(&pmactr_watched_lock);
+	if (pmactr_watched - watch->charge + charge <= PMACTR_MAX_WATCHED) {
+		pmactr_watched += charge - watch->charge;
+		watch->charge = charge;
+		err = 0;
+	}
+	spin_unlock(&pmactr_watched_lock);
+	return err;
+}
+
+/* Let go of the records of all ports but @ports, which may be NULL. */
+static void pmactr_prune(struct pmactr_watch *watch, const unsigned long *ports, bool keep)
+{
+	struct pmactr_record *record;
+	unsigned long num;
+
+	xa_for_each(&watch->records, num, record) {
+		if (ports && test_bit(num, ports))
+			continue;
+		if (record->lister == watch)
+			record->lister = NULL;
+		xa_erase(&watch->records, num);
+		pmactr_ledger_put(record, keep);
+	}
+}
+
+/* A watch whose size is not known yet counts as one port. */
+static int pmactr_fit(struct pmactr_watch *watch, const unsigned long *ports)
+{
+	return pmactr_charge(watch, bitmap_weight(ports, PMACTR_PORT_SET_BITS) ?: 1);
+}
+
+/**
+ * pmactr_roster_resize() - change what a stopped watch asks for
+ * @watch: the watch
+ * @selection: the new selection; totals of ports that it leaves out are forgotten
+ *
+ * Return: 0, or -ENOSPC and nothing has changed.
+ */
+int pmactr_roster_resize(struct pmactr_watch *watch, const struct pmactr_selection *selection)
+{
+	DECLARE_BITMAP(ports, PMACTR_PORT_SET_BITS);
+	int err;
+
+	pmactr_roster(selection, &watch->node, ports);
+	err = pmactr_fit(watch, ports);
+	if (err)
+		return err;
+
+	pmactr_prune(watch, ports, false);
+	watch->selection = *selection;
+	watch->over_limit = false;
+	return 0;
+}
+
+static int pmactr_bind_port(struct pmactr_watch *watch, u8 num)
+{
+	struct pmactr_key key = pmactr_port_key(watch->port);
+	struct pmactr_record *record;
+	int err;
+
+	key.remote = true;
+	key.remote_port = num;
+	key.guid = watch->node.guid;
+	key.lid = key.guid ? 0 : watch->node.lid;
+	record = pmactr_ledger_get(&key, watch->port);
+	if (!record)
+		return -ENOMEM;
+
+	err = xa_err(xa_store(&watch->records, num, record, GFP_KERNEL));
+	if (err)
+		pmactr_ledger_put(record, true);
+	return err;
+}
+
+/**
+ * pmactr_roster_bind() - give a watch the records of the node that answers now
+ * @watch: the watch
+ * @node: that node
+ *
+ * Return: 0, -ENOSPC or -ENOMEM.
+ */
+int pmactr_roster_bind(struct pmactr_watch *watch, const struct pmactr_identity *node)
+{
+	DECLARE_BITMAP(ports, PMACTR_PORT_SET_BITS);
+	unsigned int num;
+	int err;
+
+	pmactr_roster(&watch->selection, node, ports);
+	err = pmactr_fit(watch, ports);
+	watch->over_limit = err;
+	if (err)
+		return err;
+
+	pmactr_prune(watch, node->guid == watch->node.guid ? ports : NULL, true);
+	watch->node = *node;
+	for_each_set_bit(num, ports, PMACTR_NO_PORT)
+		if (!err && !xa_load(&watch->records, num))
+			err = pmactr_bind_port(watch, num);
+	return err;
+}
+
+/**
+ * pmactr_roster_release() - give up all that a stopped watch holds
+ * @watch: the watch
+ * @keep: remember its totals, for a watch that is added again
+ */
+void pmactr_roster_release(struct pmactr_watch *watch, bool keep)
+{
+	pmactr_prune(watch, NULL, keep);
+	pmactr_charge(watch, 0);
+}
+
+/* Return false if another watch shows this port. */
+static bool pmactr_fill_row(struct pmactr_watch *watch, u8 num, struct pmactr_row *row)
+{
+	struct pmactr_record *record = xa_load(&watch->records, num);
+	struct pmactr_snapshot *snapshot = &row->snapshot;
+
+	if (record && record->lister && record->lister != watch)
+		return false;
+
+	memset(row, 0, sizeof(*row));
+	row->node = watch->node;
+	row->peer = watch->selection.lid == PMACTR_PEER;
+	row->remote_port = num;
+	snapshot->state = watch->state;
+	snapshot->tally.complete_at = watch->added_at;
+	if (record) {
+		record->lister = watch;
+		snapshot->tally = record->tally;
+		if (watch->state == PMACTR_STATE_OK)
+			snapshot->state = record->state;
+	}
+	snapshot->age_ms = ktime_ms_delta(ktime_get(), snapshot->tally.complete_at);
+	return true;
+}
+
+/**
+ * pmactr_roster_next() - step through the remote ports behind a local one
+ * @port: the local port
+ * @pos: where to look from, at first 0; set to the position of the row
+ * @row: receives it
+ *
+ * Return: false if there are no more.
+ */
+bool pmactr_roster_next(struct pmactr_port *port, u32 *pos, struct pmactr_row *row)
+{
+	DECLARE_BITMAP(ports, PMACTR_PORT_SET_BITS);
+	unsigned long lid, first_lid = *pos / PMACTR_PORT_SET_BITS;
+	struct pmactr_watch *watch;
+	bool found = false;
+
+	mutex_lock(&port->watch_lock);
+	xa_for_each_start(&port->watches, lid, watch, first_lid) {
+		unsigned int num = lid == first_lid ? *pos % PMACTR_PORT_SET_BITS : 0;
+
+		pmactr_roster(&watch->selection, &watch->node, ports);
+		if (bitmap_empty(ports, PMACTR_PORT_SET_BITS))
+			__set_bit(PMACTR_NO_PORT, ports);
+
+		for_each_set_bit_from(num, ports, PMACTR_PORT_SET_BITS) {
+			found = pmactr_fill_row(watch, num, row);
+			if (found) {
+				*pos = lid * PMACTR_PORT_SET_BITS + num;
+				goto out;
+			}
+		}
+	}
+out:
+	mutex_unlock(&port->watch_lock);
+	return found;
+}

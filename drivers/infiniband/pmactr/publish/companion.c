@@ -1,0 +1,340 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The counters-only ib_device beside each adapter: ib_core asks only a
+ * device's own driver for hw_counters. It must look like an adapter to nobody;
+ * Documentation/infiniband/pmactr/internals.rst says what each property is for.
+ *
+ * Companions are registered and unregistered on one ordered workqueue, with no
+ * lock held, and no ib_client callback ever waits for that queue. So none of
+ * ib_core's locks nest, and a name that is given up for a moment stays free.
+ */
+#include <rdma/ib_sysfs.h>
+
+#include "params.h"
+#include "publish/companion.h"
+
+#define NAME_PATTERN	"pmactr%d"
+
+struct pmactr_companion_port {
+	unsigned long counters;
+	struct rdma_stat_desc descs[PMACTR_COUNTERS];
+};
+
+struct pmactr_companion {
+	struct ib_device ibdev;
+	struct pmactr_dev *dev;
+	struct pmactr_companion_port *ports;
+};
+
+static struct workqueue_struct *pmactr_companion_wq;
+
+static struct pmactr_companion *to_companion(struct ib_device *ibdev)
+{
+	return container_of(ibdev, struct pmactr_companion, ibdev);
+}
+
+static struct rdma_hw_stats *pmactr_alloc_hw_port_stats(struct ib_device *ibdev, u32 num)
+{
+	/* A port with no entry at all would fail the registration. */
+	static const struct rdma_stat_desc none = { "none", IB_STAT_FLAG_OPTIONAL };
+	struct pmactr_companion_port *port = &to_companion(ibdev)->ports[num - 1];
+	struct rdma_hw_stats *stats;
+
+	/* No lifespan: max_age_ms does that job. */
+	if (port->counters)
+		return rdma_alloc_hw_stats_struct(port->descs, hweight_long(port->counters), 0);
+
+	stats = rdma_alloc_hw_stats_struct(&none, 1, 0);
+	if (stats)
+		set_bit(0, stats->is_disabled);
+	return stats;
+}
+
+static int pmactr_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *stats, u32 num,
+			       int index)
+{
+	struct pmactr_companion *companion = to_companion(ibdev);
+	struct pmactr_snapshot snapshot;
+	unsigned int id, i = 0;
+
+	pmactr_port_read(&companion->dev->ports[num - 1], &snapshot);
+	for_each_set_bit(id, &companion->ports[num - 1].counters, PMACTR_COUNTERS)
+		stats->value[i++] = snapshot.tally.count[id].total;
+	return stats->num_counters;
+}
+
+static int pmactr_query_device(struct ib_device *ibdev, struct ib_device_attr *attr,
+			       struct ib_udata *udata)
+{
+	return 0;
+}
+
+static int pmactr_query_port(struct ib_device *ibdev, u32 num, struct ib_port_attr *attr)
+{
+	attr->state = IB_PORT_NOP;
+	attr->active_width = IB_WIDTH_1X;
+	attr->active_speed = IB_SPEED_SDR;
+	return 0;
+}
+
+static int pmactr_get_port_immutable(struct ib_device *ibdev, u32 num,
+				     struct ib_port_immutable *immutable)
+{
+	return 0;
+}
+
+static enum rdma_link_layer pmactr_get_link_layer(struct ib_device *ibdev, u32 num)
+{
+	return IB_LINK_LAYER_UNSPECIFIED;
+}
+
+static ssize_t ibdev_show(struct device *device, struct device_attribute *attr, char *buf)
+{
+	struct pmactr_dev *dev = to_companion(rdma_device_to_ibdev(device))->dev;
+
+	return pmactr_dev_emit(dev, dev->name, buf);
+}
+static DEVICE_ATTR_RO(ibdev);
+
+static ssize_t board_id_show(struct device *device, struct device_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%s\n", KBUILD_MODNAME);
+}
+static DEVICE_ATTR_RO(board_id);
+
+static ssize_t hca_type_show(struct device *device, struct device_attribute *attr, char *buf)
+{
+	return board_id_show(device, attr, buf);
+}
+static DEVICE_ATTR_RO(hca_type);
+
+static struct attribute *pmactr_device_attrs[] = {
+	&dev_attr_ibdev.attr,
+	&dev_attr_board_id.attr,
+	&dev_attr_hca_type.attr,
+	NULL
+};
+
+static const struct attribute_group pmactr_device_group = {
+	.attrs = pmactr_device_attrs,
+};
+
+static struct attribute *pmactr_no_attrs[] = { NULL };
+
+static const struct attribute_group pmactr_empty_counters = {
+	.name = "counters",
+	.attrs = pmactr_no_attrs,
+};
+
+static const struct attribute_group *pmactr_port_groups[] = { &pmactr_empty_counters, NULL };
+
+static const struct ib_device_ops pmactr_companion_ops = {
+	.owner = THIS_MODULE,
+	.driver_id = RDMA_DRIVER_UNKNOWN,
+	.device_group = &pmactr_device_group,
+	.port_groups = pmactr_port_groups,
+
+	.alloc_hw_port_stats = pmactr_alloc_hw_port_stats,
+	.get_hw_stats = pmactr_get_hw_stats,
+	.get_link_layer = pmactr_get_link_layer,
+	.get_port_immutable = pmactr_get_port_immutable,
+	.query_device = pmactr_query_device,
+	.query_port = pmactr_query_port,
+};
+
+bool pmactr_is_companion(const struct ib_device *ibdev)
+{
+	return ibdev->ops.get_hw_stats == pmactr_get_hw_stats;
+}
+
+static void pmactr_set_name(struct pmactr_dev *dev, const char *name)
+{
+	spin_lock(&dev->lock);
+	strscpy(dev->companion_name, name, sizeof(dev->companion_name));
+	spin_unlock(&dev->lock);
+}
+
+/* Return true once some port is known to be worth a companion. */
+static bool pmactr_survey(struct pmactr_dev *dev, struct pmactr_companion_port *ports)
+{
+	struct pmactr_snapshot snapshot;
+	bool wanted = false;
+	u32 i;
+
+	for (i = 0; i < dev->nr_ports; i++) {
+		unsigned int id, n = 0;
+
+		pmactr_port_peek(&dev->ports[i], &snapshot);
+		ports[i].counters = pmactr_tally_present(&snapshot.tally);
+		for_each_set_bit(id, &ports[i].counters, PMACTR_COUNTERS)
+			ports[i].descs[n++].name = pmactr_counters[id].name;
+
+		if (snapshot.state != PMACTR_STATE_PROBING)
+			wanted |= pmactr_port_counted(&dev->ports[i]);
+	}
+	return wanted;
+}
+
+static void pmactr_unregister(struct pmactr_dev *dev)
+{
+	struct pmactr_companion *companion = dev->companion;
+
+	if (!companion)
+		return;
+
+	ib_unregister_device(&companion->ibdev);
+	kvfree(companion->ports);
+	ib_dealloc_device(&companion->ibdev);
+	dev->companion = NULL;
+}
+
+static int pmactr_register(struct pmactr_dev *dev, struct pmactr_companion_port *ports)
+{
+	struct pmactr_companion *companion;
+	char name[IB_DEVICE_NAME_MAX];
+	int err;
+
+	/* Keep the name it had, unless ib_core would take that for a format. */
+	spin_lock(&dev->lock);
+	strscpy(name, dev->companion_name, sizeof(name));
+	spin_unlock(&dev->lock);
+	if (!name[0] || strchr(name, '%'))
+		strscpy(name, NAME_PATTERN, sizeof(name));
+
+	companion = ib_alloc_device(pmactr_companion, ibdev);
+	if (!companion)
+		return -ENOMEM;
+
+	companion->dev = dev;
+	companion->ports = ports;
+	companion->ibdev.node_type = RDMA_NODE_UNSPECIFIED;
+	companion->ibdev.phys_port_cnt = dev->nr_ports;
+	ib_set_device_ops(&companion->ibdev, &pmactr_companion_ops);
+
+	err = ib_register_device(&companion->ibdev, name, NULL);
+	if (err)
+		ib_dealloc_device(&companion->ibdev);
+	else
+		dev->companion = companion;
+	return err;
+}
+
+/* The counter set of an ib_device is fixed, so a change means a new device. */
+static int pmactr_renew(struct pmactr_dev *dev)
+{
+	struct pmactr_companion_port *ports;
+	int err = 0;
+
+	ports = kvcalloc(dev->nr_ports, sizeof(*ports), GFP_KERNEL);
+	if (!ports)
+		return -ENOMEM;
+
+	if (pmactr_survey(dev, ports) &&
+	    (!dev->companion || memcmp(dev->companion->ports, ports,
+				       dev->nr_ports * sizeof(*ports)))) {
+		pmactr_unregister(dev);
+		err = pmactr_register(dev, ports);
+		if (!err)
+			return 0;
+		pmactr_set_name(dev, "");
+	}
+	kvfree(ports);
+	return err;
+}
+
+static void pmactr_companion_work(struct work_struct *work)
+{
+	struct pmactr_dev *dev = container_of(work, struct pmactr_dev, companion_work.work);
+	bool removed;
+
+	spin_lock(&dev->lock);
+	removed = dev->removed;
+	spin_unlock(&dev->lock);
+
+	if (removed) {
+		/* Nobody queues it after removal, but this may be a run from before. */
+		cancel_delayed_work(&dev->companion_work);
+		pmactr_unregister(dev);
+		kvfree(dev);
+	} else if (pmactr_renew(dev)) {
+		dev->companion_backoff = clamp(2 * dev->companion_backoff, HZ / 10U, 60U * HZ);
+		queue_delayed_work(pmactr_companion_wq, &dev->companion_work,
+				   dev->companion_backoff);
+	} else {
+		dev->companion_backoff = 0;
+	}
+}
+
+void pmactr_companion_init(struct pmactr_dev *dev)
+{
+	INIT_DELAYED_WORK(&dev->companion_work, pmactr_companion_work);
+}
+
+/**
+ * pmactr_companion_update() - bring the companion in line with the ports, soon
+ * @dev: a device that has not been removed
+ */
+void pmactr_companion_update(struct pmactr_dev *dev)
+{
+	/* ib_core gives no hw_counters to port 0, the only port of a switch. */
+	if (pmactr_params.companion && dev->in_init_net && dev->first_port)
+		mod_delayed_work(pmactr_companion_wq, &dev->companion_work, 0);
+}
+
+/**
+ * pmactr_companion_remove() - unregister the companion and free @dev, soon
+ * @dev: a device whose ports have stopped
+ */
+void pmactr_companion_remove(struct pmactr_dev *dev)
+{
+	spin_lock(&dev->lock);
+	dev->removed = true;
+	mod_delayed_work(pmactr_companion_wq, &dev->companion_work, 0);
+	spin_unlock(&dev->lock);
+}
+
+static void pmactr_follow_name(struct ib_device *ibdev, void *data)
+{
+	pmactr_set_name(to_companion(ibdev)->dev, dev_name(&ibdev->dev));
+}
+
+static int pmactr_claim(struct ib_device *ibdev)
+{
+	if (!pmactr_is_companion(ibdev))
+		return -EOPNOTSUPP;
+
+	pmactr_follow_name(ibdev, NULL);
+	return 0;
+}
+
+/*
+ * libibverbs asks each device for its "uverbs" character device, and ib_core
+ * runs modprobe whenever no client of that name has the device. This one
+ * answers "not supported" for companions.
+ */
+static struct ib_client pmactr_uverbs_client = {
+	.name = "uverbs",
+	.add = pmactr_claim,
+	.rename = pmactr_follow_name,
+	.no_kverbs_req = true,
+};
+
+int __init pmactr_companion_module_init(void)
+{
+	int err;
+
+	pmactr_companion_wq = alloc_ordered_workqueue("pmactr_companion", 0);
+	if (!pmactr_companion_wq)
+		return -ENOMEM;
+
+	err = ib_register_client(&pmactr_uverbs_client);
+	if (err)
+		destroy_workqueue(pmactr_companion_wq);
+	return err;
+}
+
+void pmactr_companion_module_exit(void)
+{
+	destroy_workqueue(pmactr_companion_wq);
+	ib_unregister_client(&pmactr_uverbs_client);
+}

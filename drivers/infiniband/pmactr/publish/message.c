@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Ports and watches as netlink attributes. */
+#include "ports/device.h"
+#include "publish/netlink.h"
+
+int pmactr_put_port(struct sk_buff *skb, struct pmactr_port *port)
+{
+	int err;
+
+	spin_lock(&port->dev->lock);
+	err = nla_put_string(skb, PMACTR_A_DEVICE, port->dev->name);
+	spin_unlock(&port->dev->lock);
+	return err ?: nla_put_u32(skb, PMACTR_A_PORT, port->num);
+}
+
+static int pmactr_put_counter(struct sk_buff *skb, const struct pmactr_tally *tally,
+			      unsigned int id)
+{
+	struct nlattr *nest = nla_nest_start(skb, PMACTR_A_COUNTER);
+
+	if (!nest ||
+	    nla_put_string(skb, PMACTR_A_COUNTER_NAME, pmactr_counters[id].name) ||
+	    nla_put_u64_64bit(skb, PMACTR_A_COUNTER_TOTAL, tally->count[id].total,
+			      PMACTR_A_COUNTER_PAD) ||
+	    nla_put_u32(skb, PMACTR_A_COUNTER_WIDTH, pmactr_width(id, tally->plan.wide)) ||
+	    (tally->lower_bound & BIT(id) && nla_put_flag(skb, PMACTR_A_COUNTER_LOWER_BOUND)))
+		return -EMSGSIZE;
+
+	nla_nest_end(skb, nest);
+	return 0;
+}
+
+int pmactr_put_snapshot(struct sk_buff *skb, const struct pmactr_snapshot *snapshot,
+			u32 data_octets)
+{
+	unsigned long present = pmactr_tally_present(&snapshot->tally);
+	unsigned int id;
+
+	if (nla_put_u32(skb, PMACTR_A_STATE, snapshot->state) ||
+	    nla_put_u64_64bit(skb, PMACTR_A_AGE_MS, snapshot->age_ms, PMACTR_A_PAD) ||
+	    nla_put_u32(skb, PMACTR_A_DATA_OCTETS, data_octets) ||
+	    (snapshot->direct && nla_put_flag(skb, PMACTR_A_DIRECT)))
+		return -EMSGSIZE;
+
+	for_each_set_bit(id, &present, PMACTR_COUNTERS)
+		if (pmactr_put_counter(skb, &snapshot->tally, id))
+			return -EMSGSIZE;
+	return 0;
+}
+
+int pmactr_put_row(struct sk_buff *skb, const struct pmactr_row *row)
+{
+	const struct pmactr_identity *node = &row->node;
+
+	if (nla_put_u32(skb, PMACTR_A_LID, node->lid) ||
+	    (row->peer && nla_put_flag(skb, PMACTR_A_PEER)) ||
+	    (row->remote_port != PMACTR_NO_PORT &&
+	     nla_put_u32(skb, PMACTR_A_REMOTE_PORT, row->remote_port)))
+		return -EMSGSIZE;
+
+	if (node->guid &&
+	    (nla_put_u64_64bit(skb, PMACTR_A_GUID, node->guid, PMACTR_A_PAD) ||
+	     nla_put(skb, PMACTR_A_DESCRIPTION,
+		     strnlen(node->description, sizeof(node->description)), node->description)))
+		return -EMSGSIZE;
+
+	return pmactr_put_snapshot(skb, &row->snapshot, PMACTR_WORD_OCTETS);
+}
+
+static int pmactr_put_port_set(struct sk_buff *skb, int type, const unsigned long *ports)
+{
+	u8 bytes[PMACTR_PORT_SET_SIZE];
+	unsigned int i;
+
+	if (bitmap_empty(ports, PMACTR_PORT_SET_BITS))
+		return 0;
+
+	for (i = 0; i < sizeof(bytes); i++)
+		bytes[i] = bitmap_get_value8(ports, 8 * i);
+	return nla_put(skb, type, sizeof(bytes), bytes);
+}
+
+int pmactr_put_watch(struct sk_buff *skb, const struct pmactr_selection *selection,
+		     enum pmactr_state state)
+{
+	if (selection->lid == PMACTR_PEER) {
+		if (nla_put_flag(skb, PMACTR_A_PEER))
+			return -EMSGSIZE;
+	} else if (nla_put_u32(skb, PMACTR_A_LID, selection->lid) ||
+		   (selection->all && nla_put_flag(skb, PMACTR_A_ALL_PORTS))) {
+		return -EMSGSIZE;
+	}
+
+	if (nla_put_u32(skb, PMACTR_A_STATE, state) ||
+	    (selection->clear_all && nla_put_flag(skb, PMACTR_A_CLEAR)) ||
+	    pmactr_put_port_set(skb, PMACTR_A_PORTS, selection->ports) ||
+	    pmactr_put_port_set(skb, PMACTR_A_CLEAR_PORTS, selection->clear))
+		return -EMSGSIZE;
+	return 0;
+}
