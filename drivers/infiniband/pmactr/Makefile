@@ -3,7 +3,7 @@ obj-$(CONFIG_INFINIBAND_PMACTR) += pmactr.o
 obj-$(CONFIG_INFINIBAND_PMACTR_KUNIT_TEST) += tests/
 
 pmactr-y := main.o params.o
-pmactr-y += $(addprefix publish/,companion.o message.o netlink.o reader.o sysfs.o)
+pmactr-y += $(addprefix publish/,companion.o netlink/message.o netlink/dump.o reader.o sysfs.o)
 pmactr-y += $(addprefix ports/,device.o port.o record.o remote.o watch.o watched.o)
 pmactr-y += $(addprefix mad/,agent.o direct.o poller.o stats.o trace.o window.o)
 pmactr-y += $(addprefix pma/,clearing.o counters.o cycle.o quirks.o tally.o wire.o)

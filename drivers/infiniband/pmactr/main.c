@@ -4,7 +4,7 @@
 
 #include "publish/companion.h"
 #include "publish/debugfs.h"
-#include "publish/netlink.h"
+#include "publish/netlink/family.h"
 #include "publish/sysfs.h"
 #include "version.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Ports and watches as netlink attributes. */
 #include "ports/device.h"
-#include "publish/netlink.h"
+#include "publish/netlink/family.h"
 
 int pmactr_put_port(struct sk_buff *skb, struct pmactr_port *port)
 {

@@ -8,7 +8,7 @@
 #include <net/sock.h>
 
 #include "ports/device.h"
-#include "publish/netlink.h"
+#include "publish/netlink/family.h"
 
 struct pmactr_dump {
 	bool started;
