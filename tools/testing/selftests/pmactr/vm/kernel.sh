@@ -95,7 +95,7 @@ debug()
 
 	source=$(provide "source-$2")
 	make=(make -C "$source" "O=$dir/build" "-j$(nproc)")
-	say "building Linux $2 with KASAN and lockdep, once; this takes about 25 minutes on two cores"
+	say "building Linux $2 with KASAN and lockdep, once; this takes 10 to 20 minutes on two cores"
 	logged "$dir/log" "${make[@]}" tinyconfig
 	cat "$VM/guest.config" "$VM/debug.config" >>"$dir/build/.config"
 	logged "$dir/log" "${make[@]}" olddefconfig
@@ -120,7 +120,7 @@ provide()
 	local dir=$CACHE/$1
 
 	# A changed configuration is another kernel.
-	[[ $1 != 7.3 ]] || dir+=-$(grep -h ^CONFIG "$VM"/{guest,debug}.config | sha256sum | cut -c-8)
+	[[ $1 != 7.3 ]] || dir+=-$(grep -h CONFIG_ "$VM"/{guest,debug}.config | sha256sum | cut -c-8)
 	[[ $1 =~ ^(source-)?(6\.1|6\.12|7\.3)$ ]] || die "unknown kernel '$1': use 6.1, 6.12 or 7.3"
 
 	[[ -e $dir/.complete || -n ${locked:-} ]] || lock
