@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 
+# Where the objects and the command go.
+O := .
+
 prefix ?= /usr/local
 sysconfdir ?= /etc
 libdir ?= $(prefix)/lib
@@ -8,28 +11,36 @@ PKG_CONFIG ?= pkg-config
 
 CFLAGS ?= -O2 -g
 override CFLAGS += -std=gnu11 -Wall -Wextra -Wno-missing-field-initializers
-override CPPFLAGS += -D_GNU_SOURCE -I../../include/uapi -iquote ../../drivers/infiniband/pmactr \
+override CPPFLAGS += -D_GNU_SOURCE -I../../include/uapi \
+		     -iquote . -iquote ../../drivers/infiniband/pmactr \
 		     $(shell $(PKG_CONFIG) --cflags libmnl json-c)
 LDLIBS += $(shell $(PKG_CONFIG) --libs libmnl json-c)
 
-OBJECTS := json.o main.o metrics.o netlink.o parse.o ports.o show.o text.o top.o watch.o
+# A file includes only from its own folder and from those after it.
+FOLDERS := commands print select kernel records base
+OBJECTS := $(patsubst %.c,$(O)/%.o,main.c $(sort $(wildcard $(FOLDERS:=/*.c))))
+depfile = $(dir $(1)).$(notdir $(1)).d
+DEPFILES := $(foreach object,$(OBJECTS),$(call depfile,$(object)))
 UNITS := $(notdir $(wildcard systemd/*.service systemd/*.timer))
 
 .PHONY: install clean libraries
 
-pmactr: $(OBJECTS)
+$(O)/pmactr: $(OBJECTS)
 	$(LINK.o) $^ $(LDLIBS) -o $@
 
-$(OBJECTS): pmactr.h ../../include/uapi/rdma/pmactr_netlink.h \
-	    ../../drivers/infiniband/pmactr/version.h | libraries
+$(OBJECTS): $(O)/%.o: %.c | libraries
+	@mkdir -p $(@D)
+	$(COMPILE.c) -MMD -MP -MF $(call depfile,$@) $< -o $@
+
+-include $(DEPFILES)
 
 libraries:
 	@$(PKG_CONFIG) --exists libmnl 'json-c >= 0.14' || { \
 		echo "pmactr needs pkg-config and the headers of libmnl and json-c 0.14 or later" \
 		     "(Debian: pkg-config libmnl-dev libjson-c-dev)." >&2; exit 1; }
 
-install: pmactr
-	install -D -t $(DESTDIR)$(prefix)/bin pmactr
+install: $(O)/pmactr
+	install -D -t $(DESTDIR)$(prefix)/bin $<
 	install -D pmactr-hwcheck.py $(DESTDIR)$(prefix)/bin/pmactr-hwcheck
 	install -D -m 644 -t $(DESTDIR)$(prefix)/share/man/man8 pmactr.8 pmactr-hwcheck.8
 	install -D -m 644 completion.bash $(DESTDIR)$(prefix)/share/bash-completion/completions/pmactr
@@ -45,4 +56,4 @@ install: pmactr
 		install -m 644 -t $(DESTDIR)$(sysconfdir)/pmactr systemd/watches
 
 clean:
-	$(RM) pmactr $(OBJECTS)
+	$(RM) $(O)/pmactr $(OBJECTS) $(DEPFILES)
