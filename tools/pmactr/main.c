@@ -2,10 +2,16 @@
 /* pmactr: shows the module's totals, and edits its watch list. */
 #include <err.h>
 #include <getopt.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "pmactr.h"
+#include "base/common.h"
+#include "base/text.h"
+#include "commands/metrics.h"
+#include "commands/show.h"
+#include "commands/top.h"
+#include "commands/watch.h"
 #include "version.h"
 
 static const char usage[] =
@@ -28,6 +34,7 @@ static const char usage[] =
 	"  -h, --help                  print this text\n"
 	"  -V, --version               print the version\n";
 
+/* Each gets the words after its name, and returns an exit status. */
 static const struct {
 	const char *name;
 	int (*run)(int argc, char **argv, bool json);

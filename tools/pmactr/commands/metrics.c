@@ -5,7 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "pmactr.h"
+#include "base/format.h"
+#include "base/text.h"
+#include "kernel/ports.h"
+#include "metrics.h"
+#include "select/parse.h"
 
 static void put_label(const char *separator, const char *name, const char *value)
 {

@@ -1,11 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr show */
 #include <err.h>
-#include <json-c/json.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "pmactr.h"
+#include "base/format.h"
+#include "base/text.h"
+#include "kernel/ports.h"
+#include "print/json.h"
+#include "print/port_name.h"
+#include "records/sum.h"
+#include "select/parse.h"
+#include "show.h"
 
 static void show_json(const struct port *port)
 {

@@ -1,15 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr top */
 #include <err.h>
-#include <json-c/json.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "pmactr.h"
+#include "base/clock.h"
+#include "base/format.h"
+#include "kernel/ports.h"
+#include "print/json.h"
+#include "print/port_name.h"
+#include "select/parse.h"
+#include "top.h"
 
 #define NAME_WIDTH	30
 
@@ -36,14 +40,6 @@ struct table {
 	struct row *rows;
 	size_t count;
 };
-
-static double now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return time.tv_sec + time.tv_nsec / 1e9;
-}
 
 static __u64 gain(const struct port *old, const struct port *new, int counter)
 {

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "pmactr.h"
+#include "base/format.h"
+#include "netlink.h"
 
 static struct mnl_socket *sock;
 static __u32 buffer[32768 / sizeof(__u32)];

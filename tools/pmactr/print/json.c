@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* JSON output: an array that is written an element at a time. */
 #include <err.h>
-#include <json-c/json.h>
 #include <stdlib.h>
 
-#include "pmactr.h"
+#include "base/format.h"
+#include "base/text.h"
+#include "json.h"
 
 static bool list_started;
 

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "pmactr.h"
+#include "base/format.h"
+#include "base/text.h"
+#include "parse.h"
 
 const char *parse_number(const char *what, const char *text, unsigned int least, unsigned int most,
 			 unsigned int *number)

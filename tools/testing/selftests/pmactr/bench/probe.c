@@ -9,22 +9,15 @@
  */
 #include <err.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "pmactr.h"
+#include "base/clock.h"
+#include "kernel/netlink.h"
 
 /* Long enough for the totals to be older than the default max_age_ms. */
 #define PAUSE_US	30000
-
-static double now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return time.tv_sec + time.tv_nsec / 1e9;
-}
 
 /* A sysfs file comes whole in one read, whereas a listing comes in many. */
 static size_t read_file(int dir, const char *name)

@@ -1,0 +1,7 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_BASE_CLOCK_H
+#define PMACTR_BASE_CLOCK_H
+
+double now(void);
+
+#endif

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_BASE_COMMON_H
+#define PMACTR_BASE_COMMON_H
+
+#define ARRAY_SIZE(array)	(sizeof(array) / sizeof((array)[0]))
+
+#define EXIT_USAGE		2
+/* In place of a port number or an index. */
+#define NONE			(-1)
+
+#endif

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_KERNEL_NETLINK_H
+#define PMACTR_KERNEL_NETLINK_H
+
+#include <libmnl/libmnl.h>
+#include <rdma/pmactr_netlink.h>
+
+#include "records/target.h"
+
+struct nlmsghdr *request_start(int cmd, int flags, const struct target *target);
+const char *request_send(mnl_cb_t callback, void *data);
+void dump(int cmd, const struct target *target, mnl_cb_t callback, void *data);
+void parse_message(const struct nlmsghdr *message, const struct nlattr **attrs);
+void parse_nest(const struct nlattr *nest, const struct nlattr **attrs, int max);
+
+#endif

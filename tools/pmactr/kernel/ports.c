@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Fetches the module's ports. */
+#include <err.h>
+#include <linux/genetlink.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "netlink.h"
+#include "ports.h"
+
+static void get_counter(const struct nlattr *nest, struct port *port)
+{
+	const struct nlattr *attrs[PMACTR_A_COUNTER_MAX + 1];
+	const char *name;
+	int i;
+
+	parse_nest(nest, attrs, PMACTR_A_COUNTER_MAX);
+	name = mnl_attr_get_str(attrs[PMACTR_A_COUNTER_NAME]);
+	i = counter_index(name);
+	if (i == NONE) {
+		if (nr_counters == MAX_COUNTERS)
+			errx(EXIT_FAILURE, "the module has more counters than this command knows");
+		i = nr_counters++;
+		counter_names[i] = strdup(name);
+		if (!counter_names[i])
+			err(EXIT_FAILURE, NULL);
+	}
+
+	port->present |= 1U << i;
+	if (attrs[PMACTR_A_COUNTER_LOWER_BOUND])
+		port->lower_bound |= 1U << i;
+	port->totals[i] = mnl_attr_get_u64(attrs[PMACTR_A_COUNTER_TOTAL]);
+	port->widths[i] = mnl_attr_get_u32(attrs[PMACTR_A_COUNTER_WIDTH]);
+}
+
+static int got_attr(const struct nlattr *attr, void *data)
+{
+	struct port *port = data;
+
+	switch (mnl_attr_get_type(attr)) {
+	case PMACTR_A_DEVICE:
+		snprintf(port->local.device, DEVICE_SIZE, "%s", mnl_attr_get_str(attr));
+		break;
+	case PMACTR_A_PORT:
+		port->local.port = mnl_attr_get_u32(attr);
+		break;
+	case PMACTR_A_STATE:
+		port->state = mnl_attr_get_u32(attr);
+		break;
+	case PMACTR_A_AGE_MS:
+		port->age_ms = mnl_attr_get_u64(attr);
+		break;
+	case PMACTR_A_DIRECT:
+		port->direct = true;
+		break;
+	case PMACTR_A_DATA_OCTETS:
+		port->data_octets = mnl_attr_get_u32(attr);
+		break;
+	case PMACTR_A_COUNTER:
+		get_counter(attr, port);
+		break;
+	case PMACTR_A_LID:
+		port->remote = true;
+		port->lid = mnl_attr_get_u32(attr);
+		break;
+	case PMACTR_A_PEER:
+		port->peer = true;
+		break;
+	case PMACTR_A_GUID:
+		port->guid = mnl_attr_get_u64(attr);
+		break;
+	case PMACTR_A_DESCRIPTION:
+		snprintf(port->description, sizeof(port->description), "%.*s",
+			 mnl_attr_get_payload_len(attr), mnl_attr_get_str(attr));
+		break;
+	case PMACTR_A_REMOTE_PORT:
+		port->remote_port = mnl_attr_get_u32(attr);
+		break;
+	}
+	return MNL_CB_OK;
+}
+
+static int got_port(const struct nlmsghdr *message, void *data)
+{
+	struct ports *ports = data;
+
+	/* Double the room at each power of two. */
+	if (!(ports->count & (ports->count - 1))) {
+		ports->at = reallocarray(ports->at, 2 * ports->count + 1, sizeof(*ports->at));
+		if (!ports->at)
+			err(EXIT_FAILURE, NULL);
+	}
+
+	ports->at[ports->count] = (struct port){ .remote_port = NONE };
+	return mnl_attr_parse(message, GENL_HDRLEN, got_attr, &ports->at[ports->count++]);
+}
+
+/* Returns them in order, each once. Exits on an error. */
+struct ports fetch_ports(const struct target *target)
+{
+	struct ports ports = {};
+	size_t i, kept = 0;
+
+	dump(PMACTR_CMD_PORT_GET, target, got_port, &ports);
+	if (!ports.count && target->device[0])
+		errx(EXIT_FAILURE, "%s: no Performance Management Agent", target_text(target));
+	if (!ports.count)
+		return ports;
+
+	/* A node that changes its LID in the middle of a dump can be in it twice. */
+	qsort(ports.at, ports.count, sizeof(*ports.at), compare_ports);
+	for (i = 0; i < ports.count; i++) {
+		if (!kept || compare_ports(&ports.at[kept - 1], &ports.at[i]))
+			ports.at[kept++] = ports.at[i];
+		else if (ports.at[i].age_ms < ports.at[kept - 1].age_ms)
+			ports.at[kept - 1] = ports.at[i];
+	}
+	ports.count = kept;
+	return ports;
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_PRINT_JSON_H
+#define PMACTR_PRINT_JSON_H
+
+#include <json-c/json.h>
+
+#include "records/port.h"
+
+struct json_object *port_set_json(const struct port_set *set);
+struct json_object *target_json(const struct target *target);
+struct json_object *port_json(const struct port *port);
+void json_list_add(struct json_object *object);
+void json_list_end(void);
+
+#endif

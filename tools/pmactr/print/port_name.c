@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What people call a port. */
+#include "base/format.h"
+#include "port_name.h"
+
+/* Such as "mlx5_0/1" and "mlx5_0/1 lid 5 port 3". */
+const char *port_name(const struct port *port)
+{
+	const char *name = target_text(&port->local);
+
+	if (port->peer)
+		name = format("%s peer", name);
+	if (port->lid)
+		name = format("%s lid %u", name, port->lid);
+	if (port->remote_port != NONE)
+		name = format("%s port %d", name, port->remote_port);
+	if (port->is_sum && *port_set_text(&port->summed))
+		name = format("%s sum of ports %s", name, port_set_text(&port->summed));
+	return name;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_RECORDS_SCHEMA_H
+#define PMACTR_RECORDS_SCHEMA_H
+
+#include <linux/types.h>
+#include <rdma/pmactr_netlink.h>
+#include <stdbool.h>
+
+/* A set of counters is a __u32. */
+#define MAX_COUNTERS	32
+
+extern char *counter_names[MAX_COUNTERS];
+extern unsigned int nr_counters;
+
+int counter_index(const char *name);
+bool is_traffic(unsigned int counter);
+const char *state_name(enum pmactr_state state);
+
+static inline bool has_counter(__u32 set, unsigned int counter)
+{
+	return set >> counter & 1;
+}
+
+#endif

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Adds up the ports of each node. */
+#include "sum.h"
+
+static void add_up(struct port *sum, const struct port *port)
+{
+	unsigned int i;
+
+	/* A port that lacks a counter makes the sum of it a lower bound. */
+	sum->lower_bound |= port->lower_bound | (sum->present ^ port->present);
+	sum->present |= port->present;
+	for (i = 0; i < nr_counters; i++) {
+		if (__builtin_add_overflow(sum->totals[i], port->totals[i], &sum->totals[i])) {
+			sum->totals[i] = ~0ULL;
+			sum->lower_bound |= 1U << i;
+		}
+		if (port->widths[i] && (!sum->widths[i] || port->widths[i] < sum->widths[i]))
+			sum->widths[i] = port->widths[i];
+	}
+
+	if (port->state != PMACTR_STATE_OK)
+		sum->state = port->state;
+	if (port->age_ms > sum->age_ms)
+		sum->age_ms = port->age_ms;
+}
+
+/* Replace the ports of each node by their sum. */
+void sum_ports(struct ports *ports)
+{
+	struct port *sum = NULL;
+	size_t i, nodes = 0;
+
+	for (i = 0; i < ports->count; i++) {
+		struct port port = ports->at[i];
+		int number = port.remote ? port.remote_port : port.local.port;
+
+		if (sum && !compare_nodes(sum, &port)) {
+			add_up(sum, &port);
+		} else {
+			sum = &ports->at[nodes++];
+			*sum = port;
+			sum->is_sum = true;
+			sum->remote_port = NONE;
+			if (!port.remote)
+				sum->local.port = NONE;
+		}
+		if (number != NONE)
+			add_port(&sum->summed, number);
+	}
+	ports->count = nodes;
+}
