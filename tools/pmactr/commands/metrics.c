@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <err.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/format.h"
 #include "base/text.h"
@@ -61,8 +60,8 @@ static void put_product(__u64 total, unsigned int factor)
 
 static void put_counter(const struct ports *ports, unsigned int counter)
 {
-	const char *name = counter_names[counter];
-	bool is_data = !strcmp(strrchr(name, '_') ?: "", "_data");
+	bool is_data = counters[counter].unit == PMACTR_UNIT_DATA;
+	const char *name = counters[counter].name;
 	char metric[128], *c;
 	size_t i;
 
@@ -113,7 +112,7 @@ static void put_lower_bounds(const char *metric, const struct port *port)
 		if (!has_counter(port->present, i))
 			continue;
 		start_sample(metric, port);
-		printf(",counter=\"%s\"} %d\n", counter_names[i],
+		printf(",counter=\"%s\"} %d\n", counters[i].name,
 		       has_counter(port->lower_bound, i));
 	}
 }
@@ -134,6 +133,7 @@ int cmd_metrics(int argc, char **argv, bool json)
 	struct target target = { .port = NONE };
 	const char *problem = NULL;
 	struct ports ports;
+	__u32 present = 0;
 	size_t i, j;
 
 	if (json)
@@ -146,8 +146,11 @@ int cmd_metrics(int argc, char **argv, bool json)
 		errx(EXIT_USAGE, "%s", problem);
 
 	ports = fetch_ports(&target);
+	for (i = 0; i < ports.count; i++)
+		present |= ports.at[i].present;
 	for (i = 0; i < nr_counters; i++)
-		put_counter(&ports, i);
+		if (has_counter(present, i))
+			put_counter(&ports, i);
 	for (i = 0; ports.count && i < ARRAY_SIZE(gauges); i++) {
 		start_family(gauges[i].metric, "gauge", gauges[i].help);
 		for (j = 0; j < ports.count; j++)

@@ -15,21 +15,21 @@
 
 static void show_json(const struct port *port)
 {
-	struct json_object *counters = json_object_new_object(), *widths = json_object_new_object();
+	struct json_object *totals = json_object_new_object(), *widths = json_object_new_object();
 	struct json_object *object = port_json(port), *lower_bound = json_object_new_array();
 	unsigned int i;
 
 	for (i = 0; i < nr_counters; i++) {
-		const char *name = counter_names[i];
+		const char *name = counters[i].name;
 
 		if (!has_counter(port->present, i))
 			continue;
-		json_object_object_add(counters, name, json_object_new_uint64(port->totals[i]));
+		json_object_object_add(totals, name, json_object_new_uint64(port->totals[i]));
 		json_object_object_add(widths, name, json_object_new_int(port->widths[i]));
 		if (has_counter(port->lower_bound, i))
 			json_object_array_add(lower_bound, json_object_new_string(name));
 	}
-	json_object_object_add(object, "counters", counters);
+	json_object_object_add(object, "counters", totals);
 	json_object_object_add(object, "widths", widths);
 	json_object_object_add(object, "lower_bound", lower_bound);
 	json_list_add(object);
@@ -67,7 +67,7 @@ static void show_text(const struct port *port)
 		bool lower_bound = has_counter(port->lower_bound, i);
 
 		if (has_counter(port->present, i))
-			printf("  %-31s %23s%s\n", counter_names[i],
+			printf("  %-31s %23s%s\n", counters[i].name,
 			       format("%s%llu", lower_bound ? ">= " : "", port->totals[i]),
 			       lower_bound ? "  (lower bound)" : "");
 	}

@@ -19,10 +19,9 @@
 
 static const struct {
 	const char *counter, *heading, *key;
-	bool is_data;
 } columns[] = {
-	{ "port_rcv_data", "RX bit/s", "rcv_bits_per_second", true },
-	{ "port_xmit_data", "TX bit/s", "xmit_bits_per_second", true },
+	{ "port_rcv_data", "RX bit/s", "rcv_bits_per_second" },
+	{ "port_xmit_data", "TX bit/s", "xmit_bits_per_second" },
 	{ "port_rcv_packets", "RX pkt/s", "rcv_packets_per_second" },
 	{ "port_xmit_packets", "TX pkt/s", "xmit_packets_per_second" },
 };
@@ -57,17 +56,21 @@ static void advance(struct row *row, const struct port *port, double read_at, un
 	unsigned int i;
 
 	for (i = 0; i < ARRAY_SIZE(columns); i++) {
-		double events = gain(&row->port, port, counter_index(columns[i].counter));
+		int counter = counter_index(columns[i].counter, 0);
+		double amount = gain(&row->port, port, counter);
+
+		if (counter != NONE && counters[counter].unit == PMACTR_UNIT_DATA)
+			amount *= 8 * port->data_octets;
 
 		if (is_stale(port))
 			row->rates[i] = 0;
 		else if (seconds > (changed ? 0 : 0.25))
-			row->rates[i] = events * (columns[i].is_data ? 8 * port->data_octets : 1) /
-					seconds;
+			row->rates[i] = amount / seconds;
 	}
 
 	for (i = 0; i < nr_counters; i++) {
-		__u64 errors = is_traffic(i) ? 0 : gain(&row->port, port, i);
+		bool is_error = counters[i].kind == PMACTR_KIND_ERROR;
+		__u64 errors = is_error ? gain(&row->port, port, i) : 0;
 
 		row->errors[i] += errors;
 		row->all_errors += errors;
@@ -139,7 +142,7 @@ static void print_row(const struct row *row)
 		printf("  [%s]", state_name(row->port.state));
 	for (i = 0; i < nr_counters; i++)
 		if (row->errors[i])
-			printf("  %s +%llu", counter_names[i], row->errors[i]);
+			printf("  %s +%llu", counters[i].name, row->errors[i]);
 	putchar('\n');
 }
 
@@ -180,7 +183,7 @@ static void print_json(const struct table *table)
 					       json_object_new_double(row->rates[i]));
 		for (i = 0; i < nr_counters; i++)
 			if (row->errors[i])
-				json_object_object_add(errors, counter_names[i],
+				json_object_object_add(errors, counters[i].name,
 						       json_object_new_uint64(row->errors[i]));
 		json_object_object_add(object, "errors", errors);
 		json_list_add(object);

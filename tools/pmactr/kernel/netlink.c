@@ -14,6 +14,7 @@ static __u32 buffer[32768 / sizeof(__u32)];
 static unsigned int sequence;
 static __u16 family;
 static const char *failure;
+static int last_errno;
 
 struct table {
 	const struct nlattr **attrs;
@@ -56,6 +57,7 @@ static int got_end(const struct nlmsghdr *message, void *data)
 	int error = *(const int *)mnl_nlmsg_get_payload(message);
 
 	(void)data;
+	last_errno = -error;
 	if (message->nlmsg_flags & NLM_F_ACK_TLVS)
 		parse_attrs(message, offset, (struct table){ attrs, NLMSGERR_ATTR_MSG });
 
@@ -99,6 +101,12 @@ const char *request_send(mnl_cb_t callback, void *data)
 	if (size < 0 || ret == MNL_CB_ERROR)
 		err(EXIT_FAILURE, "netlink");
 	return failure;
+}
+
+/* What the kernel answered to the last request: 0, or a positive errno. */
+int request_errno(void)
+{
+	return last_errno;
 }
 
 static int got_family(const struct nlmsghdr *message, void *data)

@@ -9,6 +9,7 @@
 
 struct nlmsghdr *request_start(int cmd, int flags, const struct target *target);
 const char *request_send(mnl_cb_t callback, void *data);
+int request_errno(void);
 void dump(int cmd, const struct target *target, mnl_cb_t callback, void *data);
 void parse_message(const struct nlmsghdr *message, const struct nlattr **attrs);
 void parse_nest(const struct nlattr *nest, const struct nlattr **attrs, int max);

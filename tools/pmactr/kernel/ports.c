@@ -4,28 +4,23 @@
 #include <linux/genetlink.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "netlink.h"
 #include "ports.h"
+#include "schema.h"
 
 static void get_counter(const struct nlattr *nest, struct port *port)
 {
 	const struct nlattr *attrs[PMACTR_A_COUNTER_MAX + 1];
-	const char *name;
+	/* Counters come in the schema's order, so this one is most likely the next. */
+	unsigned int next = port->present ? MAX_COUNTERS - __builtin_clz(port->present) : 0;
 	int i;
 
 	parse_nest(nest, attrs, PMACTR_A_COUNTER_MAX);
-	name = mnl_attr_get_str(attrs[PMACTR_A_COUNTER_NAME]);
-	i = counter_index(name);
-	if (i == NONE) {
-		if (nr_counters == MAX_COUNTERS)
-			errx(EXIT_FAILURE, "the module has more counters than this command knows");
-		i = nr_counters++;
-		counter_names[i] = strdup(name);
-		if (!counter_names[i])
-			err(EXIT_FAILURE, NULL);
-	}
+	i = counter_index(mnl_attr_get_str(attrs[PMACTR_A_COUNTER_NAME]), next);
+	/* Only if another module was loaded between the schema and the dump. */
+	if (i == NONE)
+		return;
 
 	port->present |= 1U << i;
 	if (attrs[PMACTR_A_COUNTER_LOWER_BOUND])
@@ -102,6 +97,7 @@ struct ports fetch_ports(const struct target *target)
 	struct ports ports = {};
 	size_t i, kept = 0;
 
+	fetch_schema();
 	dump(PMACTR_CMD_PORT_GET, target, got_port, &ports);
 	if (!ports.count && target->device[0])
 		errx(EXIT_FAILURE, "%s: no Performance Management Agent", target_text(target));

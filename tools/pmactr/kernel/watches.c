@@ -2,6 +2,7 @@
 /* Changes and fetches the module's watch list. */
 #include "base/format.h"
 #include "netlink.h"
+#include "schema.h"
 #include "watches.h"
 
 static const char *send_watch(int cmd, const struct watch *watch)
@@ -73,5 +74,6 @@ static int got_watch(const struct nlmsghdr *message, void *data)
 /* Exits on an error. */
 void fetch_watches(const struct target *target, watch_cb_t callback)
 {
+	fetch_schema();
 	dump(PMACTR_CMD_WATCH_GET, target, got_watch, callback);
 }

@@ -10,7 +10,7 @@
 
 #define DESCRIPTION_SIZE	64
 
-/* A local or remote port, or the sum of a node's. Counters are indexed as counter_names. */
+/* A local or remote port, or the sum of a node's. Counters are indexed as counters[]. */
 struct port {
 	struct target local;
 	enum pmactr_state state;

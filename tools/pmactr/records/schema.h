@@ -9,11 +9,18 @@
 /* A set of counters is a __u32. */
 #define MAX_COUNTERS	32
 
-extern char *counter_names[MAX_COUNTERS];
+struct counter {
+	char *name;
+	enum pmactr_kind kind;
+	enum pmactr_unit unit;
+};
+
+extern struct counter counters[MAX_COUNTERS];
 extern unsigned int nr_counters;
 
-int counter_index(const char *name);
-bool is_traffic(unsigned int counter);
+void define_counter(const char *name, enum pmactr_kind kind, enum pmactr_unit unit);
+void define_state(unsigned int state, const char *name);
+int counter_index(const char *name, unsigned int first);
 const char *state_name(enum pmactr_state state);
 
 static inline bool has_counter(__u32 set, unsigned int counter)
