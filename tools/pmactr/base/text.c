@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Names and descriptions come from others, and must stay text. */
+#include <err.h>
+#include <iconv.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "text.h"
@@ -9,21 +12,24 @@
 /* Length of the well-formed character at s, or 0. mbrtowc() would need a UTF-8 locale. */
 static size_t utf8_length(const unsigned char *s)
 {
-	static const unsigned int least[] = { 0, 0, 0x80, 0x800, 0x10000 };
-	size_t i, length = *s >= 0xf0 ? 4 : *s >= 0xe0 ? 3 : 2;
-	unsigned int code = *s & 0x7f >> length;
+	static iconv_t decoder;
+	wchar_t code = 0;
+	char *in = (char *)s, *out = (char *)&code;
+	size_t in_left, out_left = sizeof(code);
 
 	if (*s < 0x80)
 		return 1;
-	if (*s < 0xc0 || *s >= 0xf8)
-		return 0;
 
-	for (i = 1; i < length; i++) {
-		if ((s[i] & 0xc0) != 0x80)
-			return 0;
-		code = code << 6 | (s[i] & 0x3f);
-	}
-	return code < least[length] || code > 0x10ffff || code >> 11 == 0x1b ? 0 : length;
+	if (!decoder)
+		decoder = iconv_open("WCHAR_T", "UTF-8");
+	if (decoder == (iconv_t)-1)
+		err(EXIT_FAILURE, "iconv");
+
+	/* It stops after one character, for lack of room, or before a bad one. */
+	in_left = strnlen(in, 4);
+	iconv(decoder, &in, &in_left, &out, &out_left);
+	/* glibc accepts codes past the end of Unicode. */
+	return code > 0x10ffff ? 0 : in - (char *)s;
 }
 
 static bool is_control(const unsigned char *s)
