@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0
+# The command under ASan and UBSan, against a stand-in for the module.
+# "make run" runs all tests, or those whose names contain a word of ONLY=.
+
+TOP := $(abspath ../../../../../..)
+TOOLS := $(TOP)/tools/pmactr
+O ?= $(TOP)/build/native
+OUT := $(abspath $(O))/command
+
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+OBJECTS := $(patsubst $(TOOLS)/%.c,$(OUT)/real/%.o,$(wildcard $(TOOLS)/*.c $(TOOLS)/*/*.c))
+# What fake_socket.c and fake_clock.c replace.
+WRAPPED := $(addprefix mnl_socket_,open2 bind setsockopt get_portid sendto recvfrom) \
+	   clock_gettime sleep
+
+.PHONY: all run
+
+all:
+	+$(MAKE) -C $(TOOLS) O=$(OUT)/real CFLAGS='$(SANITIZE)' LDFLAGS='$(SANITIZE)'
+	$(CC) -Wall -Wextra -Wno-unused-parameter $(SANITIZE) $(WRAPPED:%=-Wl,--wrap=%) \
+		fake_socket.c fake_clock.c $(OBJECTS) $(shell pkg-config --libs libmnl json-c) \
+		-o $(OUT)/pmactr
+
+run: all
+	@PATH="$(OUT):$$PATH" ./run.py $(ONLY)

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-2.0
+/* In place of libmnl's socket: the one that fake_module.py hands down, in $MODULE_FD. */
+#include <libmnl/libmnl.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+
+struct mnl_socket {
+	int fd;
+};
+
+struct mnl_socket *__wrap_mnl_socket_open2(int bus, int flags)
+{
+	static struct mnl_socket sock;
+
+	sock.fd = atoi(getenv("MODULE_FD"));
+	return &sock;
+}
+
+int __wrap_mnl_socket_bind(struct mnl_socket *sock, unsigned int groups, pid_t pid)
+{
+	return 0;
+}
+
+int __wrap_mnl_socket_setsockopt(const struct mnl_socket *sock, int type, void *value,
+				 socklen_t size)
+{
+	return 0;
+}
+
+unsigned int __wrap_mnl_socket_get_portid(const struct mnl_socket *sock)
+{
+	return 0;
+}
+
+ssize_t __wrap_mnl_socket_sendto(const struct mnl_socket *sock, const void *buffer, size_t size)
+{
+	return send(sock->fd, buffer, size, 0);
+}
+
+/* Netlink has no end of file, so the command would wait for ever if the stand-in died. */
+ssize_t __wrap_mnl_socket_recvfrom(const struct mnl_socket *sock, void *buffer, size_t size)
+{
+	return recv(sock->fd, buffer, size, 0) ?: -1;
+}

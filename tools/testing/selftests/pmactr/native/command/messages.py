@@ -1,0 +1,83 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The module's netlink attributes, made from the facts that a test cares about."""
+import re
+import struct
+from pathlib import Path
+
+TOP = Path(__file__).resolve().parents[6]
+UAPI = {name.removeprefix("PMACTR_"): value
+        for body in re.findall(r"^enum \w+ {(.*?)}",
+                               (TOP / "include/uapi/rdma/pmactr_netlink.h").read_text(),
+                               re.M | re.S)
+        for value, name in enumerate(re.findall(r"\w+", body))}
+
+STATES = ["probing", "ok", "link_down", "failing"]
+COUNTERS = {
+    **dict.fromkeys("""symbol_error link_error_recovery link_downed port_rcv_errors
+        port_rcv_remote_physical_errors port_rcv_switch_relay_errors port_xmit_discards
+        port_xmit_constraint_errors port_rcv_constraint_errors local_link_integrity_errors
+        excessive_buffer_overrun_errors VL15_dropped""".split(), ("ERROR", "EVENTS")),
+    "port_xmit_wait": ("CONGESTION", "TICKS"),
+    "qp1_dropped": ("ERROR", "EVENTS"),
+    **{f"port_{way}_data": ("TRAFFIC", "DATA") for way in ("xmit", "rcv")},
+    **{f"{what}_{way}_packets": ("TRAFFIC", "PACKETS")
+       for what in ("port", "unicast", "multicast") for way in ("xmit", "rcv")},
+}
+
+
+def u32(value):
+    return struct.pack("I", value)
+
+
+def u64(value):
+    return struct.pack("Q", value)
+
+
+def port_set(ports):
+    return sum(1 << number for number in ports).to_bytes(32, "little")
+
+
+def attribute(kind, payload):
+    return struct.pack("HH", 4 + len(payload), kind) + payload + bytes(-len(payload) % 4)
+
+
+def zero_padding(data):
+    """libmnl may leave old bytes between attributes, which would spoil a comparison."""
+    if not data:
+        return data
+    length, kind = struct.unpack_from("HH", data)
+    return attribute(kind, data[4:length]) + zero_padding(data[(length + 3) & ~3:])
+
+
+def encode(**values):
+    """An int is a u32, a bool a flag and a set a set of ports. None is left out."""
+    forms = {int: u32, bool: lambda _: b"", set: port_set, bytes: bytes,
+             str: lambda text: text.encode(errors="surrogateescape") + b"\0"}
+    return b"".join(attribute(UAPI[f"A_{name.upper()}"], forms[type(value)](value))
+                    for name, value in values.items() if value is not None and value is not False)
+
+
+def nest(**values):
+    nested = 0x8000
+    return attribute(UAPI["A_COUNTER"] | nested,
+                     encode(**{f"counter_{name}": value for name, value in values.items()}))
+
+
+def schema(counters=COUNTERS, states=STATES):
+    return b"".join([*(nest(name=name, kind=UAPI[f"KIND_{kind}"], unit=UAPI[f"UNIT_{unit}"])
+                       for name, (kind, unit) in counters.items()),
+                     *(encode(state_name=name) for name in states)])
+
+
+def port(number=1, totals={}, *, device="sim0", state="ok", age_ms=0, data_octets=4, guid=None,
+         lower_bound=(), widths={}, **more):
+    """A local port or, with a lid, a remote one. The state is a name or a number."""
+    state = STATES.index(state) if state in STATES else state
+    return encode(device=device, port=number, state=state, age_ms=u64(age_ms),
+                  data_octets=data_octets, guid=guid and u64(guid), **more) + b"".join(
+        nest(name=name, total=u64(total), width=widths.get(name, 64),
+             lower_bound=name in lower_bound) for name, total in totals.items())
+
+
+def watch(state="ok", **more):
+    return encode(device="sim0", port=1, state=STATES.index(state), **more)

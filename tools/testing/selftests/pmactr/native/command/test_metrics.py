@@ -1,0 +1,95 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The metrics, through the real promtool and node_exporter."""
+import os
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+from fake_module import Module
+from ktap import defer, eq
+from lib.exporter import scrape
+from messages import COUNTERS, TOP, port
+
+WRITER = TOP / "tools/pmactr/prometheus/write-textfile"
+LOCAL = 'device="sim0",port="1"'
+GUID = 'guid="0x0002c90300000064"'
+
+
+def samples(text):
+    return dict(line.rsplit(" ", 1) for line in text.split("\n") if line.startswith("pmactr_"))
+
+
+def fabric():
+    zeros = dict.fromkeys(COUNTERS, 0)
+    leaf = {"lid": 100, "guid": 0x0002c90300000064, "description": b'"a"\\\n\xff\r}'}
+    down = {"device": 'sim"q', "state": "link_down"}
+    return Module([
+        port(1, {**zeros, "port_xmit_data": (1 << 64) - 3, "port_rcv_data": 1000,
+                 "link_downed": 255, "VL15_dropped": 4}, lower_bound=["link_downed"], age_ms=1005),
+        port(1, {**zeros, "symbol_error": 77}, remote_port=1, **leaf),
+        port(1, zeros, remote_port=2, **leaf),
+        port(1, {"port_rcv_data": 1000}, device="simopa", data_octets=8),
+        port(**down), port(lid=0, peer=True, **down),
+        port(lid=9, remote_port=1, **down), port(lid=9, remote_port=2, **down)])
+
+
+def directory():
+    made = tempfile.TemporaryDirectory()
+    defer(made.cleanup)
+    return made.name
+
+
+def write_textfile(path):
+    result = fabric().run(WRITER, path)
+    eq((result.returncode, result.stderr), (0, ""))
+
+
+def test_they_pass_promtool():
+    path = directory()
+    write_textfile(path)
+    with open(f"{path}/pmactr.prom") as file:
+        result = subprocess.run(["promtool", "check", "metrics"], stdin=file, capture_output=True)
+    eq(result.returncode, 0, result.stderr)
+
+
+def test_values():
+    got = samples(fabric().pmactr("metrics"))
+    for name, value in {
+        f"pmactr_port_xmit_data_bytes_total{{{LOCAL}}}": 4 * ((1 << 64) - 3),
+        'pmactr_port_rcv_data_bytes_total{device="simopa",port="1"}': 8000,
+        f"pmactr_vl15_dropped_total{{{LOCAL}}}": 4,
+        f'pmactr_lower_bound{{{LOCAL},counter="link_downed"}}': 1,
+        f'pmactr_lower_bound{{{LOCAL},counter="symbol_error"}}': 0,
+        f'pmactr_symbol_error_total{{{LOCAL},{GUID},remote_port="1"}}': 77,
+        f"pmactr_port_up{{{LOCAL}}}": 1,
+        'pmactr_port_up{device="sim\\"q",port="1",lid="9",remote_port="2"}': 0,
+        f"pmactr_port_age_seconds{{{LOCAL}}}": "1.005",
+    }.items():
+        eq(got.get(name), str(value), name)
+
+
+def test_node_exporter_serves_the_totals():
+    path = directory()
+    write_textfile(path)
+    text = scrape("--collector.textfile", f"--collector.textfile.directory={path}")
+    assert "node_textfile_scrape_error 0" in text
+    # It gives each series all labels of its family, some of them empty.
+    got = samples(re.sub(r',\w+=""', "", text))
+    eq(got[f"pmactr_port_rcv_data_bytes_total{{{LOCAL}}}"], "4000")
+    eq([value for name, value in got.items() if name.startswith("pmactr_symbol_error_total")
+        and GUID in name], ["77", "0"])
+    assert 'description="\\"a\\"\\\\\\n\ufffd' in text
+
+
+def test_the_file_is_replaced_whole_or_removed():
+    path = directory()
+    write_textfile(path)
+    with open(f"{path}/pmactr.prom", "rb") as old:
+        before = Path(old.name).read_bytes()
+        write_textfile(path)
+        assert os.stat(old.name).st_ino != os.fstat(old.fileno()).st_ino
+        eq(old.read(), before)
+    eq((os.listdir(path), os.stat(old.name).st_mode & 0o777), (["pmactr.prom"], 0o644))
+
+    eq((Module(loaded=False).run(WRITER, path).returncode, os.listdir(path)), (1, []))

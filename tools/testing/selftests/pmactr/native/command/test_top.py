@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: GPL-2.0
+"""pmactr top"""
+import fcntl
+import json
+import os
+import struct
+import termios
+
+from fake_module import Module
+from ktap import defer, eq
+from messages import port
+
+
+def frames(module, words):
+    return [json.loads(line) for line in module.pmactr(f"-j top {words}").splitlines()]
+
+
+def busy_ports():
+    def dump(second):
+        return [port(1, {"link_downed": int(second >= 3), "port_xmit_packets": 2000000 * second}),
+                port(2, {"symbol_error": 500, "port_rcv_data": 3125000000 * second}),
+                port(3, {"symbol_error": 40 * (second >= 2), "port_xmit_wait": 9 * second})]
+    return Module(*map(dump, range(4)))
+
+
+def test_the_latest_errors_come_first_then_the_busiest():
+    eq([[(row["port"], row["errors"]) for row in rows] for rows in frames(busy_ports(), "count 3")],
+       [[(2, {}), (1, {}), (3, {})],
+        [(3, {"symbol_error": 40}), (2, {}), (1, {})],
+        [(1, {"link_downed": 1}), (3, {"symbol_error": 40}), (2, {})]])
+
+
+def test_rates():
+    eq([{row["port"]: (row["rcv_bits_per_second"], row["xmit_packets_per_second"]) for row in rows}
+        for rows in frames(busy_ports(), "count 3")], 3 * [{1: (0, 2e6), 2: (1e11, 0), 3: (0, 0)}])
+    eq([line.split() for line in busy_ports().pmactr("top sim0 count 1").splitlines()[1:3]],
+       [["sim0/2", "100.0G", "0", "0", "0", "0"], ["sim0/1", "0", "0", "0", "2.0M", "0"]])
+
+
+def test_a_rate_spans_the_time_between_readings():
+    module = Module([port(1, {"port_rcv_data": 0}, data_octets=8, age_ms=3000)],
+                    [port(1, {"port_rcv_data": 1000}, data_octets=8, age_ms=1000)])
+    [[row]] = frames(module, "interval 2 count 1")
+    eq(row["rcv_bits_per_second"], 1000 * 64 / 4)
+
+
+def test_it_fits_the_terminal():
+    ours, theirs = os.openpty()
+    defer(os.close, ours)
+    defer(os.close, theirs)
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 6, 80, 0, 0))
+    Module([port(number) for number in range(1, 7)]).pmactr("top sim0 count 1", stdout=theirs)
+    os.write(theirs, b"END")
+    screen = b""
+    while not screen.endswith(b"END"):
+        screen += os.read(ours, 4096)
+    eq((screen.count(b"\n"), screen.count(b"... and 3 more")), (5, 1))
+    assert screen.endswith(b"\x1b[?7hEND"), screen
