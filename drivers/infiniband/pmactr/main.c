@@ -2,6 +2,8 @@
 /* pmactr: free-running 64-bit totals of InfiniBand port counters. */
 #include <linux/module.h>
 
+#include "client.h"
+#include "ports/port.h"
 #include "publish/companion.h"
 #include "publish/debugfs.h"
 #include "publish/netlink/family.h"
@@ -14,45 +16,54 @@ static int __init pmactr_init(void)
 
 	pmactr_sysfs_module_init();
 
-	err = pmactr_poller_module_init();
+	err = pmactr_record_module_init();
 	if (err)
 		return err;
 
+	err = pmactr_worker_module_init();
+	if (err)
+		goto err_record;
+
 	err = pmactr_companion_module_init();
 	if (err)
-		goto err_poller;
+		goto err_worker;
 
 	pmactr_debugfs_module_init();
 
-	err = pmactr_device_module_init();
+	err = pmactr_client_module_init();
 	if (err)
 		goto err_debugfs;
 
 	err = pmactr_netlink_module_init();
 	if (err)
-		goto err_device;
+		goto err_client;
 
 	return 0;
 
-err_device:
-	pmactr_device_module_exit();
+err_client:
+	pmactr_client_module_exit();
 err_debugfs:
 	pmactr_debugfs_module_exit();
 	pmactr_companion_module_exit();
-	pmactr_ledger_module_exit();
-err_poller:
-	pmactr_poller_module_exit();
+	pmactr_device_module_exit();
+err_worker:
+	pmactr_worker_module_exit();
+err_record:
+	pmactr_record_module_exit();
 	return err;
 }
 
 static void __exit pmactr_exit(void)
 {
 	pmactr_netlink_module_exit();
-	pmactr_device_module_exit();
+	/* All at once, and at any point of a sweep: the totals go with the module. */
+	pmactr_worker_signal_all(NULL, PMACTR_SIGNAL_STOP | PMACTR_SIGNAL_ABORT);
+	pmactr_client_module_exit();
 	pmactr_debugfs_module_exit();
 	pmactr_companion_module_exit();
-	pmactr_ledger_module_exit();
-	pmactr_poller_module_exit();
+	pmactr_device_module_exit();
+	pmactr_worker_module_exit();
+	pmactr_record_module_exit();
 }
 
 module_init(pmactr_init);

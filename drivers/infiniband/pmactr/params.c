@@ -4,15 +4,11 @@
 #include <linux/moduleparam.h>
 #include <linux/sysfs.h>
 
-#include "mad/poller.h"
 #include "params.h"
-#include "pma/clearing.h"
 
-#define MAX_MS		3600000
 #define EXCLUDE_SIZE	1024
 
 struct pmactr_params pmactr_params = {
-	.interval_ms = 1000,
 	.max_age_ms = 10,
 	.clear = true,
 	.companion = true,
@@ -28,24 +24,23 @@ static const char * const pmactr_transports[] = {
 	[PMACTR_USE_DIRECT] = "direct",
 };
 
-static int pmactr_set_ms(const char *text, unsigned int *param, unsigned int least)
+/**
+ * pmactr_set_ms() - set a parameter that is a time
+ * @text: what the user wrote
+ * @param: the parameter
+ * @least: its lowest value
+ *
+ * Return: 0 or -EINVAL.
+ */
+int pmactr_set_ms(const char *text, unsigned int *param, unsigned int least)
 {
 	unsigned int ms;
 
-	if (kstrtouint(text, 10, &ms) || ms < least || ms > MAX_MS)
+	if (kstrtouint(text, 10, &ms) || ms < least || ms > PMACTR_MAX_MS)
 		return -EINVAL;
 
 	WRITE_ONCE(*param, ms);
 	return 0;
-}
-
-static int pmactr_set_interval(const char *text, const struct kernel_param *kp)
-{
-	int err = pmactr_set_ms(text, kp->arg, PMACTR_MIN_POLL_MS);
-
-	if (!err)
-		pmactr_poller_reschedule_all();
-	return err;
 }
 
 static int pmactr_set_max_age(const char *text, const struct kernel_param *kp)
@@ -120,11 +115,6 @@ bool pmactr_excluded(const char *name)
 	return false;
 }
 
-static const struct kernel_param_ops pmactr_interval_ops = {
-	.set = pmactr_set_interval,
-	.get = param_get_uint,
-};
-
 static const struct kernel_param_ops pmactr_max_age_ops = {
 	.set = pmactr_set_max_age,
 	.get = param_get_uint,
@@ -146,8 +136,6 @@ static const struct kernel_param_ops pmactr_exclude_ops = {
 	.get = pmactr_get_exclude,
 };
 
-module_param_cb(interval_ms, &pmactr_interval_ops, &pmactr_params.interval_ms, 0644);
-MODULE_PARM_DESC(interval_ms, "Background polling interval, 10 to 3600000 (default 1000)");
 module_param_cb(max_age_ms, &pmactr_max_age_ops, &pmactr_params.max_age_ms, 0644);
 MODULE_PARM_DESC(max_age_ms, "Age at which a read refreshes a port, 0 to 3600000 (default 10)");
 module_param_cb(clear, &pmactr_switch_ops, &pmactr_params.clear, 0644);

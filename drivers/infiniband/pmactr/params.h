@@ -5,15 +5,16 @@
 #include <linux/compiler.h>
 #include <linux/types.h>
 
+#define PMACTR_MAX_MS	3600000
+
 enum pmactr_transport_choice {
 	PMACTR_USE_AUTO,
 	PMACTR_USE_AGENT,
 	PMACTR_USE_DIRECT,
 };
 
-/* The module parameters. The first three can change at any time. */
+/* The parameters that several layers read. The first two can change at any time. */
 struct pmactr_params {
-	unsigned int interval_ms;
 	unsigned int max_age_ms;
 	bool clear;
 	bool companion;
@@ -22,11 +23,6 @@ struct pmactr_params {
 };
 
 extern struct pmactr_params pmactr_params;
-
-static inline unsigned int pmactr_interval_ms(void)
-{
-	return READ_ONCE(pmactr_params.interval_ms);
-}
 
 static inline unsigned int pmactr_max_age_ms(void)
 {
@@ -38,6 +34,7 @@ static inline bool pmactr_may_clear(void)
 	return READ_ONCE(pmactr_params.clear);
 }
 
+int pmactr_set_ms(const char *text, unsigned int *param, unsigned int least);
 bool pmactr_excluded(const char *name);
 
 #endif

@@ -9,8 +9,8 @@
 #include <linux/sizes.h>
 
 #include "compat/compat.h"
+#include "contexts/listing.h"
 #include "contexts/print.h"
-#include "publish/debugfs.h"
 
 static const struct pmactr_listing_file {
 	const char *name;
@@ -75,9 +75,9 @@ static int pmactr_listing_show(struct seq_file *m, void *v)
 		return SEQ_SKIP;
 
 	if (!listing->pid || pmactr_owned_by(res, listing->pid)) {
-		pmactr_describe(m, res);
+		pmactr_print_object(m, res);
 		if (listing->file->raw && !seq_has_overflowed(m))
-			pmactr_describe_raw(m, listing->ibdev, res);
+			pmactr_print_context(m, listing->ibdev, res);
 	}
 	rdma_restrack_put(res);
 	return 0;
@@ -161,14 +161,14 @@ static const struct file_operations pmactr_listing_fops = {
 };
 
 /**
- * pmactr_objects_add() - create a device's listings
+ * pmactr_listing_add() - create a device's listings
  * @ibdev: the device
  * @dir: its directory
  *
  * Root may write a filter whatever the mode is, whereas a write bit would make
  * a kernel in lockdown refuse plain reads too.
  */
-void pmactr_objects_add(struct ib_device *ibdev, struct dentry *dir)
+void pmactr_listing_add(struct ib_device *ibdev, struct dentry *dir)
 {
 	int i;
 
@@ -178,7 +178,7 @@ void pmactr_objects_add(struct ib_device *ibdev, struct dentry *dir)
 }
 
 /* Compare ib_core's private table, on a device that has just been made, with ours. */
-void __init pmactr_objects_module_init(void)
+void __init pmactr_listing_module_init(void)
 {
 	struct pmactr_blank {
 		struct ib_device ibdev;

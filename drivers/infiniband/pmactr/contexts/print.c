@@ -56,7 +56,7 @@ static void pmactr_put_cq(struct seq_file *m, const char *key, const struct ib_c
 		seq_printf(m, " %s -", key);
 }
 
-static void pmactr_describe_qp(struct seq_file *m, struct ib_qp *qp)
+static void pmactr_print_qp(struct seq_file *m, struct ib_qp *qp)
 {
 	struct ib_qp_init_attr init_attr = {};
 	struct ib_qp_attr attr = {};
@@ -73,23 +73,23 @@ static void pmactr_describe_qp(struct seq_file *m, struct ib_qp *qp)
 	pmactr_put_cq(m, "recv_cq", qp->recv_cq);
 }
 
-static void pmactr_describe_cq(struct seq_file *m, struct ib_cq *cq)
+static void pmactr_print_cq(struct seq_file *m, struct ib_cq *cq)
 {
 	seq_printf(m, " cqe %d users %d", cq->cqe, atomic_read(&cq->usecnt));
 }
 
-static void pmactr_describe_mr(struct seq_file *m, struct ib_mr *mr)
+static void pmactr_print_mr(struct seq_file *m, struct ib_mr *mr)
 {
 	seq_printf(m, " iova 0x%llx length %llu lkey 0x%x rkey 0x%x", mr->iova, mr->length,
 		   mr->lkey, mr->rkey);
 }
 
 /**
- * pmactr_describe() - print an object's summary line
+ * pmactr_print_object() - print an object's summary line
  * @m: the listing
  * @res: a QP, CQ or MR
  */
-void pmactr_describe(struct seq_file *m, struct rdma_restrack_entry *res)
+void pmactr_print_object(struct seq_file *m, struct rdma_restrack_entry *res)
 {
 	char comm[TASK_COMM_LEN];
 
@@ -103,11 +103,11 @@ void pmactr_describe(struct seq_file *m, struct rdma_restrack_entry *res)
 	}
 
 	if (res->type == RDMA_RESTRACK_QP)
-		pmactr_describe_qp(m, container_of(res, struct ib_qp, res));
+		pmactr_print_qp(m, container_of(res, struct ib_qp, res));
 	else if (res->type == RDMA_RESTRACK_CQ)
-		pmactr_describe_cq(m, container_of(res, struct ib_cq, res));
+		pmactr_print_cq(m, container_of(res, struct ib_cq, res));
 	else
-		pmactr_describe_mr(m, container_of(res, struct ib_mr, res));
+		pmactr_print_mr(m, container_of(res, struct ib_mr, res));
 	seq_putc(m, '\n');
 }
 
@@ -157,13 +157,13 @@ static int pmactr_dump_raw(struct seq_file *m, struct ib_device *ibdev,
 }
 
 /**
- * pmactr_describe_raw() - print an object's hardware context, or why there is none
+ * pmactr_print_context() - print an object's hardware context, or why there is none
  * @m: the listing
  * @ibdev: its device
  * @res: a QP, CQ or MR
  */
-void pmactr_describe_raw(struct seq_file *m, struct ib_device *ibdev,
-			 struct rdma_restrack_entry *res)
+void pmactr_print_context(struct seq_file *m, struct ib_device *ibdev,
+			  struct rdma_restrack_entry *res)
 {
 	int ret = pmactr_dump_raw(m, ibdev, res, NLMSG_GOODSIZE);
 

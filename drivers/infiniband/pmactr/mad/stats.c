@@ -30,40 +30,40 @@ static enum pmactr_stat pmactr_outcome(int err)
 }
 
 /**
- * pmactr_journal_attempt() - record an attempt that has ended
- * @journal: of the port it was sent from
+ * pmactr_stats_attempt() - record an attempt that has ended
+ * @stats: of the port it was sent from
  * @remote: whether it went to a watched node
  * @request: the attempt
  */
-void pmactr_journal_attempt(struct pmactr_journal *journal, bool remote,
+void pmactr_stats_attempt(struct pmactr_stats *stats, bool remote,
 			    const struct pmactr_request *request)
 {
 	const struct pmactr_attempt *attempt = &request->attempt;
 	u64 latency_us = ktime_us_delta(request->ended_at, attempt->sent_at);
-	struct pmactr_stats *stats = &journal->stats[remote];
+	struct pmactr_outcomes *outcomes = &stats->outcomes[remote];
 
-	spin_lock(&journal->lock);
-	stats->n[attempt->query.clear ? PMACTR_STAT_SETS : PMACTR_STAT_GETS]++;
-	stats->n[pmactr_outcome(attempt->err)]++;
+	spin_lock(&stats->lock);
+	outcomes->n[attempt->query.clear ? PMACTR_STAT_SETS : PMACTR_STAT_GETS]++;
+	outcomes->n[pmactr_outcome(attempt->err)]++;
 	if (attempt->err) {
-		journal->errors[journal->failures++ % PMACTR_JOURNAL_ERRORS] = *attempt;
+		stats->errors[stats->failures++ % PMACTR_KEPT_ERRORS] = *attempt;
 	} else {
-		stats->latency_sum_us += latency_us;
-		stats->latency_max_us = max(stats->latency_max_us, latency_us);
+		outcomes->latency_sum_us += latency_us;
+		outcomes->latency_max_us = max(outcomes->latency_max_us, latency_us);
 	}
-	spin_unlock(&journal->lock);
+	spin_unlock(&stats->lock);
 }
 
 /**
- * pmactr_journal_sweep() - count a sweep that succeeded
- * @journal: of the port it was made from
+ * pmactr_stats_sweep() - count a sweep that succeeded
+ * @stats: of the port it was made from
  * @remote: whether it was of a watched node
  */
-void pmactr_journal_sweep(struct pmactr_journal *journal, bool remote)
+void pmactr_stats_sweep(struct pmactr_stats *stats, bool remote)
 {
-	spin_lock(&journal->lock);
-	journal->stats[remote].n[PMACTR_STAT_SWEEPS]++;
-	spin_unlock(&journal->lock);
+	spin_lock(&stats->lock);
+	stats->outcomes[remote].n[PMACTR_STAT_SWEEPS]++;
+	spin_unlock(&stats->lock);
 }
 
 static const char *pmactr_route_text(const struct pmactr_attempt *attempt, char *text)

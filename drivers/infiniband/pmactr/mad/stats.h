@@ -6,7 +6,7 @@
 
 #include "mad/request.h"
 
-#define PMACTR_JOURNAL_ERRORS	32
+#define PMACTR_KEPT_ERRORS	32
 #define PMACTR_ATTEMPT_TEXT	128
 
 enum pmactr_stat {
@@ -24,34 +24,34 @@ enum pmactr_stat {
 };
 
 /**
- * struct pmactr_stats - the module's own tallies, never published as counters
+ * struct pmactr_outcomes - the module's own tallies, never published as counters
  * @n: indexed by enum pmactr_stat
  * @latency_sum_us: over the good replies
  * @latency_max_us: of the slowest good reply
  */
-struct pmactr_stats {
+struct pmactr_outcomes {
 	u64 n[PMACTR_STATS];
 	u64 latency_sum_us;
 	u64 latency_max_us;
 };
 
 /**
- * struct pmactr_journal - what happened to the requests sent from one port
+ * struct pmactr_stats - what happened to the requests sent from one port
  * @lock: guards all fields
- * @stats: for the port itself, then for the remote ports behind it
+ * @outcomes: for the port itself, then for the remote ports behind it
  * @failures: attempts that have failed; the next goes to this slot of the ring
  * @errors: the ring
  */
-struct pmactr_journal {
+struct pmactr_stats {
 	spinlock_t lock;	/* innermost */
-	struct pmactr_stats stats[2];
+	struct pmactr_outcomes outcomes[2];
 	unsigned long failures;
-	struct pmactr_attempt errors[PMACTR_JOURNAL_ERRORS];
+	struct pmactr_attempt errors[PMACTR_KEPT_ERRORS];
 };
 
-void pmactr_journal_attempt(struct pmactr_journal *journal, bool remote,
+void pmactr_stats_attempt(struct pmactr_stats *stats, bool remote,
 			    const struct pmactr_request *request);
-void pmactr_journal_sweep(struct pmactr_journal *journal, bool remote);
+void pmactr_stats_sweep(struct pmactr_stats *stats, bool remote);
 const char *pmactr_attempt_text(const struct pmactr_attempt *attempt, char *text);
 void pmactr_log_failing(struct ib_device *ibdev, u32 port, const struct pmactr_attempt *attempt);
 void pmactr_log_recovered(struct ib_device *ibdev, u32 port, const struct pmactr_attempt *attempt);

@@ -2,62 +2,62 @@
 /* Bounds the requests in flight: ib_mad would queue any number, ahead of everyone else's. */
 #include "mad/window.h"
 
-#define LANE_WIDTH	16
+#define WINDOW_SIZE	16
 
-void pmactr_lane_init(struct pmactr_lane *lane)
+void pmactr_window_init(struct pmactr_window *window)
 {
-	spin_lock_init(&lane->lock);
-	INIT_LIST_HEAD(&lane->waiting);
+	spin_lock_init(&window->lock);
+	INIT_LIST_HEAD(&window->waiting);
 }
 
 /**
- * pmactr_lane_enter() - join a lane, or ask again
- * @lane: the lane
- * @ticket: in that lane or in none
+ * pmactr_window_enter() - join a window, or ask again
+ * @window: the window
+ * @place: in that window or in none
  *
- * Return: true if the ticket is inside; if not, its ->wake() will be called.
+ * Return: true if the place is inside; if not, its worker will be woken.
  */
-bool pmactr_lane_enter(struct pmactr_lane *lane, struct pmactr_ticket *ticket)
+bool pmactr_window_enter(struct pmactr_window *window, struct pmactr_place *place)
 {
 	bool admitted;
 
-	spin_lock(&lane->lock);
-	if (!ticket->lane) {
-		ticket->lane = lane;
-		ticket->admitted = lane->admitted < LANE_WIDTH;
-		if (ticket->admitted)
-			lane->admitted++;
+	spin_lock(&window->lock);
+	if (!place->window) {
+		place->window = window;
+		place->admitted = window->admitted < WINDOW_SIZE;
+		if (place->admitted)
+			window->admitted++;
 		else
-			list_add_tail(&ticket->queue, &lane->waiting);
+			list_add_tail(&place->queue, &window->waiting);
 	}
-	admitted = ticket->admitted;
-	spin_unlock(&lane->lock);
+	admitted = place->admitted;
+	spin_unlock(&window->lock);
 	return admitted;
 }
 
 /**
- * pmactr_lane_leave() - give up a place, if there is one
- * @ticket: the ticket
+ * pmactr_window_leave() - give up a place, if there is one
+ * @place: the place
  */
-void pmactr_lane_leave(struct pmactr_ticket *ticket)
+void pmactr_window_leave(struct pmactr_place *place)
 {
-	struct pmactr_lane *lane = ticket->lane;
-	struct pmactr_ticket *next;
+	struct pmactr_window *window = place->window;
+	struct pmactr_place *next;
 
-	if (!lane)
+	if (!window)
 		return;
 
-	spin_lock(&lane->lock);
-	next = list_first_entry_or_null(&lane->waiting, struct pmactr_ticket, queue);
-	if (!ticket->admitted) {
-		list_del(&ticket->queue);
+	spin_lock(&window->lock);
+	next = list_first_entry_or_null(&window->waiting, struct pmactr_place, queue);
+	if (!place->admitted) {
+		list_del(&place->queue);
 	} else if (next) {
 		list_del(&next->queue);
 		next->admitted = true;
-		next->wake(next);
+		pmactr_worker_signal(next->worker, 0);
 	} else {
-		lane->admitted--;
+		window->admitted--;
 	}
-	spin_unlock(&lane->lock);
-	ticket->lane = NULL;
+	spin_unlock(&window->lock);
+	place->window = NULL;
 }

@@ -5,42 +5,47 @@
 #include <linux/list.h>
 #include <linux/spinlock.h>
 
-/* A local port's lanes. A prompt reply takes a node to the first, a late one to the next. */
-enum pmactr_lane_id {
-	PMACTR_LANE_PROMPT,
-	PMACTR_LANE_UNPROVEN,	/* new, or late once */
-	PMACTR_LANE_SLOW,	/* or dead */
-	PMACTR_LANES
-};
+#include "mad/worker.h"
 
 /**
- * struct pmactr_lane - admits a few pollers at a time, in order of arrival
- * @lock: guards the lane, and @queue and @admitted of its tickets
- * @admitted: tickets inside
+ * struct pmactr_window - lets a few pollers have a request in flight, in order of arrival
+ * @lock: guards the window, and @queue and @admitted of its places
+ * @admitted: places inside
  * @waiting: the others
  */
-struct pmactr_lane {
-	spinlock_t lock;	/* taken before a poller's */
+struct pmactr_window {
+	spinlock_t lock;	/* taken before a worker's */
 	unsigned int admitted;
 	struct list_head waiting;
 };
 
 /**
- * struct pmactr_ticket - one poller's place
- * @lane: the lane it is in or waits for, or NULL
- * @queue: in that lane's @waiting
+ * struct pmactr_place - one poller's place in a window, or in the queue for it
+ * @window: that window, or NULL
+ * @queue: in its @waiting
  * @admitted: it is inside
- * @wake: called under the lane's lock when a wait ends
+ * @worker: is woken when a wait ends
  */
-struct pmactr_ticket {
-	struct pmactr_lane *lane;
+struct pmactr_place {
+	struct pmactr_window *window;
 	struct list_head queue;
 	bool admitted;
-	void (*wake)(struct pmactr_ticket *ticket);
+	struct pmactr_worker *worker;
 };
 
-void pmactr_lane_init(struct pmactr_lane *lane);
-bool pmactr_lane_enter(struct pmactr_lane *lane, struct pmactr_ticket *ticket);
-void pmactr_lane_leave(struct pmactr_ticket *ticket);
+/*
+ * A local port has a window for each of these, so that slow nodes hold up only
+ * each other. A prompt reply takes a node to the first, a late one to the next.
+ */
+enum pmactr_speed {
+	PMACTR_PROMPT,
+	PMACTR_UNPROVEN,	/* new, or late once */
+	PMACTR_SLOW,		/* or dead */
+	PMACTR_SPEEDS
+};
+
+void pmactr_window_init(struct pmactr_window *window);
+bool pmactr_window_enter(struct pmactr_window *window, struct pmactr_place *place);
+void pmactr_window_leave(struct pmactr_place *place);
 
 #endif

@@ -10,19 +10,47 @@
 /* Slower than this is as good as still, at any interval. */
 #define MAX_LAP_MS	(U32_MAX / 2)
 
-static void pmactr_update_lap(struct pmactr_count *count, u64 range, u64 gain, bool full,
-			      u64 elapsed_us)
-{
-	u64 lap_ms = U64_MAX;
+/* How long the rate of a burst is remembered, and the shortest lap that is. */
+#define BURST_MEMORY_MS		(120 * MSEC_PER_SEC)
+#define MIN_BURST_LAP_MS	128U
 
-	if (gain)
+static u64 pmactr_range(const struct pmactr_tally *tally, unsigned int id)
+{
+	return pmactr_ceiling(pmactr_tally_field(tally, id));
+}
+
+static void pmactr_remember_burst(struct pmactr_tally *tally, unsigned int id, u32 lap_ms,
+				  ktime_t now)
+{
+	lap_ms = max(lap_ms, MIN_BURST_LAP_MS);
+	tally->burst_lap_ms = tally->bursty ? min(tally->burst_lap_ms, lap_ms) : lap_ms;
+	tally->bursty |= BIT(id);
+	tally->burst_until = ktime_add_ms(now, BURST_MEMORY_MS);
+}
+
+static void pmactr_update_lap(struct pmactr_tally *tally, const struct pmactr_reading *reading,
+			      unsigned int id, unsigned int interval_ms, ktime_t now)
+{
+	u64 elapsed_us = min_t(u64, ktime_us_delta(now, tally->read_at[reading->attr]), U32_MAX);
+	u64 gain = pmactr_tally_gain(tally, reading, id), range, lap_ms = U64_MAX;
+	struct pmactr_count *count = &tally->count[id];
+
+	if (gain) {
+		range = pmactr_range(tally, id);
 		lap_ms = div64_u64(range * elapsed_us, gain * USEC_PER_MSEC);
-	/* It filled at some unknown time: assume twice the rate that was seen. */
-	if (gain && full)
-		lap_ms /= 2;
-	/* Errors come in bursts, so forget a rate gradually. */
+		/* It filled at some unknown time: assume twice the rate that was seen. */
+		if (reading->value[id] == range)
+			lap_ms /= 2;
+		/* A few events between two close readings are no burst. */
+		if (gain >= range / 4 && lap_ms < 2 * interval_ms)
+			pmactr_remember_burst(tally, id, lap_ms, now);
+	}
+
+	/* Forget a rate gradually, and be ready for the next burst. */
 	if (count->lap_ms)
 		lap_ms = min(lap_ms, 2ULL * count->lap_ms);
+	if (tally->bursty & BIT(id))
+		lap_ms = min_t(u64, lap_ms, tally->burst_lap_ms);
 
 	count->lap_ms = lap_ms > MAX_LAP_MS ? 0 : max(lap_ms, 1ULL);
 }
@@ -38,56 +66,54 @@ static void pmactr_judge_set(struct pmactr_tally *tally, bool worked, ktime_t no
 }
 
 /**
- * pmactr_pace_observe() - learn rates, or the fate of a Set, from PortCounters
+ * pmactr_clearing_observe() - learn rates, or the fate of a Set
  * @tally: the port
- * @reading: a believed reading that has not been added
+ * @reading: a believed reading of a clearable attribute, which has not been added
+ * @interval_ms: the background polling interval
  * @now: its time
  */
-void pmactr_pace_observe(struct pmactr_tally *tally, const struct pmactr_reading *reading,
-			 ktime_t now)
+void pmactr_clearing_observe(struct pmactr_tally *tally, const struct pmactr_reading *reading,
+			     unsigned int interval_ms, ktime_t now)
 {
-	u64 elapsed_us = min_t(u64, ktime_us_delta(now, tally->narrow_at), U32_MAX);
 	unsigned long known = reading->counters & tally->seen;
 	unsigned int id;
 
-	tally->narrow_at = now;
-
 	/* The reading after a Set comes too soon to show a rate. */
-	if (tally->cleared) {
+	if (tally->cleared & known) {
 		pmactr_judge_set(tally, pmactr_tally_falls(tally, reading) & tally->cleared, now);
 		return;
 	}
 
-	for_each_set_bit(id, &known, PMACTR_COUNTERS) {
-		u64 ceiling = pmactr_ceiling(id, 0);
-
-		pmactr_update_lap(&tally->count[id], ceiling, pmactr_tally_gain(tally, reading, id),
-				  reading->value[id] == ceiling, elapsed_us);
-	}
+	if (ktime_after(now, tally->burst_until))
+		tally->bursty = 0;
+	for_each_set_bit(id, &known, PMACTR_MAX_COUNTERS)
+		pmactr_update_lap(tally, reading, id, interval_ms, now);
 }
 
 static u64 pmactr_fill_ms(const struct pmactr_tally *tally, unsigned int id)
 {
 	const struct pmactr_count *count = &tally->count[id];
-	u64 ceiling = pmactr_ceiling(id, 0);
+	u64 range;
 
 	if (!count->lap_ms)
 		return U64_MAX;
-	return div64_u64((ceiling - count->last) * count->lap_ms, ceiling);
+
+	range = pmactr_range(tally, id);
+	return div64_u64((range - count->last) * count->lap_ms, range);
 }
 
 /**
- * pmactr_pace_to_clear() - choose the counters to clear after a reading
+ * pmactr_clearing_due() - choose the counters to clear after a reading
  * @tally: the port
+ * @counters: those of that reading. So never one that has a 64-bit source,
+ *	      which some PMAs would clear together with the narrow one.
  * @interval_ms: the background polling interval
  * @now: the time
  *
- * Never one that has a 64-bit source: some PMAs clear both together.
- *
  * Return: the set of them.
  */
-unsigned long pmactr_pace_to_clear(const struct pmactr_tally *tally, unsigned int interval_ms,
-				   ktime_t now)
+unsigned long pmactr_clearing_due(const struct pmactr_tally *tally, unsigned long counters,
+				  unsigned int interval_ms, ktime_t now)
 {
 	unsigned long clear = 0;
 	unsigned int id;
@@ -95,8 +121,8 @@ unsigned long pmactr_pace_to_clear(const struct pmactr_tally *tally, unsigned in
 	if (ktime_before(now, tally->paused_until))
 		return 0;
 
-	for_each_set_bit(id, &tally->plan.narrow, PMACTR_COUNTERS) {
-		u64 quarters = tally->count[id].last >> (pmactr_width(id, 0) - 2);
+	for_each_set_bit(id, &counters, PMACTR_MAX_COUNTERS) {
+		u64 quarters = tally->count[id].last >> (pmactr_tally_field(tally, id)->width - 2);
 
 		if (quarters == 3 || (quarters && pmactr_fill_ms(tally, id) <= interval_ms))
 			clear |= BIT(id);
@@ -105,22 +131,23 @@ unsigned long pmactr_pace_to_clear(const struct pmactr_tally *tally, unsigned in
 }
 
 /**
- * pmactr_pace_poll_ms() - how soon a port that may be cleared needs reading
+ * pmactr_clearing_poll_ms() - how soon counters that may be cleared need reading
  * @tally: the port
+ * @counters: those of the last reading
  * @now: the time
  *
- * Return: half the time until a counter fills, or UINT_MAX for no hurry.
+ * Return: half the time until one fills, or UINT_MAX for no hurry.
  */
-unsigned int pmactr_pace_poll_ms(const struct pmactr_tally *tally, ktime_t now)
+unsigned int pmactr_clearing_poll_ms(const struct pmactr_tally *tally, unsigned long counters,
+				     ktime_t now)
 {
-	unsigned long counters = tally->plan.narrow & ~tally->rebase;
 	u64 poll_ms = UINT_MAX;
 	unsigned int id;
 
 	if (ktime_before(now, tally->paused_until))
 		return UINT_MAX;
 
-	for_each_set_bit(id, &counters, PMACTR_COUNTERS)
+	for_each_set_bit(id, &counters, PMACTR_MAX_COUNTERS)
 		poll_ms = min(poll_ms, pmactr_fill_ms(tally, id) / 2);
 	return max_t(u64, poll_ms, PMACTR_MIN_POLL_MS);
 }

@@ -6,10 +6,11 @@
 
 #define PMACTR_MIN_POLL_MS	10U
 
-void pmactr_pace_observe(struct pmactr_tally *tally, const struct pmactr_reading *reading,
-			 ktime_t now);
-unsigned long pmactr_pace_to_clear(const struct pmactr_tally *tally, unsigned int interval_ms,
-				   ktime_t now);
-unsigned int pmactr_pace_poll_ms(const struct pmactr_tally *tally, ktime_t now);
+void pmactr_clearing_observe(struct pmactr_tally *tally, const struct pmactr_reading *reading,
+			     unsigned int interval_ms, ktime_t now);
+unsigned long pmactr_clearing_due(const struct pmactr_tally *tally, unsigned long counters,
+				  unsigned int interval_ms, ktime_t now);
+unsigned int pmactr_clearing_poll_ms(const struct pmactr_tally *tally, unsigned long counters,
+				     ktime_t now);
 
 #endif

@@ -1,59 +1,111 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The one table that describes every counter. */
+#include <linux/bitops.h>
+
 #include "pma/counters.h"
 
-#define ADDITIONAL	PMACTR_CAP_ADDITIONAL
-#define TRAFFIC		(PMACTR_CAP_EXTENDED | PMACTR_CAP_NO_IETF)
-#define IETF		PMACTR_CAP_EXTENDED
+/* Kind and unit. */
+#define ERRORS		PMACTR_KIND_ERROR, PMACTR_UNIT_EVENTS
+#define DROPS		PMACTR_KIND_ERROR, PMACTR_UNIT_PACKETS
+#define WAITING		PMACTR_KIND_CONGESTION, PMACTR_UNIT_TICKS
+#define DATA		PMACTR_KIND_TRAFFIC, PMACTR_UNIT_DATA
+#define PACKETS		PMACTR_KIND_TRAFFIC, PMACTR_UNIT_PACKETS
 
+/* Fields of PortCountersExtended, by what promises them. */
+#define ADDITIONAL(byte)	{ byte, 0, 64, .caps = PMACTR_CAP_ADDITIONAL }
+#define BASIC(byte)		{ byte, 0, 64, .caps = PMACTR_CAP_EXTENDED | PMACTR_CAP_NO_IETF }
+#define IETF(byte)		{ byte, 0, 64, .caps = PMACTR_CAP_EXTENDED }
+
+/* The four numbers are the byte, shift, width and clear bit in PortCounters. */
 const struct pmactr_counter pmactr_counters[PMACTR_COUNTERS] = {
-	/*                                    byte shift width clear wide */
-	{ "symbol_error",                     4,   0,    16,   0,    72,  ADDITIONAL },
-	{ "link_error_recovery",              6,   0,    8,    1,    80,  ADDITIONAL },
-	{ "link_downed",                      7,   0,    8,    2,    88,  ADDITIONAL },
-	{ "port_rcv_errors",                  8,   0,    16,   3,    96,  ADDITIONAL },
-	{ "port_rcv_remote_physical_errors",  10,  0,    16,   4,    104, ADDITIONAL },
-	{ "port_rcv_switch_relay_errors",     12,  0,    16,   5,    112, ADDITIONAL },
-	{ "port_xmit_discards",               14,  0,    16,   6,    120, ADDITIONAL },
-	{ "port_xmit_constraint_errors",      16,  0,    8,    7,    128, ADDITIONAL },
-	{ "port_rcv_constraint_errors",       17,  0,    8,    8,    136, ADDITIONAL },
-	{ "local_link_integrity_errors",      19,  4,    4,    9,    144, ADDITIONAL },
-	{ "excessive_buffer_overrun_errors",  19,  0,    4,    10,   152, ADDITIONAL },
-	{ "VL15_dropped",                     22,  0,    16,   11,   160, ADDITIONAL },
-	{ "port_xmit_wait",                   40,  0,    32,   16,   168, ADDITIONAL,
+	{ "symbol_error",                    ERRORS,  { { 4,  0, 16, 0  }, ADDITIONAL(72) } },
+	{ "link_error_recovery",             ERRORS,  { { 6,  0, 8,  1  }, ADDITIONAL(80) } },
+	{ "link_downed",                     ERRORS,  { { 7,  0, 8,  2  }, ADDITIONAL(88) } },
+	{ "port_rcv_errors",                 DROPS,   { { 8,  0, 16, 3  }, ADDITIONAL(96) } },
+	{ "port_rcv_remote_physical_errors", DROPS,   { { 10, 0, 16, 4  }, ADDITIONAL(104) } },
+	{ "port_rcv_switch_relay_errors",    DROPS,   { { 12, 0, 16, 5  }, ADDITIONAL(112) } },
+	{ "port_xmit_discards",              DROPS,   { { 14, 0, 16, 6  }, ADDITIONAL(120) } },
+	{ "port_xmit_constraint_errors",     DROPS,   { { 16, 0, 8,  7  }, ADDITIONAL(128) } },
+	{ "port_rcv_constraint_errors",      DROPS,   { { 17, 0, 8,  8  }, ADDITIONAL(136) } },
+	{ "local_link_integrity_errors",     ERRORS,  { { 19, 4, 4,  9  }, ADDITIONAL(144) } },
+	{ "excessive_buffer_overrun_errors", ERRORS,  { { 19, 0, 4,  10 }, ADDITIONAL(152) } },
+	{ "VL15_dropped",                    DROPS,   { { 22, 0, 16, 11 }, ADDITIONAL(160) } },
+	{ "port_xmit_wait",                  WAITING, { { 40, 0, 32, 16 }, ADDITIONAL(168) },
 	  PMACTR_CAP_XMIT_WAIT },
-	{ "qp1_dropped",                      20,  0,    16,   17,   176, ADDITIONAL,
+	{ "qp1_dropped",                     DROPS,   { { 20, 0, 16, 17 }, ADDITIONAL(176) },
 	  PMACTR_CAP_QP1_DROPPED },
-	{ "port_xmit_data",                   24,  0,    32,   12,   8,   TRAFFIC },
-	{ "port_rcv_data",                    28,  0,    32,   13,   16,  TRAFFIC },
-	{ "port_xmit_packets",                32,  0,    32,   14,   24,  TRAFFIC },
-	{ "port_rcv_packets",                 36,  0,    32,   15,   32,  TRAFFIC },
-	{ "unicast_xmit_packets",             0,   0,    0,    0,    40,  IETF },
-	{ "unicast_rcv_packets",              0,   0,    0,    0,    48,  IETF },
-	{ "multicast_xmit_packets",           0,   0,    0,    0,    56,  IETF },
-	{ "multicast_rcv_packets",            0,   0,    0,    0,    64,  IETF },
+	{ "port_xmit_data",                  DATA,    { { 24, 0, 32, 12 }, BASIC(8) } },
+	{ "port_rcv_data",                   DATA,    { { 28, 0, 32, 13 }, BASIC(16) } },
+	{ "port_xmit_packets",               PACKETS, { { 32, 0, 32, 14 }, BASIC(24) } },
+	{ "port_rcv_packets",                PACKETS, { { 36, 0, 32, 15 }, BASIC(32) } },
+	{ "unicast_xmit_packets",            PACKETS, { {},                IETF(40) } },
+	{ "unicast_rcv_packets",             PACKETS, { {},                IETF(48) } },
+	{ "multicast_xmit_packets",          PACKETS, { {},                IETF(56) } },
+	{ "multicast_rcv_packets",           PACKETS, { {},                IETF(64) } },
+};
+
+const struct pmactr_group pmactr_standard_group = {
+	.nr_counters = PMACTR_COUNTERS,
+	.counters = pmactr_counters,
+	.attributes = {
+		[PMACTR_NARROW] = { "PortCounters", 0x12, 44, true, 18 },
+		[PMACTR_WIDE] = { "PortCountersExtended", 0x1d, 72 },
+	},
 };
 
 /**
- * pmactr_plan() - choose the widest promised source of each counter
+ * pmactr_plan() - choose the widest promised field of each counter
+ * @group: the counters
  * @caps: PMACTR_CAP_* bits
+ * @except: counters to leave out, like those that are not promised
  *
- * Return: the plan. A counter that is not promised is in neither set.
+ * Return: the plan.
  */
-struct pmactr_plan pmactr_plan(u64 caps)
+struct pmactr_plan pmactr_plan(const struct pmactr_group *group, u64 caps, unsigned long except)
 {
 	struct pmactr_plan plan = {};
-	unsigned int id;
+	unsigned int id, attr;
 
-	for (id = 0; id < PMACTR_COUNTERS; id++) {
-		const struct pmactr_counter *counter = &pmactr_counters[id];
+	for (id = 0; id < group->nr_counters; id++) {
+		const struct pmactr_counter *counter = &group->counters[id];
+		unsigned int best = 0, width = 0;
 
-		if (counter->needs_caps & ~caps)
+		if (except & BIT(id) || (group->gate | counter->needs_caps) & ~caps)
 			continue;
-		if (counter->wide_caps & caps)
-			plan.wide |= BIT(id);
-		else if (counter->narrow_width)
-			plan.narrow |= BIT(id);
+
+		for (attr = 0; attr < PMACTR_MAX_ATTRIBUTES; attr++) {
+			const struct pmactr_field *field = &counter->in[attr];
+
+			if (field->width > width && (!field->caps || field->caps & caps)) {
+				best = attr;
+				width = field->width;
+			}
+		}
+		if (width)
+			plan.from[best] |= BIT(id);
 	}
 	return plan;
+}
+
+/* All counters of a plan. */
+unsigned long pmactr_planned(const struct pmactr_plan *plan)
+{
+	unsigned long counters = 0;
+	unsigned int attr;
+
+	for (attr = 0; attr < PMACTR_MAX_ATTRIBUTES; attr++)
+		counters |= plan->from[attr];
+	return counters;
+}
+
+/* All counters of a group that are of one kind. */
+unsigned long pmactr_of_kind(const struct pmactr_group *group, enum pmactr_kind kind)
+{
+	unsigned long counters = 0;
+	unsigned int id;
+
+	for (id = 0; id < group->nr_counters; id++)
+		if (group->counters[id].kind == kind)
+			counters |= BIT(id);
+	return counters;
 }

@@ -5,8 +5,9 @@
 #include <linux/bits.h>
 #include <linux/limits.h>
 #include <linux/types.h>
+#include <uapi/rdma/pmactr_netlink.h>
 
-/* A set of counters is an unsigned long with these bits. */
+/* The standard group. A set of counters of one group is an unsigned long with such bits. */
 enum pmactr_counter_id {
 	PMACTR_SYMBOL_ERROR,
 	PMACTR_LINK_RECOVERY,
@@ -33,6 +34,13 @@ enum pmactr_counter_id {
 	PMACTR_COUNTERS
 };
 
+/* Its attributes. */
+enum { PMACTR_NARROW, PMACTR_WIDE };
+
+/* Room for the largest group. A set of counters can hold 32. */
+#define PMACTR_MAX_COUNTERS	PMACTR_COUNTERS
+#define PMACTR_MAX_ATTRIBUTES	2
+
 /* The unit of the data counters on InfiniBand and RoCE, and on Omni-Path. */
 #define PMACTR_WORD_OCTETS	4
 #define PMACTR_FLIT_OCTETS	8
@@ -45,49 +53,85 @@ enum pmactr_counter_id {
 #define PMACTR_CAP_ADDITIONAL	BIT_ULL(32 + 1)
 
 /**
- * struct pmactr_counter - where a PMA keeps one counter
- * @name: as in the kernel's counters/ directory
- * @narrow_byte: offset in PortCounters
- * @narrow_shift: position of a 4-bit counter in its byte
- * @narrow_width: bits in PortCounters, or 0 if it is not there
+ * struct pmactr_attribute - a PMA attribute that holds counters
+ * @name: as in the specification
+ * @id: its attribute ID
+ * @size: its bytes
+ * @clearable: its counters may be cleared before they fill
+ * @select2_byte: offset of an 8-bit CounterSelect2, or 0
+ */
+struct pmactr_attribute {
+	const char *name;
+	u16 id;
+	u8 size;
+	bool clearable;
+	u8 select2_byte;
+};
+
+/**
+ * struct pmactr_field - where one attribute keeps a counter
+ * @byte: offset
+ * @shift: position of a 4-bit counter in its byte
+ * @width: bits, or 0 if the counter is not there
  * @clear_bit: bit of CounterSelect or, from 16, of CounterSelect2
- * @wide_byte: offset in PortCountersExtended
- * @wide_caps: any of these capabilities promises the 64-bit field
- * @needs_caps: without all of these the counter is in neither attribute
+ * @caps: any of these capabilities promises the field; 0 if it needs none
+ */
+struct pmactr_field {
+	u8 byte;
+	u8 shift;
+	u8 width;
+	u8 clear_bit;
+	u64 caps;
+};
+
+/**
+ * struct pmactr_counter - one counter
+ * @name: as in the kernel's counters/ directory
+ * @kind: what its rise means
+ * @unit: what it counts
+ * @in: its field in each attribute of its group
+ * @needs_caps: without all of these it is in no attribute
  */
 struct pmactr_counter {
 	const char *name;
-	u8 narrow_byte;
-	u8 narrow_shift;
-	u8 narrow_width;
-	u8 clear_bit;
-	u8 wide_byte;
-	u64 wide_caps;
+	enum pmactr_kind kind;
+	enum pmactr_unit unit;
+	struct pmactr_field in[PMACTR_MAX_ATTRIBUTES];
 	u64 needs_caps;
 };
 
 /**
- * struct pmactr_plan - which counters to take from which attribute
- * @narrow: from PortCounters
- * @wide: from PortCountersExtended
+ * struct pmactr_group - counters that share their attributes and one tally
+ * @gate: a PMA that lacks any of these capabilities has none of them
+ * @nr_counters: length of @counters
+ * @counters: the table
+ * @attributes: in the order in which they are read
+ */
+struct pmactr_group {
+	u64 gate;
+	unsigned int nr_counters;
+	const struct pmactr_counter *counters;
+	struct pmactr_attribute attributes[PMACTR_MAX_ATTRIBUTES];
+};
+
+/**
+ * struct pmactr_plan - where to read the counters of a group
+ * @from: for each attribute, the counters to take from it
  */
 struct pmactr_plan {
-	unsigned long narrow;
-	unsigned long wide;
+	unsigned long from[PMACTR_MAX_ATTRIBUTES];
 };
 
 extern const struct pmactr_counter pmactr_counters[PMACTR_COUNTERS];
+extern const struct pmactr_group pmactr_standard_group;
 
-struct pmactr_plan pmactr_plan(u64 caps);
+struct pmactr_plan pmactr_plan(const struct pmactr_group *group, u64 caps, unsigned long except);
+unsigned long pmactr_planned(const struct pmactr_plan *plan);
+unsigned long pmactr_of_kind(const struct pmactr_group *group, enum pmactr_kind kind);
 
-static inline unsigned int pmactr_width(unsigned int id, unsigned long wide)
+static inline u64 pmactr_ceiling(const struct pmactr_field *field)
 {
-	return wide & BIT(id) ? 64 : pmactr_counters[id].narrow_width;
-}
-
-static inline u64 pmactr_ceiling(unsigned int id, unsigned long wide)
-{
-	return U64_MAX >> (64 - pmactr_width(id, wide));
+	return U64_MAX >> (64 - field->width);
 }
 
 #endif

@@ -8,22 +8,79 @@
 #include "pma/tally.h"
 
 /**
+ * pmactr_tally_init() - start a tally that has no readings
+ * @tally: the port
+ * @group: its counters
+ * @now: the time, from which its age runs until the first reading
+ */
+void pmactr_tally_init(struct pmactr_tally *tally, const struct pmactr_group *group, ktime_t now)
+{
+	unsigned int attr;
+
+	memset(tally, 0, sizeof(*tally));
+	tally->group = group;
+	for (attr = 0; attr < PMACTR_MAX_ATTRIBUTES; attr++)
+		tally->whole_at[attr] = now;
+}
+
+/**
+ * pmactr_tally_age_ms() - tell how fresh the totals are
+ * @tally: the port
+ * @now: the time
+ *
+ * Return: the age of the oldest published total or, with none, of the tally.
+ */
+u64 pmactr_tally_age_ms(const struct pmactr_tally *tally, ktime_t now)
+{
+	ktime_t oldest = pmactr_tally_present(tally) ? now : tally->whole_at[0];
+	unsigned int attr;
+
+	for (attr = 0; attr < PMACTR_MAX_ATTRIBUTES; attr++)
+		if (tally->plan.from[attr] & tally->seen)
+			oldest = min(oldest, tally->whole_at[attr]);
+	return ktime_ms_delta(now, oldest);
+}
+
+/**
  * pmactr_tally_source() - say where the next readings come from
  * @tally: the port
  * @plan: the attribute of each counter
  * @direct: whether they come from process_mad(), which may be another PMA
  */
-void pmactr_tally_source(struct pmactr_tally *tally, struct pmactr_plan plan, bool direct)
+void pmactr_tally_source(struct pmactr_tally *tally, const struct pmactr_plan *plan, bool direct)
 {
-	unsigned long moved = tally->seen;
+	unsigned long moved = tally->direct == direct ? 0 : ~tally->provisional;
+	unsigned int attr;
 
-	if (tally->direct == direct)
-		moved &= (tally->plan.wide ^ plan.wide) | (tally->plan.narrow ^ plan.narrow);
+	for (attr = 0; attr < PMACTR_MAX_ATTRIBUTES; attr++)
+		moved |= tally->plan.from[attr] ^ plan->from[attr];
 
-	tally->rebase |= moved;
-	tally->lower_bound |= moved;
-	tally->plan = plan;
+	tally->rebase |= moved & tally->seen;
+	tally->lower_bound |= moved & tally->seen & ~tally->provisional;
+	tally->plan = *plan;
 	tally->direct = direct;
+}
+
+/**
+ * pmactr_tally_stand_in() - let the driver supply readings while the agent cannot
+ * @tally: the port
+ * @plan: what the driver offers; narrowed to what may be read from it
+ *
+ * Errors and waiting are the physical port's on both transports, so a reading
+ * of the same field continues the same total. Traffic can be another PMA's,
+ * and is left for the agent. So is a counter whose field the driver lacks.
+ */
+void pmactr_tally_stand_in(struct pmactr_tally *tally, struct pmactr_plan *plan)
+{
+	unsigned long unknown = ~(tally->seen | pmactr_planned(&tally->plan));
+	unsigned long traffic = pmactr_of_kind(tally->group, PMACTR_KIND_TRAFFIC);
+	unsigned int attr;
+
+	for (attr = 0; attr < PMACTR_MAX_ATTRIBUTES; attr++) {
+		plan->from[attr] &= ~traffic & (tally->plan.from[attr] | unknown);
+		tally->plan.from[attr] |= plan->from[attr];
+		tally->provisional |= plan->from[attr] & ~tally->seen;
+	}
 }
 
 /**
@@ -39,7 +96,7 @@ unsigned long pmactr_tally_falls(const struct pmactr_tally *tally,
 	unsigned long falls = 0;
 	unsigned int id;
 
-	for_each_set_bit(id, &reading->counters, PMACTR_COUNTERS)
+	for_each_set_bit(id, &reading->counters, PMACTR_MAX_COUNTERS)
 		if (reading->value[id] < tally->count[id].last)
 			falls |= BIT(id);
 	return falls & ~tally->rebase;
@@ -47,7 +104,8 @@ unsigned long pmactr_tally_falls(const struct pmactr_tally *tally,
 
 static bool pmactr_new_ceiling(const struct pmactr_tally *tally, unsigned int id, u64 value)
 {
-	return value == pmactr_ceiling(id, tally->plan.wide) && value != tally->count[id].last;
+	return value != tally->count[id].last &&
+	       value == pmactr_ceiling(pmactr_tally_field(tally, id));
 }
 
 /**
@@ -68,7 +126,7 @@ bool pmactr_tally_believes(const struct pmactr_tally *tally, const struct pmactr
 	unsigned long lowered = pmactr_tally_falls(tally, reading) | tally->rebase;
 	unsigned int id;
 
-	for_each_set_bit(id, &reading->counters, PMACTR_COUNTERS) {
+	for_each_set_bit(id, &reading->counters, PMACTR_MAX_COUNTERS) {
 		u64 value = reading->value[id];
 
 		if (pmactr_new_ceiling(tally, id, value)) {
@@ -95,26 +153,30 @@ u64 pmactr_tally_gain(const struct pmactr_tally *tally, const struct pmactr_read
 {
 	u64 value = reading->value[id], last = tally->count[id].last;
 
+	/* The agent's first reading is the first total, of which the stand-in saw a part. */
+	if (tally->rebase & tally->provisional & BIT(id))
+		return value - min(value, tally->count[id].total);
 	if (tally->rebase & BIT(id))
 		return 0;
 	if (value >= last)
 		return value - last;
 
 	/* Some drivers' 64-bit sums shrink; what is left was counted before. */
-	return reading->wide ? 0 : value;
+	return pmactr_tally_field(tally, id)->width == 64 ? 0 : value;
 }
 
 /**
  * pmactr_tally_add() - accumulate a reading
  * @tally: the port
  * @reading: one that pmactr_tally_believes()
+ * @now: its time
  */
-void pmactr_tally_add(struct pmactr_tally *tally, const struct pmactr_reading *reading)
+void pmactr_tally_add(struct pmactr_tally *tally, const struct pmactr_reading *reading, ktime_t now)
 {
 	unsigned long falls = pmactr_tally_falls(tally, reading);
 	unsigned int id;
 
-	for_each_set_bit(id, &reading->counters, PMACTR_COUNTERS) {
+	for_each_set_bit(id, &reading->counters, PMACTR_MAX_COUNTERS) {
 		struct pmactr_count *count = &tally->count[id];
 		u64 gain = pmactr_tally_gain(tally, reading, id);
 
@@ -128,6 +190,8 @@ void pmactr_tally_add(struct pmactr_tally *tally, const struct pmactr_reading *r
 			count->ceilings++;
 			tally->lower_bound |= BIT(id);
 		}
+		if (tally->rebase & BIT(id) && reading->value[id] < count->total)
+			tally->lower_bound |= BIT(id);
 
 		count->total += min(gain, U64_MAX - count->total);
 		count->last = reading->value[id];
@@ -136,4 +200,42 @@ void pmactr_tally_add(struct pmactr_tally *tally, const struct pmactr_reading *r
 	tally->seen |= reading->counters;
 	tally->rebase &= ~reading->counters;
 	tally->cleared &= ~reading->counters;
+	if (!reading->stand_in)
+		tally->provisional &= ~reading->counters;
+
+	tally->read_at[reading->attr] = now;
+	if (!(tally->plan.from[reading->attr] & tally->seen & ~reading->counters))
+		tally->whole_at[reading->attr] = now;
+}
+
+/**
+ * pmactr_tally_merge() - join two histories of the same port
+ * @tally: one, which receives the result
+ * @other: the other
+ *
+ * They may have counted the same events, so each total becomes the greater of
+ * the two, and goes on from the later reading.
+ */
+void pmactr_tally_merge(struct pmactr_tally *tally, const struct pmactr_tally *other)
+{
+	unsigned long counters = pmactr_tally_present(other);
+	unsigned int id;
+
+	if (!tally->seen) {
+		*tally = *other;
+		return;
+	}
+
+	for_each_set_bit(id, &counters, PMACTR_MAX_COUNTERS) {
+		struct pmactr_count *count = &tally->count[id];
+		unsigned int attr = pmactr_tally_attr(other, id);
+
+		if (!(tally->plan.from[attr] & tally->seen & BIT(id)))
+			continue;
+		if (count->total != other->count[id].total || other->lower_bound & BIT(id))
+			tally->lower_bound |= BIT(id);
+		if (ktime_after(other->read_at[attr], tally->read_at[attr]))
+			count->last = other->count[id].last;
+		count->total = max(count->total, other->count[id].total);
+	}
 }

@@ -25,46 +25,77 @@ struct pmactr_count {
 };
 
 /**
- * struct pmactr_tally - the history of one port; all zeros before any reading
- * @count: indexed by enum pmactr_counter_id
+ * struct pmactr_tally - the history of one group of counters of one port
+ * @group: the counters
+ * @count: by counter
  * @plan: the source of each counter
  * @direct: whether that source is the driver's process_mad()
  * @futile_sets: Sets in a row that no fall followed
  * @seen: counters that have been read
+ * @provisional: counters that only a stand-in has read; see pmactr_tally_stand_in()
  * @rebase: counters whose @count->last came from another source
  * @cleared: counters named in a Set since the last reading
  * @lower_bound: counters that may have missed events
- * @narrow_at: when PortCounters was last read
- * @complete_at: when all counters were last read
+ * @bursty: counters that lately rose fast enough to fill between two sweeps
+ * @burst_lap_ms: the shortest lap of those
+ * @burst_until: when they are forgotten
+ * @read_at: by attribute, its last reading
+ * @whole_at: by attribute, its last reading that left out no published counter
  * @paused_until: no Set before this time
  */
 struct pmactr_tally {
-	struct pmactr_count count[PMACTR_COUNTERS];
+	const struct pmactr_group *group;
+	struct pmactr_count count[PMACTR_MAX_COUNTERS];
 	struct pmactr_plan plan;
 	bool direct;
 	u8 futile_sets;
 	unsigned long seen;
+	unsigned long provisional;
 	unsigned long rebase;
 	unsigned long cleared;
 	unsigned long lower_bound;
-	ktime_t narrow_at;
-	ktime_t complete_at;
+	unsigned long bursty;
+	u32 burst_lap_ms;
+	ktime_t burst_until;
+	ktime_t read_at[PMACTR_MAX_ATTRIBUTES];
+	ktime_t whole_at[PMACTR_MAX_ATTRIBUTES];
 	ktime_t paused_until;
 };
 
 /* The counters to publish: promised, and read at least once. */
 static inline unsigned long pmactr_tally_present(const struct pmactr_tally *tally)
 {
-	return tally->seen & (tally->plan.narrow | tally->plan.wide);
+	return tally->seen & pmactr_planned(&tally->plan);
 }
 
-void pmactr_tally_source(struct pmactr_tally *tally, struct pmactr_plan plan, bool direct);
+/* The attribute that a planned counter comes from. */
+static inline unsigned int pmactr_tally_attr(const struct pmactr_tally *tally, unsigned int id)
+{
+	unsigned int attr = PMACTR_MAX_ATTRIBUTES - 1;
+
+	while (attr && !(tally->plan.from[attr] & BIT(id)))
+		attr--;
+	return attr;
+}
+
+static inline const struct pmactr_field *pmactr_tally_field(const struct pmactr_tally *tally,
+							    unsigned int id)
+{
+	return &tally->group->counters[id].in[pmactr_tally_attr(tally, id)];
+}
+
+void pmactr_tally_init(struct pmactr_tally *tally, const struct pmactr_group *group, ktime_t now);
+u64 pmactr_tally_age_ms(const struct pmactr_tally *tally, ktime_t now);
+void pmactr_tally_source(struct pmactr_tally *tally, const struct pmactr_plan *plan, bool direct);
+void pmactr_tally_stand_in(struct pmactr_tally *tally, struct pmactr_plan *plan);
 unsigned long pmactr_tally_falls(const struct pmactr_tally *tally,
 				 const struct pmactr_reading *reading);
 bool pmactr_tally_believes(const struct pmactr_tally *tally, const struct pmactr_reading *reading,
 			   const struct pmactr_reading *witness);
 u64 pmactr_tally_gain(const struct pmactr_tally *tally, const struct pmactr_reading *reading,
 		      unsigned int id);
-void pmactr_tally_add(struct pmactr_tally *tally, const struct pmactr_reading *reading);
+void pmactr_tally_add(struct pmactr_tally *tally, const struct pmactr_reading *reading,
+		      ktime_t now);
+void pmactr_tally_merge(struct pmactr_tally *tally, const struct pmactr_tally *other);
 
 #endif

@@ -8,22 +8,16 @@
 
 #define PORT_SELECT	1
 #define COUNTER_SELECT	2
-#define COUNTER_SELECT2	18
 
 static void pmactr_encode_pma(struct ib_pma_mad *mad, const struct pmactr_query *query)
 {
-	unsigned int id;
-	u32 select = 0;
-
 	if (query->attr == PMACTR_ATTR_CLASS_PORT_INFO)
 		return;
 
-	for_each_set_bit(id, &query->clear, PMACTR_COUNTERS)
-		select |= BIT(pmactr_counters[id].clear_bit);
-
 	mad->data[PORT_SELECT] = query->port;
-	put_unaligned_be16(lower_16_bits(select), &mad->data[COUNTER_SELECT]);
-	mad->data[COUNTER_SELECT2] = upper_16_bits(select);
+	put_unaligned_be16(lower_16_bits(query->select), &mad->data[COUNTER_SELECT]);
+	if (query->select2_byte)
+		mad->data[query->select2_byte] = upper_16_bits(query->select);
 }
 
 static void pmactr_encode_smp(struct ib_smp *smp, const struct pmactr_query *query)
@@ -136,44 +130,42 @@ int pmactr_wire_redirect(const u8 *data, struct pmactr_address *to)
 	return 0;
 }
 
-static u32 pmactr_decode_narrow(const u8 *data, const struct pmactr_counter *counter)
+static u64 pmactr_decode_field(const u8 *data, const struct pmactr_field *field)
 {
-	const u8 *field = data + counter->narrow_byte;
+	data += field->byte;
 
-	switch (counter->narrow_width) {
+	switch (field->width) {
+	case 64:
+		return get_unaligned_be64(data);
 	case 32:
-		return get_unaligned_be32(field);
+		return get_unaligned_be32(data);
 	case 16:
-		return get_unaligned_be16(field);
-	case 8:
-		return *field;
+		return get_unaligned_be16(data);
 	default:
-		return (*field >> counter->narrow_shift) & 0xf;
+		return (*data >> field->shift) & pmactr_ceiling(field);
 	}
 }
 
 /**
  * pmactr_wire_reading() - decode counters
- * @data: a PortCounters or PortCountersExtended attribute
+ * @data: an attribute
+ * @group: the group that it belongs to
  * @reading: says which counters and which attribute; receives the values
  *
  * Return: 0, or -EBADMSG for all ones where no PMA can have them, which is how
  * a device that fell off its bus reads.
  */
-int pmactr_wire_reading(const u8 *data, struct pmactr_reading *reading)
+int pmactr_wire_reading(const u8 *data, const struct pmactr_group *group,
+			struct pmactr_reading *reading)
 {
 	unsigned int id;
 
-	if (!memchr_inv(data + 4, 0xff, sizeof(struct ib_pma_portcounters) - 4))
+	if (!memchr_inv(data + 4, 0xff, group->attributes[reading->attr].size - 4))
 		return -EBADMSG;
 
-	for_each_set_bit(id, &reading->counters, PMACTR_COUNTERS) {
-		const struct pmactr_counter *counter = &pmactr_counters[id];
-
-		if (reading->wide)
-			reading->value[id] = get_unaligned_be64(data + counter->wide_byte);
-		else
-			reading->value[id] = pmactr_decode_narrow(data, counter);
+	for_each_set_bit(id, &reading->counters, PMACTR_MAX_COUNTERS) {
+		reading->value[id] = pmactr_decode_field(data,
+							 &group->counters[id].in[reading->attr]);
 		if (reading->value[id] == U64_MAX)
 			return -EBADMSG;
 	}

@@ -10,9 +10,13 @@
 #define PMACTR_DATA_OFFSET	64
 #define PMACTR_DATA_SIZE	(IB_MGMT_MAD_SIZE - PMACTR_DATA_OFFSET)
 
+/* Returned in place of 0 (finished) or an errno: send the next query. */
+#define PMACTR_MORE	1
+
+/* Replies in a row that may go unbelieved before a query counts as failed. */
+#define PMACTR_MAX_DOUBTS	6
+
 #define PMACTR_ATTR_CLASS_PORT_INFO	0x01
-#define PMACTR_ATTR_NARROW		0x12	/* PortCounters */
-#define PMACTR_ATTR_WIDE		0x1d	/* PortCountersExtended */
 
 #define PMACTR_ATTR_NODE_DESC		0x10
 #define PMACTR_ATTR_NODE_INFO		0x11
@@ -24,14 +28,18 @@
  * @port: the port that the question is about
  * @attr: attribute ID
  * @exit_port: for a directed route, the one hop
+ * @select2_byte: as in struct pmactr_attribute
  * @clear: counters to clear, which makes it a Set
+ * @select: their clear bits
  */
 struct pmactr_query {
 	u8 mgmt_class;
 	u8 port;
 	u16 attr;
 	u8 exit_port;
-	unsigned long clear;
+	u8 select2_byte;
+	u32 clear;
+	u32 select;
 };
 
 /**
@@ -49,13 +57,15 @@ struct pmactr_address {
 /**
  * struct pmactr_reading - the counters of one reply
  * @counters: which of @value are set
- * @wide: whether they came from PortCountersExtended
- * @value: indexed by enum pmactr_counter_id
+ * @attr: which attribute of their group they came from
+ * @stand_in: the driver gave them in place of the agent
+ * @value: by counter
  */
 struct pmactr_reading {
 	unsigned long counters;
-	bool wide;
-	u64 value[PMACTR_COUNTERS];
+	unsigned int attr;
+	bool stand_in;
+	u64 value[PMACTR_MAX_COUNTERS];
 };
 
 /**
@@ -82,12 +92,19 @@ static inline bool pmactr_is_pma(const struct pmactr_query *query)
 	return query->mgmt_class == IB_MGMT_CLASS_PERF_MGMT;
 }
 
+/* Whether a query that ended with @err got any reply, good or bad. */
+static inline bool pmactr_was_answered(int err)
+{
+	return !err || err == -EBUSY || err == -EREMCHG || err == -EREMOTEIO || err == -EBADMSG;
+}
+
 void pmactr_wire_encode(struct ib_mad *mad, const struct pmactr_query *query, u64 tid);
 int pmactr_wire_status(u16 status);
 bool pmactr_wire_answers(const struct ib_mad *mad, const struct pmactr_query *query);
 u64 pmactr_wire_caps(const u8 *data);
 int pmactr_wire_redirect(const u8 *data, struct pmactr_address *to);
-int pmactr_wire_reading(const u8 *data, struct pmactr_reading *reading);
+int pmactr_wire_reading(const u8 *data, const struct pmactr_group *group,
+			struct pmactr_reading *reading);
 struct pmactr_node_info pmactr_wire_node(const u8 *data);
 u16 pmactr_wire_lid(const u8 *data);
 

@@ -2,42 +2,64 @@
 #ifndef PMACTR_PORTS_DEVICE_H
 #define PMACTR_PORTS_DEVICE_H
 
-#include "ports/port.h"
+#include <linux/kref.h>
+#include <rdma/ib_verbs.h>
 
-struct pmactr_companion;
+#define PMACTR_ADAPTER_ID_SIZE	48
 
-/* An RDMA device that pmactr has seen. The companion's work item frees it. */
+struct pmactr_port;
+
+/**
+ * struct pmactr_dev_hooks - how a device's ports report to whoever publishes them
+ * @counters: a port's set of counters may have changed. Called before readers
+ *	      can see the port's new state, and again after each sweep, so a
+ *	      failure is retried. @counted is false for a port with no PMA.
+ * @changed: the set has changed or is known for the first time, and readers
+ *	     can see that
+ *
+ * Both may sleep. Calls for one port never overlap.
+ */
+struct pmactr_dev_hooks {
+	int (*counters)(struct pmactr_dev_hooks *hooks, u32 num, bool counted,
+			unsigned long counters);
+	void (*changed)(struct pmactr_dev_hooks *hooks);
+};
+
+/* An RDMA device that pmactr has seen. A reference keeps its names and last totals. */
 struct pmactr_dev {
-	struct ib_device *ibdev;	/* not to be used once removed */
+	struct kref ref;
+	struct ib_device *ibdev;	/* these two are not to be used once it is removed */
+	struct pmactr_dev_hooks *hooks;
 	u32 index;
-	struct ib_event_handler events;
-	struct dentry *debugfs;
 	char id[PMACTR_ADAPTER_ID_SIZE];
 	bool is_vf;
 	bool in_init_net;
 	bool queried;			/* neither "exclude" nor "vfs" rules it out */
 
-	spinlock_t lock;		/* guards the next three */
-	bool removed;
+	spinlock_t lock;		/* guards the name */
 	char name[IB_DEVICE_NAME_MAX];
-	char companion_name[IB_DEVICE_NAME_MAX];
-
-	struct delayed_work companion_work;	/* owns the next two */
-	struct pmactr_companion *companion;
-	unsigned int companion_backoff;		/* jiffies */
 
 	u32 first_port;
 	u32 nr_ports;
-	struct pmactr_port ports[];
+	struct pmactr_port *ports;	/* freed with the device */
 };
 
 /* By ib_device index. Holding the lock for reading keeps each from being removed. */
 extern struct xarray pmactr_devices;
 extern struct rw_semaphore pmactr_devices_lock;
 
-int pmactr_device_module_init(void);
+struct pmactr_dev *pmactr_dev_alloc(struct ib_device *ibdev, struct pmactr_dev_hooks *hooks);
+void pmactr_dev_put(struct pmactr_dev *dev);
+int pmactr_dev_list(struct pmactr_dev *dev);
+void pmactr_dev_unlist(struct pmactr_dev *dev);
+void pmactr_dev_rename(struct pmactr_dev *dev);
+const char *pmactr_dev_name(struct pmactr_dev *dev, char *name);
 void pmactr_device_module_exit(void);
-struct pmactr_port *pmactr_port_of(struct ib_device *ibdev, u32 num);
-ssize_t pmactr_dev_emit(struct pmactr_dev *dev, const char *name, char *buf);
+
+static inline struct pmactr_dev *pmactr_dev_get(struct pmactr_dev *dev)
+{
+	kref_get(&dev->ref);
+	return dev;
+}
 
 #endif

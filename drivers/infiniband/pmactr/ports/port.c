@@ -2,25 +2,32 @@
 /* A local port: which transport it uses, its sweeps, and what readers see of it. */
 #include "params.h"
 #include "pma/quirks.h"
-#include "ports/device.h"
-#include "ports/watch.h"
-#include "publish/companion.h"
-#include "publish/sysfs.h"
-
-#define DEADLINE_MS	50
+#include "ports/port.h"
 
 static struct pmactr_port *to_port(struct pmactr_poller *poller)
 {
 	return container_of(poller, struct pmactr_port, poller);
 }
 
-static void pmactr_use_transport(struct pmactr_port *port, bool direct)
+/* Point the sweep at the port's transport, or at the driver in its place. */
+static void pmactr_use_pma(struct pmactr_port *port, bool stand_in)
 {
-	port->poller.direct = direct;
-	port->pma = (struct pmactr_pma) {
+	bool direct = port->direct || stand_in;
+
+	port->poller.sweep.pma = (struct pmactr_pma) {
 		.direct = direct,
+		.stand_in = stand_in,
 		.driver = direct ? port->dev->ibdev->ops.driver_id : RDMA_DRIVER_UNKNOWN,
 	};
+	port->poller.sweep.failing = false;
+	port->poller.answered = false;
+	pmactr_sweep_event(&port->poller.sweep);
+}
+
+static void pmactr_use_transport(struct pmactr_port *port, bool direct)
+{
+	port->direct = direct;
+	pmactr_use_pma(port, false);
 }
 
 /* Return false if there is none. */
@@ -35,149 +42,220 @@ static bool pmactr_choose_transport(struct pmactr_port *port)
 		agent = false;
 
 	port->may_fall_back = agent && direct;
-	pmactr_use_transport(port, !agent);
+	port->may_stand_in = agent && direct;
+	port->direct = !agent;
 	return agent || direct;
 }
 
+static enum pmactr_state pmactr_state(const struct pmactr_port *port)
+{
+	const struct pmactr_sweep *sweep = &port->poller.sweep;
+
+	if (sweep->pma.stand_in)
+		return PMACTR_STATE_LINK_DOWN;
+	return pmactr_port_state(sweep->state, &port->record->totals);
+}
+
+static unsigned int pmactr_longest_backoff_ms(const struct pmactr_port *port)
+{
+	unsigned int attr, ms = pmactr_backoff_ms(&port->poller.sweep.backoff);
+
+	for (attr = 0; attr < PMACTR_MAX_ATTRIBUTES; attr++)
+		ms = max(ms, pmactr_backoff_ms(&port->record->totals.backoff[attr]));
+	return ms;
+}
+
+/* Show readers the result of a sweep that has ended with @err. */
 static int pmactr_finish(struct pmactr_port *port, int err)
 {
+	const struct pmactr_tally *tally = &port->record->totals.tally;
+	const struct pmactr_pma *pma = &port->poller.sweep.pma;
+	struct pmactr_dev_hooks *hooks = port->dev->hooks;
 	struct pmactr_snapshot *published = &port->published;
-	unsigned long before = pmactr_tally_present(&published->tally);
-	unsigned long present = pmactr_tally_present(&port->record->tally);
-	bool was_probing = published->state == PMACTR_STATE_PROBING;
+	unsigned long present = pmactr_tally_present(tally);
+	bool changed = present != pmactr_tally_present(&published->tally) ||
+		       published->state == PMACTR_STATE_PROBING || err == -EOPNOTSUPP;
+	ktime_t now;
 
 	spin_lock(&port->lock);
-	published->tally = port->record->tally;
-	published->direct = port->pma.direct;
-	published->caps = port->pma.probed ? port->pma.caps : 0;
+	published->tally = *tally;
+	published->direct = port->direct;
+	published->backoff_ms = pmactr_longest_backoff_ms(port);
+	if (pma->probed && !pma->stand_in)
+		published->caps = pma->caps;
 	port->counted = err != -EOPNOTSUPP;
 	spin_unlock(&port->lock);
 
-	/* The files exist by the time the state is "ok". If this fails, the next sweep tries. */
-	pmactr_sysfs_sync(port, port->counted, present);
+	/* The files exist by the time the state is "ok". */
+	hooks->counters(hooks, port->num, port->counted, present);
 
+	now = ktime_get();
 	spin_lock(&port->lock);
-	published->state = pmactr_state_after(published->state, err);
-	port->tardy = ktime_ms_delta(ktime_get(), port->began_at) > DEADLINE_MS;
+	published->state = pmactr_state(port);
+	port->sweep_ms = ktime_ms_delta(now, port->began_at);
+	port->swept_at = err ? KTIME_MAX : now;
 	port->sweeping = false;
-	port->wanted = false;
 	WRITE_ONCE(port->sweeps, port->sweeps + 1);
 	spin_unlock(&port->lock);
-	wake_up_all(&port->readers);
+	wake_up_all(&port->swept);
 
-	if (was_probing || present != before || !port->counted)
-		pmactr_companion_update(port->dev);
+	if (changed)
+		hooks->changed(hooks);
 	return err;
 }
 
-static int pmactr_start_cycle(struct pmactr_port *port)
+static int pmactr_start_sweep(struct pmactr_port *port, ktime_t now)
 {
-	int ret;
+	struct pmactr_sweep *sweep = &port->poller.sweep;
+	int lid = port->direct ? 0 : pmactr_agent_lid(&port->agent);
+	bool stand_in = lid == -ENETDOWN && port->may_stand_in;
 
-	if (!port->poller.direct) {
-		ret = pmactr_agent_lid(&port->agent);
-		if (ret < 0)
-			return ret;
-		port->poller.lid = ret;
+	if (stand_in != sweep->pma.stand_in) {
+		pmactr_use_pma(port, stand_in);
+		sweep->state = PMACTR_STATE_LINK_DOWN;
 	}
+	if (lid < 0 && !stand_in)
+		return pmactr_sweep_skip(sweep, lid, now);
 
-	port->cycle = (struct pmactr_cycle) {
-		.pma = &port->pma,
-		.tally = &port->record->tally,
-		.may_clear = true,
-	};
-	return pmactr_poller_start_cycle(&port->poller, &port->cycle, port->num);
+	sweep->finder.node.lid = max(lid, 0);
+	return pmactr_sweep_begin(sweep, now);
 }
 
-static int pmactr_port_begin(struct pmactr_poller *poller)
+static int pmactr_port_begin(struct pmactr_poller *poller, bool event, ktime_t now)
 {
 	struct pmactr_port *port = to_port(poller);
 	int ret;
 
-	port->began_at = ktime_get();
+	port->began_at = now;
 	spin_lock(&port->lock);
 	port->sweeping = true;
 	spin_unlock(&port->lock);
 
 	/* Falling back has not helped, and the event may have mended the agent's path. */
-	if (poller->event && port->may_fall_back && poller->direct) {
-		poller->answered = false;
+	if (event && port->may_fall_back && port->direct)
 		pmactr_use_transport(port, false);
-	}
+	else if (event)
+		pmactr_sweep_event(&poller->sweep);
 
-	ret = pmactr_start_cycle(port);
+	ret = pmactr_start_sweep(port, now);
 	return ret == PMACTR_MORE ? ret : pmactr_finish(port, ret);
 }
 
+/* After a sweep that failed with @err, return true if another PMA is to be tried. */
 static bool pmactr_switch_transport(struct pmactr_port *port, int err)
 {
 	struct pmactr_poller *poller = &port->poller;
 
-	if (!port->may_fall_back || err == -ECANCELED || err == -ENOMEM)
-		return false;
+	if (poller->sweep.pma.direct) {
+		if (err != -EOPNOTSUPP || !(port->may_fall_back || poller->sweep.pma.stand_in))
+			return false;
 
-	if (poller->direct && err == -EOPNOTSUPP)
 		port->may_fall_back = false;
-	else if (poller->direct || poller->answered)
+		port->may_stand_in = false;
+		pmactr_use_transport(port, false);
+		return true;
+	}
+
+	if (!port->may_fall_back || poller->answered || err == -ENOMEM ||
+	    !pmactr_is_failing(&poller->sweep.backoff))
 		return false;
 
-	pmactr_use_transport(port, !poller->direct);
+	poller->sweep.state = port->published.state;
+	pmactr_use_transport(port, true);
 	return true;
 }
 
-static int pmactr_port_step(struct pmactr_poller *poller, int err)
+static int pmactr_port_step(struct pmactr_poller *poller, int err, const u8 *data, ktime_t now)
 {
 	struct pmactr_port *port = to_port(poller);
-	int ret = pmactr_poller_step_cycle(poller, &port->cycle, err);
+	struct pmactr_sweep *sweep = &poller->sweep;
+	int ret;
 
-	/* On mlx5 the transports reach different PMAs: never mix their readings. */
-	if (!ret || ktime_after(port->record->tally.narrow_at, port->began_at))
+	/* On mlx5 the transports reach different PMAs: never mix their traffic counters. */
+	if (!err && sweep->query.attr != PMACTR_ATTR_CLASS_PORT_INFO && !sweep->pma.stand_in)
 		port->may_fall_back = false;
 
-	if (ret < 0 && pmactr_switch_transport(port, ret))
-		ret = pmactr_start_cycle(port);
+	ret = pmactr_sweep_step(sweep, err, data, now);
+	if (ret < 0 && ret != -ECANCELED && pmactr_switch_transport(port, ret))
+		ret = pmactr_start_sweep(port, now);
 
 	/* Only a driver that has never replied has no PMA. */
-	if (ret == -EOPNOTSUPP && (!poller->direct || poller->answered))
+	if (ret == -EOPNOTSUPP && (!port->direct || poller->answered))
 		ret = -EIO;
 
 	return ret == PMACTR_MORE ? ret : pmactr_finish(port, ret);
 }
 
-static const struct pmactr_sweep_ops pmactr_port_ops = {
+static const struct pmactr_poller_ops pmactr_port_ops = {
 	.begin = pmactr_port_begin,
 	.step = pmactr_port_step,
 };
 
-/**
- * pmactr_port_init() - set up a port that is not counted
- * @port: zeroed
- * @dev: its device
- * @num: its number
- */
-void pmactr_port_init(struct pmactr_port *port, struct pmactr_dev *dev, u32 num)
+static struct pmactr_totals *pmactr_own_totals(struct pmactr_sweep *sweep, unsigned long *num)
+{
+	struct pmactr_port *port = container_of(sweep, struct pmactr_port, poller.sweep);
+
+	if (*num > port->num)
+		return NULL;
+
+	*num = port->num;
+	return &port->record->totals;
+}
+
+static bool pmactr_own_may_clear(struct pmactr_sweep *sweep, u8 num)
+{
+	return true;
+}
+
+static const struct pmactr_sweep_ops pmactr_port_sweep_ops = {
+	.next = pmactr_own_totals,
+	.may_clear = pmactr_own_may_clear,
+};
+
+static void pmactr_port_init(struct pmactr_port *port, struct pmactr_dev *dev, u32 num)
 {
 	unsigned int i;
 
 	port->dev = dev;
 	port->num = num;
+	port->swept_at = KTIME_MAX;
 	spin_lock_init(&port->lock);
-	spin_lock_init(&port->journal.lock);
-	init_waitqueue_head(&port->readers);
+	spin_lock_init(&port->stats.lock);
+	init_waitqueue_head(&port->swept);
 	mutex_init(&port->watch_lock);
 	xa_init(&port->watches);
-	for (i = 0; i < PMACTR_LANES; i++)
-		pmactr_lane_init(&port->lanes[i]);
+	for (i = 0; i < PMACTR_SPEEDS; i++)
+		pmactr_window_init(&port->windows[i]);
 	pmactr_agent_init(&port->agent, dev->ibdev, num);
 
 	port->poller.ops = &pmactr_port_ops;
+	port->poller.sweep.ops = &pmactr_port_sweep_ops;
 	port->poller.agent = &port->agent;
-	port->poller.journal = &port->journal;
+	port->poller.stats = &port->stats;
 	pmactr_poller_init(&port->poller);
 }
 
 /**
- * pmactr_port_key() - name a port in the ledger
+ * pmactr_ports_alloc() - give a device its ports, none of them counted yet
+ * @dev: the device
+ *
+ * Return: 0 or -ENOMEM.
+ */
+int pmactr_ports_alloc(struct pmactr_dev *dev)
+{
+	u32 i;
+
+	dev->ports = kvcalloc(dev->nr_ports, sizeof(*dev->ports), GFP_KERNEL);
+	if (!dev->ports)
+		return -ENOMEM;
+
+	for (i = 0; i < dev->nr_ports; i++)
+		pmactr_port_init(&dev->ports[i], dev, dev->first_port + i);
+	return 0;
+}
+
+/**
+ * pmactr_port_key() - name a port in the table of records
  * @port: the port
  *
  * Return: its key.
@@ -205,17 +283,19 @@ int pmactr_port_start(struct pmactr_port *port)
 	if (err || port->num > PMACTR_MAX_PORT || !pmactr_choose_transport(port))
 		return err;
 
-	port->record = pmactr_ledger_get(&key, port);
+	port->record = pmactr_record_get(&key, port);
 	if (!port->record)
 		return -ENOMEM;
 
+	pmactr_use_pma(port, false);
 	spin_lock(&port->lock);
-	port->published.tally = port->record->tally;
-	port->published.direct = port->pma.direct;
+	port->published.tally = port->record->totals.tally;
+	port->published.direct = port->direct;
 	port->counted = true;
 	spin_unlock(&port->lock);
 
-	err = pmactr_sysfs_sync(port, true, pmactr_tally_present(&port->record->tally));
+	err = port->dev->hooks->counters(port->dev->hooks, port->num, true,
+					 pmactr_tally_present(&port->record->totals.tally));
 	if (err)
 		return err;
 
@@ -227,23 +307,23 @@ int pmactr_port_start(struct pmactr_port *port)
 /**
  * pmactr_port_stop() - stop using the device
  * @port: the port, which readers may still peek at and read
+ * @deadline: as for pmactr_worker_stop()
  */
-void pmactr_port_stop(struct pmactr_port *port)
+void pmactr_port_stop(struct pmactr_port *port, unsigned long deadline)
 {
-	pmactr_watch_flush(port);
 	if (port->polled)
-		pmactr_poller_stop(&port->poller);
+		pmactr_worker_stop(&port->poller.worker, deadline);
 
 	spin_lock(&port->lock);
-	port->tardy = true;
+	port->swept_at = KTIME_MAX;
 	WRITE_ONCE(port->sweeps, port->sweeps + 1);
 	spin_unlock(&port->lock);
-	wake_up_all(&port->readers);
+	wake_up_all(&port->swept);
 
-	pmactr_sysfs_sync(port, false, 0);
+	port->dev->hooks->counters(port->dev->hooks, port->num, false, 0);
 	pmactr_agent_close(&port->agent);
 	if (port->record)
-		pmactr_ledger_put(port->record, true);
+		pmactr_record_put(port->record, true);
 }
 
 /**
@@ -253,7 +333,7 @@ void pmactr_port_stop(struct pmactr_port *port)
 void pmactr_port_event(struct pmactr_port *port)
 {
 	pmactr_agent_invalidate(&port->agent);
-	pmactr_poller_port_event(&port->agent);
+	pmactr_worker_signal_all(&port->agent, PMACTR_SIGNAL_EVENT);
 }
 
 /**
@@ -282,58 +362,23 @@ void pmactr_port_peek(struct pmactr_port *port, struct pmactr_snapshot *snapshot
 	spin_lock(&port->lock);
 	*snapshot = port->published;
 	spin_unlock(&port->lock);
-	snapshot->age_ms = ktime_ms_delta(ktime_get(), snapshot->tally.complete_at);
+	snapshot->age_ms = pmactr_tally_age_ms(&snapshot->tally, ktime_get());
 }
 
 /**
- * pmactr_port_refresh() - ask for a sweep if the totals are too old
- * @port: the port
+ * pmactr_state_name() - give the word for a state
+ * @state: any number
  *
- * All readers share that sweep and its deadline.
+ * Return: the word, or NULL past the last state.
  */
-void pmactr_port_refresh(struct pmactr_port *port)
+const char *pmactr_state_name(enum pmactr_state state)
 {
-	ktime_t oldest = ktime_sub_ms(ktime_get(), pmactr_max_age_ms());
+	static const char * const names[] = {
+		[PMACTR_STATE_PROBING] = "probing",
+		[PMACTR_STATE_OK] = "ok",
+		[PMACTR_STATE_LINK_DOWN] = "link_down",
+		[PMACTR_STATE_FAILING] = "failing",
+	};
 
-	spin_lock(&port->lock);
-	if (port->published.state == PMACTR_STATE_OK && !port->wanted &&
-	    ktime_before(port->published.tally.complete_at, oldest)) {
-		port->wanted = true;
-		port->deadline = jiffies + msecs_to_jiffies(DEADLINE_MS);
-		if (!port->sweeping)
-			pmactr_poller_refresh(&port->poller);
-	}
-	spin_unlock(&port->lock);
-}
-
-/**
- * pmactr_port_await() - wait for that sweep, unless the last one was late
- * @port: the port
- */
-void pmactr_port_await(struct pmactr_port *port)
-{
-	unsigned int sweeps;
-	long timeout = 0;
-
-	spin_lock(&port->lock);
-	if (port->wanted && !port->tardy)
-		timeout = port->deadline - jiffies;
-	sweeps = port->sweeps;
-	spin_unlock(&port->lock);
-
-	if (timeout > 0)
-		wait_event_timeout(port->readers, READ_ONCE(port->sweeps) != sweeps, timeout);
-}
-
-/**
- * pmactr_port_read() - copy a port, as fresh as the deadline allows
- * @port: the port
- * @snapshot: receives it
- */
-void pmactr_port_read(struct pmactr_port *port, struct pmactr_snapshot *snapshot)
-{
-	pmactr_port_refresh(port);
-	pmactr_read_ahead(port);
-	pmactr_port_await(port);
-	pmactr_port_peek(port, snapshot);
+	return state < ARRAY_SIZE(names) ? names[state] : NULL;
 }

@@ -7,15 +7,14 @@
 #include "mad/poller.h"
 #include "ports/record.h"
 
-struct pmactr_dev;
-
 /**
  * struct pmactr_snapshot - a port at one moment
  * @tally: its totals
  * @state: how it is doing
- * @age_ms: time since its last good reading, or since it was found
+ * @age_ms: of its oldest total, or since it was found
  * @direct: which transport is in use
  * @caps: its PMA's masks, once known
+ * @backoff_ms: the longest pause between tries of anything that is failing
  */
 struct pmactr_snapshot {
 	struct pmactr_tally tally;
@@ -23,6 +22,7 @@ struct pmactr_snapshot {
 	u64 age_ms;
 	bool direct;
 	u64 caps;
+	unsigned int backoff_ms;
 };
 
 /* A port of a local adapter. */
@@ -31,47 +31,48 @@ struct pmactr_port {
 	u32 num;
 	bool polled;
 	struct pmactr_agent agent;
-	struct pmactr_journal journal;
+	struct pmactr_stats stats;
 	struct pmactr_poller poller;
-	unsigned long read_next;	/* a hint, for readahead.c */
 
 	struct mutex watch_lock;	/* guards the watches, and the records they share */
 	struct xarray watches;		/* by LID */
-	struct pmactr_lane lanes[PMACTR_LANES];
+	struct pmactr_window windows[PMACTR_SPEEDS];
 
 	/* These belong to the poller. */
-	struct pmactr_record *record;	/* its tally is the working copy */
-	struct pmactr_pma pma;
-	struct pmactr_cycle cycle;
+	struct pmactr_record *record;
+	bool direct;			/* the transport, whatever stands in for it */
+	bool may_stand_in;		/* the driver, while the agent has no link */
 	bool may_fall_back;		/* from agent to direct, until the first reading */
 	ktime_t began_at;
-	bool has_status_files;
-	unsigned long counter_files;
 
 	spinlock_t lock;		/* guards the fields below */
 	struct pmactr_snapshot published;
 	bool counted;			/* it has, or may turn out to have, a PMA */
 	bool sweeping;
-	bool wanted;			/* readers wait for this sweep or the next */
-	bool tardy;			/* the last sweep missed the deadline */
+	ktime_t swept_at;		/* KTIME_MAX while a refresh would be futile */
+	unsigned int sweep_ms;		/* how long the last one took */
+	unsigned int sweeps;		/* that have ended */
+	wait_queue_head_t swept;
+
+	/* The port only keeps these for its readers. */
+	unsigned int awaited;		/* the value of sweeps that they wait for */
 	unsigned long deadline;		/* jiffies */
-	unsigned int sweeps;
-	wait_queue_head_t readers;
+	unsigned long read_next;	/* a hint, which needs no lock */
 };
 
-void pmactr_port_init(struct pmactr_port *port, struct pmactr_dev *dev, u32 num);
+static inline struct pmactr_port *pmactr_port(struct pmactr_dev *dev, u32 num)
+{
+	return &dev->ports[num - dev->first_port];
+}
+
+int pmactr_ports_alloc(struct pmactr_dev *dev);
 struct pmactr_key pmactr_port_key(const struct pmactr_port *port);
 int pmactr_port_start(struct pmactr_port *port);
-void pmactr_port_stop(struct pmactr_port *port);
+void pmactr_port_stop(struct pmactr_port *port, unsigned long deadline);
 void pmactr_port_event(struct pmactr_port *port);
 
 bool pmactr_port_counted(struct pmactr_port *port);
 void pmactr_port_peek(struct pmactr_port *port, struct pmactr_snapshot *snapshot);
-void pmactr_port_refresh(struct pmactr_port *port);
-void pmactr_port_await(struct pmactr_port *port);
-void pmactr_port_read(struct pmactr_port *port, struct pmactr_snapshot *snapshot);
-
-/* readahead.c */
-void pmactr_read_ahead(struct pmactr_port *port);
+const char *pmactr_state_name(enum pmactr_state state);
 
 #endif

@@ -5,11 +5,9 @@
 #include <linux/list.h>
 #include <uapi/rdma/pmactr_netlink.h>
 
-#include "pma/tally.h"
+#include "pma/totals.h"
+#include "ports/device.h"
 
-#define PMACTR_ADAPTER_ID_SIZE	48
-
-struct pmactr_port;
 struct pmactr_watch;
 
 /**
@@ -34,21 +32,17 @@ struct pmactr_key {
 
 /**
  * struct pmactr_record - a port's totals
- * @tally: belongs to the poller of a local port; for a remote port it is, with
- *         the next three, under the local port's watch_lock
- * @state: how the last sweep of a remote port went
- * @in_sweep: a watch is working on a copy of @tally
+ * @totals: belong to the poller of a local port; for a remote port they are,
+ *	    with @lister, under the local port's watch_lock
  * @lister: the watch that shows this port
  * @key: which port
- * @users: under the ledger's lock, as are the fields below
+ * @users: under pmactr_records_lock, as are the fields below
  * @owner: the local port of those users
  * @hash: in the table
  * @unused: in the list of records that may be dropped
  */
 struct pmactr_record {
-	struct pmactr_tally tally;
-	enum pmactr_state state;
-	bool in_sweep;
+	struct pmactr_totals totals;
 	struct pmactr_watch *lister;
 	struct pmactr_key key;
 	unsigned int users;
@@ -57,9 +51,10 @@ struct pmactr_record {
 	struct list_head unused;
 };
 
-struct pmactr_record *pmactr_ledger_get(const struct pmactr_key *key,
+struct pmactr_record *pmactr_record_get(const struct pmactr_key *key,
 					const struct pmactr_port *owner);
-void pmactr_ledger_put(struct pmactr_record *record, bool keep);
-void pmactr_ledger_module_exit(void);
+void pmactr_record_put(struct pmactr_record *record, bool keep);
+int pmactr_record_module_init(void);
+void pmactr_record_module_exit(void);
 
 #endif

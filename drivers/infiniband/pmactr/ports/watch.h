@@ -27,24 +27,6 @@ struct pmactr_selection {
 	DECLARE_BITMAP(clear, PMACTR_PORT_SET_BITS);
 };
 
-/**
- * struct pmactr_identity - who answers for a watch
- * @guid: the node's GUID, or 0 if SMPs have never been answered
- * @lid: its LID
- * @first_port: the first port that "all" stands for
- * @nr_ports: how many
- * @description: its NodeDescription, not terminated if full
- */
-struct pmactr_identity {
-	u64 guid;
-	u16 lid;
-	u8 first_port;
-	u8 nr_ports;
-	char description[IB_DEVICE_NODE_DESC_MAX];
-};
-
-struct pmactr_sweep;
-
 /* One entry of a local port's watch list. */
 struct pmactr_watch {
 	struct pmactr_port *port;
@@ -59,43 +41,6 @@ struct pmactr_watch {
 	bool over_limit;
 	unsigned int charge;		/* its share of PMACTR_MAX_WATCHED */
 	struct xarray records;		/* by remote port */
-
-	/* These belong to the poller. */
-	struct pmactr_pma pma;
-	struct pmactr_identity found;
-	struct pmactr_sweep *sweep;
-	u8 step;
-	ktime_t described_at;		/* or, with no GUID, last asked for one */
 };
-
-/**
- * struct pmactr_row - a watched port at one moment
- * @snapshot: its totals and state
- * @node: its node
- * @peer: it was found through PMACTR_PEER
- * @remote_port: its number, or PMACTR_NO_PORT
- */
-struct pmactr_row {
-	struct pmactr_snapshot snapshot;
-	struct pmactr_identity node;
-	bool peer;
-	u8 remote_port;
-};
-
-/* watch.c */
-int pmactr_watch_add(struct pmactr_port *port, const struct pmactr_selection *more);
-int pmactr_watch_del(struct pmactr_port *port, const struct pmactr_selection *fewer);
-void pmactr_watch_flush(struct pmactr_port *port);
-bool pmactr_watch_next(struct pmactr_port *port, u32 *pos, struct pmactr_selection *selection,
-		       enum pmactr_state *state);
-
-/* roster.c */
-int pmactr_roster_resize(struct pmactr_watch *watch, const struct pmactr_selection *selection);
-int pmactr_roster_bind(struct pmactr_watch *watch, const struct pmactr_identity *node);
-void pmactr_roster_release(struct pmactr_watch *watch, bool keep);
-bool pmactr_roster_next(struct pmactr_port *port, u32 *pos, struct pmactr_row *row);
-
-/* remote.c */
-extern const struct pmactr_sweep_ops pmactr_remote_ops;
 
 #endif

@@ -1,18 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Which remote ports a watch stands for, and their records. All but
- * pmactr_roster_next() are called under the local port's watch_lock.
+ * pmactr_watched_next() are called under the local port's watch_lock.
  *
  * Totals belong to a node's GUID, not to a watch. Watches that reach the same
  * node share its records, and one of them, the lister, shows each in a dump.
  */
-#include "ports/device.h"
-#include "ports/watch.h"
+#include "ports/watched.h"
 
 static DEFINE_SPINLOCK(pmactr_watched_lock);
 static unsigned int pmactr_watched;
 
-static void pmactr_roster(const struct pmactr_selection *selection,
+static void pmactr_selected_ports(const struct pmactr_selection *selection,
 			  const struct pmactr_identity *node, unsigned long *ports)
 {
 	bitmap_copy(ports, selection->ports, PMACTR_PORT_SET_BITS);
@@ -46,7 +45,7 @@ static void pmactr_prune(struct pmactr_watch *watch, const unsigned long *ports,
 		if (record->lister == watch)
 			record->lister = NULL;
 		xa_erase(&watch->records, num);
-		pmactr_ledger_put(record, keep);
+		pmactr_record_put(record, keep);
 	}
 }
 
@@ -57,18 +56,18 @@ static int pmactr_fit(struct pmactr_watch *watch, const unsigned long *ports)
 }
 
 /**
- * pmactr_roster_resize() - change what a stopped watch asks for
+ * pmactr_watched_resize() - change what a stopped watch asks for
  * @watch: the watch
  * @selection: the new selection; totals of ports that it leaves out are forgotten
  *
  * Return: 0, or -ENOSPC and nothing has changed.
  */
-int pmactr_roster_resize(struct pmactr_watch *watch, const struct pmactr_selection *selection)
+int pmactr_watched_resize(struct pmactr_watch *watch, const struct pmactr_selection *selection)
 {
 	DECLARE_BITMAP(ports, PMACTR_PORT_SET_BITS);
 	int err;
 
-	pmactr_roster(selection, &watch->node, ports);
+	pmactr_selected_ports(selection, &watch->node, ports);
 	err = pmactr_fit(watch, ports);
 	if (err)
 		return err;
@@ -79,59 +78,92 @@ int pmactr_roster_resize(struct pmactr_watch *watch, const struct pmactr_selecti
 	return 0;
 }
 
-static int pmactr_bind_port(struct pmactr_watch *watch, u8 num)
+static struct pmactr_record *pmactr_get_record(struct pmactr_watch *watch,
+					       const struct pmactr_identity *node, u8 num)
 {
 	struct pmactr_key key = pmactr_port_key(watch->port);
-	struct pmactr_record *record;
-	int err;
 
 	key.remote = true;
 	key.remote_port = num;
-	key.guid = watch->node.guid;
-	key.lid = key.guid ? 0 : watch->node.lid;
-	record = pmactr_ledger_get(&key, watch->port);
+	key.guid = node->guid;
+	key.lid = key.guid ? 0 : node->lid;
+	return pmactr_record_get(&key, watch->port);
+}
+
+static int pmactr_bind_port(struct pmactr_watch *watch, const struct pmactr_identity *node, u8 num)
+{
+	struct pmactr_record *record, *old = xa_load(&watch->records, num);
+	int err;
+
+	if (old && old->key.guid == node->guid)
+		return 0;
+
+	record = pmactr_get_record(watch, node, num);
 	if (!record)
 		return -ENOMEM;
 
 	err = xa_err(xa_store(&watch->records, num, record, GFP_KERNEL));
-	if (err)
-		pmactr_ledger_put(record, true);
-	return err;
+	if (err) {
+		pmactr_record_put(record, true);
+		return err;
+	}
+
+	/* It was counted by LID, and has now given its GUID. */
+	if (old) {
+		pmactr_totals_merge(&record->totals, &old->totals);
+		pmactr_record_put(old, false);
+	}
+	return 0;
 }
 
 /**
- * pmactr_roster_bind() - give a watch the records of the node that answers now
+ * pmactr_watched_bind() - give a watch the records of the node that answers now
  * @watch: the watch
  * @node: that node
  *
  * Return: 0, -ENOSPC or -ENOMEM.
  */
-int pmactr_roster_bind(struct pmactr_watch *watch, const struct pmactr_identity *node)
+int pmactr_watched_bind(struct pmactr_watch *watch, const struct pmactr_identity *node)
 {
 	DECLARE_BITMAP(ports, PMACTR_PORT_SET_BITS);
 	unsigned int num;
+	bool same_node;
 	int err;
 
-	pmactr_roster(&watch->selection, node, ports);
+	pmactr_selected_ports(&watch->selection, node, ports);
 	err = pmactr_fit(watch, ports);
 	watch->over_limit = err;
 	if (err)
 		return err;
 
-	pmactr_prune(watch, node->guid == watch->node.guid ? ports : NULL, true);
+	same_node = !watch->node.guid || node->guid == watch->node.guid;
+	pmactr_prune(watch, same_node ? ports : NULL, true);
 	watch->node = *node;
 	for_each_set_bit(num, ports, PMACTR_NO_PORT)
-		if (!err && !xa_load(&watch->records, num))
-			err = pmactr_bind_port(watch, num);
+		err = err ?: pmactr_bind_port(watch, node, num);
 	return err;
 }
 
 /**
- * pmactr_roster_release() - give up all that a stopped watch holds
+ * pmactr_watched_claim() - show shared ports under a watch that works
+ * @watch: one whose state is "ok"
+ */
+void pmactr_watched_claim(struct pmactr_watch *watch)
+{
+	struct pmactr_record *record;
+	unsigned long num;
+
+	xa_for_each(&watch->records, num, record)
+		if (!record->lister || record->lister->state != PMACTR_STATE_OK)
+			record->lister = watch;
+}
+
+/**
+ * pmactr_watched_release() - give up all that a stopped watch holds
  * @watch: the watch
  * @keep: remember its totals, for a watch that is added again
  */
-void pmactr_roster_release(struct pmactr_watch *watch, bool keep)
+void pmactr_watched_release(struct pmactr_watch *watch, bool keep)
 {
 	pmactr_prune(watch, NULL, keep);
 	pmactr_charge(watch, 0);
@@ -146,31 +178,31 @@ static bool pmactr_fill_row(struct pmactr_watch *watch, u8 num, struct pmactr_ro
 	if (record && record->lister && record->lister != watch)
 		return false;
 
-	memset(row, 0, sizeof(*row));
 	row->node = watch->node;
 	row->peer = watch->selection.lid == PMACTR_PEER;
 	row->remote_port = num;
-	snapshot->state = watch->state;
-	snapshot->tally.complete_at = watch->added_at;
+	snapshot->direct = false;
 	if (record) {
 		record->lister = watch;
-		snapshot->tally = record->tally;
-		if (watch->state == PMACTR_STATE_OK)
-			snapshot->state = record->state;
+		snapshot->tally = record->totals.tally;
+		snapshot->state = pmactr_port_state(watch->state, &record->totals);
+	} else {
+		pmactr_tally_init(&snapshot->tally, &pmactr_standard_group, watch->added_at);
+		snapshot->state = watch->state;
 	}
-	snapshot->age_ms = ktime_ms_delta(ktime_get(), snapshot->tally.complete_at);
+	snapshot->age_ms = pmactr_tally_age_ms(&snapshot->tally, ktime_get());
 	return true;
 }
 
 /**
- * pmactr_roster_next() - step through the remote ports behind a local one
+ * pmactr_watched_next() - step through the remote ports behind a local one
  * @port: the local port
  * @pos: where to look from, at first 0; set to the position of the row
  * @row: receives it
  *
  * Return: false if there are no more.
  */
-bool pmactr_roster_next(struct pmactr_port *port, u32 *pos, struct pmactr_row *row)
+bool pmactr_watched_next(struct pmactr_port *port, u32 *pos, struct pmactr_row *row)
 {
 	DECLARE_BITMAP(ports, PMACTR_PORT_SET_BITS);
 	unsigned long lid, first_lid = *pos / PMACTR_PORT_SET_BITS;
@@ -181,7 +213,7 @@ bool pmactr_roster_next(struct pmactr_port *port, u32 *pos, struct pmactr_row *r
 	xa_for_each_start(&port->watches, lid, watch, first_lid) {
 		unsigned int num = lid == first_lid ? *pos % PMACTR_PORT_SET_BITS : 0;
 
-		pmactr_roster(&watch->selection, &watch->node, ports);
+		pmactr_selected_ports(&watch->selection, &watch->node, ports);
 		if (bitmap_empty(ports, PMACTR_PORT_SET_BITS))
 			__set_bit(PMACTR_NO_PORT, ports);
 

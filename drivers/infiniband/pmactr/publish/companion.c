@@ -12,6 +12,7 @@
 
 #include "params.h"
 #include "publish/companion.h"
+#include "publish/reader.h"
 
 #define NAME_PATTERN	"pmactr%d"
 
@@ -20,24 +21,38 @@ struct pmactr_companion_port {
 	struct rdma_stat_desc descs[PMACTR_COUNTERS];
 };
 
-struct pmactr_companion {
+/* One registration. A companion gets another when its counters change. */
+struct pmactr_stats_device {
 	struct ib_device ibdev;
-	struct pmactr_dev *dev;
+	struct pmactr_companion *companion;
 	struct pmactr_companion_port *ports;
+};
+
+/* It outlives the adapter until its work item has run, so it holds a reference. */
+struct pmactr_companion {
+	struct pmactr_dev *dev;
+
+	spinlock_t lock;		/* guards the next two */
+	bool removed;
+	char name[IB_DEVICE_NAME_MAX];
+
+	struct delayed_work work;	/* owns the next two */
+	struct pmactr_stats_device *device;
+	unsigned int backoff;		/* jiffies */
 };
 
 static struct workqueue_struct *pmactr_companion_wq;
 
-static struct pmactr_companion *to_companion(struct ib_device *ibdev)
+static struct pmactr_stats_device *to_device(struct ib_device *ibdev)
 {
-	return container_of(ibdev, struct pmactr_companion, ibdev);
+	return container_of(ibdev, struct pmactr_stats_device, ibdev);
 }
 
 static struct rdma_hw_stats *pmactr_alloc_hw_port_stats(struct ib_device *ibdev, u32 num)
 {
 	/* A port with no entry at all would fail the registration. */
 	static const struct rdma_stat_desc none = { "none", IB_STAT_FLAG_OPTIONAL };
-	struct pmactr_companion_port *port = &to_companion(ibdev)->ports[num - 1];
+	struct pmactr_companion_port *port = &to_device(ibdev)->ports[num - 1];
 	struct rdma_hw_stats *stats;
 
 	/* No lifespan: max_age_ms does that job. */
@@ -53,12 +68,12 @@ static struct rdma_hw_stats *pmactr_alloc_hw_port_stats(struct ib_device *ibdev,
 static int pmactr_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *stats, u32 num,
 			       int index)
 {
-	struct pmactr_companion *companion = to_companion(ibdev);
+	struct pmactr_stats_device *device = to_device(ibdev);
 	struct pmactr_snapshot snapshot;
 	unsigned int id, i = 0;
 
-	pmactr_port_read(&companion->dev->ports[num - 1], &snapshot);
-	for_each_set_bit(id, &companion->ports[num - 1].counters, PMACTR_COUNTERS)
+	pmactr_read(pmactr_port(device->companion->dev, num), &snapshot);
+	for_each_set_bit(id, &device->ports[num - 1].counters, PMACTR_COUNTERS)
 		stats->value[i++] = snapshot.tally.count[id].total;
 	return stats->num_counters;
 }
@@ -90,9 +105,10 @@ static enum rdma_link_layer pmactr_get_link_layer(struct ib_device *ibdev, u32 n
 
 static ssize_t ibdev_show(struct device *device, struct device_attribute *attr, char *buf)
 {
-	struct pmactr_dev *dev = to_companion(rdma_device_to_ibdev(device))->dev;
+	struct pmactr_dev *dev = to_device(rdma_device_to_ibdev(device))->companion->dev;
+	char name[IB_DEVICE_NAME_MAX];
 
-	return pmactr_dev_emit(dev, dev->name, buf);
+	return sysfs_emit(buf, "%s\n", pmactr_dev_name(dev, name));
 }
 static DEVICE_ATTR_RO(ibdev);
 
@@ -147,11 +163,23 @@ bool pmactr_is_companion(const struct ib_device *ibdev)
 	return ibdev->ops.get_hw_stats == pmactr_get_hw_stats;
 }
 
-static void pmactr_set_name(struct pmactr_dev *dev, const char *name)
+static void pmactr_set_name(struct pmactr_companion *companion, const char *name)
 {
-	spin_lock(&dev->lock);
-	strscpy(dev->companion_name, name, sizeof(dev->companion_name));
-	spin_unlock(&dev->lock);
+	spin_lock(&companion->lock);
+	strscpy(companion->name, name, sizeof(companion->name));
+	spin_unlock(&companion->lock);
+}
+
+/**
+ * pmactr_companion_name() - copy a companion's name
+ * @companion: the companion
+ * @name: room for IB_DEVICE_NAME_MAX bytes; empty if it is not registered
+ */
+void pmactr_companion_name(struct pmactr_companion *companion, char *name)
+{
+	spin_lock(&companion->lock);
+	memcpy(name, companion->name, sizeof(companion->name));
+	spin_unlock(&companion->lock);
 }
 
 /* Return true once some port is known to be worth a companion. */
@@ -175,53 +203,52 @@ static bool pmactr_survey(struct pmactr_dev *dev, struct pmactr_companion_port *
 	return wanted;
 }
 
-static void pmactr_unregister(struct pmactr_dev *dev)
+static void pmactr_unregister(struct pmactr_companion *companion)
 {
-	struct pmactr_companion *companion = dev->companion;
+	struct pmactr_stats_device *device = companion->device;
 
-	if (!companion)
+	if (!device)
 		return;
 
-	ib_unregister_device(&companion->ibdev);
-	kvfree(companion->ports);
-	ib_dealloc_device(&companion->ibdev);
-	dev->companion = NULL;
+	ib_unregister_device(&device->ibdev);
+	kvfree(device->ports);
+	ib_dealloc_device(&device->ibdev);
+	companion->device = NULL;
 }
 
-static int pmactr_register(struct pmactr_dev *dev, struct pmactr_companion_port *ports)
+static int pmactr_register(struct pmactr_companion *companion, struct pmactr_companion_port *ports)
 {
-	struct pmactr_companion *companion;
+	struct pmactr_stats_device *device;
 	char name[IB_DEVICE_NAME_MAX];
 	int err;
 
 	/* Keep the name it had, unless ib_core would take that for a format. */
-	spin_lock(&dev->lock);
-	strscpy(name, dev->companion_name, sizeof(name));
-	spin_unlock(&dev->lock);
+	pmactr_companion_name(companion, name);
 	if (!name[0] || strchr(name, '%'))
 		strscpy(name, NAME_PATTERN, sizeof(name));
 
-	companion = ib_alloc_device(pmactr_companion, ibdev);
-	if (!companion)
+	device = ib_alloc_device(pmactr_stats_device, ibdev);
+	if (!device)
 		return -ENOMEM;
 
-	companion->dev = dev;
-	companion->ports = ports;
-	companion->ibdev.node_type = RDMA_NODE_UNSPECIFIED;
-	companion->ibdev.phys_port_cnt = dev->nr_ports;
-	ib_set_device_ops(&companion->ibdev, &pmactr_companion_ops);
+	device->companion = companion;
+	device->ports = ports;
+	device->ibdev.node_type = RDMA_NODE_UNSPECIFIED;
+	device->ibdev.phys_port_cnt = companion->dev->nr_ports;
+	ib_set_device_ops(&device->ibdev, &pmactr_companion_ops);
 
-	err = ib_register_device(&companion->ibdev, name, NULL);
+	err = ib_register_device(&device->ibdev, name, NULL);
 	if (err)
-		ib_dealloc_device(&companion->ibdev);
+		ib_dealloc_device(&device->ibdev);
 	else
-		dev->companion = companion;
+		companion->device = device;
 	return err;
 }
 
 /* The counter set of an ib_device is fixed, so a change means a new device. */
-static int pmactr_renew(struct pmactr_dev *dev)
+static int pmactr_renew(struct pmactr_companion *companion)
 {
+	struct pmactr_dev *dev = companion->dev;
 	struct pmactr_companion_port *ports;
 	int err = 0;
 
@@ -230,13 +257,13 @@ static int pmactr_renew(struct pmactr_dev *dev)
 		return -ENOMEM;
 
 	if (pmactr_survey(dev, ports) &&
-	    (!dev->companion || memcmp(dev->companion->ports, ports,
-				       dev->nr_ports * sizeof(*ports)))) {
-		pmactr_unregister(dev);
-		err = pmactr_register(dev, ports);
+	    (!companion->device || memcmp(companion->device->ports, ports,
+					  dev->nr_ports * sizeof(*ports)))) {
+		pmactr_unregister(companion);
+		err = pmactr_register(companion, ports);
 		if (!err)
 			return 0;
-		pmactr_set_name(dev, "");
+		pmactr_set_name(companion, "");
 	}
 	kvfree(ports);
 	return err;
@@ -244,58 +271,72 @@ static int pmactr_renew(struct pmactr_dev *dev)
 
 static void pmactr_companion_work(struct work_struct *work)
 {
-	struct pmactr_dev *dev = container_of(work, struct pmactr_dev, companion_work.work);
+	struct pmactr_companion *companion = container_of(work, struct pmactr_companion, work.work);
 	bool removed;
 
-	spin_lock(&dev->lock);
-	removed = dev->removed;
-	spin_unlock(&dev->lock);
+	spin_lock(&companion->lock);
+	removed = companion->removed;
+	spin_unlock(&companion->lock);
 
 	if (removed) {
 		/* Nobody queues it after removal, but this may be a run from before. */
-		cancel_delayed_work(&dev->companion_work);
-		pmactr_unregister(dev);
-		kvfree(dev);
-	} else if (pmactr_renew(dev)) {
-		dev->companion_backoff = clamp(2 * dev->companion_backoff, HZ / 10U, 60U * HZ);
-		queue_delayed_work(pmactr_companion_wq, &dev->companion_work,
-				   dev->companion_backoff);
+		cancel_delayed_work(&companion->work);
+		pmactr_unregister(companion);
+		pmactr_dev_put(companion->dev);
+		kfree(companion);
+	} else if (pmactr_renew(companion)) {
+		companion->backoff = clamp(2 * companion->backoff, HZ / 10U, 60U * HZ);
+		queue_delayed_work(pmactr_companion_wq, &companion->work, companion->backoff);
 	} else {
-		dev->companion_backoff = 0;
+		companion->backoff = 0;
 	}
 }
 
-void pmactr_companion_init(struct pmactr_dev *dev)
+/**
+ * pmactr_companion_alloc() - set up a companion that is not registered yet
+ * @dev: its adapter
+ *
+ * Return: the companion, or NULL if memory is short.
+ */
+struct pmactr_companion *pmactr_companion_alloc(struct pmactr_dev *dev)
 {
-	INIT_DELAYED_WORK(&dev->companion_work, pmactr_companion_work);
+	struct pmactr_companion *companion = kzalloc_obj(*companion, GFP_KERNEL);
+
+	if (!companion)
+		return NULL;
+
+	companion->dev = pmactr_dev_get(dev);
+	spin_lock_init(&companion->lock);
+	INIT_DELAYED_WORK(&companion->work, pmactr_companion_work);
+	return companion;
 }
 
 /**
- * pmactr_companion_update() - bring the companion in line with the ports, soon
- * @dev: a device that has not been removed
+ * pmactr_companion_update() - bring a companion in line with the ports, soon
+ * @companion: one that has not been removed
  */
-void pmactr_companion_update(struct pmactr_dev *dev)
+void pmactr_companion_update(struct pmactr_companion *companion)
 {
 	/* ib_core gives no hw_counters to port 0, the only port of a switch. */
-	if (pmactr_params.companion && dev->in_init_net && dev->first_port)
-		mod_delayed_work(pmactr_companion_wq, &dev->companion_work, 0);
+	if (pmactr_params.companion && companion->dev->in_init_net && companion->dev->first_port)
+		mod_delayed_work(pmactr_companion_wq, &companion->work, 0);
 }
 
 /**
- * pmactr_companion_remove() - unregister the companion and free @dev, soon
- * @dev: a device whose ports have stopped
+ * pmactr_companion_remove() - unregister and free a companion, soon
+ * @companion: one whose adapter's ports have stopped
  */
-void pmactr_companion_remove(struct pmactr_dev *dev)
+void pmactr_companion_remove(struct pmactr_companion *companion)
 {
-	spin_lock(&dev->lock);
-	dev->removed = true;
-	mod_delayed_work(pmactr_companion_wq, &dev->companion_work, 0);
-	spin_unlock(&dev->lock);
+	spin_lock(&companion->lock);
+	companion->removed = true;
+	mod_delayed_work(pmactr_companion_wq, &companion->work, 0);
+	spin_unlock(&companion->lock);
 }
 
 static void pmactr_follow_name(struct ib_device *ibdev, void *data)
 {
-	pmactr_set_name(to_companion(ibdev)->dev, dev_name(&ibdev->dev));
+	pmactr_set_name(to_device(ibdev)->companion, dev_name(&ibdev->dev));
 }
 
 static int pmactr_claim(struct ib_device *ibdev)

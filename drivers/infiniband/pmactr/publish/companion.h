@@ -4,11 +4,14 @@
 
 #include "ports/device.h"
 
+struct pmactr_companion;
+
 int pmactr_companion_module_init(void);
 void pmactr_companion_module_exit(void);
+struct pmactr_companion *pmactr_companion_alloc(struct pmactr_dev *dev);
+void pmactr_companion_update(struct pmactr_companion *companion);
+void pmactr_companion_remove(struct pmactr_companion *companion);
+void pmactr_companion_name(struct pmactr_companion *companion, char *name);
 bool pmactr_is_companion(const struct ib_device *ibdev);
-void pmactr_companion_init(struct pmactr_dev *dev);
-void pmactr_companion_update(struct pmactr_dev *dev);
-void pmactr_companion_remove(struct pmactr_dev *dev);
 
 #endif

@@ -3,6 +3,8 @@
 #include <linux/seq_file.h>
 
 #include "compat/compat.h"
+#include "contexts/listing.h"
+#include "ports/port.h"
 #include "publish/debugfs.h"
 
 #define DIR_NAME_SIZE	(IB_DEVICE_NAME_MAX + 12)
@@ -26,14 +28,14 @@ static int pmactr_counters_show(struct seq_file *m, void *unused)
 
 		seq_printf(m, "%-31s %-20s %5u %20llu %20llu %8u %10u %14u\n",
 			   pmactr_counters[id].name,
-			   tally->plan.wide & BIT(id) ? "PortCountersExtended" : "PortCounters",
-			   pmactr_width(id, tally->plan.wide), count->last, count->total,
+			   tally->group->attributes[pmactr_tally_attr(tally, id)].name,
+			   pmactr_tally_field(tally, id)->width, count->last, count->total,
 			   count->ceilings, count->own_clears, count->foreign_clears);
 	}
 	return 0;
 }
 
-static void pmactr_show_tallies(struct seq_file *m, struct pmactr_journal *journal, bool remote)
+static void pmactr_show_outcomes(struct seq_file *m, struct pmactr_stats *stats, bool remote)
 {
 	static const char * const names[PMACTR_STATS] = {
 		[PMACTR_STAT_SWEEPS] = "sweeps",
@@ -48,18 +50,18 @@ static void pmactr_show_tallies(struct seq_file *m, struct pmactr_journal *journ
 		[PMACTR_STAT_OTHER_ERRORS] = "other_errors",
 	};
 	const char *prefix = remote ? "remote_" : "";
-	struct pmactr_stats stats;
+	struct pmactr_outcomes outcomes;
 	int i;
 
-	spin_lock(&journal->lock);
-	stats = journal->stats[remote];
-	spin_unlock(&journal->lock);
+	spin_lock(&stats->lock);
+	outcomes = stats->outcomes[remote];
+	spin_unlock(&stats->lock);
 
 	for (i = 0; i < PMACTR_STATS; i++)
-		seq_printf(m, "%s%s %llu\n", prefix, names[i], stats.n[i]);
+		seq_printf(m, "%s%s %llu\n", prefix, names[i], outcomes.n[i]);
 	seq_printf(m, "%slatency_mean_us %llu\n", prefix,
-		   div64_u64(stats.latency_sum_us, stats.n[PMACTR_STAT_REPLIES] ?: 1));
-	seq_printf(m, "%slatency_max_us %llu\n", prefix, stats.latency_max_us);
+		   div64_u64(outcomes.latency_sum_us, outcomes.n[PMACTR_STAT_REPLIES] ?: 1));
+	seq_printf(m, "%slatency_max_us %llu\n", prefix, outcomes.latency_max_us);
 }
 
 static int pmactr_stats_show(struct seq_file *m, void *unused)
@@ -70,24 +72,24 @@ static int pmactr_stats_show(struct seq_file *m, void *unused)
 	pmactr_port_peek(port, &snapshot);
 	seq_printf(m, "cap_mask 0x%04x\n", lower_32_bits(snapshot.caps));
 	seq_printf(m, "cap_mask2 0x%07x\n", upper_32_bits(snapshot.caps));
-	seq_printf(m, "backoff_ms %u\n", READ_ONCE(port->poller.backoff_ms));
+	seq_printf(m, "backoff_ms %u\n", snapshot.backoff_ms);
 	seq_printf(m, "sets_paused_ms %lld\n",
 		   max(ktime_ms_delta(snapshot.tally.paused_until, ktime_get()), 0LL));
-	pmactr_show_tallies(m, &port->journal, false);
-	pmactr_show_tallies(m, &port->journal, true);
+	pmactr_show_outcomes(m, &port->stats, false);
+	pmactr_show_outcomes(m, &port->stats, true);
 	return 0;
 }
 
 static int pmactr_errors_show(struct seq_file *m, void *unused)
 {
-	struct pmactr_journal *journal = &((struct pmactr_port *)m->private)->journal;
+	struct pmactr_stats *stats = &((struct pmactr_port *)m->private)->stats;
 	char text[PMACTR_ATTEMPT_TEXT];
 	unsigned int i;
 
-	spin_lock(&journal->lock);
-	for (i = 0; i < PMACTR_JOURNAL_ERRORS; i++) {
+	spin_lock(&stats->lock);
+	for (i = 0; i < PMACTR_KEPT_ERRORS; i++) {
 		const struct pmactr_attempt *attempt =
-			&journal->errors[(journal->failures + i) % PMACTR_JOURNAL_ERRORS];
+			&stats->errors[(stats->failures + i) % PMACTR_KEPT_ERRORS];
 		struct timespec64 time = ktime_to_timespec64(ktime_mono_to_real(attempt->sent_at));
 
 		if (attempt->err)
@@ -95,7 +97,7 @@ static int pmactr_errors_show(struct seq_file *m, void *unused)
 				   time.tv_nsec / NSEC_PER_USEC,
 				   pmactr_attempt_text(attempt, text));
 	}
-	spin_unlock(&journal->lock);
+	spin_unlock(&stats->lock);
 	return 0;
 }
 
@@ -133,16 +135,16 @@ static const char *pmactr_dir_name(struct pmactr_dev *dev, char *name)
 	return name;
 }
 
-void pmactr_debugfs_add(struct pmactr_dev *dev)
+struct dentry *pmactr_debugfs_add(struct pmactr_dev *dev)
 {
-	struct dentry *ports, *dir;
+	struct dentry *top, *ports, *dir;
 	char name[DIR_NAME_SIZE];
 	u32 i;
 
-	dev->debugfs = debugfs_create_dir(pmactr_dir_name(dev, name), pmactr_debugfs_root);
-	pmactr_objects_add(dev->ibdev, dev->debugfs);
+	top = debugfs_create_dir(pmactr_dir_name(dev, name), pmactr_debugfs_root);
+	pmactr_listing_add(dev->ibdev, top);
 
-	ports = debugfs_create_dir("ports", dev->debugfs);
+	ports = debugfs_create_dir("ports", top);
 	for (i = 0; i < dev->nr_ports; i++) {
 		struct pmactr_port *port = &dev->ports[i];
 
@@ -152,24 +154,25 @@ void pmactr_debugfs_add(struct pmactr_dev *dev)
 		debugfs_create_file("stats", 0400, dir, port, &pmactr_stats_fops);
 		debugfs_create_file("errors", 0400, dir, port, &pmactr_errors_fops);
 	}
+	return top;
 }
 
-void pmactr_debugfs_rename(struct pmactr_dev *dev)
+void pmactr_debugfs_rename(struct dentry *top, struct pmactr_dev *dev)
 {
 	char name[DIR_NAME_SIZE];
 
-	pmactr_rename_dentry(dev->debugfs, pmactr_dir_name(dev, name));
+	pmactr_rename_dentry(top, pmactr_dir_name(dev, name));
 }
 
 /* Waits for reads in progress; those that come later fail with EIO. */
-void pmactr_debugfs_remove(struct pmactr_dev *dev)
+void pmactr_debugfs_remove(struct dentry *top)
 {
-	debugfs_remove(dev->debugfs);
+	debugfs_remove(top);
 }
 
 void __init pmactr_debugfs_module_init(void)
 {
-	pmactr_objects_module_init();
+	pmactr_listing_module_init();
 	pmactr_debugfs_root = debugfs_create_dir(KBUILD_MODNAME, NULL);
 }
 

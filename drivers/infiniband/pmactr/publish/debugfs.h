@@ -7,19 +7,15 @@
 #ifdef CONFIG_DEBUG_FS
 void pmactr_debugfs_module_init(void);
 void pmactr_debugfs_module_exit(void);
-void pmactr_debugfs_add(struct pmactr_dev *dev);
-void pmactr_debugfs_rename(struct pmactr_dev *dev);
-void pmactr_debugfs_remove(struct pmactr_dev *dev);
-
-/* objects.c */
-void pmactr_objects_module_init(void);
-void pmactr_objects_add(struct ib_device *ibdev, struct dentry *dir);
+struct dentry *pmactr_debugfs_add(struct pmactr_dev *dev);
+void pmactr_debugfs_rename(struct dentry *top, struct pmactr_dev *dev);
+void pmactr_debugfs_remove(struct dentry *top);
 #else
 static inline void pmactr_debugfs_module_init(void) {}
 static inline void pmactr_debugfs_module_exit(void) {}
-static inline void pmactr_debugfs_add(struct pmactr_dev *dev) {}
-static inline void pmactr_debugfs_rename(struct pmactr_dev *dev) {}
-static inline void pmactr_debugfs_remove(struct pmactr_dev *dev) {}
+static inline struct dentry *pmactr_debugfs_add(struct pmactr_dev *dev) { return NULL; }
+static inline void pmactr_debugfs_rename(struct dentry *top, struct pmactr_dev *dev) {}
+static inline void pmactr_debugfs_remove(struct dentry *top) {}
 #endif
 
 #endif

@@ -1,15 +1,58 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Collectors read one port after another, in the same order each time. So when
- * a reader comes to a port, refresh the one that followed it last time. A wrong
- * guess costs one sweep that nobody waits for, so races here do no harm.
- */
-#include "ports/device.h"
+/* How a reader gets fresh totals of a local port, without ever waiting long. */
+#include "params.h"
+#include "publish/reader.h"
+
+#define DEADLINE_MS	50
 
 /* A read that comes later than this begins another round. */
 #define PAUSE_MS	20
 
 static unsigned long pmactr_last_read, pmactr_last_read_at;
+
+static bool pmactr_is_awaited(const struct pmactr_port *port)
+{
+	return port->awaited == port->sweeps + 1;
+}
+
+/**
+ * pmactr_reader_refresh() - ask for a sweep if the totals are too old
+ * @port: the port
+ *
+ * All readers share that sweep and its deadline.
+ */
+void pmactr_reader_refresh(struct pmactr_port *port)
+{
+	ktime_t oldest = ktime_sub_ms(ktime_get(), pmactr_max_age_ms());
+
+	spin_lock(&port->lock);
+	if (ktime_before(port->swept_at, oldest) && !pmactr_is_awaited(port)) {
+		port->awaited = port->sweeps + 1;
+		port->deadline = jiffies + msecs_to_jiffies(DEADLINE_MS);
+		if (!port->sweeping)
+			pmactr_poller_refresh(&port->poller);
+	}
+	spin_unlock(&port->lock);
+}
+
+/**
+ * pmactr_reader_await() - wait for that sweep, unless the last one was late
+ * @port: the port
+ */
+void pmactr_reader_await(struct pmactr_port *port)
+{
+	unsigned int sweeps;
+	long timeout = 0;
+
+	spin_lock(&port->lock);
+	if (pmactr_is_awaited(port) && port->sweep_ms <= DEADLINE_MS)
+		timeout = port->deadline - jiffies;
+	sweeps = port->sweeps;
+	spin_unlock(&port->lock);
+
+	if (timeout > 0)
+		wait_event_timeout(port->swept, READ_ONCE(port->sweeps) != sweeps, timeout);
+}
 
 /* A number, since the port may go. 0 stands for no port. */
 static unsigned long pmactr_port_tag(const struct pmactr_port *port)
@@ -24,21 +67,26 @@ static struct pmactr_port *pmactr_tagged_port(unsigned long tag)
 
 	if (!dev || !rdma_is_port_valid(dev->ibdev, num))
 		return NULL;
-	return &dev->ports[num - dev->first_port];
+	return pmactr_port(dev, num);
 }
 
-/**
- * pmactr_read_ahead() - note a read through sysfs or the companion
- * @port: the port being read
+/*
+ * Collectors read one port after another, in the same order each time. So when
+ * a reader comes to a port, refresh the one that followed it last time. A wrong
+ * guess costs one sweep that nobody waits for, so races here do no harm.
  */
-void pmactr_read_ahead(struct pmactr_port *port)
+static void pmactr_read_ahead(struct pmactr_port *port)
 {
-	unsigned long tag = pmactr_port_tag(port), now = jiffies;
-	bool same_round = now - xchg(&pmactr_last_read_at, now) <= msecs_to_jiffies(PAUSE_MS);
-	unsigned long last = xchg(&pmactr_last_read, tag);
+	unsigned long tag = pmactr_port_tag(port), last = READ_ONCE(pmactr_last_read);
+	bool same_round = jiffies - READ_ONCE(pmactr_last_read_at) <= msecs_to_jiffies(PAUSE_MS);
 	struct pmactr_port *other;
 
-	if (last == tag || !down_read_trylock(&pmactr_devices_lock))
+	WRITE_ONCE(pmactr_last_read_at, jiffies);
+	if (last == tag)
+		return;
+
+	WRITE_ONCE(pmactr_last_read, tag);
+	if (!down_read_trylock(&pmactr_devices_lock))
 		return;
 
 	other = pmactr_tagged_port(last);
@@ -47,6 +95,19 @@ void pmactr_read_ahead(struct pmactr_port *port)
 
 	other = pmactr_tagged_port(READ_ONCE(port->read_next));
 	if (other)
-		pmactr_port_refresh(other);
+		pmactr_reader_refresh(other);
 	up_read(&pmactr_devices_lock);
+}
+
+/**
+ * pmactr_read() - copy a port, as fresh as the deadline allows
+ * @port: the port
+ * @snapshot: receives it
+ */
+void pmactr_read(struct pmactr_port *port, struct pmactr_snapshot *snapshot)
+{
+	pmactr_reader_refresh(port);
+	pmactr_read_ahead(port);
+	pmactr_reader_await(port);
+	pmactr_port_peek(port, snapshot);
 }

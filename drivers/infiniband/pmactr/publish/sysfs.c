@@ -3,43 +3,60 @@
 #include <rdma/ib_sysfs.h>
 
 #include "compat/compat.h"
-#include "ports/device.h"
+#include "publish/reader.h"
 #include "publish/sysfs.h"
+
+/* Which files the ports of one device have. */
+struct pmactr_files {
+	struct pmactr_dev *dev;
+	struct pmactr_companion *companion;
+	struct pmactr_port_files {
+		bool status;
+		unsigned long counters;
+	} ports[];
+};
+
+/* By ib_device index. An entry outlives its files. */
+static DEFINE_XARRAY(pmactr_all_files);
 
 static struct ib_port_attribute pmactr_counter_attrs[PMACTR_COUNTERS];
 static struct attribute *pmactr_counter_list[PMACTR_COUNTERS + 1];
+
+static struct pmactr_files *pmactr_files_of(struct ib_device *ibdev)
+{
+	return xa_load(&pmactr_all_files, ibdev->index);
+}
+
+static struct pmactr_port *pmactr_port_of(struct ib_device *ibdev, u32 num)
+{
+	return pmactr_port(pmactr_files_of(ibdev)->dev, num);
+}
 
 static ssize_t pmactr_counter_show(struct ib_device *ibdev, u32 num,
 				   struct ib_port_attribute *attr, char *buf)
 {
 	struct pmactr_snapshot snapshot;
 
-	pmactr_port_read(pmactr_port_of(ibdev, num), &snapshot);
+	pmactr_read(pmactr_port_of(ibdev, num), &snapshot);
 	return sysfs_emit(buf, "%llu\n", snapshot.tally.count[attr - pmactr_counter_attrs].total);
 }
 
 static umode_t pmactr_counter_visible(struct kobject *kobj, struct attribute *attr, int id)
 {
-	struct ib_device *ibdev;
+	struct pmactr_files *files;
 	u32 num;
 
-	ibdev = ib_port_sysfs_get_ibdev_kobj(kobj, &num);
-	return pmactr_port_of(ibdev, num)->counter_files & BIT(id) ? attr->mode : 0;
+	files = pmactr_files_of(ib_port_sysfs_get_ibdev_kobj(kobj, &num));
+	return files->ports[num - files->dev->first_port].counters & BIT(id) ? attr->mode : 0;
 }
 
 static ssize_t state_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
 			  char *buf)
 {
-	static const char * const names[] = {
-		[PMACTR_STATE_PROBING] = "probing",
-		[PMACTR_STATE_OK] = "ok",
-		[PMACTR_STATE_LINK_DOWN] = "link_down",
-		[PMACTR_STATE_FAILING] = "failing",
-	};
 	struct pmactr_snapshot snapshot;
 
 	pmactr_port_peek(pmactr_port_of(ibdev, num), &snapshot);
-	return sysfs_emit(buf, "%s\n", names[snapshot.state]);
+	return sysfs_emit(buf, "%s\n", pmactr_state_name(snapshot.state));
 }
 static IB_PORT_ATTR_RO(state);
 
@@ -71,7 +88,7 @@ static ssize_t lower_bound_show(struct ib_device *ibdev, u32 num, struct ib_port
 	unsigned int id;
 	int len = 0;
 
-	pmactr_port_read(pmactr_port_of(ibdev, num), &snapshot);
+	pmactr_read(pmactr_port_of(ibdev, num), &snapshot);
 	counters = snapshot.tally.lower_bound & pmactr_tally_present(&snapshot.tally);
 	for_each_set_bit(id, &counters, PMACTR_COUNTERS)
 		len += sysfs_emit_at(buf, len, "%s%s", len ? " " : "", pmactr_counters[id].name);
@@ -82,9 +99,10 @@ static IB_PORT_ATTR_RO(lower_bound);
 static ssize_t companion_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
 			      char *buf)
 {
-	struct pmactr_dev *dev = pmactr_port_of(ibdev, num)->dev;
+	char name[IB_DEVICE_NAME_MAX];
 
-	return pmactr_dev_emit(dev, dev->companion_name, buf);
+	pmactr_companion_name(pmactr_files_of(ibdev)->companion, name);
+	return sysfs_emit(buf, "%s\n", name);
 }
 static IB_PORT_ATTR_RO(companion);
 
@@ -108,48 +126,81 @@ static const struct attribute_group pmactr_counter_group = {
 	.is_visible = pmactr_counter_visible,
 };
 
-static int pmactr_set_group(struct pmactr_port *port, const struct attribute_group *group,
+static int pmactr_set_group(struct ib_device *ibdev, u32 num, const struct attribute_group *group,
 			    bool shown)
 {
 	const struct attribute_group *groups[] = { group, NULL };
 
 	if (shown)
-		return ib_port_register_client_groups(port->dev->ibdev, port->num, groups);
+		return ib_port_register_client_groups(ibdev, num, groups);
 
-	ib_port_unregister_client_groups(port->dev->ibdev, port->num, groups);
+	ib_port_unregister_client_groups(ibdev, num, groups);
 	return 0;
 }
 
 /**
  * pmactr_sysfs_sync() - add or remove a port's files
- * @port: the port; the caller is its poller, or that is stopped
+ * @files: those of its device
+ * @num: the port, for which no other call is under way
  * @status: whether to have pma_status/
  * @counters: the files to have in pma_counters/
  *
  * Return: 0 or an errno. Removal cannot fail.
  */
-int pmactr_sysfs_sync(struct pmactr_port *port, bool status, unsigned long counters)
+int pmactr_sysfs_sync(struct pmactr_files *files, u32 num, bool status, unsigned long counters)
 {
+	struct pmactr_port_files *port = &files->ports[num - files->dev->first_port];
+	struct ib_device *ibdev = files->dev->ibdev;
 	int err = 0;
 
-	if (status != port->has_status_files) {
-		err = pmactr_set_group(port, &pmactr_status_group, status);
+	if (status != port->status) {
+		err = pmactr_set_group(ibdev, num, &pmactr_status_group, status);
 		if (err)
 			return err;
-		port->has_status_files = status;
+		port->status = status;
 	}
 
-	if (counters == port->counter_files)
+	if (counters == port->counters)
 		return 0;
 
-	if (port->counter_files)
-		pmactr_set_group(port, &pmactr_counter_group, false);
-	port->counter_files = counters;
+	if (port->counters)
+		pmactr_set_group(ibdev, num, &pmactr_counter_group, false);
+	port->counters = counters;
 	if (counters)
-		err = pmactr_set_group(port, &pmactr_counter_group, true);
+		err = pmactr_set_group(ibdev, num, &pmactr_counter_group, true);
 	if (err)
-		port->counter_files = 0;
+		port->counters = 0;
 	return err;
+}
+
+/**
+ * pmactr_sysfs_alloc() - get ready to give a device's ports their files
+ * @dev: the device
+ * @companion: its companion
+ *
+ * Return: what pmactr_sysfs_sync() takes, or NULL if memory is short.
+ */
+struct pmactr_files *pmactr_sysfs_alloc(struct pmactr_dev *dev, struct pmactr_companion *companion)
+{
+	struct pmactr_files *files = kvzalloc(struct_size(files, ports, dev->nr_ports), GFP_KERNEL);
+
+	if (!files)
+		return NULL;
+
+	files->dev = dev;
+	files->companion = companion;
+	if (!xa_insert(&pmactr_all_files, dev->index, files, GFP_KERNEL))
+		return files;
+
+	kvfree(files);
+	return NULL;
+}
+
+/* Its ports must have no files left. */
+void pmactr_sysfs_free(struct pmactr_files *files)
+{
+	xa_erase(&pmactr_all_files, files->dev->index);
+	kvfree(files);
 }
 
 void __init pmactr_sysfs_module_init(void)

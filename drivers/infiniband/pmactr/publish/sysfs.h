@@ -2,9 +2,13 @@
 #ifndef PMACTR_PUBLISH_SYSFS_H
 #define PMACTR_PUBLISH_SYSFS_H
 
-#include "ports/port.h"
+#include "publish/companion.h"
+
+struct pmactr_files;
 
 void pmactr_sysfs_module_init(void);
-int pmactr_sysfs_sync(struct pmactr_port *port, bool status, unsigned long counters);
+struct pmactr_files *pmactr_sysfs_alloc(struct pmactr_dev *dev, struct pmactr_companion *companion);
+void pmactr_sysfs_free(struct pmactr_files *files);
+int pmactr_sysfs_sync(struct pmactr_files *files, u32 num, bool status, unsigned long counters);
 
 #endif

@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Ports and watches as netlink attributes. */
-#include "ports/device.h"
-#include "publish/netlink/family.h"
+#include "publish/netlink/message.h"
 
 int pmactr_put_port(struct sk_buff *skb, struct pmactr_port *port)
 {
-	int err;
+	char name[IB_DEVICE_NAME_MAX];
 
-	spin_lock(&port->dev->lock);
-	err = nla_put_string(skb, PMACTR_A_DEVICE, port->dev->name);
-	spin_unlock(&port->dev->lock);
-	return err ?: nla_put_u32(skb, PMACTR_A_PORT, port->num);
+	return nla_put_string(skb, PMACTR_A_DEVICE, pmactr_dev_name(port->dev, name)) ?:
+	       nla_put_u32(skb, PMACTR_A_PORT, port->num);
 }
 
 static int pmactr_put_counter(struct sk_buff *skb, const struct pmactr_tally *tally,
@@ -22,7 +19,7 @@ static int pmactr_put_counter(struct sk_buff *skb, const struct pmactr_tally *ta
 	    nla_put_string(skb, PMACTR_A_COUNTER_NAME, pmactr_counters[id].name) ||
 	    nla_put_u64_64bit(skb, PMACTR_A_COUNTER_TOTAL, tally->count[id].total,
 			      PMACTR_A_COUNTER_PAD) ||
-	    nla_put_u32(skb, PMACTR_A_COUNTER_WIDTH, pmactr_width(id, tally->plan.wide)) ||
+	    nla_put_u32(skb, PMACTR_A_COUNTER_WIDTH, pmactr_tally_field(tally, id)->width) ||
 	    (tally->lower_bound & BIT(id) && nla_put_flag(skb, PMACTR_A_COUNTER_LOWER_BOUND)))
 		return -EMSGSIZE;
 
@@ -96,5 +93,33 @@ int pmactr_put_watch(struct sk_buff *skb, const struct pmactr_selection *selecti
 	    pmactr_put_port_set(skb, PMACTR_A_PORTS, selection->ports) ||
 	    pmactr_put_port_set(skb, PMACTR_A_CLEAR_PORTS, selection->clear))
 		return -EMSGSIZE;
+	return 0;
+}
+
+static int pmactr_put_definition(struct sk_buff *skb, const struct pmactr_counter *counter)
+{
+	struct nlattr *nest = nla_nest_start(skb, PMACTR_A_COUNTER);
+
+	if (!nest ||
+	    nla_put_string(skb, PMACTR_A_COUNTER_NAME, counter->name) ||
+	    nla_put_u32(skb, PMACTR_A_COUNTER_KIND, counter->kind) ||
+	    nla_put_u32(skb, PMACTR_A_COUNTER_UNIT, counter->unit))
+		return -EMSGSIZE;
+
+	nla_nest_end(skb, nest);
+	return 0;
+}
+
+int pmactr_put_schema(struct sk_buff *skb)
+{
+	unsigned int i;
+
+	for (i = 0; i < PMACTR_COUNTERS; i++)
+		if (pmactr_put_definition(skb, &pmactr_counters[i]))
+			return -EMSGSIZE;
+
+	for (i = 0; pmactr_state_name(i); i++)
+		if (nla_put_string(skb, PMACTR_A_STATE_NAME, pmactr_state_name(i)))
+			return -EMSGSIZE;
 	return 0;
 }

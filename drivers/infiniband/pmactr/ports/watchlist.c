@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The watch list of a local port. A watch is changed by stopping and restarting its poller. */
-#include "ports/watch.h"
+#include "ports/remote.h"
+#include "ports/watched.h"
+#include "ports/watchlist.h"
 
 #define SIZING_MS	50
 
@@ -13,7 +15,7 @@ static void pmactr_watch_free(struct pmactr_watch *watch, bool keep_totals)
 
 	mutex_lock(&port->watch_lock);
 	xa_erase(&port->watches, watch->selection.lid);
-	pmactr_roster_release(watch, keep_totals);
+	pmactr_watched_release(watch, keep_totals);
 	mutex_unlock(&port->watch_lock);
 	kfree(watch);
 }
@@ -31,12 +33,7 @@ static struct pmactr_watch *pmactr_watch_alloc(struct pmactr_port *port, u16 lid
 	watch->node.lid = lid;
 	init_completion(&watch->sized);
 	xa_init(&watch->records);
-
-	watch->poller.ops = &pmactr_remote_ops;
-	watch->poller.agent = &port->agent;
-	watch->poller.journal = &port->journal;
-	watch->poller.lanes = port->lanes;
-	pmactr_poller_init(&watch->poller);
+	pmactr_remote_init(watch);
 
 	if (xa_reserve(&port->watches, lid, GFP_KERNEL)) {
 		kfree(watch);
@@ -57,7 +54,7 @@ static int pmactr_select(struct pmactr_watch *watch, const struct pmactr_selecti
 	int err;
 
 	mutex_lock(&port->watch_lock);
-	err = pmactr_roster_resize(watch, selection);
+	err = pmactr_watched_resize(watch, selection);
 	if (!err)
 		xa_store(&port->watches, selection->lid, watch, GFP_KERNEL);
 	mutex_unlock(&port->watch_lock);
@@ -180,14 +177,15 @@ int pmactr_watch_del(struct pmactr_port *port, const struct pmactr_selection *fe
 /**
  * pmactr_watch_flush() - drop all watches, but remember their totals
  * @port: a port that netlink can no longer reach
+ * @deadline: as for pmactr_worker_stop()
  */
-void pmactr_watch_flush(struct pmactr_port *port)
+void pmactr_watch_flush(struct pmactr_port *port, unsigned long deadline)
 {
 	struct pmactr_watch *watch;
 	unsigned long lid;
 
 	xa_for_each(&port->watches, lid, watch) {
-		pmactr_poller_stop(&watch->poller);
+		pmactr_worker_stop(&watch->poller.worker, deadline);
 		pmactr_watch_free(watch, true);
 	}
 }

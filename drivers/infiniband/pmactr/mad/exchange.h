@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_MAD_EXCHANGE_H
+#define PMACTR_MAD_EXCHANGE_H
+
+#include "mad/agent.h"
+
+/**
+ * struct pmactr_exchange - one query to one node, over as many attempts as it takes
+ * @request: the present attempt
+ * @lid: of the node
+ * @direct: use process_mad()
+ * @busy: replies to this query that said so
+ * @redirects: that this query has followed
+ * @not_before: when the next attempt may go, or 0
+ * @redirect: where the node's PMA wants its queries, if the LID in it is not 0
+ * @redirected_lid: the node that said so
+ */
+struct pmactr_exchange {
+	struct pmactr_request request;
+	u16 lid;
+	bool direct;
+	u8 busy;
+	u8 redirects;
+	ktime_t not_before;
+	struct pmactr_address redirect;
+	u16 redirected_lid;
+};
+
+void pmactr_exchange_start(struct pmactr_exchange *exchange, const struct pmactr_query *query,
+			   u16 lid, bool direct);
+bool pmactr_exchange_send(struct pmactr_exchange *exchange, struct pmactr_agent *agent);
+bool pmactr_exchange_again(struct pmactr_exchange *exchange);
+
+static inline void pmactr_exchange_forget_redirect(struct pmactr_exchange *exchange)
+{
+	exchange->redirect.lid = 0;
+}
+
+#endif

@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The SMPs that tell who a remote node is. No locks, I/O or clock.
+ *
+ *   NodeInfo           who is there; for a peer, by directed route
+ *   PortInfo           for a peer: its LID
+ *   NodeDescription    when the node is new, and now and then
+ *
+ * From then on, one NodeInfo by LID shows that it is still the same node.
+ */
+#include "pma/backoff.h"
+#include "pma/identity.h"
+
+/* Each SMP that a node ignores can raise a trap at the subnet manager. */
+#define MAX_IGNORED	10
+
+static int pmactr_ask_smp(const struct pmactr_finder *finder, struct pmactr_query *query, u16 attr,
+			  u8 port)
+{
+	*query = (struct pmactr_query){ IB_MGMT_CLASS_SUBN_LID_ROUTED, port, attr };
+	if (finder->way == PMACTR_BY_CABLE) {
+		query->mgmt_class = IB_MGMT_CLASS_SUBN_DIRECTED_ROUTE;
+		query->exit_port = finder->exit_port;
+	}
+	return PMACTR_MORE;
+}
+
+/* Once a node has given its GUID, nothing behind that LID is counted without one. */
+static bool pmactr_is_anonymous(const struct pmactr_finder *finder)
+{
+	return finder->may_be_anonymous && !finder->node.guid && finder->ignored >= PMACTR_TRIES;
+}
+
+/* Whether the node cannot be counted, and is not to be asked again. */
+bool pmactr_finder_gave_up(const struct pmactr_finder *finder)
+{
+	return finder->ignored >= MAX_IGNORED;
+}
+
+static int pmactr_located(struct pmactr_finder *finder, struct pmactr_query *query, u16 lid)
+{
+	if (!lid || lid > PMACTR_MAX_LID)
+		return -EHOSTUNREACH;
+
+	finder->node.lid = lid;
+	return finder->described_at ? 0 : pmactr_ask_smp(finder, query, PMACTR_ATTR_NODE_DESC, 0);
+}
+
+static int pmactr_identified(struct pmactr_finder *finder, struct pmactr_query *query,
+			     const u8 *data)
+{
+	struct pmactr_node_info info = pmactr_wire_node(data);
+	struct pmactr_identity *node = &finder->node;
+	bool whole_switch = info.is_switch && finder->way != PMACTR_BY_CABLE;
+
+	if (!info.guid || !info.nr_ports || info.nr_ports > PMACTR_MAX_PORT ||
+	    info.port > info.nr_ports)
+		return -EBADMSG;
+
+	if (info.guid != node->guid) {
+		*node = (struct pmactr_identity){ .guid = info.guid, .lid = node->lid };
+		finder->described_at = 0;
+	}
+
+	node->first_port = whole_switch ? 1 : info.port;
+	node->nr_ports = whole_switch ? info.nr_ports : 1;
+	if (finder->way != PMACTR_BY_CABLE)
+		return pmactr_located(finder, query, node->lid);
+
+	/* A switch has one LID, on port 0. */
+	return pmactr_ask_smp(finder, query, PMACTR_ATTR_PORT_INFO, info.is_switch ? 0 : info.port);
+}
+
+/**
+ * pmactr_identify_start() - begin to ask who is there
+ * @finder: of a remote node
+ * @query: receives the first thing to send
+ * @now: the time
+ *
+ * Return: as pmactr_identify_step().
+ */
+int pmactr_identify_start(struct pmactr_finder *finder, struct pmactr_query *query, ktime_t now)
+{
+	finder->asked_at = now;
+	if (pmactr_is_anonymous(finder))
+		return 0;
+	return pmactr_ask_smp(finder, query, PMACTR_ATTR_NODE_INFO, 0);
+}
+
+/**
+ * pmactr_identify_step() - take the outcome of a query
+ * @finder: the node
+ * @query: that query; receives the next
+ * @err: 0 if there is a reply
+ * @data: the reply's attribute
+ * @now: the time
+ *
+ * Return: PMACTR_MORE to send @query, 0 when @finder->node may be counted, or
+ * an errno.
+ */
+int pmactr_identify_step(struct pmactr_finder *finder, struct pmactr_query *query, int err,
+			 const u8 *data, ktime_t now)
+{
+	if (query->attr == PMACTR_ATTR_NODE_DESC) {
+		if (!err)
+			memcpy(finder->node.description, data, sizeof(finder->node.description));
+		finder->described_at = now;
+		return 0;
+	}
+
+	if (err) {
+		finder->ignored += err != -ENOMEM;
+		return pmactr_is_anonymous(finder) ? 0 : err;
+	}
+
+	if (query->attr == PMACTR_ATTR_NODE_INFO)
+		return pmactr_identified(finder, query, data);
+	return pmactr_located(finder, query, pmactr_wire_lid(data));
+}
+
+/**
+ * pmactr_verify_start() - ask whoever has the node's LID for its GUID
+ * @query: receives the query
+ *
+ * Return: PMACTR_MORE.
+ */
+int pmactr_verify_start(struct pmactr_query *query)
+{
+	*query = (struct pmactr_query){ IB_MGMT_CLASS_SUBN_LID_ROUTED, 0, PMACTR_ATTR_NODE_INFO };
+	return PMACTR_MORE;
+}
+
+/**
+ * pmactr_verify() - take the reply
+ * @finder: the node; is told to look again if a peer was reached by another port
+ * @data: a NodeInfo attribute
+ *
+ * Return: true if it is the same node.
+ */
+bool pmactr_verify(struct pmactr_finder *finder, const u8 *data)
+{
+	struct pmactr_node_info info = pmactr_wire_node(data);
+
+	if (info.guid != finder->node.guid)
+		return false;
+
+	finder->sure &= finder->way != PMACTR_BY_CABLE || info.port == finder->node.first_port;
+	return true;
+}

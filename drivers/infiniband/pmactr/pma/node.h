@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_PMA_NODE_H
+#define PMACTR_PMA_NODE_H
+
+#include "pma/cycle.h"
+#include "pma/identity.h"
+#include "pma/probe.h"
+#include "pma/totals.h"
+
+struct pmactr_sweep;
+
+/**
+ * struct pmactr_sweep_ops - where a sweep finds the totals of its node
+ * @bind: from now on, @next is about this node. Returns 0 or an errno. Not
+ *	  called for a local port.
+ * @next: return the first port whose number is at least *@num, and store its
+ *	  number there; or return NULL
+ * @may_clear: whether the user lets that port be cleared
+ */
+struct pmactr_sweep_ops {
+	int (*bind)(struct pmactr_sweep *sweep, const struct pmactr_identity *node);
+	struct pmactr_totals *(*next)(struct pmactr_sweep *sweep, unsigned long *num);
+	bool (*may_clear)(struct pmactr_sweep *sweep, u8 num);
+};
+
+/* What one sweep reads. */
+enum pmactr_scope {
+	PMACTR_SWEEP_ALL,	/* every attribute that is healthy, of every port */
+	PMACTR_SWEEP_HOT,	/* the same, of the ports where a counter is filling */
+	PMACTR_SWEEP_RETRY,	/* those that have failed, up to the first timeout */
+};
+
+/* The sweeps of one node. Calls for it, and for nodes that share its totals, must not overlap. */
+struct pmactr_sweep {
+	/* Set by the caller. */
+	const struct pmactr_sweep_ops *ops;
+	struct pmactr_finder finder;
+	struct pmactr_pma pma;
+	unsigned int interval_ms;
+	bool may_clear;
+
+	/* For the caller to read. */
+	struct pmactr_query query;	/* to send after PMACTR_MORE */
+	enum pmactr_scope scope;
+	enum pmactr_state state;	/* of the node as a whole */
+	bool failing;			/* the node is, or any of its ports */
+	int err;			/* set by each failure; the caller may reset it */
+	struct pmactr_backoff backoff;	/* of the node as a whole */
+
+	/* When to sweep next. */
+	bool all_wanted;
+	ktime_t all_at;			/* when the last sweep of all ports ended */
+	ktime_t hurry_at;
+	ktime_t retry_at;
+	unsigned long retry_from;	/* the port at which retries go on */
+	unsigned int since_search;	/* sweeps of all ports */
+
+	u64 bound_guid;			/* of the node whose totals the ops give */
+
+	/* The sweep that is under way. */
+	u8 step;
+	bool unproven;			/* it holds readings that need the node's GUID */
+	unsigned long num;
+	struct pmactr_totals *totals;
+	struct pmactr_plan plan;
+	struct pmactr_cycle cycle;
+};
+
+/* The state to show for one of the node's ports. */
+static inline enum pmactr_state pmactr_port_state(enum pmactr_state node,
+						  const struct pmactr_totals *totals)
+{
+	return node == PMACTR_STATE_OK ? totals->state : node;
+}
+
+#endif

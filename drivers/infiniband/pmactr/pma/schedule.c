@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * When a node is swept, and which of its ports. No locks, I/O or clock.
+ *
+ * All ports are read once an interval. In between come short sweeps for ports
+ * where a counter is filling, and for attributes that have failed. So neither
+ * kind changes the pace of the node's other ports.
+ */
+#include "pma/clearing.h"
+#include "pma/schedule.h"
+
+/* The node is looked up afresh, with its description, after both of these. */
+#define SEARCH_MS	(60 * MSEC_PER_SEC)
+#define SEARCH_SWEEPS	32
+
+static ktime_t pmactr_all_due(const struct pmactr_sweep *sweep)
+{
+	return sweep->all_wanted ? 0 : ktime_add_ms(sweep->all_at, sweep->interval_ms);
+}
+
+/**
+ * pmactr_sweep_due() - tell when to call pmactr_sweep_begin()
+ * @sweep: between two sweeps, and after its first event
+ *
+ * Return: the time, which may have passed; KTIME_MAX for not until an event.
+ */
+ktime_t pmactr_sweep_due(const struct pmactr_sweep *sweep)
+{
+	if (sweep->backoff.failures)
+		return sweep->backoff.retry_at;
+	return min3(pmactr_all_due(sweep), sweep->hurry_at, sweep->retry_at);
+}
+
+/**
+ * pmactr_sweep_event() - start afresh, as the path to the node may have changed
+ * @sweep: between two sweeps
+ */
+void pmactr_sweep_event(struct pmactr_sweep *sweep)
+{
+	struct pmactr_totals *totals;
+	unsigned long num;
+
+	for (num = 0; (totals = sweep->ops->next(sweep, &num)); num++)
+		memset(totals->backoff, 0, sizeof(totals->backoff));
+
+	pmactr_backoff_reset(&sweep->backoff);
+	sweep->finder.sure = false;
+	sweep->finder.ignored = 0;
+	sweep->all_wanted = true;
+	sweep->hurry_at = KTIME_MAX;
+	sweep->retry_at = KTIME_MAX;
+}
+
+/**
+ * pmactr_sweep_skip() - pass over a sweep that cannot begin
+ * @sweep: between two sweeps
+ * @err: why; -ENETDOWN is no failure of the node
+ * @now: the time
+ *
+ * Return: @err.
+ */
+int pmactr_sweep_skip(struct pmactr_sweep *sweep, int err, ktime_t now)
+{
+	if (err != -ENETDOWN) {
+		pmactr_sweep_failed(sweep, err, now);
+		return err;
+	}
+
+	pmactr_sweep_event(sweep);
+	sweep->all_wanted = false;
+	sweep->all_at = now;
+	sweep->state = PMACTR_STATE_LINK_DOWN;
+	return err;
+}
+
+/* Retries and other sweeps take turns when both are due. */
+void pmactr_choose_scope(struct pmactr_sweep *sweep, ktime_t now)
+{
+	sweep->all_wanted = pmactr_all_due(sweep) <= now;
+
+	if (sweep->retry_at <= now &&
+	    (sweep->scope != PMACTR_SWEEP_RETRY || (!sweep->all_wanted && sweep->hurry_at > now)))
+		sweep->scope = PMACTR_SWEEP_RETRY;
+	else
+		sweep->scope = sweep->all_wanted ? PMACTR_SWEEP_ALL : PMACTR_SWEEP_HOT;
+
+	if (sweep->finder.node.guid && sweep->since_search >= SEARCH_SWEEPS &&
+	    ktime_ms_delta(now, sweep->finder.described_at) >= SEARCH_MS) {
+		sweep->finder.sure = false;
+		sweep->finder.described_at = 0;
+		sweep->since_search = 0;
+	}
+}
+
+bool pmactr_attr_in_scope(const struct pmactr_sweep *sweep, const struct pmactr_backoff *backoff,
+			  ktime_t now)
+{
+	if (sweep->scope != PMACTR_SWEEP_RETRY)
+		return !backoff->failures;
+	return backoff->failures && backoff->retry_at <= now;
+}
+
+/* Whether this sweep has anything to ask about the port that it has come to. */
+bool pmactr_in_scope(struct pmactr_sweep *sweep, const struct pmactr_totals *totals, ktime_t now)
+{
+	unsigned int attr;
+
+	if (sweep->scope == PMACTR_SWEEP_HOT &&
+	    (totals->hurry_at > now || !sweep->ops->may_clear(sweep, sweep->num)))
+		return false;
+
+	for (attr = 0; attr < PMACTR_MAX_ATTRIBUTES; attr++)
+		if (pmactr_attr_in_scope(sweep, &totals->backoff[attr], now))
+			return true;
+	return false;
+}
+
+/* The node has answered, though single ports may not have. */
+void pmactr_sweep_succeeded(struct pmactr_sweep *sweep, ktime_t now)
+{
+	/* Another sweep may hold a port that is due. */
+	ktime_t soonest = ktime_add_ms(now, PMACTR_MIN_POLL_MS);
+	ktime_t hurry_at = KTIME_MAX, retry_at = KTIME_MAX;
+	struct pmactr_totals *totals;
+	bool all_fail = true;
+	unsigned long num;
+	unsigned int attr;
+
+	sweep->failing = false;
+	for (num = 0; (totals = sweep->ops->next(sweep, &num)); num++) {
+		sweep->failing |= totals->state == PMACTR_STATE_FAILING;
+		all_fail &= totals->state == PMACTR_STATE_FAILING;
+
+		for (attr = 0; attr < PMACTR_MAX_ATTRIBUTES; attr++)
+			if (totals->backoff[attr].failures)
+				retry_at = min(retry_at, totals->backoff[attr].retry_at);
+		if (totals->hurry_at < hurry_at && sweep->ops->may_clear(sweep, num))
+			hurry_at = totals->hurry_at;
+	}
+
+	sweep->hurry_at = max(hurry_at, soonest);
+	sweep->retry_at = max(retry_at, soonest);
+	sweep->state = all_fail ? PMACTR_STATE_FAILING : PMACTR_STATE_OK;
+	pmactr_backoff_reset(&sweep->backoff);
+	if (sweep->finder.node.guid)
+		sweep->finder.ignored = 0;
+
+	if (sweep->scope == PMACTR_SWEEP_ALL) {
+		sweep->all_wanted = false;
+		sweep->all_at = now;
+		sweep->since_search++;
+	}
+}
+
+/* The node as a whole has not. */
+void pmactr_sweep_failed(struct pmactr_sweep *sweep, int err, ktime_t now)
+{
+	sweep->err = err;
+	sweep->finder.sure = false;
+	sweep->all_wanted = true;
+	pmactr_backoff_fail(&sweep->backoff, now);
+	if (pmactr_finder_gave_up(&sweep->finder))
+		sweep->backoff.retry_at = KTIME_MAX;
+
+	if (pmactr_is_failing(&sweep->backoff)) {
+		sweep->state = PMACTR_STATE_FAILING;
+		sweep->failing = true;
+	}
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_PMA_TOTALS_H
+#define PMACTR_PMA_TOTALS_H
+
+#include "pma/backoff.h"
+#include "pma/tally.h"
+
+/**
+ * struct pmactr_totals - one group of counters of one port, as sweeps keep it
+ * @tally: what may be published
+ * @held: a copy with further readings, whose origin is not settled yet; or NULL
+ * @held_lid: the LID that those came from
+ * @held_at: when a sweep ended and left them unsettled
+ * @held_clears: counters that were cleared among them
+ * @reader: the sweep that is working on @held; any other leaves this port alone
+ * @state: how its attributes are doing
+ * @hurry_at: when a filling counter needs reading, or KTIME_MAX
+ * @backoff: by attribute
+ */
+struct pmactr_totals {
+	struct pmactr_tally tally;
+	struct pmactr_tally *held;
+	u16 held_lid;
+	ktime_t held_at;
+	unsigned long held_clears;
+	const void *reader;
+
+	enum pmactr_state state;
+	ktime_t hurry_at;
+	struct pmactr_backoff backoff[PMACTR_MAX_ATTRIBUTES];
+};
+
+void pmactr_totals_init(struct pmactr_totals *totals, const struct pmactr_group *group,
+			ktime_t now);
+void pmactr_totals_destroy(struct pmactr_totals *totals);
+int pmactr_totals_hold(struct pmactr_totals *totals, const void *reader, u16 lid);
+void pmactr_totals_settle(struct pmactr_totals *totals, bool credit);
+void pmactr_totals_leave(struct pmactr_totals *totals, ktime_t now);
+void pmactr_totals_merge(struct pmactr_totals *totals, const struct pmactr_totals *other);
+
+#endif

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The generic netlink family, and its table of requests. */
+#include "publish/netlink/change.h"
+#include "publish/netlink/dump.h"
+#include "publish/netlink/family.h"
+#include "publish/netlink/message.h"
+#include "publish/netlink/target.h"
+
+static struct genl_family pmactr_family;
+
+static int pmactr_start(struct netlink_callback *cb)
+{
+	return pmactr_dump_start(cb, &pmactr_family);
+}
+
+static int pmactr_schema_get(struct sk_buff *skb, struct genl_info *info)
+{
+	struct sk_buff *reply = genlmsg_new(GENLMSG_DEFAULT_SIZE, GFP_KERNEL);
+	void *header;
+
+	if (!reply)
+		return -ENOMEM;
+
+	header = genlmsg_put_reply(reply, info, &pmactr_family, 0, PMACTR_CMD_SCHEMA_GET);
+	if (!header || pmactr_put_schema(reply)) {
+		nlmsg_free(reply);
+		return -EMSGSIZE;
+	}
+
+	genlmsg_end(reply, header);
+	return genlmsg_reply(reply, info);
+}
+
+static const struct genl_ops pmactr_ops[] = {
+	{
+		.cmd = PMACTR_CMD_PORT_GET,
+		.start = pmactr_start,
+		.dumpit = pmactr_port_get,
+		.done = pmactr_dump_done,
+		.policy = pmactr_target_policy,
+		.maxattr = ARRAY_SIZE(pmactr_target_policy) - 1,
+	}, {
+		.cmd = PMACTR_CMD_WATCH_GET,
+		.start = pmactr_start,
+		.dumpit = pmactr_watch_get,
+		.done = pmactr_dump_done,
+		.policy = pmactr_target_policy,
+		.maxattr = ARRAY_SIZE(pmactr_target_policy) - 1,
+	}, {
+		.cmd = PMACTR_CMD_WATCH_ADD,
+		.doit = pmactr_watch_doit,
+		.policy = pmactr_add_policy,
+		.maxattr = ARRAY_SIZE(pmactr_add_policy) - 1,
+	}, {
+		.cmd = PMACTR_CMD_WATCH_DEL,
+		.doit = pmactr_watch_doit,
+		.policy = pmactr_del_policy,
+		.maxattr = ARRAY_SIZE(pmactr_del_policy) - 1,
+	}, {
+		.cmd = PMACTR_CMD_SCHEMA_GET,
+		.doit = pmactr_schema_get,
+	},
+};
+
+static struct genl_family pmactr_family __ro_after_init = {
+	.name = PMACTR_GENL_NAME,
+	.version = PMACTR_GENL_VERSION,
+	.module = THIS_MODULE,
+	.netnsok = true,
+	.parallel_ops = true,
+	.ops = pmactr_ops,
+	.n_ops = ARRAY_SIZE(pmactr_ops),
+};
+
+int __init pmactr_netlink_module_init(void)
+{
+	return genl_register_family(&pmactr_family);
+}
+
+void pmactr_netlink_module_exit(void)
+{
+	genl_unregister_family(&pmactr_family);
+}

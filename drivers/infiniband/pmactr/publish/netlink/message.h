@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_PUBLISH_NETLINK_MESSAGE_H
+#define PMACTR_PUBLISH_NETLINK_MESSAGE_H
+
+#include <net/netlink.h>
+
+#include "ports/watched.h"
+
+/* Each returns 0 or -EMSGSIZE. */
+int pmactr_put_port(struct sk_buff *skb, struct pmactr_port *port);
+int pmactr_put_snapshot(struct sk_buff *skb, const struct pmactr_snapshot *snapshot,
+			u32 data_octets);
+int pmactr_put_row(struct sk_buff *skb, const struct pmactr_row *row);
+int pmactr_put_watch(struct sk_buff *skb, const struct pmactr_selection *selection,
+		     enum pmactr_state state);
+int pmactr_put_schema(struct sk_buff *skb);
+
+#endif
