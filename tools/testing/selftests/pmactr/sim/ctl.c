@@ -161,6 +161,9 @@ static int sim_cable(struct sim_port *port, char *text)
 	port->peer = peer;
 	peer->peer = port;
 	spin_unlock_irq(&sim_lock);
+
+	if (port->knobs.link)
+		sim_port_event(port, IB_EVENT_PORT_ACTIVE);
 	return 0;
 }
 

@@ -50,15 +50,25 @@ static struct sim_port *sim_destination(struct sim_port *from, const struct sim_
 	return to->knobs.qp1 && (from->knobs.pkey | to->knobs.pkey) & 0x8000 ? to : NULL;
 }
 
+/* Hand a packet to the host behind @port, if it has ever listened. */
+static void sim_deliver(struct sim_port *port, const struct sim_packet *packet)
+{
+	if (port->receive)
+		port->receive(port, packet);
+}
+
 static void sim_arrive(struct sim_port *from, struct sim_port *to, struct sim_packet *packet)
 {
 	struct ib_mad_hdr *hdr = &packet->mad.mad_hdr;
 
 	if (!packet->dest_qp) {
+		/* An SMP for the switch at the end of the cable comes in by that cable. */
+		if (to->node->kind->is_switch && from->peer && from->peer->node == to->node)
+			to = from->peer;
 		sim_sma(to, &packet->mad);
 	} else if (to->node->kind->host_pma || hdr->mgmt_class != IB_MGMT_CLASS_PERF_MGMT ||
 		   hdr->method & IB_MGMT_METHOD_RESP) {
-		sim_receive(to, packet);
+		sim_deliver(to, packet);
 		return;
 	} else if (sim_pma(to, packet, false) != (IB_MAD_RESULT_SUCCESS | IB_MAD_RESULT_REPLY)) {
 		return;
@@ -67,7 +77,7 @@ static void sim_arrive(struct sim_port *from, struct sim_port *to, struct sim_pa
 	swap(packet->slid, packet->dlid);
 	swap(packet->src_qp, packet->dest_qp);
 	if (from->knobs.link)
-		sim_receive(from, packet);
+		sim_deliver(from, packet);
 }
 
 static void sim_land(struct sim_flight *flight)

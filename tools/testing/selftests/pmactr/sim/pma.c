@@ -2,7 +2,7 @@
 /* A Performance Management Agent, and the ways in which it can misbehave. */
 #include <rdma/ib_pma.h>
 
-#include "sim.h"
+#include "hardware.h"
 
 #define REPLY		(IB_MAD_RESULT_SUCCESS | IB_MAD_RESULT_REPLY)
 #define ALL_PORTS	0xff

@@ -8,144 +8,10 @@
 #ifndef PMACTR_SIM_H
 #define PMACTR_SIM_H
 
-#include <rdma/ib_mad.h>
 #include <rdma/ib_verbs.h>
 
 #include "compat/sim.h"
-
-#define SIM_COUNTERS	22
-#define SIM_LIDS	0xc000
-
-/* What happens to a Get. */
-enum sim_fault {
-	SIM_NO_FAULT,
-	SIM_TIMEOUT,
-	SIM_BUSY,
-	SIM_REFUSE,
-	SIM_REDIRECT_LOOP,
-	SIM_SHORT,
-	SIM_WRONG_ATTR,
-	SIM_WRONG_PORT,
-	SIM_WRONG_SOURCE,
-	SIM_ZEROS,
-	SIM_ONES,		/* every byte of the attribute */
-	SIM_CEILINGS,		/* every counter */
-	SIM_FAIL,		/* process_mad() fails and logs */
-	SIM_ERRNO,		/* process_mad() returns an errno */
-};
-
-/* What happens to a Set. */
-enum sim_set_mode {
-	SIM_SET_WORKS,
-	SIM_SET_IGNORED,
-	SIM_SET_REFUSED,
-	SIM_SET_LOST,
-	SIM_SET_UNANSWERED,
-	SIM_SET_LATE,		/* lands after the next Get */
-	SIM_SET_TWICE,		/* lands now and after the next Get */
-	SIM_SET_OLD_DATA,
-	SIM_SET_ZERO_DATA,
-	SIM_SET_THEN_SILENCE,	/* works, and the next Get is lost */
-};
-
-/* A kind of node. A driver's PMA, if it has one, is what process_mad() reaches. */
-struct sim_kind {
-	const char *name;
-	u32 driver;
-	u32 core_caps;
-	u16 mask;
-	u32 mask2;
-	bool is_switch;
-	bool is_vf;
-	bool no_process_mad;
-	bool no_reply;		/* process_mad() succeeds with no reply */
-	bool host_pma;		/* ib_core answers QP1, through process_mad() */
-	bool coupled;		/* clearing 32-bit traffic clears 64-bit traffic */
-
-	bool driver_pma;
-	u16 driver_mask;
-	u32 driver_counts;	/* the counters that are real in it */
-	enum sim_set_mode driver_set;
-	bool driver_wraps;
-	bool any_attr;		/* unknown attributes get PortCounters */
-	bool no_class_info;	/* and so does ClassPortInfo */
-	bool function_traffic;	/* it sees half of the port's traffic */
-};
-
-/* The settings of a port; "set" changes them by name. */
-struct sim_knobs {
-	u32 mask;
-	u32 mask2;
-	u32 latency_us;
-	u32 lid;
-	u32 link;
-	u32 pkey;
-	u32 pkey_index;		/* where the table has it; QP1 drops any other */
-	u32 wrap;
-	u32 qp1;		/* 0: QP1 drops everything */
-	u32 smp;		/* 0: SMPs from afar are dropped */
-	u32 fault;
-	u32 fault_attr;		/* 0: any; 1: ClassPortInfo; 0xffff: any other */
-	u32 fault_skip;
-	u32 fault_count;	/* 0: for ever */
-	u32 set_mode;
-	u32 redirect_lid;
-	u32 redirect_qp;
-	u32 redirect_qkey;
-};
-
-/* What a port has been asked; "get" shows them by name. */
-struct sim_calls {
-	u64 calls;
-	u64 direct_calls;
-	u64 narrow_gets;
-	u64 wide_gets;
-	u64 sets;
-	u64 set_bits;
-	u64 faults;
-	u64 smps;
-	u64 port_queries;
-	u64 raw_calls;
-	u64 most_received;	/* at one time */
-	u64 most_sent;
-};
-
-struct sim_port {
-	struct sim_node *node;
-	u8 num;
-	struct sim_knobs knobs;
-	struct sim_calls calls;
-
-	/* A hardware counter is the truth less its base, cut to its width. */
-	u64 truth[SIM_COUNTERS];
-	u64 narrow_base[SIM_COUNTERS];
-	u64 wide_base[SIM_COUNTERS];
-	u32 late_select;
-	bool lose_next_get;
-
-	int rising;		/* this counter gains rate events a second */
-	u64 rate;
-	u64 risen;
-	ktime_t rising_since;
-
-	struct sim_port *peer;
-	struct sim_qp *qps[2];
-	unsigned int receiving;
-	unsigned int sending;
-};
-
-struct sim_node {
-	struct list_head list;
-	char name[32];
-	const struct sim_kind *kind;
-	u64 guid;
-	u8 description[64];
-	struct pci_dev *parent;
-	struct sim_adapter *adapter;	/* while its driver is bound */
-	bool no_raw;
-	u8 nr_ports;
-	struct sim_port ports[];	/* from port 0, which only a switch uses */
-};
+#include "hardware.h"
 
 struct sim_adapter {
 	struct ib_device ibdev;
@@ -156,18 +22,7 @@ struct sim_adapter {
 	struct list_head objects;
 };
 
-/* A MAD and its envelope. */
-struct sim_packet {
-	struct ib_mad mad;
-	u32 size;
-	u16 slid;
-	u16 dlid;
-	u32 src_qp;
-	u32 dest_qp;
-};
-
 extern spinlock_t sim_lock;
-extern const char * const sim_counter_names[SIM_COUNTERS];
 
 static inline struct sim_adapter *to_adapter(struct ib_device *ibdev)
 {
@@ -203,15 +58,7 @@ const struct sim_kind *sim_find_kind(const char *name);
 int sim_create_objects(struct sim_adapter *adapter, unsigned int count);
 void sim_destroy_objects(struct sim_adapter *adapter);
 
-/* pma.c; all need sim_lock */
-void sim_advance(struct sim_port *port);
-int sim_pma(struct sim_port *port, struct sim_packet *packet, bool direct);
-
-/* sma.c; needs sim_lock */
-void sim_sma(struct sim_port *port, struct ib_mad *mad);
-
 /* verbs.c */
 extern const struct ib_device_ops sim_verbs_ops, sim_raw_ops;
-void sim_receive(struct sim_port *port, const struct sim_packet *packet);
 
 #endif

@@ -2,7 +2,7 @@
 /* As much of a Subnet Management Agent as smpquery and perfquery need. */
 #include <rdma/ib_smi.h>
 
-#include "sim.h"
+#include "hardware.h"
 
 static void sim_node_info(struct sim_port *port, struct ib_node_info *info)
 {

@@ -70,7 +70,7 @@ static void sim_complete(struct ib_cq *ibcq, const struct ib_wc *wc)
 }
 
 /* Hand a packet to the host behind @port. Needs sim_lock. */
-void sim_receive(struct sim_port *port, const struct sim_packet *packet)
+static void sim_receive(struct sim_port *port, const struct sim_packet *packet)
 {
 	struct sim_qp *qp = port->qps[!!packet->dest_qp];
 	struct ib_wc wc = {
@@ -204,6 +204,7 @@ static int sim_create_qp(struct ib_qp *ibqp, struct ib_qp_init_attr *attr, struc
 
 	ibqp->qp_num = attr->qp_type == IB_QPT_GSI;
 	spin_lock_irq(&sim_lock);
+	sim_port_of(ibqp->device, attr->port_num)->receive = sim_receive;
 	sim_port_of(ibqp->device, attr->port_num)->qps[ibqp->qp_num] = qp;
 	spin_unlock_irq(&sim_lock);
 	return 0;

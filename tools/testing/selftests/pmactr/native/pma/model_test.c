@@ -1,294 +1,368 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The promises, over random events, clears and faults. Load with seed=N for other ones. */
-#include <kunit/test.h>
-#include <linux/prandom.h>
+/*
+ * The promises, after each step of random events, clears, faults and changes
+ * of identity. SEED and RUNS in the environment choose other or more runs.
+ */
+#include "rig.h"
 
-#include "pma/cycle.h"
+#define PORTS	2
+#define STEPS	1500
 
-#define RUNS	1000
-#define STEPS	1000
-
-static unsigned int seed = 1;
-module_param(seed, uint, 0444);
-MODULE_PARM_DESC(seed, "Seed of the property tests");
-
-/* A port, its PMA, and pmactr's view of them. */
-struct model {
-	struct rnd_state rnd;
-	u64 caps;
-	bool wraps;
-	bool lied;			/* in the last reply: never twice in a row */
-	unsigned long late_set;
-	u64 truth[PMACTR_COUNTERS];
-	u64 hardware[PMACTR_COUNTERS];
-	u64 published[PMACTR_COUNTERS];
-	unsigned long wide;
-
-	ktime_t now;
-	int ret;
-	struct pmactr_pma pma;
-	struct pmactr_tally tally;
-	struct pmactr_cycle cycle;
-	u8 data[PMACTR_DATA_SIZE];
+/* What the model knows of one counter at the moment of a reading. */
+struct moment {
+	ktime_t at;
+	u64 shown;	/* the last value that pmactr accepted */
+	u64 read;	/* events that the accepted readings prove */
+	u64 exact;	/* the truth, less what came between a reading and its clear */
 };
 
-static u32 below(struct model *m, u32 limit)
+struct counter {
+	struct moment accepted;
+	struct moment credited;
+	u64 wiped;	/* by pmactr's own clears, unread */
+	u64 total;
+	bool fell;	/* it was lowered after the accepted reading */
+	bool fell_since_credit;
+	bool excused;	/* it lost events in a way that the manual says cannot be seen */
+};
+
+static struct {
+	struct counter counters[RIG_NODES][PORTS + 1][PMACTR_COUNTERS];
+	struct pmactr_plan plan;
+	bool lies;	/* this run has bogus replies and late Sets */
+	bool moved;	/* the LID changed hands, and pmactr has not settled that */
+} model;
+
+static u64 exact_after_clears, holds_over_failures, moves;
+
+static unsigned int below(unsigned int limit)
 {
-	return prandom_u32_state(&m->rnd) % limit;
+	return random() % limit;
 }
 
-static struct model *new_model(struct kunit *test)
+static unsigned int attr_of(unsigned int id)
 {
-	struct model *m = kunit_kzalloc(test, sizeof(*m), GFP_KERNEL);
-
-	KUNIT_ASSERT_NOT_NULL(test, m);
-	prandom_seed_state(&m->rnd, seed);
-	return m;
+	return model.plan.from[PMACTR_WIDE] & BIT(id) ? PMACTR_WIDE : PMACTR_NARROW;
 }
 
-static void restart(struct model *m)
+static const struct pmactr_field *field_of(unsigned int id)
 {
-	static const u64 masks[] = { 0, 0x0200, 0x1400, 0x5a00, 0x9000, 0x200005300, 0x200000000 };
-
-	memset_after(m, 0, rnd);
-	m->caps = masks[below(m, ARRAY_SIZE(masks))];
-	m->wide = pmactr_plan(m->caps).wide;
+	return &pmactr_counters[id].in[attr_of(id)];
 }
 
-static void happen(struct model *m)
+/* Events since the hardware counter was last cleared. */
+static u64 events(const struct sim_port *port, unsigned int id)
 {
-	unsigned int id = below(m, PMACTR_COUNTERS);
-	unsigned int width = min(pmactr_width(id, m->wide), 32U);
-	u64 events, ceiling;
+	const u64 *base = attr_of(id) == PMACTR_WIDE ? port->wide_base : port->narrow_base;
 
-	if (!width)
-		return;
-
-	ceiling = pmactr_ceiling(id, m->wide);
-	events = prandom_u32_state(&m->rnd) >> (32 - width + below(m, 4));
-	m->truth[id] += events;
-	m->hardware[id] += events;
-	m->hardware[id] = m->wraps ? m->hardware[id] & ceiling : min(m->hardware[id], ceiling);
+	return port->truth[sim_id(id)] - base[sim_id(id)];
 }
 
-static void clear(struct model *m, unsigned long counters)
+static u64 hardware(const struct sim_port *port, unsigned int id)
 {
-	unsigned int id;
+	u64 ceiling = pmactr_ceiling(field_of(id));
 
-	for_each_set_bit(id, &counters, PMACTR_COUNTERS)
-		m->hardware[id] = 0;
+	return port->knobs.wrap ? events(port, id) & ceiling : min(events(port, id), ceiling);
 }
 
-static void meddle(struct model *m)
+static struct counter *counter_of(const struct sim_port *port, unsigned int id)
 {
-	unsigned int id = below(m, PMACTR_COUNTERS);
+	return &model.counters[port->node->guid - 1][port->num][id];
+}
 
-	if (m->wide & BIT(id) && below(m, 2))
-		m->hardware[id] /= 2;
+/* Few counters, so that each has an eventful life. */
+static unsigned int any_counter(void)
+{
+	static const unsigned int ids[] = {
+		PMACTR_SYMBOL_ERROR, PMACTR_LINK_DOWNED, PMACTR_LINK_INTEGRITY, PMACTR_XMIT_DATA,
+	};
+
+	return ids[below(ARRAY_SIZE(ids))];
+}
+
+static void happen(struct sim_port *port, unsigned int id)
+{
+	unsigned int width = min(field_of(id)->width, 31);
+	u64 before = hardware(port, id), count = random() >> (31 - width + below(5));
+
+	port->truth[sim_id(id)] += count;
+	if (port->knobs.wrap && hardware(port, id) != before + count)
+		counter_of(port, id)->excused = true;
+}
+
+static void meddle(struct sim_port *port, unsigned int id)
+{
+	const struct pmactr_totals *totals = &rig.totals[port->node->guid - 1][port->num];
+	struct counter *counter = counter_of(port, id);
+
+	/* Just after pmactr's own Set, it passes for that. */
+	counter->excused |= ((totals->held ?: &totals->tally)->cleared & BIT(id)) != 0;
+	counter->fell = true;
+	counter->fell_since_credit = true;
+	if (attr_of(id) == PMACTR_WIDE && below(2))
+		port->wide_base[sim_id(id)] += events(port, id) / 2;
 	else
-		clear(m, below(m, 4) ? BIT(id) : prandom_u32_state(&m->rnd));
+		clear_by_hand(port, id);
 }
 
-static void put_be(u8 *field, unsigned int bytes, u64 value)
+static void misbehave(struct sim_port *port)
 {
-	for (; bytes--; value >>= 8)
-		field[bytes] |= value;
+	static const enum sim_fault faults[] = { SIM_TIMEOUT, SIM_REFUSE, SIM_BUSY, SIM_WRONG_ATTR };
+	static const enum sim_set_mode modes[] = {
+		SIM_SET_WORKS, SIM_SET_WORKS, SIM_SET_WORKS, SIM_SET_IGNORED, SIM_SET_LOST,
+		SIM_SET_UNANSWERED, SIM_SET_THEN_SILENCE, SIM_SET_LATE, SIM_SET_TWICE,
+	};
+
+	port->knobs.fault = faults[below(ARRAY_SIZE(faults))];
+	port->knobs.fault_attr = below(2) ? 0 : below(2) ? 0x12 : 0x1d;
+	port->knobs.fault_count = 1 + below(5);
+	port->knobs.set_mode = modes[below(ARRAY_SIZE(modes) - (model.lies ? 0 : 2))];
 }
 
-static void reply(struct model *m, bool ceilings)
+/* A LID that goes and returns between two NodeInfo queries cannot be noticed. */
+static void move_lid(void)
 {
-	u16 attr = m->cycle.query.attr;
+	if (model.moved || rig.sweep.finder.way == PMACTR_LOCAL)
+		return;
+
+	model.moved = true;
+	rig.at_lid = rig.nodes[rig.at_lid == rig.nodes[0]];
+	moves++;
+}
+
+/* Never the same port twice in a row, which would be believed. */
+static void maybe_lie(struct sim_port *port)
+{
+	static const enum sim_fault lies[] = { SIM_ZEROS, SIM_ONES, SIM_CEILINGS };
+	bool fresh = !rig.sweep.cycle.witness.counters && !port->lose_next_get;
+
+	if (!model.lies || !fresh || rig.sweep.query.clear || below(8))
+		return;
+
+	port->knobs.fault = lies[below(ARRAY_SIZE(lies))];
+	port->knobs.fault_attr = 0;
+	port->knobs.fault_count = 1;
+}
+
+/* The model's own arithmetic on a reading that pmactr has accepted. */
+static void note_reading(struct sim_port *port, unsigned int attr, const u64 *values)
+{
 	unsigned int id;
 
-	if (attr == PMACTR_ATTR_CLASS_PORT_INFO) {
-		put_be(m->data + 2, 2, m->caps);
-		put_be(m->data + 4, 4, m->caps >> 32 << 5);
+	for_each_set_bit(id, &model.plan.from[attr], PMACTR_COUNTERS) {
+		struct counter *counter = counter_of(port, id);
+		struct moment *moment = &counter->accepted;
+
+		if (values[id] >= moment->shown)
+			moment->read += values[id] - moment->shown;
+		else if (attr == PMACTR_NARROW)
+			moment->read += values[id];
+
+		/* Cleared, and then past its last reading. */
+		counter->excused |= counter->fell && values[id] >= moment->shown;
+		counter->fell = false;
+		moment->at = rig.now;
+		moment->shown = values[id];
+		moment->exact = port->truth[sim_id(id)] - counter->wiped;
+	}
+}
+
+/* What comes between a reading and pmactr's own clear is lost, unmarked. */
+static void note_set(struct sim_port *port, unsigned long cleared, const u64 *before)
+{
+	unsigned int id;
+
+	for_each_set_bit(id, &cleared, PMACTR_COUNTERS) {
+		struct counter *counter = counter_of(port, id);
+
+		counter->excused |= counter->fell || model.moved;
+		if (!events(port, id)) {
+			counter->wiped += before[id] - counter->accepted.shown;
+			counter->fell = true;
+		}
+	}
+}
+
+/* Let the sweep take one step, and follow what it accepts. */
+static void step(void)
+{
+	struct pmactr_query query = rig.sweep.query;
+	bool counts = rig.sweeping && pmactr_is_pma(&query) &&
+		      query.attr != PMACTR_ATTR_CLASS_PORT_INFO;
+	unsigned int id, attr = query.attr == 0x1d ? PMACTR_WIDE : PMACTR_NARROW;
+	struct sim_port *port = &rig.at_lid->ports[counts ? query.port : 1];
+	struct pmactr_totals *asked = totals(port->num);
+	u64 values[PMACTR_COUNTERS], before[PMACTR_COUNTERS];
+
+	if (!counts) {
+		rig_step();
 		return;
 	}
 
-	for (id = 0; id < PMACTR_COUNTERS; id++) {
-		const struct pmactr_counter *counter = &pmactr_counters[id];
-		u64 value = ceilings ? U64_MAX : m->hardware[id];
+	for_each_set_bit(id, &model.plan.from[attr], PMACTR_COUNTERS) {
+		values[id] = hardware(port, id);
+		before[id] = events(port, id);
+	}
+	maybe_lie(port);
+	rig_step();
 
-		if (attr == PMACTR_ATTR_WIDE)
-			put_be(m->data + counter->wide_byte, 8, value);
-		else if (counter->narrow_width)
-			put_be(m->data + counter->narrow_byte, (counter->narrow_width + 7) / 8,
-			       (value & pmactr_ceiling(id, 0)) << counter->narrow_shift);
+	if (query.clear) {
+		note_set(port, query.clear, before);
+	} else if (rig.at_lid == rig.nodes[rig.bound] &&
+		   (asked->held ?: &asked->tally)->read_at[attr] == rig.now) {
+		note_reading(port, attr, values);
 	}
 }
 
-/* Answer the query, or fail to. Returns the error. */
-static int serve(struct model *m, bool late_sets)
+static void check_counter(const struct sim_port *port, const struct pmactr_totals *totals,
+			  unsigned int id)
 {
-	unsigned int fate = below(m, 20);
-	bool may_lie = !m->lied;
+	const struct pmactr_tally *tally = &totals->tally;
+	struct counter *counter = counter_of(port, id);
+	u64 total = tally->count[id].total;
 
-	memset(m->data, 0, sizeof(m->data));
-	if (m->cycle.query.clear) {
-		if (fate >= 6)
-			clear(m, m->cycle.query.clear);
-		if (late_sets && fate % 6 == 0)
-			m->late_set = m->cycle.query.clear;
-		return fate % 5 ? 0 : -ETIMEDOUT;
-	}
-	if (fate == 3)
-		return -ETIMEDOUT;
+	CHECK(total >= counter->total);
+	CHECK(total <= port->truth[sim_id(id)]);
+	counter->total = total;
 
-	m->lied = may_lie && fate < 3;
-	if (m->lied && fate == 0)
-		memset(m->data, 0xff, sizeof(m->data));
-	else if (!m->lied || fate == 1)
-		reply(m, m->lied);
-	return 0;
-}
-
-static void start_cycle(struct model *m)
-{
-	m->now = ktime_add_ms(m->now, below(m, 2000));
-	m->cycle = (struct pmactr_cycle){ &m->pma, &m->tally, true, 1000 };
-	m->ret = pmactr_cycle_start(&m->cycle, 1, m->now);
-}
-
-static void step(struct kunit *test, struct model *m, bool late_sets)
-{
-	unsigned int id;
-	int err;
-
-	if (m->ret != PMACTR_MORE) {
-		start_cycle(m);
+	/* A lie of zeros can hide a rise from zero, and a late Set wipes what it likes. */
+	if (model.lies)
 		return;
+
+	/* Only a LID that changed hands excuses a reading that is neither credited nor held. */
+	if (tally->read_at[attr_of(id)] == counter->accepted.at) {
+		counter->credited = counter->accepted;
+		counter->fell_since_credit = counter->fell;
+	} else if (!totals->held && model.moved) {
+		counter->fell |= counter->fell_since_credit;
+		counter->accepted = counter->credited;
+	} else {
+		CHECK(totals->held);
 	}
 
-	if (m->cycle.query.clear & m->wide)
-		KUNIT_FAIL_AND_ABORT(test, "a Set names a counter that has a 64-bit source");
-	err = serve(m, late_sets);
-	m->ret = pmactr_cycle_step(&m->cycle, err, false, m->data, m->now);
-
-	for (id = 0; id < PMACTR_COUNTERS; id++) {
-		u64 total = m->tally.count[id].total;
-
-		if (total < m->published[id] || total > m->truth[id])
-			KUNIT_FAIL_AND_ABORT(test, "%s: %llu after %llu, of %llu events",
-					     pmactr_counters[id].name, total, m->published[id],
-					     m->truth[id]);
-		m->published[id] = total;
+	EQ(total, counter->credited.read);
+	if (!(tally->lower_bound & BIT(id)) && !counter->excused) {
+		EQ(total, counter->credited.exact);
+		exact_after_clears += tally->count[id].own_clears > 0;
 	}
 }
 
-static void totals_never_fall_or_exceed_the_truth(struct kunit *test)
+static void check(void)
 {
-	struct model *m = new_model(test);
-	unsigned int run, i, action;
-	u64 own_clears = 0;
+	unsigned long planned = pmactr_planned(&model.plan);
+	unsigned int i, num, id;
 
-	for (run = 0; run < RUNS; run++) {
-		restart(m);
-		m->wraps = !below(m, 4);
-		for (i = 0; i < STEPS; i++) {
-			action = below(m, 100);
-			if (action < 45) {
-				happen(m);
-			} else if (action < 48) {
-				meddle(m);
-			} else if (action < 53) {
-				clear(m, m->late_set);
-				m->late_set = 0;
-			} else {
-				step(test, m, true);
-			}
+	for (i = 0; i < RIG_NODES; i++) {
+		for (num = 1; num <= rig.nodes[i]->nr_ports; num++) {
+			const struct pmactr_totals *totals = &rig.totals[i][num];
+
+			for_each_set_bit(id, &planned, PMACTR_COUNTERS)
+				check_counter(&rig.nodes[i]->ports[num], totals, id);
+			holds_over_failures += totals->held && !totals->reader;
 		}
-		own_clears += m->tally.count[PMACTR_SYMBOL_ERROR].own_clears;
-		cond_resched();
 	}
-	KUNIT_EXPECT_GT(test, own_clears, RUNS);
+
+	CHECK(!rig.sweeping || !(rig.sweep.query.clear & model.plan.from[PMACTR_WIDE]));
+	if (!rig.sweeping && rig.sweep.finder.sure && rig.at_lid == rig.nodes[rig.bound])
+		model.moved = false;
 }
 
-/* Run until a cycle ends with no lie in it: zeros can hide a rise from zero till then. */
-static void catch_up(struct kunit *test, struct model *m)
+static void act(void)
 {
-	bool lied = false;
+	struct sim_node *node = below(4) ? rig.at_lid : rig.nodes[below(RIG_NODES)];
+	struct sim_port *port = &node->ports[1 + below(node->nr_ports)];
+	unsigned int dice = below(1000);
 
-	do {
-		if (m->ret != PMACTR_MORE)
-			lied = false;
-		step(test, m, false);
-		lied |= m->lied;
-	} while (m->ret || lied);
+	if (dice < 250)
+		happen(port, any_counter());
+	else if (dice < 256)
+		meddle(port, any_counter());
+	else if (dice < 276)
+		misbehave(below(4) || !node->kind->is_switch ? port : node->ports);
+	else if (dice < 286)
+		rig.lose_smps = 1 + below(3);
+	else if (dice < 296)
+		rig_cancel();
+	else if (dice < 299)
+		rig.fail_allocations = 1;
+	else if (dice < 302)
+		move_lid();
+	else
+		step();
 }
 
-/* Here nothing happens between two readings of a cycle, so every loss can be seen. */
-static void totals_are_exact_or_flagged(struct kunit *test)
+static void one_run(unsigned int seed)
 {
-	unsigned int run, round, i, id, exact = 0;
-	struct model *m = new_model(test);
-	unsigned long unflagged;
+	static const u64 masks[] = { 0, 0x0200, 0x1400, 0x5a00, 0x9000, WIDE_CAPS, 0x200000000 };
+	unsigned int i;
+	u64 caps;
 
-	for (run = 0; run < RUNS; run++) {
-		restart(m);
-		for (round = 0; round < 10; round++) {
-			for (i = 0; i < 10; i++)
-				happen(m);
-			catch_up(test, m);
-			if (!below(m, 10)) {
-				meddle(m);
-				catch_up(test, m);
-			}
-		}
+	srandom(seed);
+	caps = masks[below(ARRAY_SIZE(masks))];
+	if (below(4))
+		rig_switches(PORTS, caps);
+	else
+		rig_local(caps);
 
-		unflagged = pmactr_tally_present(&m->tally) & ~m->tally.lower_bound;
-		for_each_set_bit(id, &unflagged, PMACTR_COUNTERS) {
-			KUNIT_ASSERT_EQ_MSG(test, m->published[id], m->truth[id], "%s in run %u",
-					    pmactr_counters[id].name, run);
-			exact += m->tally.count[id].own_clears;
-		}
-		cond_resched();
+	memset(&model, 0, sizeof(model));
+	model.plan = pmactr_plan(&pmactr_standard_group, caps, 0);
+	model.lies = !below(4);
+	rig.may_clear = below(8);
+	port(1)->knobs.wrap = !below(4);
+
+	CASE("SEED=%u RUNS=1", seed);
+	for (i = 0; i < STEPS; i++) {
+		act();
+		check();
 	}
-	KUNIT_EXPECT_GT(test, exact, RUNS);
 }
 
-static void random_bytes_as_replies(struct kunit *test)
+static void model_keeps_the_promises(void)
 {
-	struct model *m = new_model(test);
-	unsigned int run, i, id, queries = 0;
+	unsigned int seed = atoi(getenv("SEED") ?: "1"), runs = atoi(getenv("RUNS") ?: "1000"), i;
+
+	for (i = 0; i < runs; i++)
+		one_run(seed + i);
+
+	/* The runs have reached what they are for. */
+	CHECK(runs < 100 || (exact_after_clears > runs && holds_over_failures > runs &&
+			     moves > runs));
+}
+
+static void random_bytes_as_replies(void)
+{
+	u64 before[PMACTR_COUNTERS], seen = 0;
+	unsigned int run, i, id, queries;
+	u8 data[PMACTR_DATA_SIZE] = {};
 	struct pmactr_address to;
 
-	for (run = 0; run < RUNS; run++) {
-		restart(m);
-		for (i = 0; i < 100; i++) {
-			if (m->ret != PMACTR_MORE) {
-				start_cycle(m);
-				queries = 0;
-			}
-			/* Some replies repeat, or nothing would be believed. */
-			if (below(m, 2))
-				prandom_bytes_state(&m->rnd, m->data, sizeof(m->data));
-			if (!pmactr_wire_redirect(m->data, &to))
-				KUNIT_ASSERT_TRUE(test, to.lid && to.qpn);
-			m->ret = pmactr_cycle_step(&m->cycle, 0, false, m->data, m->now);
+	for (run = 0; run < 10000; run++) {
+		if (run % 10 == 0)
+			rig_local(0);
+		rig.now = ktime_add_ms(rig.now, 100000);
+		for (id = 0; id < PMACTR_COUNTERS; id++)
+			before[id] = total(1, id);
 
-			KUNIT_ASSERT_LE(test, ++queries, 25);
-			for (id = 0; id < PMACTR_COUNTERS; id++) {
-				if (m->tally.count[id].total < m->published[id])
-					KUNIT_FAIL_AND_ABORT(test, "total %u fell", id);
-				m->published[id] = m->tally.count[id].total;
-			}
-		}
-		KUNIT_ASSERT_NE(test, m->tally.seen, 0);
-		cond_resched();
+		pmactr_sweep_event(&rig.sweep);
+		EQ(pmactr_sweep_begin(&rig.sweep, rig.now), PMACTR_MORE);
+		queries = 0;
+		do {
+			/* Some replies repeat, or nothing would be believed. */
+			for (i = below(2) * sizeof(data); i < sizeof(data); i++)
+				data[i] = random();
+			CHECK(pmactr_wire_redirect(data, &to) || (to.lid && to.qpn));
+			CHECK(++queries <= 25);
+		} while (pmactr_sweep_step(&rig.sweep, 0, data, rig.now) == PMACTR_MORE);
+
+		for (id = 0; id < PMACTR_COUNTERS; id++)
+			CHECK(total(1, id) >= before[id]);
+		seen += totals(1)->tally.seen != 0;
 	}
+	CHECK(seen > 9000);
 }
 
-static struct kunit_case pmactr_property_cases[] = {
-	KUNIT_CASE_SLOW(totals_never_fall_or_exceed_the_truth),
-	KUNIT_CASE_SLOW(totals_are_exact_or_flagged),
-	KUNIT_CASE_SLOW(random_bytes_as_replies),
+const struct test model_tests[] = {
+	TEST(model_keeps_the_promises),
+	TEST(random_bytes_as_replies),
 	{}
 };
-
-static struct kunit_suite pmactr_property_suite = {
-	.name = "pmactr_property",
-	.test_cases = pmactr_property_cases,
-};
-
-kunit_test_suite(pmactr_property_suite);

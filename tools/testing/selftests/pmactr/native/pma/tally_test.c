@@ -1,155 +1,170 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rules of accumulating, clearing and pacing, one at a time. */
-#include <kunit/test.h>
-
 #include "pma/clearing.h"
+#include "test.h"
 
-#define ID	PMACTR_SYMBOL_ERROR
+#define ID		PMACTR_SYMBOL_ERROR
+#define ms_to_ktime(ms)	ktime_add_ms(0, ms)
 
-static struct pmactr_tally *new_tally(struct kunit *test, bool wide)
+static void source(struct pmactr_tally *tally, unsigned int attr, bool direct)
 {
-	struct pmactr_tally *tally = kunit_kzalloc(test, sizeof(*tally), GFP_KERNEL);
-	struct pmactr_plan plan = { wide ? 0 : BIT(ID), wide ? BIT(ID) : 0 };
+	struct pmactr_plan plan = {};
 
-	KUNIT_ASSERT_NOT_NULL(test, tally);
-	pmactr_tally_source(tally, plan, false);
+	plan.from[attr] = BIT(ID);
+	pmactr_tally_source(tally, &plan, direct);
+}
+
+static struct pmactr_tally *new_tally(bool wide)
+{
+	static struct pmactr_tally tallies[2];
+	static unsigned int used;
+	struct pmactr_tally *tally = &tallies[used++];
+
+	pmactr_tally_init(tally, &pmactr_standard_group, 0);
+	source(tally, wide ? PMACTR_WIDE : PMACTR_NARROW, false);
 	return tally;
 }
 
 static u64 add(struct pmactr_tally *tally, u64 value, unsigned int at_ms)
 {
-	struct pmactr_reading reading = { BIT(ID), tally->plan.wide, { value } };
+	struct pmactr_reading reading = { BIT(ID), pmactr_tally_attr(tally, ID), false, { value } };
 
-	if (!reading.wide)
-		pmactr_pace_observe(tally, &reading, ms_to_ktime(at_ms));
-	pmactr_tally_add(tally, &reading);
+	if (reading.attr == PMACTR_NARROW)
+		pmactr_clearing_observe(tally, &reading, 1000, ms_to_ktime(at_ms));
+	pmactr_tally_add(tally, &reading, ms_to_ktime(at_ms));
 	return tally->count[ID].total;
 }
 
 static bool believes(const struct pmactr_tally *tally, u64 value, s64 before)
 {
-	struct pmactr_reading reading = { BIT(ID), false, { value } };
-	struct pmactr_reading witness = { BIT(ID), false, { before } };
+	struct pmactr_reading reading = { BIT(ID), PMACTR_NARROW, false, { value } };
+	struct pmactr_reading witness = { BIT(ID), PMACTR_NARROW, false, { before } };
 
 	return pmactr_tally_believes(tally, &reading, before < 0 ? NULL : &witness);
 }
 
-static void a_narrow_fall_adds_the_reading(struct kunit *test)
+static void a_narrow_fall_adds_the_reading(void)
 {
-	struct pmactr_tally *tally = new_tally(test, false);
+	struct pmactr_tally *tally = new_tally(false);
 
-	KUNIT_EXPECT_EQ(test, add(tally, 100, 0), 100);
-	KUNIT_EXPECT_EQ(test, add(tally, 130, 0), 130);
-	KUNIT_EXPECT_EQ(test, tally->lower_bound, 0);
-	KUNIT_EXPECT_EQ(test, add(tally, 7, 0), 137);
-	KUNIT_EXPECT_EQ(test, tally->lower_bound, BIT(ID));
+	EQ(add(tally, 100, 0), 100);
+	EQ(add(tally, 130, 0), 130);
+	EQ(tally->lower_bound, 0);
+	EQ(add(tally, 7, 0), 137);
+	EQ(tally->lower_bound, BIT(ID));
 }
 
-static void a_wide_fall_adds_nothing(struct kunit *test)
+static void a_wide_fall_adds_nothing(void)
 {
-	struct pmactr_tally *tally = new_tally(test, true);
+	struct pmactr_tally *tally = new_tally(true);
 
 	add(tally, 100, 0);
-	KUNIT_EXPECT_EQ(test, add(tally, 70, 0), 100);
-	KUNIT_EXPECT_EQ(test, add(tally, 75, 0), 105);
-	KUNIT_EXPECT_EQ(test, add(tally, U64_MAX - 1, 0), U64_MAX);
+	EQ(add(tally, 70, 0), 100);
+	EQ(add(tally, 75, 0), 105);
+	EQ(add(tally, U64_MAX - 1, 0), U64_MAX);
 }
 
-static void a_set_excuses_one_reading(struct kunit *test)
+static void a_set_excuses_one_reading(void)
 {
-	struct pmactr_tally *tally = new_tally(test, false);
+	struct pmactr_tally *tally = new_tally(false);
 
 	add(tally, 100, 0);
 	tally->cleared = BIT(ID);
 	add(tally, 50, 0);
-	KUNIT_EXPECT_EQ(test, tally->lower_bound, 0);
+	EQ(tally->lower_bound, 0);
 	tally->cleared = BIT(ID);
 	add(tally, 50, 0);
 	add(tally, 0, 0);
-	KUNIT_EXPECT_EQ(test, tally->lower_bound, BIT(ID));
+	EQ(tally->lower_bound, BIT(ID));
 }
 
-static void falls_and_ceilings_need_a_witness(struct kunit *test)
+static void falls_and_ceilings_need_a_witness(void)
 {
-	struct pmactr_tally *tally = new_tally(test, false);
+	struct pmactr_tally *tally = new_tally(false);
 
 	add(tally, 100, 0);
-	KUNIT_EXPECT_TRUE(test, believes(tally, 100, -1));
-	KUNIT_EXPECT_FALSE(test, believes(tally, 5, -1));
-	KUNIT_EXPECT_FALSE(test, believes(tally, 0, 5));
-	KUNIT_EXPECT_TRUE(test, believes(tally, 6, 5));
-	KUNIT_EXPECT_FALSE(test, believes(tally, 65535, 5));
-	KUNIT_EXPECT_TRUE(test, believes(tally, 65535, 65535));
+	CHECK(believes(tally, 100, -1));
+	CHECK(!believes(tally, 5, -1));
+	CHECK(!believes(tally, 0, 5));
+	CHECK(believes(tally, 6, 5));
+	CHECK(!believes(tally, 65535, 5));
+	CHECK(believes(tally, 65535, 65535));
 }
 
-static void another_transport_adds_nothing_at_first(struct kunit *test)
+static void another_transport_adds_nothing_at_first(void)
 {
-	struct pmactr_tally *tally = new_tally(test, false);
+	struct pmactr_tally *tally = new_tally(false);
 
 	add(tally, 100, 0);
-	pmactr_tally_source(tally, tally->plan, true);
-	KUNIT_EXPECT_FALSE(test, believes(tally, 900, -1));
-	KUNIT_EXPECT_EQ(test, add(tally, 900, 0), 100);
-	KUNIT_EXPECT_EQ(test, add(tally, 901, 0), 101);
+	source(tally, PMACTR_NARROW, true);
+	CHECK(!believes(tally, 900, -1));
+	EQ(add(tally, 900, 0), 100);
+	EQ(add(tally, 901, 0), 101);
 }
 
-static void a_rate_brings_clearing_and_polling_forward(struct kunit *test)
+static void a_rate_brings_clearing_and_polling_forward(void)
 {
-	struct pmactr_tally *tally = new_tally(test, false);
+	struct pmactr_tally *tally = new_tally(false);
 
 	add(tally, 0, 0);
-	KUNIT_EXPECT_EQ(test, pmactr_pace_poll_ms(tally, 0), UINT_MAX);
+	EQ(pmactr_clearing_poll_ms(tally, BIT(ID), 0), UINT_MAX);
 	add(tally, 16383, 100);
-	KUNIT_EXPECT_EQ(test, pmactr_pace_to_clear(tally, 1000, 0), 0);
+	EQ(pmactr_clearing_due(tally, BIT(ID), 1000, 0), 0);
 	add(tally, 32766, 200);
-	KUNIT_EXPECT_EQ(test, pmactr_pace_poll_ms(tally, 0), 100);
-	KUNIT_EXPECT_EQ(test, pmactr_pace_to_clear(tally, 1000, 0), BIT(ID));
-	KUNIT_EXPECT_EQ(test, pmactr_pace_to_clear(tally, 150, 0), 0);
+	EQ(pmactr_clearing_poll_ms(tally, BIT(ID), 0), 100);
+	EQ(pmactr_clearing_due(tally, BIT(ID), 1000, 0), BIT(ID));
+	EQ(pmactr_clearing_due(tally, BIT(ID), 150, 0), 0);
 	add(tally, 65000, 201);
-	KUNIT_EXPECT_EQ(test, pmactr_pace_poll_ms(tally, 0), 10);
+	EQ(pmactr_clearing_poll_ms(tally, BIT(ID), 0), 10);
 }
 
-static void a_ceiling_doubles_the_rate(struct kunit *test)
+static void a_ceiling_doubles_the_rate(void)
 {
-	struct pmactr_tally *tally = new_tally(test, false);
+	struct pmactr_tally *tally = new_tally(false);
 
 	add(tally, 0, 0);
 	add(tally, 65535, 1000);
 	tally->cleared = BIT(ID);
 	add(tally, 0, 1001);
-	KUNIT_EXPECT_EQ(test, pmactr_pace_poll_ms(tally, 0), 250);
+	EQ(pmactr_clearing_poll_ms(tally, BIT(ID), 0), 250);
 }
 
-static void three_futile_sets_pause_a_minute(struct kunit *test)
+static void three_futile_sets_pause_a_minute(void)
 {
-	struct pmactr_tally *tally = new_tally(test, false);
+	struct pmactr_tally *tally = new_tally(false);
 	int i;
 
 	add(tally, 60000, 0);
 	for (i = 0; i < 3; i++) {
-		tally->cleared = pmactr_pace_to_clear(tally, 1000, 0);
-		KUNIT_EXPECT_EQ(test, tally->cleared, BIT(ID));
+		tally->cleared = pmactr_clearing_due(tally, BIT(ID), 1000, 0);
+		EQ(tally->cleared, BIT(ID));
 		add(tally, 60000, 0);
 	}
-	KUNIT_EXPECT_EQ(test, pmactr_pace_to_clear(tally, 1000, ms_to_ktime(59999)), 0);
-	KUNIT_EXPECT_EQ(test, pmactr_pace_to_clear(tally, 1000, ms_to_ktime(60000)), BIT(ID));
+	EQ(pmactr_clearing_due(tally, BIT(ID), 1000, ms_to_ktime(59999)), 0);
+	EQ(pmactr_clearing_due(tally, BIT(ID), 1000, ms_to_ktime(60000)), BIT(ID));
 }
 
-static struct kunit_case pmactr_tally_cases[] = {
-	KUNIT_CASE(a_narrow_fall_adds_the_reading),
-	KUNIT_CASE(a_wide_fall_adds_nothing),
-	KUNIT_CASE(a_set_excuses_one_reading),
-	KUNIT_CASE(falls_and_ceilings_need_a_witness),
-	KUNIT_CASE(another_transport_adds_nothing_at_first),
-	KUNIT_CASE(a_rate_brings_clearing_and_polling_forward),
-	KUNIT_CASE(a_ceiling_doubles_the_rate),
-	KUNIT_CASE(three_futile_sets_pause_a_minute),
+static void two_histories_of_a_port_are_not_added_up(void)
+{
+	struct pmactr_tally *older = new_tally(false), *newer = new_tally(false);
+
+	add(older, 100, 0);
+	add(newer, 50100, 10);
+	newer->cleared = BIT(ID);
+	add(newer, 0, 20);
+	pmactr_tally_merge(older, newer);
+	EQ(add(older, 5, 30), 50105);
+}
+
+const struct test tally_tests[] = {
+	TEST(a_narrow_fall_adds_the_reading),
+	TEST(a_wide_fall_adds_nothing),
+	TEST(a_set_excuses_one_reading),
+	TEST(falls_and_ceilings_need_a_witness),
+	TEST(another_transport_adds_nothing_at_first),
+	TEST(a_rate_brings_clearing_and_polling_forward),
+	TEST(a_ceiling_doubles_the_rate),
+	TEST(three_futile_sets_pause_a_minute),
+	TEST(two_histories_of_a_port_are_not_added_up),
 	{}
 };
-
-static struct kunit_suite pmactr_tally_suite = {
-	.name = "pmactr_tally",
-	.test_cases = pmactr_tally_cases,
-};
-
-kunit_test_suite(pmactr_tally_suite);

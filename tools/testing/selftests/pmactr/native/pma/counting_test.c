@@ -1,0 +1,224 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Totals equal the true counts, on a PMA that behaves. */
+#include "rig.h"
+
+#define ERRORS		GENMASK(PMACTR_VL15_DROPPED, PMACTR_SYMBOL_ERROR)
+#define TRAFFIC		GENMASK(PMACTR_RCV_PACKETS, PMACTR_XMIT_DATA)
+#define CASTS		GENMASK(PMACTR_MULTICAST_RCV, PMACTR_UNICAST_XMIT)
+#define WAIT		BIT(PMACTR_XMIT_WAIT)
+#define BASE		(ERRORS | TRAFFIC)
+#define ALL		GENMASK(PMACTR_COUNTERS - 1, 0)
+#define SYMBOL		BIT(PMACTR_SYMBOL_ERROR)
+
+static void each_mask_gives_its_counters(void)
+{
+	static const struct {
+		u64 caps;
+		unsigned long present, wide;
+	} masks[] = {
+		{ 0x0000, BASE, 0 },
+		{ 0x0200, BASE | CASTS, TRAFFIC | CASTS },
+		{ 0x1400, BASE | WAIT, TRAFFIC },
+		{ 0x1600, BASE | WAIT | CASTS, TRAFFIC | CASTS },
+		{ 0x5a00, BASE | WAIT | CASTS, TRAFFIC | CASTS },
+		{ 0x9000, BASE | WAIT | BIT(PMACTR_QP1_DROPPED), 0 },
+		{ 0x200005300, BASE | WAIT | CASTS, BASE | WAIT | CASTS },
+		{ 0x200000000, BASE, ERRORS },
+		{ 0x200009200, ALL, ALL },
+	};
+	const struct pmactr_tally *tally = &rig.totals[0][1].tally;
+	unsigned int i, id, round;
+
+	for (i = 0; i < ARRAY_SIZE(masks); i++) {
+		CASE("%llx", masks[i].caps);
+		rig_local(masks[i].caps);
+		burst(1);
+		expect_exact(1, 0);
+		EQ(pmactr_tally_present(tally), masks[i].present);
+		EQ(tally->plan.from[PMACTR_WIDE], masks[i].wide);
+
+		/* Each narrow counter passes its ceiling, three quarters at a time. */
+		for (round = 0; round < 2; round++) {
+			for_each_set_bit(id, &masks[i].present, PMACTR_COUNTERS)
+				*truth(1, id) += 3ULL << (pmactr_tally_field(tally, id)->width - 2)
+						      >> (masks[i].wide & BIT(id) ? 12 : 0);
+			expect_exact(1, 0);
+		}
+		EQ(port(1)->calls.wide_gets > 0, masks[i].wide != 0);
+		EQ(port(1)->calls.narrow_gets > 0, masks[i].wide != masks[i].present);
+	}
+}
+
+static void a_counter_is_cleared_alone_at_three_quarters(void)
+{
+	static const u32 cases[][3] = {
+		{ PMACTR_LINK_INTEGRITY, 12, 9 }, { PMACTR_LINK_DOWNED, 192, 2 },
+		{ PMACTR_SYMBOL_ERROR, 49152, 0 }, { PMACTR_XMIT_WAIT, 3U << 30, 16 },
+	};
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(cases); i++) {
+		CASE("%s", pmactr_counters[cases[i][0]].name);
+		rig_local(NARROW_CAPS);
+		*truth(1, cases[i][0]) = cases[i][1] - 1;
+		*truth(1, PMACTR_RCV_ERRORS) = 40000;
+		expect_exact(1, 0);
+		EQ(port(1)->calls.sets, 0);
+
+		++*truth(1, cases[i][0]);
+		expect_exact(1, 0);
+		EQ(port(1)->calls.sets, 1);
+		EQ(port(1)->calls.set_bits, BIT(cases[i][2]));
+	}
+}
+
+static void counters_found_at_their_ceiling_go_on(void)
+{
+	unsigned long full = WAIT | BIT(PMACTR_LINK_DOWNED) | BIT(PMACTR_XMIT_DISCARDS) |
+			     BIT(PMACTR_OVERRUNS);
+	unsigned int id;
+
+	rig_local(NARROW_CAPS);
+	for_each_set_bit(id, &full, PMACTR_COUNTERS)
+		*truth(1, id) = pmactr_ceiling(&pmactr_counters[id].in[PMACTR_NARROW]);
+	*truth(1, PMACTR_SYMBOL_ERROR) = 65534;
+	*truth(1, PMACTR_RCV_ERRORS) = 1;
+	expect_exact(1, full);
+	burst(1);
+	expect_exact(1, full);
+}
+
+static void a_wide_sum_shrinks(void)
+{
+	rig_local(NARROW_CAPS);
+	*truth(1, PMACTR_RCV_DATA) = 1000;
+	expect_exact(1, 0);
+	port(1)->wide_base[sim_id(PMACTR_RCV_DATA)] += 300;
+	expect_exact(1, BIT(PMACTR_RCV_DATA));
+	*truth(1, PMACTR_RCV_DATA) += 50;
+	expect_exact(1, BIT(PMACTR_RCV_DATA));
+}
+
+static void a_narrow_counter_wraps(void)
+{
+	rig_local(NARROW_CAPS);
+	port(1)->knobs.wrap = 1;
+	port(1)->knobs.set_mode = SIM_SET_IGNORED;
+	*truth(1, PMACTR_LINK_DOWNED) = 250;
+	expect_exact(1, 0);
+	*truth(1, PMACTR_LINK_DOWNED) += 10;
+	rig_run_ms(2000);
+	EQ(total(1, PMACTR_LINK_DOWNED), 254);
+	EQ(totals(1)->tally.lower_bound, BIT(PMACTR_LINK_DOWNED));
+}
+
+/* A group that the module does not have, made of rows alone. */
+static const struct pmactr_counter other_counters[] = {
+	{ "first", .in = { [1] = { 14, 0, 16, 6 } } },
+	{ "second", .in = { { 8, 0, 64 } } },
+};
+
+static const struct pmactr_group other_group = {
+	.gate = PMACTR_CAP_XMIT_WAIT,
+	.nr_counters = ARRAY_SIZE(other_counters),
+	.counters = other_counters,
+	.attributes = { { "wide", 0x1d, 72 }, { "narrow", 0x12, 44, true } },
+};
+
+static void another_group_needs_only_its_table(void)
+{
+	rig_switches(2, NARROW_CAPS);
+	pmactr_totals_init(&rig.totals[0][2], &other_group, rig.now);
+	*truth(2, PMACTR_XMIT_DISCARDS) = 60000;
+	*truth(2, PMACTR_XMIT_DATA) = 7;
+	burst(1);
+	expect_exact(1, 0);
+	*truth(2, PMACTR_XMIT_DISCARDS) += 10000;
+	expect_exact(1, 0);
+	EQ(total(2, 0), 70000);
+	EQ(total(2, 1), 7);
+	EQ(port(2)->calls.set_bits, BIT(6));
+
+	rig_switches(2, NARROW_CAPS & ~other_group.gate);
+	pmactr_totals_init(&rig.totals[0][2], &other_group, rig.now);
+	expect_exact(1, 0);
+	EQ(port(2)->calls.narrow_gets + port(2)->calls.wide_gets, 0);
+}
+
+/* As a local port does when its link goes or returns, to a PMA with these masks. */
+static void stand_in(bool on, u64 caps)
+{
+	rig_cancel();
+	rig.sweep.pma = (struct pmactr_pma){ .direct = on, .stand_in = on };
+	port(1)->knobs.mask = (u16)caps;
+	port(1)->knobs.mask2 = caps >> 32;
+}
+
+static void a_stand_in_reads_errors_and_counts_nothing_twice(void)
+{
+	rig_local(0);
+	burst(1);
+	expect_exact(1, 0);
+
+	stand_in(true, 0);
+	*truth(1, PMACTR_SYMBOL_ERROR) += 50000;
+	*truth(1, PMACTR_XMIT_DATA) += 100;
+	rig_run_ms(3000);
+	EQ(total(1, PMACTR_SYMBOL_ERROR), *truth(1, PMACTR_SYMBOL_ERROR));
+	EQ(total(1, PMACTR_XMIT_DATA), *truth(1, PMACTR_XMIT_DATA) - 100);
+	EQ(port(1)->calls.sets, 1);
+	CHECK(pmactr_tally_age_ms(&totals(1)->tally, rig.now) >= 3000);
+
+	burst(1);
+	stand_in(false, 0);
+	expect_exact(1, 0);
+}
+
+static void a_link_that_never_trained_hands_over_to_any_agent(void)
+{
+	static const u64 agents[] = { NARROW_CAPS, WIDE_CAPS };
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(agents); i++) {
+		CASE("%llx", agents[i]);
+		rig_local(0);
+		stand_in(true, PMACTR_CAP_EXTENDED);
+		*truth(1, PMACTR_LINK_RECOVERY) = 9;
+		*truth(1, PMACTR_SYMBOL_ERROR) = 50000;
+		expect_exact(1, 0);
+		EQ(pmactr_tally_present(&totals(1)->tally), ERRORS);
+		CHECK(pmactr_tally_age_ms(&totals(1)->tally, rig.now) <= 1000);
+
+		burst(1);
+		stand_in(false, agents[i]);
+		expect_exact(1, 0);
+	}
+}
+
+static void a_stand_in_leaves_a_counter_whose_field_it_lacks(void)
+{
+	rig_local(WIDE_CAPS);
+	burst(1);
+	expect_exact(1, 0);
+
+	stand_in(true, PMACTR_CAP_EXTENDED);
+	burst(1);
+	rig_run_ms(3000);
+	EQ(port(1)->calls.narrow_gets, 0);
+
+	stand_in(false, WIDE_CAPS);
+	expect_exact(1, 0);
+}
+
+const struct test counting_tests[] = {
+	TEST(each_mask_gives_its_counters),
+	TEST(a_counter_is_cleared_alone_at_three_quarters),
+	TEST(counters_found_at_their_ceiling_go_on),
+	TEST(a_wide_sum_shrinks),
+	TEST(a_narrow_counter_wraps),
+	TEST(another_group_needs_only_its_table),
+	TEST(a_stand_in_reads_errors_and_counts_nothing_twice),
+	TEST(a_link_that_never_trained_hands_over_to_any_agent),
+	TEST(a_stand_in_leaves_a_counter_whose_field_it_lacks),
+	{}
+};
