@@ -25,7 +25,7 @@ SOURCES = find $(1) -type f ! -name '*.o' ! -name '*.ko' ! -name '*.mod*' ! -nam
 	! -name '*.pyc' ! -path tools/pmactr/pmactr
 
 .PHONY: modules tools install dkms-source dkms-install dkms-uninstall deb dist demo shell check \
-	lint bench docs test-modules clean help kdir guest
+	check-deep lint bench docs test-modules clean help kdir guest
 
 modules: kdir ## build pmactr.ko for the running kernel, or for KVER= or KDIR=
 	+$(KBUILD) M=$(CURDIR) modules
@@ -67,11 +67,14 @@ demo: guest ## watch pmactr beside the kernel's own counter, in a virtual machin
 shell: guest ## get a prompt in that virtual machine
 	@$(VM)/boot.sh -i build/$(KERNEL) $(VM)/demo.sh shell
 
-check: ## run the linters and all tests, or only ONLY='pattern' of the jobs
-	@$(VM)/check.sh '$(ONLY)'
+check: ## run the linters and the main tests, or only ONLY='pattern' of the jobs
+	@$(VM)/check.sh quick '$(ONLY)'
+
+check-deep: ## run the rest: other kernels, KASAN, races, packages; takes ONLY= too
+	@$(VM)/check.sh deep '$(ONLY)'
 
 lint: ## run only the linters and type checkers
-	@$(VM)/check.sh lint
+	@$(VM)/check.sh quick lint
 
 bench: guest ## print each speed figure beside its baseline, or only ONLY=name
 	@$(CC) -O2 -Wall -D_GNU_SOURCE -Iinclude/uapi -Itools/pmactr -o build/probe \
@@ -84,17 +87,14 @@ docs: ## build the manual as HTML in build/docs/
 	/usr/bin/python3 -m sphinx -q -W -n -E -C -D project=pmactr \
 		Documentation/infiniband/pmactr build/docs
 
-test-modules: kdir ## build the simulator and the KUnit tests, to run tests on this host
+test-modules: kdir ## build the simulator, to run tests on this host
 	+$(KBUILD) M=$(CURDIR)/$(SELFTESTS)/sim modules
-	+if grep -qs ^CONFIG_KUNIT= $(KDIR)/.config; then \
-		$(KBUILD) M=$(CURDIR)/$(MODULE)/tests CONFIG_INFINIBAND_PMACTR_KUNIT_TEST=m modules; \
-	fi
 
 clean: ## remove all that was built; the cache of test kernels stays
 	$(RM) -r build
 	find . \( -name '*.o' -o -name '*.ko' -o -name '*.mod' -o -name '*.mod.c' -o -name '.*.cmd' \
-		-o -name compat-config.h -o -name Module.symvers -o -name modules.order \
-		-o -path ./tools/pmactr/pmactr \) ! -path './.git/*' -delete
+		-o -name '.*.d' -o -name compat-config.h -o -name Module.symvers \
+		-o -name modules.order -o -path ./tools/pmactr/pmactr \) ! -path './.git/*' -delete
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
@@ -107,7 +107,7 @@ kdir:
 	@echo "Building for $(RELEASE) against $(if $(OFED),the ib_core in $(OFED),its own ib_core)"
 
 dkms-source:
-	$(call SOURCES,Kbuild Makefile dkms.conf drivers include) ! -path '*/tests/*' \
+	$(call SOURCES,Kbuild Makefile dkms.conf drivers include) \
 		-exec install -D -m 644 {} $(DESTDIR)$(DKMS_DIR)/{} \;
 	chmod +x $(DESTDIR)$(DKMS_DIR)/$(MODULE)/compat/probe.sh
 

@@ -52,7 +52,7 @@ def test_a_port_that_is_down_keeps_what_it_had():
     adapter(ports=2, link=0)
     first = SimPort("sim0", 1)
     first.event(symbol_error=2)
-    load()
+    load(transport="agent")
     first.set(link=1)
     first.reach("ok")
     first.set(link=0)

@@ -49,19 +49,45 @@ def test_twelve_ports():
         wait(lambda: port.companion().hw_counters().get("port_rcv_data"), port.number)
 
 
-@cases("agent", "direct")
+@cases("auto", "agent", "direct")
 def test_link_flap(transport):
     port = adapter()
-    load(transport=transport)
+    direct_calls = port.get("direct_calls")
+    load(transport=transport, interval_ms=100)
     port.check()
     port.set(link=0)
-    if transport == "agent":
-        port.reach("link_down")
+    port.reach("ok" if transport == "direct" else "link_down")
     port.event(link_downed=1)
-    wait(lambda: port.total("link_downed"), int(transport == "direct"))
+    if transport == "agent":
+        wait(lambda: int(port.status("age_ms")) > 300)
+        eq((port.total("link_downed"), port.get("direct_calls")), (0, direct_calls))
+    else:
+        wait(lambda: port.total("link_downed"), 1)
     port.set(link=1)
     port.check()
-    eq(port.status("transport"), transport)
+    eq(port.status("transport"), "direct" if transport == "direct" else "agent")
+
+
+@cases("plain", "mlx5")
+def test_a_link_that_never_trains(kind):
+    """On mlx5 the driver sees half of the traffic, so mixing the two would show."""
+    port = adapter(kind=kind, link=0)
+    port.event(link_error_recovery=9, port_rcv_data=1000)
+    load()
+    wait(lambda: port.total("link_error_recovery"), 9)
+    for count in 209, 409:
+        port.event(link_error_recovery=200)
+        wait(lambda: port.total("link_error_recovery"), count)
+    wait(lambda: port.companion().hw_counters().get("link_error_recovery"), 409)
+    eq((port.status("state"), "port_rcv_data" in port.totals()), ("link_down", False))
+
+    for _ in range(2):
+        port.set(link=1)
+        port.check()
+        port.set(link=0)
+        port.reach("link_down")
+        port.event(**burst())
+        wait(lambda: port.total("link_downed"), port.get("link_downed"))
 
 
 def test_new_lid_and_pkey_table():
@@ -104,7 +130,7 @@ def test_an_agent_that_had_an_answer_stays():
 def test_driver_reload(bus, counters):
     port = adapter(bus=bus)
     port.event(symbol_error=50000, link_downed=9, port_rcv_data=1000)
-    load()
+    load(transport="agent")
     port.check()
     sim("unbind", "sim0")
     if counters == "zeroed":

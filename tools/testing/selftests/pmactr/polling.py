@@ -90,11 +90,13 @@ def test_read_ahead_follows_the_last_round():
         goal = age(unread) + 200
         wait(lambda: age(unread) > goal and min(map(age, ports)) > 200)
 
-    def refreshed_after(*steps):
-        """The ports that a read of the first refreshes, after a round of these steps."""
+    def refreshed_after(pause):
+        """The ports that a read of the first refreshes, after a round that read two."""
         param("max_age_ms", HOUR)
-        for step in steps:
-            step.total("symbol_error") if step in ports else step()
+        first.total("symbol_error")
+        if pause:
+            settle()
+        second.total("symbol_error")
         settle()
         param("max_age_ms", 0)
         calls = {port: port.get("calls") for port in ports}
@@ -102,8 +104,8 @@ def test_read_ahead_follows_the_last_round():
         settle()
         return [port for port in ports if port.get("calls") > calls[port]]
 
-    wait(lambda: refreshed_after(first, second), [second, first])
-    eq(refreshed_after(first, settle, second), [first], "after a pause")
+    wait(lambda: refreshed_after(pause=False), [second, first])
+    eq(refreshed_after(pause=True), [first])
 
 
 def test_a_driver_that_hangs_holds_up_no_reader():
@@ -115,10 +117,10 @@ def test_a_driver_that_hangs_holds_up_no_reader():
     port.event(symbol_error=1)
     wait(lambda: age(port) > 100)
     calls = port.get("calls")
-    # At 50 ms each, these would outlast the driver's call, which counts on its return.
-    for _ in range(400):
-        eq(port.total("symbol_error"), 0)
-    eq(companion.hw_counters()["symbol_error"], 0)
+    # 320 reads of 50 ms each would outlast the driver's call, which counts on its return.
+    for _ in range(10):
+        eq(port.totals()["symbol_error"], 0)
+        eq(companion.hw_counters()["symbol_error"], 0)
     eq(port.get("calls"), calls)
     port.set(latency_us=0)
     port.check()

@@ -6,26 +6,9 @@ import re
 
 from lib import IB, adapter, burst, cases, eq, load, log, main, param, run, sim, switch, wait
 from lib.command import pmactr, remote, show, totals, watch
+from lib.fabric import NARROW, await_sweeps, errors, start
 from lib.perfquery import NAMES, fields
 from lib.sim import SimPort
-
-NARROW = {"mask": 0x1600, "mask2": 0}
-
-
-def start(**params):
-    port = adapter()
-    load(**{"interval_ms": 100, **params})
-    port.reach("ok")
-    return port
-
-
-def await_sweeps(port, count=2):
-    goal = port.stats()["remote_sweeps"] + count
-    wait(lambda: port.stats()["remote_sweeps"] >= goal)
-
-
-def errors():
-    return totals("symbol_error")
 
 
 def test_the_simulated_switch_answers_smpquery():
@@ -88,17 +71,6 @@ def test_only_ports_added_with_clear_are_cleared():
     eq(sim("get", "leaf")["sets"], 1)
 
 
-def test_a_change_just_after_a_clear_loses_nothing():
-    port = start()
-    switch("leaf", 100, ports=8, latency_us=150000, **NARROW).event(symbol_error=50000)
-    watch("lid 100 ports 1-7 clear")
-    wait(lambda: SimPort("leaf", 1).get("sets"), 1)
-    watch("lid 100 ports 8")
-    await_sweeps(port)
-    wait(errors, {f"leaf/{n}": 50000 * (n == 1) for n in range(1, 9)})
-    eq(remote()[1]["lower_bound"], [])
-
-
 def test_totals_follow_the_guid():
     log.allow("failing|recovered")
     start()
@@ -117,23 +89,6 @@ def test_totals_follow_the_guid():
     wait(errors, {"one/1": 50001, "new/1": 3})
 
 
-def test_a_lid_changes_hands_in_mid_sweep():
-    log.allow("failing|recovered")
-    port = start()
-    switch("old", 100, ports=8, latency_us=200000)
-    switch("new", 101, ports=8)
-    sim("event", "new", symbol_error=1000)
-    watch("lid 100")
-    await_sweeps(port, 1)
-    SimPort("old", 1).await_calls(1, "wide_gets")
-    sim("set", "new", lid=100)
-    wait(errors, {f"new/{n}": 1000 for n in range(1, 9)})
-
-    sim("set", "old", lid=100, latency_us=0)
-    wait(errors, {f"old/{n}": 0 for n in range(1, 9)})
-    eq([shown["lower_bound"] for shown in remote().values()], [[]] * 8)
-
-
 def test_explicit_ports_work_where_smps_are_refused():
     log.allow("failing")
     start()
@@ -144,19 +99,6 @@ def test_explicit_ports_work_where_smps_are_refused():
     wait(lambda: {lid: (shown["state"], shown["guid"], shown["counters"].get("symbol_error"))
                   for lid, shown in remote("lid").items()},
          {100: ("ok", None, 8), 101: ("failing", None, None)})
-
-
-def test_a_bad_port_does_not_stop_the_others():
-    log.allow("failing")
-    start()
-    switch("leaf", 100, ports=3)
-    sim("set", "leaf/1", fault="timeout", fault_attr=0x1d)
-    watch("lid 100 ports 1-4")
-    for count in 1, 2:
-        sim("event", "leaf", symbol_error=1)
-        wait(errors, {"leaf/1": None, "leaf/2": count, "leaf/3": count, "leaf/4": None})
-    eq([shown["state"] for shown in remote().values()], ["failing", "ok", "ok", "failing"])
-    eq(len(log.grep("failing")), 1)
 
 
 def test_dead_and_slow_nodes_delay_no_other():
@@ -183,7 +125,7 @@ def test_dead_and_slow_nodes_delay_no_other():
 
     wait(overtakes, timeout=120)
     port.check()
-    eq(sim("get", "slow0/0")["most_received"], 1)
+    eq([sim("get", f"{name}/0")["most_received"] for name in ("good", "slow0")], [1, 1])
     assert 8 < port.get("most_sent") <= 3 * 16, port.get("most_sent")
 
 

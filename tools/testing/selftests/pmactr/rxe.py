@@ -14,10 +14,10 @@ def test_totals_equal_the_drivers_own():
     port.reach("ok")
 
     # Peers that spin starve the driver's own threads, until it does little but retransmit.
-    options = "--events", "--size=1024", "--iters=25"
+    options = "--events", "--size=4096", "--iters=100"
     for _ in range(2):
         server = rxe.pingpong(*options)
-        wait(lambda: ":4853 " in read("/proc/net/tcp") + read("/proc/net/tcp6"))
+        wait(lambda: ":4853 " in read("/proc/net/tcp"))
         client = rxe.pingpong(*options, client=True)
         eq((client.wait(120), server.wait(120)), (0, 0))
         rxe.link("down")
@@ -30,7 +30,7 @@ def test_totals_equal_the_drivers_own():
                 "link_downed": stats["link_downed"]}
     wait(lambda: port.totals() == own())
     totals = port.totals()
-    assert totals["port_xmit_data"] >= 100 * 1024 // 4 and totals["link_downed"] >= 2, totals
+    assert totals["port_xmit_data"] >= 400 * 1024 and totals["link_downed"] >= 2, totals
     eq({name: int(read(f"{port.path}/counters/{name}")) for name in totals}, totals)
     eq(port.companion().rdma_statistic(), totals)
     eq((port.status("transport"), port.lower_bound()), ("direct", set()))

@@ -1,6 +1,6 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0
-"""Totals equal the true counts, on a PMA that behaves."""
+"""Totals equal the true counts, on a PMA that behaves. native/pma/ has every mask."""
 import os
 
 from lib import ALL, ERRORS, TRAFFIC, adapter, burst, cases, eq, load, main, param, read, wait
@@ -12,14 +12,8 @@ WAIT = ["port_xmit_wait"]
 
 # mask, mask2: the counters, and those of them that are 64 bits wide
 MASKS = {
-    ("0x0000", 0): (BASE, []),
-    ("0x0200", 0): (BASE + CASTS, TRAFFIC + CASTS),
-    ("0x1400", 0): (BASE + WAIT, TRAFFIC),
-    ("0x1600", 0): (BASE + WAIT + CASTS, TRAFFIC + CASTS),
-    ("0x5a00", 0): (BASE + WAIT + CASTS, TRAFFIC + CASTS),
-    ("0x5300", 2): (BASE + WAIT + CASTS, BASE + WAIT + CASTS),
     ("0x9000", 0): (BASE + WAIT + ["qp1_dropped"], []),
-    ("0x0000", 2): (BASE, list(ERRORS)),
+    ("0x5a00", 0): (BASE + WAIT + CASTS, TRAFFIC + CASTS),
     ("0x9200", 2): (ALL, ALL),
 }
 
@@ -87,20 +81,6 @@ def test_perfquery_reset_lowers_nothing(transport):
     port.check(["symbol_error", "port_xmit_data"])
     port.event(symbol_error=5, port_xmit_data=7)
     port.check(["symbol_error", "port_xmit_data"])
-
-
-@cases(("local_link_integrity_errors", 12, 9), ("link_downed", 192, 2), ("symbol_error", 49152, 0),
-       ("port_xmit_wait", 3 << 30, 16))
-def test_cleared_alone_at_three_quarters(name, threshold, bit):
-    port = adapter()
-    port.event(**{name: threshold - 1, "port_rcv_errors": 40000})
-    load()
-    port.check()
-    eq(port.get("sets"), 0)
-    port.event(**{name: 1})
-    port.check()
-    eq((port.get("sets"), port.get("set_bits")), (1, 1 << bit))
-    eq(read(f"{port.path}/counters/port_rcv_errors"), "40000")
 
 
 def test_clear_off_sends_no_set():

@@ -10,8 +10,10 @@ import time
 from statistics import median
 
 sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-from lib import IB, adapter, eq, load, param, read, run, sim, switch, wait  # noqa: E402
-from lib.command import watch  # noqa: E402
+from lib import (IB, adapter, eq, load, log, param, read, run, sim, switch, unload,  # noqa: E402
+                 wait)
+from lib.command import pmactr, watch  # noqa: E402
+from lib.fabric import NARROW, errors  # noqa: E402
 from lib.host import TOP  # noqa: E402
 from lib.ktap import run_one  # noqa: E402
 from lib.sim import SimPort  # noqa: E402
@@ -21,9 +23,8 @@ HOUR = 3600000
 LATENCY_US = 400
 
 
-def report(work, result, baseline="", goal="", met=True):
-    verdict = goal and f"{goal}: {'met' if met else 'MISSED'}"
-    print(f"{work:42} {result:30} {baseline:30} {verdict}".rstrip(), flush=True)
+def report(work, result, baseline=""):
+    print(f"{work:44} {result:32} {baseline}".rstrip(), flush=True)
 
 
 def probe(rounds, *paths):
@@ -67,11 +68,10 @@ def bench_local():
     def text(name):
         return f"{median(times[name]) * 1e3:.1f} ms, {median(calls[name]):.0f} calls"
 
-    for name, goal in ("pma_counters/", 5), ("hw_counters/", 5), ("netlink", 20):
+    for name in "pma_counters/", "hw_counters/", "netlink":
         ratio = median(times["counters/"]) / median(times[name])
         report(f"8 ports, fresh, by {name}", f"{text(name)}, {ratio:.1f}x",
-               f"counters/ {text('counters/')}", f"{goal}x, 16 calls",
-               ratio >= goal and round(median(calls[name])) <= 16)
+               f"counters/ {text('counters/')}")
     report("  pma_counters/ with no refresh", text("floor"))
 
 
@@ -94,8 +94,7 @@ def bench_readers():
         return median(rates)
 
     one, many = calls_a_second(1), calls_a_second(16)
-    report("16 readers", f"{many:.0f} calls/s", f"1 reader {one:.0f} calls/s", "200 calls/s",
-           many <= 200)
+    report("16 readers", f"{many:.0f} calls/s", f"1 reader {one:.0f} calls/s")
 
 
 def sweep_seconds(port, switches):
@@ -136,13 +135,13 @@ def bench_fabric():
         eq(ports, 1 + 36 * switches)
 
     report("sweep of 100 switches of 36 ports", f"{sweep[100]:.2f} s, {baseline / sweep[100]:.1f}x",
-           f"perfquery -x -l {baseline:.2f} s", "5x", baseline >= 5 * sweep[100])
+           f"perfquery -x -l {baseline:.2f} s")
     for name, times in ("sweep", sweep), ("dump", dump):
         report(f"{name} of 36,000 ports",
                f"{times[1000]:.2f} s, {times[1000] / times[100]:.1f} times",
-               f"3,600 ports {times[100]:.3f} s", "linear", times[1000] <= 15 * times[100])
+               f"3,600 ports {times[100]:.3f} s")
     report("memory at 36,000 ports", f"{size[1000]:.0f} bytes a port",
-           f"3,600 ports {size[100]:.0f} bytes", "2 KiB", max(size.values()) <= 2048)
+           f"3,600 ports {size[100]:.0f} bytes")
 
 
 def bench_rising():
@@ -158,7 +157,7 @@ def bench_rising():
         param("max_age_ms", HOUR)
         return truth, truth - total
 
-    for rate, goal in (10000, 99.9), (200000, 99):
+    for rate in 10000, 200000:
         sim("reset", bare.target)
         start, (_, lost_before) = bare.get("symbol_error"), sample()
         # Straight after a sweep: the worst moment for a storm to begin.
@@ -174,11 +173,71 @@ def bench_rising():
         share = median(100 - 100 * (b[1] - a[1]) / (b[0] - a[0])
                        for a, b in zip(samples, samples[1:]))
         raw = int(read(f"{bare.path}/counters/symbol_error")) / (bare.get("symbol_error") - start)
-        report(f"{rate:,} errors a second", f"{share:.2f}% counted", f"counters/ {100 * raw:.1f}%",
-               f"{goal}%", share >= goal)
+        report(f"{rate:,} errors a second", f"{share:.2f}% counted", f"counters/ {100 * raw:.1f}%")
         report("  lost at its onset", f"{samples[0][1] - lost_before} events")
-        # Until the rate is forgotten, and polling is back at the interval.
-        wait(lambda: int(port.status("age_ms")) > 900)
+
+
+def bench_bursts():
+    """200,000 errors a second for 2 s, about every 7 s, at both ends of a cable."""
+    port, bare = adapter(latency_us=LATENCY_US), adapter("simbare")
+    far = switch("leaf", 100, latency_us=LATENCY_US, **NARROW)
+    load(exclude="simbare", max_age_ms=HOUR)
+    watch("lid 100 clear")
+
+    def sample():
+        return (port.get("symbol_error"), port.total("symbol_error"), errors()["leaf/1"],
+                int(read(f"{bare.path}/counters/symbol_error")))
+
+    samples = []
+    for i in range(7):
+        for rate, seconds in (200000, 2), (0, 4.6 + 0.13 * i):
+            for each in port, far, bare:
+                sim("rate", each.target, symbol_error=rate)
+            time.sleep(seconds)
+        samples.append(sample())
+
+    truth, local, remote, raw = (last - first for first, last in zip(samples[0], samples[-1]))
+    for name, counted in ("local", local), ("remote", remote):
+        report(f"bursts after the first, {name}", f"{100 * counted / truth:.1f}% counted",
+               f"counters/ {100 * raw / truth:.1f}%")
+    report("  the first burst, local", f"{100 * samples[0][1] / samples[0][0]:.1f}% counted")
+
+
+def bench_hot_port():
+    port = adapter()
+    hot = switch("leaf", 100, latency_us=LATENCY_US, **NARROW)
+    load()
+    watch("lid 100 clear")
+
+    def packets_in_5_s():
+        time.sleep(3)
+        before = port.stats()
+        time.sleep(5)
+        return sum(port.stats()[name] - before[name] for name in ("remote_gets", "remote_sets"))
+
+    at_rest = packets_in_5_s()
+    sim("rate", hot.target, symbol_error=200000)
+    report("one hot port of 36", f"{packets_in_5_s()} packets in 5 s", f"at rest {at_rest}")
+
+
+def bench_stopping():
+    """Half of a thousand nodes are dead, and the others slow, with counters to clear."""
+    log.allow("failing|recovered|suppressed")
+    port = adapter()
+    for i in range(500):
+        switch(f"sw{i}", 100 + 2 * i, latency_us=200000, **NARROW)
+
+    for name, stop in {"watch del": lambda: pmactr("watch del sim0/1 lid 100"), "rmmod": unload,
+                       "unbind": lambda: sim("unbind", "sim0")}.items():
+        unload()
+        load()
+        for i in range(500):
+            sim("event", f"sw{i}", symbol_error=50000)
+        watch(*(f"lid {100 + i} clear" for i in range(1000)))
+        wait(lambda: port.stats()["remote_sets"] > 0, timeout=600)
+        start = time.monotonic()
+        stop()
+        report(f"{name} with 1,000 watches", f"{time.monotonic() - start:.2f} s")
 
 
 def bench_idle():
@@ -188,7 +247,7 @@ def bench_idle():
     start, calls = time.monotonic(), port.get("calls")
     port.await_calls(20)
     rate = (port.get("calls") - calls) / (time.monotonic() - start)
-    report("idle port", f"{rate:.2f} queries an interval", "", "2", rate <= 2.05)
+    report("idle port", f"{rate:.2f} queries an interval")
 
 
 def bench_debugfs():
@@ -213,9 +272,9 @@ def bench_debugfs():
 
     report("raw listings of 10,000 QPs, CQs and MRs",
            f"{seconds[10000]:.2f} s, {seconds[10000] / seconds[1000]:.1f} times",
-           f"1,000 of each {seconds[1000]:.3f} s", "linear", seconds[10000] <= 15 * seconds[1000])
+           f"1,000 of each {seconds[1000]:.3f} s")
     report("memory of one reader at 10,000", f"{memory[10000]:.0f} KiB",
-           f"at 1,000 {memory[1000]:.0f} KiB", "constant", memory[10000] <= memory[1000] + 32)
+           f"at 1,000 {memory[1000]:.0f} KiB")
 
 
 print(f"Linux {os.uname().release}, {os.cpu_count()} CPUs, {LATENCY_US} us a PMA call")

@@ -24,9 +24,22 @@ sparse_with_endian_checks()
 	grep -q 'CHECK .*poller.c' "$BUILD/sparse/log"
 }
 
+# On the objects that the test above has built.
+layers()
+{
+	local layers=$SELFTESTS/host/layers.py module=drivers/infiniband/pmactr
+	local sim=${SELFTESTS#"$TOP/"}/sim
+
+	"$layers" $module "$BUILD/sparse/$module" main,client publish contexts ports mad pma \
+		params,compat,version
+	"$layers" "$sim" "$BUILD/sparse/$sim"
+	"$layers" tools/pmactr tools/pmactr main commands print select kernel records base
+}
+
 kernel_doc()
 {
-	silent "$LINUX/scripts/kernel-doc" -none -Wall drivers/infiniband/pmactr/{.,publish,contexts,ports,mad,pma}/*.[ch] \
+	silent "$LINUX/scripts/kernel-doc" -none -Wall \
+		drivers/infiniband/pmactr/{.,publish,publish/netlink,contexts,ports,mad,pma}/*.[ch] \
 		include/uapi/rdma/*.h
 }
 
@@ -79,5 +92,5 @@ every_test_is_run()
 	done
 }
 
-run_tests checkpatch sparse_with_endian_checks kernel_doc shell_scripts python_sources manual \
-	alert_rules one_version every_test_is_run
+run_tests checkpatch sparse_with_endian_checks layers kernel_doc shell_scripts python_sources \
+	manual alert_rules one_version every_test_is_run

@@ -51,7 +51,7 @@ built_in_for_big_endian_without_debugfs()
 {
 	build powerpc powerpc64-linux-gnu- INFINIBAND_PMACTR=y PPC64=y CPU_BIG_ENDIAN=y
 	contains "$(readelf -h "$out/$DIR/mad/poller.o")" 'big endian'
-	contains "$(ar t "$out/$DIR/built-in.a")" netlink.o
+	contains "$(ar t "$out/$DIR/built-in.a")" family.o
 	[[ $(readelf -Ws "$out/$DIR"/*.o "$out/$DIR"/*/*.o) != *debugfs_* ]]
 }
 

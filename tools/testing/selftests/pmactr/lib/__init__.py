@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """What the tests share. Each test starts with no pmactr and an empty simulator."""
 from .host import IB, Port, load, param, read, run, unload, write
-from .ktap import Skip, cases, defer, eq, log, main, raises, wait
+from .kmsg import log
+from .ktap import Skip, cases, defer, eq, main, raises, wait
 from .sim import ALL, ERRORS, TRAFFIC, adapter, burst, sim, switch
 
 __all__ = [

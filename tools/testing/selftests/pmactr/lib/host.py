@@ -7,7 +7,8 @@ import json
 import os
 import subprocess
 
-from .ktap import defer, eq, fixtures, wait
+from .kmsg import log
+from .ktap import Skip, defer, eq, fixtures, wait
 
 IB = "/sys/class/infiniband"
 HERE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
@@ -44,8 +45,7 @@ def run(*command, check=True, **options):
 def module_file(name):
     """The installed module or, on a host that has none, the one built in this tree."""
     installed = run("modinfo", "-n", name, check=False).stdout.strip()
-    built = {"pmactr": TOP, "pmactr_sim": f"{HERE}/sim",
-             "pmactr_kunit": f"{TOP}/drivers/infiniband/pmactr/tests"}
+    built = {"pmactr": TOP, "pmactr_sim": f"{HERE}/sim"}
     return installed or f"{built[name]}/{name}.ko"
 
 
@@ -89,6 +89,10 @@ def _prepare_host():
 
 
 def _fixture():
+    if os.geteuid():
+        raise Skip("needs root")
+    log.start()
+    defer(log.check)
     _prepare_host()
     defer(unload)
 

@@ -50,16 +50,17 @@ trap 'rm -rf "$job"' EXIT
 # QEMU 7.2's cmpxchg16b, which the slab allocator uses, can leave junk in EFLAGS. If an
 # interrupt keeps that junk, the direction flag may be set, and the next copy runs backwards.
 accel=(-accel "tcg,thread=multi" -cpu "qemu64,cx16=off")
-((cpus > 1)) || accel[1]=tcg,thread=single
+# For maxcpus, see init. With lpj, a CPU that starts late skips its delay calibration.
+late_cpus=(maxcpus=1 lpj=4000000)
+((cpus > 1)) || accel[1]=tcg,thread=single late_cpus=()
 # /dev/kvm can exist, open, and then hang the guest.
 if grep -qwE 'vmx|svm' /proc/cpuinfo && [[ -w /dev/kvm ]]; then
-	accel=(-accel kvm -cpu host)
+	accel=(-accel kvm -cpu host) late_cpus=()
 fi
 
-# Emulated and under KASAN, ACPI's interrupt routing takes so long that it gives up.
-# For maxcpus, see init.
+# Emulated, ACPI's interrupt routing can take so long that it gives up.
 options=(console=ttyS1 panic=-1 oops=panic loglevel=6 log_buf_len=4M mitigations=off
-	tsc=reliable no_timer_check acpi=noirq no_debug_objects maxcpus=1 "${PMACTR_APPEND:-}")
+	tsc=reliable no_timer_check acpi=noirq no_debug_objects "${late_cpus[@]}" "${PMACTR_APPEND:-}")
 
 qemu=(qemu-system-x86_64 "${accel[@]}" -smp "$cpus,sockets=$cpus" -m 3G -nodefaults -display none -no-reboot
 	-kernel "$dir/vmlinuz" -initrd "$dir/initrd"

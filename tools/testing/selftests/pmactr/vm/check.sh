@@ -1,18 +1,21 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# check.sh [PATTERN]: run the jobs whose names match, and count their KTAP results.
+# check.sh quick|deep [PATTERN]: run the jobs whose names match, and count their results.
 set -euo pipefail
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 
-LOGS=$BUILD/logs
-ONLY=${1:-}
+LOGS=$BUILD/logs/${1:?usage: check.sh quick|deep [PATTERN]}
+ONLY=${2:-}
 
-# The tests that need no more than a stock kernel, in shares of about equal cost.
-LOCAL=(totals.py lifecycle.py faults.py drivers.py)
-TOOLS=(polling.py params.py companion.py debugfs.py remote.py netlink.py command.py prometheus.py
-	hwcheck.py)
+# The main cases, in shares of about equal cost.
+LOCAL=(totals.py lifecycle.py faults.py drivers.py failures.py polling.py params.py companion.py
+	debugfs.py objects.py)
+REMOTE=(remote.py sweeps.py netlink.py command.py prometheus.py released.py hwcheck.py)
+# Those that lean on what differs between kernels: ib_core, the MAD layer, sysfs and netlink.
+PORTABILITY=(totals.py lifecycle.py 'failures.py tracepoints' params.py companion.py debugfs.py
+	objects.py 'remote.py peer driver_reload' 'sweeps.py leaving' netlink.py)
 
 # job NAME COMMAND...: whichever worker gets here first runs it.
 job()
@@ -41,49 +44,58 @@ guest()
 	"$VM/boot.sh" "${options[@]}" "$BUILD/$kernel" "$SELFTESTS/run.sh" "$@"
 }
 
-busy_jobs()
+native()
 {
-	job 7.3-tools guest 7.3 1 "${TOOLS[@]}"
-	job 7.3-local guest 7.3 1 "${LOCAL[@]}" failures.py
-	job 7.3-debug guest 7.3 1 kunit.py failslab.py
+	MAKEFLAGS='' strict "$LOGS/$1.build" make -C "$SELFTESTS/native/$1" || return
+	MAKEFLAGS='' make -sC "$SELFTESTS/native/$1" run | sed 's/^/  /'
+}
+
+# Each of these lists is worked off by several workers at once, longest job first.
+quick_jobs()
+{
+	job 6.12-local guest 6.12 1 "${LOCAL[@]}"
+	job 6.12-remote guest 6.12 1 "${REMOTE[@]}"
+	job lint "$SELFTESTS/host/lint.sh"
+	job native-pma native pma
+	job native-command native command
+}
+
+deep_jobs()
+{
+	job 7.3-local guest 7.3 1 "${LOCAL[@]}"
 	job packages "$SELFTESTS/host/packages.sh"
 	job vendor "$SELFTESTS/host/vendor.sh"
 	job tree "$SELFTESTS/host/tree.sh"
-	job lint "$SELFTESTS/host/lint.sh"
-}
-
-# These spend most of their time waiting.
-stock_jobs()
-{
-	local kernel
-
-	for kernel in 6.12 6.1; do
-		job "$kernel-all" guest $kernel 1 "${LOCAL[@]}" failures.py "${TOOLS[@]}" objects.py
-	done
+	job 6.1 guest 6.1 1 "${PORTABILITY[@]}"
+	job 7.3-remote guest 7.3 1 remote.py sweeps.py netlink.py failslab.py
 }
 
 # These need two CPUs that really run at once. Soft-RoCE retransmits if it is kept waiting.
 racing_jobs()
 {
-	job 7.3-races guest 7.3 2 rxe.py objects.py churn.py
-	job 6.12-races guest 6.12 2 churn.py
+	job 7.3-races guest 7.3 2 rxe.py 'objects.py being_read' churn.py
 	job 6.1-races guest 6.1 2 churn.py
 }
 
-"$VM/deps.sh" guest tests lint docs deb
+if [[ $1 == quick ]]; then
+	"$VM/deps.sh" guest tests lint docs
+else
+	"$VM/deps.sh" guest tests deep deb
+fi
 rm -rf "$LOGS"
 mkdir -p "$LOGS"
 MAKEFLAGS='' strict "$BUILD/tools.log" make -C "$TOP/tools/pmactr"
+"$VM/released.sh"
 # Build it with every core, before the jobs compete for them.
-[[ ! 7.3-tools7.3-local7.3-debug7.3-races =~ $ONLY ]] || "$VM/kernel.sh" 7.3 >/dev/null
+[[ $1 == quick || ! 7.3-local7.3-remote7.3-races =~ $ONLY ]] || "$VM/kernel.sh" 7.3 >/dev/null
 say "running; the jobs write to $LOGS as they go"
 
-busy_jobs &
-busy_jobs &
-stock_jobs
-busy_jobs
+# One worker more than there are cores, since a guest often waits.
+for ((worker = 0; worker <= $(nproc); worker++)); do
+	"$1_jobs" &
+done
 wait
-racing_jobs
+[[ $1 == quick ]] || racing_jobs
 
 # A skipped test is not a pass.
 results=$(cat "$LOGS"/*.log | grep -aE '^  (not )?ok ') || die "no job matches '$ONLY'"
@@ -91,5 +103,6 @@ passed=$(grep '^  ok' <<<"$results" | grep -vc '# SKIP' || true)
 failed=$(($(wc -l <<<"$results") - passed))
 echo
 (cd "$LOGS" && grep -aHE '^  (not ok|ok .*# SKIP)' ./*.log) || true
+say "took $((SECONDS / 60)) min $((SECONDS % 60)) s"
 echo "$passed passed, $failed failed"
 ((failed == 0))

@@ -10,8 +10,8 @@ declare -A NEEDS=(
 	[guest]="build-essential gcc-12 kmod cpio xz-utils busybox-static qemu-system-x86 pahole
 		 libelf-dev debian-archive-keyring iproute2 infiniband-diags ibverbs-utils
 		 ibverbs-providers pkg-config libmnl-dev libjson-c-dev python3 util-linux mount"
-	[tests]="bc bison flex libssl-dev prometheus-node-exporter prometheus mmdebstrap git lintian
-		 gcc-powerpc64-linux-gnu"
+	[tests]="prometheus-node-exporter prometheus git"
+	[deep]="bc bison flex libssl-dev mmdebstrap lintian gcc-powerpc64-linux-gnu"
 	[lint]="sparse shellcheck flake8 mypy perl groff-base"
 	[docs]="python3-sphinx"
 	[deb]="build-essential debhelper dh-dkms fakeroot pkg-config libmnl-dev libjson-c-dev"
