@@ -36,7 +36,7 @@ static enum pmactr_stat pmactr_outcome(int err)
  * @request: the attempt
  */
 void pmactr_stats_attempt(struct pmactr_stats *stats, bool remote,
-			    const struct pmactr_request *request)
+			  const struct pmactr_request *request)
 {
 	const struct pmactr_attempt *attempt = &request->attempt;
 	u64 latency_us = ktime_us_delta(request->ended_at, attempt->sent_at);

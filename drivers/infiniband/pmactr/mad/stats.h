@@ -50,7 +50,7 @@ struct pmactr_stats {
 };
 
 void pmactr_stats_attempt(struct pmactr_stats *stats, bool remote,
-			    const struct pmactr_request *request);
+			  const struct pmactr_request *request);
 void pmactr_stats_sweep(struct pmactr_stats *stats, bool remote);
 const char *pmactr_attempt_text(const struct pmactr_attempt *attempt, char *text);
 void pmactr_log_failing(struct ib_device *ibdev, u32 port, const struct pmactr_attempt *attempt);

@@ -12,7 +12,7 @@ static DEFINE_SPINLOCK(pmactr_watched_lock);
 static unsigned int pmactr_watched;
 
 static void pmactr_selected_ports(const struct pmactr_selection *selection,
-			  const struct pmactr_identity *node, unsigned long *ports)
+				  const struct pmactr_identity *node, unsigned long *ports)
 {
 	bitmap_copy(ports, selection->ports, PMACTR_PORT_SET_BITS);
 	if (selection->all)

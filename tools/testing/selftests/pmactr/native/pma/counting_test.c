@@ -39,9 +39,11 @@ static void each_mask_gives_its_counters(void)
 
 		/* Each narrow counter passes its ceiling, three quarters at a time. */
 		for (round = 0; round < 2; round++) {
-			for_each_set_bit(id, &masks[i].present, PMACTR_COUNTERS)
-				*truth(1, id) += 3ULL << (pmactr_tally_field(tally, id)->width - 2)
-						      >> (masks[i].wide & BIT(id) ? 12 : 0);
+			for_each_set_bit(id, &masks[i].present, PMACTR_COUNTERS) {
+				u64 events = 3ULL << (pmactr_tally_field(tally, id)->width - 2);
+
+				*truth(1, id) += masks[i].wide & BIT(id) ? events >> 12 : events;
+			}
 			expect_exact(1, 0);
 		}
 		EQ(port(1)->calls.wide_gets > 0, masks[i].wide != 0);
@@ -79,8 +81,11 @@ static void counters_found_at_their_ceiling_go_on(void)
 	unsigned int id;
 
 	rig_local(NARROW_CAPS);
-	for_each_set_bit(id, &full, PMACTR_COUNTERS)
-		*truth(1, id) = pmactr_ceiling(&pmactr_counters[id].in[PMACTR_NARROW]);
+	for_each_set_bit(id, &full, PMACTR_COUNTERS) {
+		const struct pmactr_field *field = &pmactr_counters[id].in[PMACTR_NARROW];
+
+		*truth(1, id) = pmactr_ceiling(field);
+	}
 	*truth(1, PMACTR_SYMBOL_ERROR) = 65534;
 	*truth(1, PMACTR_RCV_ERRORS) = 1;
 	expect_exact(1, full);

@@ -107,7 +107,9 @@ static void meddle(struct sim_port *port, unsigned int id)
 
 static void misbehave(struct sim_port *port)
 {
-	static const enum sim_fault faults[] = { SIM_TIMEOUT, SIM_REFUSE, SIM_BUSY, SIM_WRONG_ATTR };
+	static const enum sim_fault faults[] = {
+		SIM_TIMEOUT, SIM_REFUSE, SIM_BUSY, SIM_WRONG_ATTR,
+	};
 	static const enum sim_set_mode modes[] = {
 		SIM_SET_WORKS, SIM_SET_WORKS, SIM_SET_WORKS, SIM_SET_IGNORED, SIM_SET_LOST,
 		SIM_SET_UNANSWERED, SIM_SET_THEN_SILENCE, SIM_SET_LATE, SIM_SET_TWICE,

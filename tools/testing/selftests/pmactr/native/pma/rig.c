@@ -133,8 +133,10 @@ static void exchange(void)
 
 	pmactr_wire_encode(&packet.mad, &sweep->query, 1);
 	if (answer(&packet)) {
+		u16 status = be16_to_cpu(packet.mad.mad_hdr.status & ~IB_SMP_DIRECTION);
+
 		rig.now += LATENCY_US * NSEC_PER_USEC;
-		err = pmactr_wire_status(be16_to_cpu(packet.mad.mad_hdr.status & ~IB_SMP_DIRECTION));
+		err = pmactr_wire_status(status);
 		if (!err && !pmactr_wire_answers(&packet.mad, &sweep->query))
 			err = -EBADMSG;
 	} else {
