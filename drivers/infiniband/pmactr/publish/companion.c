@@ -10,6 +10,7 @@
  */
 #include <rdma/ib_sysfs.h>
 
+#include "compat/compat.h"
 #include "params.h"
 #include "publish/companion.h"
 #include "publish/reader.h"

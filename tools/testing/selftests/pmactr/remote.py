@@ -4,8 +4,8 @@
 import glob
 import re
 
-from lib import IB, adapter, burst, cases, eq, load, log, main, param, run, sim, switch, wait
-from lib.command import pmactr, remote, show, totals, watch
+from lib import IB, adapter, burst, cases, eq, log, main, param, run, sim, switch, wait
+from lib.command import pmactr, remote, show, watch
 from lib.fabric import NARROW, await_sweeps, errors, start
 from lib.perfquery import NAMES, fields
 from lib.sim import SimPort
