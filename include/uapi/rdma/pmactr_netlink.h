@@ -41,7 +41,7 @@ enum pmactr_cmd {
  * @PMACTR_A_DEVICE: string, the local RDMA device
  * @PMACTR_A_PORT: u32, the local port
  * @PMACTR_A_STATE: u32, enum pmactr_state
- * @PMACTR_A_AGE_MS: u64, time since the last good reading, or since the port was found
+ * @PMACTR_A_AGE_MS: u64, age of the oldest total, or time since the port was found
  * @PMACTR_A_DIRECT: flag, read through the driver rather than the MAD agent
  * @PMACTR_A_DATA_OCTETS: u32, octets in one unit of the data counters
  * @PMACTR_A_COUNTER: nest of enum pmactr_counter_attr, once for each counter
@@ -139,7 +139,7 @@ enum pmactr_unit {
  * enum pmactr_state - how a port is doing
  * @PMACTR_STATE_PROBING: not read yet
  * @PMACTR_STATE_OK: the last reading was good
- * @PMACTR_STATE_LINK_DOWN: out of reach until the local link returns
+ * @PMACTR_STATE_LINK_DOWN: the agent cannot send until the local link returns
  * @PMACTR_STATE_FAILING: its PMA does not answer properly
  */
 enum pmactr_state {
