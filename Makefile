@@ -11,12 +11,13 @@ VM := $(SELFTESTS)/vm
 VERSION := $(shell sed -n 's/.*PMACTR_VERSION "\(.*\)"/\1/p' $(MODULE)/version.h)
 DKMS_DIR := /usr/src/pmactr-$(VERSION)
 
-# A vendor's ib_core counts only if it was built for the target kernel.
 RELEASE := $(shell sed -n 's/.*UTS_RELEASE "\(.*\)"/\1/p' \
 		$(KDIR)/include/generated/utsrelease.h 2>/dev/null)
+# Where a vendor's stack keeps its headers. SYSROOT= is the root that has /lib/modules.
 OFED_ROOT ?= /usr/src/ofa_kernel /usr/src/ofa_kernel-dkms
-OFED_DIR ?= $(patsubst %/Module.symvers,%,$(firstword $(wildcard $(foreach root,$(OFED_ROOT), \
-		$(root)/*/$(RELEASE)/Module.symvers $(root)/$(RELEASE)/Module.symvers))))
+FIND_VENDOR = sh $(MODULE)/compat/find-vendor.sh '$(or $(SYSROOT),/)' '$(RELEASE)' $(OFED_ROOT)
+# If that fails, "kdir" says why; the targets that build no module go on.
+OFED_DIR ?= $(shell $(FIND_VENDOR) 2>/dev/null)
 OFED := $(abspath $(OFED_DIR))
 
 KBUILD = $(MAKE) -C $(KDIR) OFED_DIR=$(OFED) $(if $(OFED),KBUILD_EXTRA_SYMBOLS=$(OFED)/Module.symvers)
@@ -102,6 +103,7 @@ help: ## list these targets
 kdir:
 	@test -e $(KDIR)/Makefile || { \
 		echo "No kernel headers in $(KDIR): install them, or set KDIR=." >&2; exit 1; }
+	@$(if $(filter file,$(origin OFED_DIR)),$(FIND_VENDOR) >/dev/null)
 	@test -z '$(OFED)' || test -e '$(OFED)/Module.symvers' -a -d '$(OFED)/include/rdma' || { \
 		echo "OFED_DIR=$(OFED) lacks Module.symvers or include/rdma." >&2; exit 1; }
 	@echo "Building for $(RELEASE) against $(if $(OFED),the ib_core in $(OFED),its own ib_core)"

@@ -9,7 +9,7 @@
 
 #include "compat-config.h"
 
-#ifdef HAVE_LINUX_UNALIGNED_H
+#ifdef PMACTR_HAVE_LINUX_UNALIGNED_H
 #include <linux/unaligned.h>
 #else
 #include <asm/unaligned.h>
@@ -19,7 +19,7 @@
 #define kzalloc_obj(object, gfp)	kzalloc(sizeof(object), gfp)
 #endif
 
-#ifdef HAVE_PORT_CLIENT_GROUPS
+#ifdef PMACTR_HAVE_PORT_CLIENT_GROUPS
 /* Exported for ib_cm, but declared in a private header. */
 int ib_port_register_client_groups(struct ib_device *ibdev, u32 port_num,
 				   const struct attribute_group **groups);
@@ -69,7 +69,7 @@ static inline bool pmactr_restrack_fits(struct ib_device *blank)
 
 static inline void pmactr_rename_dentry(struct dentry *dentry, const char *name)
 {
-#ifdef HAVE_DEBUGFS_CHANGE_NAME
+#ifdef PMACTR_HAVE_DEBUGFS_CHANGE_NAME
 	debugfs_change_name(dentry, "%s", name);
 #else
 	if (!IS_ERR_OR_NULL(dentry))
@@ -80,7 +80,7 @@ static inline void pmactr_rename_dentry(struct dentry *dentry, const char *name)
 /* A sub-device has its parent's bus address, but other ports. */
 static inline bool pmactr_is_sub_device(const struct ib_device *ibdev)
 {
-#ifdef HAVE_SUB_DEVICES
+#ifdef PMACTR_HAVE_SUB_DEVICES
 	return ibdev->parent;
 #else
 	return false;

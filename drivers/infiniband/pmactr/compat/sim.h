@@ -7,23 +7,23 @@
 
 #include "compat.h"
 
-#ifdef HAVE_LINUX_HEX_H
+#ifdef PMACTR_HAVE_LINUX_HEX_H
 #include <linux/hex.h>
 #endif
 
-#ifdef HAVE_CREATE_CQ_BUNDLE
+#ifdef PMACTR_HAVE_CREATE_CQ_BUNDLE
 #define compat_create_cq_data	uverbs_attr_bundle
 #else
 #define compat_create_cq_data	ib_udata
 #endif
 
-#ifdef HAVE_REG_MR_DMAH
+#ifdef PMACTR_HAVE_REG_MR_DMAH
 #define COMPAT_REG_MR_TAIL	struct ib_dmah *dmah, struct ib_udata *udata
 #else
 #define COMPAT_REG_MR_TAIL	struct ib_udata *udata
 #endif
 
-#ifndef HAVE_HRTIMER_SETUP
+#ifndef PMACTR_HAVE_HRTIMER_SETUP
 static inline void hrtimer_setup(struct hrtimer *timer,
 				 enum hrtimer_restart (*function)(struct hrtimer *),
 				 clockid_t clock, enum hrtimer_mode mode)
