@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Building against an ib_core that is not the kernel's own. Debian's stands in
-# for a vendor's, rebuilt with other structures.
+# for a vendor's, rebuilt with other structures and with the traps of NVIDIA's OFED.
 # shellcheck source=ktap.sh
 source "$(dirname "$0")/ktap.sh"
 
@@ -12,29 +12,55 @@ WORK=$BUILD/vendor
 OFED=$WORK/ofa_kernel/x86_64/$RELEASE
 rm -rf "$WORK"
 
+# build_ib_core [VARIABLE...]
+build_ib_core()
+{
+	make -C "$KERNEL/build" "M=$OFED/core" "-j$(nproc)" KCFLAGS=-g0 "$@" modules
+	cp "$OFED/core/Module.symvers" "$OFED"
+}
+
 rebuild_ib_core()
 {
 	local linux
 
 	linux=$("$VM/kernel.sh" source-6.1)
-	mkdir -p "$OFED/include/uapi"
+	mkdir -p "$OFED"/include/{linux,uapi}
 	cp -r "$linux/include/rdma" "$OFED/include"
 	cp -r "$linux/include/uapi/rdma" "$OFED/include/uapi"
 	cp -r "$linux/drivers/infiniband/core" "$OFED"
-	sed -i '/^struct ib_device\(_ops\)\? {/a long vendor_private[25];' "$OFED/include/rdma/ib_verbs.h"
-	sed -i '/u32 next_id;/a long vendor_private;' "$OFED/core/restrack.h"
-	cat >"$OFED/core/Kbuild" <<-KBUILD
+	cd "$OFED"
+
+	# Its headers compile only after those of its compat layer.
+	echo '#define VENDOR_WORDS 25' >include/linux/compat-2.6.h
+	sed -i '/^struct ib_device\(_ops\)\? {/a long vendor_private[VENDOR_WORDS];' \
+		include/rdma/ib_verbs.h
+	# That layer supplies headers that the kernel lacks, and has HAVE_ macros of its own.
+	cat >include/linux/unaligned.h <<-HEADER
+		#ifdef HAVE_LINUX_UNALIGNED_H
+		#include_next <linux/unaligned.h>
+		#else
+		#include <asm/unaligned.h>
+		#endif
+	HEADER
+	# Its objects leave the resource table only after the driver has destroyed them.
+	sed -i '/rdma_restrack_\(begin\|abort\)_del/d; s/restrack_commit_del/restrack_del/' core/verbs.c
+	sed -i 's/rdma_restrack_begin_del/vendor_unused/' core/*.[ch]
+	sed -i '/u32 next_id;/a #ifdef WIDE_TABLE\nlong vendor_private;\n#endif' core/restrack.h
+	cat >core/Kbuild <<-KBUILD
 		include \$(src)/Makefile
 		obj-m := ib_core.o
-		LINUXINCLUDE := -I$OFED/include -I$OFED/include/uapi \$(LINUXINCLUDE)
+		LINUXINCLUDE := -I$OFED/include -I$OFED/include/uapi \$(LINUXINCLUDE) \\
+			-include $OFED/include/linux/compat-2.6.h
+		# Only these look inside the table, so only they are built again when it changes.
+		\$(foreach user,counters nldev restrack,\$(eval CFLAGS_\$(user).o := \$(TABLE)))
 	KBUILD
-	make -C "$KERNEL/build" "M=$OFED/core" "-j$(nproc)" KCFLAGS=-g0 modules
-	cp "$OFED/core/Module.symvers" "$OFED"
+	build_ib_core
+	[[ $(<Module.symvers) != *rdma_restrack_begin_del* ]]
 }
 
 chosen()
 {
-	make -sC "$TOP" kdir "OFED_ROOT=$WORK/ofa_kernel" "$@" 2>&1 || true
+	make -sC "$TOP" kdir "OFED_ROOT=$WORK/ofa_kernel" "SYSROOT=$WORK/root" "$@" 2>&1 || echo refused
 }
 
 found_for_the_target_kernel_only()
@@ -43,6 +69,46 @@ found_for_the_target_kernel_only()
 	contains "$(chosen "KDIR=$("$VM/kernel.sh" 6.12)/build")" "against its own ib_core"
 	contains "$(chosen "KDIR=$KERNEL/build" OFED_DIR=)" "against its own ib_core"
 	contains "$(chosen "KDIR=$KERNEL/build" "OFED_DIR=$WORK")" "lacks Module.symvers"
+}
+
+# later_kernel_loads DIR: Linux 6.12 finds the stand-in, which was built for 6.1, in DIR.
+later_kernel_loads()
+{
+	local kernel release
+
+	kernel=$("$VM/kernel.sh" 6.12)
+	release=$(ls "$kernel/lib/modules")
+	rm -rf "$WORK/root"
+	mkdir -p "$WORK/root/lib/modules/$release/$1"
+	ln -s "$OFED/core/ib_core.ko" "$WORK/root/lib/modules/$release/$1"
+	depmod -b "$WORK/root" "$release"
+	later=KDIR=$kernel/build
+}
+
+weak_updates_lead_to_the_older_kernel_and_default_is_last()
+{
+	local later default=$WORK/ofa_kernel/default
+
+	mkdir "$default"
+	ln -s "$OFED"/{include,Module.symvers} "$default"
+	later_kernel_loads weak-updates/vendor
+	contains "$(chosen "$later")" "against the ib_core in $OFED"
+
+	mkdir "$WORK/only-default"
+	mv "$default" "$WORK/only-default"
+	contains "$(chosen "$later" "OFED_ROOT=$WORK/only-default")" "in $WORK/only-default/default"
+	later_kernel_loads kernel/drivers/infiniband/core
+	contains "$(chosen "$later" "OFED_ROOT=$WORK/only-default")" "against its own ib_core"
+}
+
+a_vendor_without_headers_is_refused()
+{
+	local later nowhere=OFED_ROOT=$WORK/nowhere
+
+	later_kernel_loads updates/dkms
+	[[ $(chosen "$later" "$nowhere") == *updates/dkms/ib_core.ko,\ whose\ headers*refused ]]
+	contains "$(chosen "$later" "$nowhere" OFED_DIR=)" "against its own ib_core"
+	contains "$(make -sC "$TOP" help "$later" "$nowhere" "SYSROOT=$WORK/root")" modules
 }
 
 # in_guest SCRIPT: with the vendor's ib_core, pmactr, and a port that has 7 errors.
@@ -61,21 +127,25 @@ in_guest()
 		rmmod pmactr"
 }
 
-counts_and_distrusts_the_resource_table()
+counts_and_lists_qps()
 {
 	build_modules "$KERNEL/build" "$WORK/src" "OFED_ROOT=$WORK/ofa_kernel" KCFLAGS=-g0
+	silent sed '/^#define PMACTR_HAVE_/d' "$WORK/src/compat-config.h"
 	in_guest 'grep -x 7 pma_counters/symbol_error
-		cat /sys/kernel/debug/pmactr/sim0/qp |& grep "not supported"'
+		grep "type GSI" /sys/kernel/debug/pmactr/sim0/qp'
 }
 
-builds_without_the_port_groups()
+does_without_port_groups_and_distrusts_another_table()
 {
+	build_ib_core TABLE=-DWIDE_TABLE
 	mkdir "$WORK/named"
 	ln -s "$OFED/include" "$WORK/named"
 	grep -v _client_groups "$OFED/Module.symvers" >"$WORK/named/Module.symvers"
 	build_modules "$KERNEL/build" "$WORK/src" "OFED_DIR=$WORK/named" KCFLAGS=-g0
-	in_guest '[ ! -e pma_counters ]'
+	in_guest '[ ! -e pma_counters ]
+		cat /sys/kernel/debug/pmactr/sim0/qp |& grep "not supported"'
 }
 
-run_tests rebuild_ib_core found_for_the_target_kernel_only counts_and_distrusts_the_resource_table \
-	builds_without_the_port_groups
+run_tests rebuild_ib_core found_for_the_target_kernel_only \
+	weak_updates_lead_to_the_older_kernel_and_default_is_last a_vendor_without_headers_is_refused \
+	counts_and_lists_qps does_without_port_groups_and_distrusts_another_table
