@@ -25,8 +25,8 @@ SOURCES = find $(1) -type f ! -name '*.o' ! -name '*.ko' ! -name '*.mod*' ! -nam
 	! -name '.*.d' ! -name compat-config.h ! -name Module.symvers ! -name modules.order \
 	! -name '*.pyc' ! -path tools/pmactr/pmactr
 
-.PHONY: modules tools install dkms-source dkms-install dkms-uninstall deb dist demo shell check \
-	check-deep lint bench docs test-modules clean help kdir guest
+.PHONY: modules tools install dkms-source dkms-install dkms-uninstall deb rpm dist demo shell \
+	check check-deep lint bench docs test-modules clean help kdir guest
 
 modules: kdir ## build pmactr.ko for the running kernel, or for KVER= or KDIR=
 	+$(KBUILD) M=$(CURDIR) modules
@@ -55,10 +55,18 @@ deb: dist ## build the Debian packages pmactr-dkms and pmactr-tools in build/deb
 	cd build/deb/pmactr-$(VERSION) && MAKEFLAGS= dpkg-buildpackage -b -uc -us
 	$(RM) -r build/deb/pmactr-$(VERSION)
 
+rpm: dist ## build the RPM packages pmactr-dkms and pmactr-tools in build/rpm/
+	$(RM) -r build/rpm
+	MAKEFLAGS= rpmbuild -tb --nodeps --define '_topdir $(CURDIR)/build/rpm/work' \
+		--define '_rpmdir $(CURDIR)/build/rpm' \
+		--define '_rpmfilename %%{NAME}-%%{VERSION}-%%{RELEASE}.%%{ARCH}.rpm' \
+		build/pmactr-$(VERSION).tar.gz
+	$(RM) -r build/rpm/work
+
 dist: ## write a source tarball to build/
 	mkdir -p build
 	$(call SOURCES,.ci .flake8 .gitignore Documentation Kbuild LICENSE Makefile README.md debian \
-		dkms.conf drivers include tools) | \
+		dkms.conf drivers include rpm tools) | \
 		tar -czf build/pmactr-$(VERSION).tar.gz --transform 's|^|pmactr-$(VERSION)/|' \
 		--owner=0 --group=0 -T -
 
