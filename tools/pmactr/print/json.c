@@ -27,6 +27,12 @@ void json_list_end(void)
 	list_started = false;
 }
 
+/* json-c 0.13 has no unsigned type. It prints these digits, not the double, so none is lost. */
+struct json_object *u64_json(unsigned long long number)
+{
+	return json_object_new_double_s(number, format("%llu", number));
+}
+
 struct json_object *port_set_json(const struct port_set *set)
 {
 	struct json_object *array = json_object_new_array();
@@ -80,6 +86,6 @@ struct json_object *port_json(const struct port *port)
 	if (port->is_sum)
 		json_object_object_add(object, "ports", port_set_json(&port->summed));
 	json_object_object_add(object, "state", json_object_new_string(state_name(port->state)));
-	json_object_object_add(object, "age_ms", json_object_new_uint64(port->age_ms));
+	json_object_object_add(object, "age_ms", u64_json(port->age_ms));
 	return object;
 }

@@ -6,6 +6,7 @@
 
 #include "records/port.h"
 
+struct json_object *u64_json(unsigned long long number);
 struct json_object *port_set_json(const struct port_set *set);
 struct json_object *target_json(const struct target *target);
 struct json_object *port_json(const struct port *port);
