@@ -35,8 +35,8 @@ $(OBJECTS): $(O)/%.o: %.c | libraries
 -include $(DEPFILES)
 
 libraries:
-	@$(PKG_CONFIG) --exists libmnl 'json-c >= 0.14' || { \
-		echo "pmactr needs pkg-config and the headers of libmnl and json-c 0.14 or later" \
+	@$(PKG_CONFIG) --exists libmnl 'json-c >= 0.13' || { \
+		echo "pmactr needs pkg-config and the headers of libmnl and json-c 0.13 or later" \
 		     "(Debian: pkg-config libmnl-dev libjson-c-dev)." >&2; exit 1; }
 
 install: $(O)/pmactr

@@ -24,7 +24,7 @@ static void show_json(const struct port *port)
 
 		if (!has_counter(port->present, i))
 			continue;
-		json_object_object_add(totals, name, json_object_new_uint64(port->totals[i]));
+		json_object_object_add(totals, name, u64_json(port->totals[i]));
 		json_object_object_add(widths, name, json_object_new_int(port->widths[i]));
 		if (has_counter(port->lower_bound, i))
 			json_object_array_add(lower_bound, json_object_new_string(name));

@@ -184,7 +184,7 @@ static void print_json(const struct table *table)
 		for (i = 0; i < nr_counters; i++)
 			if (row->errors[i])
 				json_object_object_add(errors, counters[i].name,
-						       json_object_new_uint64(row->errors[i]));
+						       u64_json(row->errors[i]));
 		json_object_object_add(object, "errors", errors);
 		json_list_add(object);
 	}
