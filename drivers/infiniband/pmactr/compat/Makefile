@@ -14,7 +14,7 @@ endif
 # What ib_core exports is in Module.symvers, or in its source in a kernel tree.
 compat-exports := $(if $(KBUILD_EXTMOD), \
 	$(or $(KBUILD_EXTRA_SYMBOLS),$(objtree)/Module.symvers), \
-	$(srctree)/drivers/infiniband/core/sysfs.c)
+	$(addprefix $(srctree)/drivers/infiniband/core/,restrack.c sysfs.c))
 
 quiet_cmd_compat = GEN     $@
       cmd_compat = $(CONFIG_SHELL) $(compat-dir)probe.sh "$(strip $(compat-exports))" \
@@ -27,6 +27,6 @@ $(obj)/compat-config.h: $(compat-dir)probe.sh $(compat-dir)probes.c $(wildcard $
 
 $(addprefix $(obj)/,$(compat-users)): $(obj)/compat-config.h
 
-ccflags-y += -I$(obj)
+ccflags-y += -I$(obj) -include $(compat-dir)backports.h
 targets += compat-config.h
 clean-files += compat-config.h

@@ -7,35 +7,10 @@
 #include <linux/slab.h>
 #include <rdma/ib_verbs.h>
 
-#include "compat-config.h"
-
 #ifdef PMACTR_HAVE_LINUX_UNALIGNED_H
 #include <linux/unaligned.h>
 #else
 #include <asm/unaligned.h>
-#endif
-
-#ifndef kzalloc_obj
-#define kzalloc_obj(object, gfp)	kzalloc(sizeof(object), gfp)
-#endif
-
-#ifdef PMACTR_HAVE_PORT_CLIENT_GROUPS
-/* Exported for ib_cm, but declared in a private header. */
-int ib_port_register_client_groups(struct ib_device *ibdev, u32 port_num,
-				   const struct attribute_group **groups);
-void ib_port_unregister_client_groups(struct ib_device *ibdev, u32 port_num,
-				      const struct attribute_group **groups);
-#else
-static inline int ib_port_register_client_groups(struct ib_device *ibdev, u32 port_num,
-						 const struct attribute_group **groups)
-{
-	return 0;
-}
-
-static inline void ib_port_unregister_client_groups(struct ib_device *ibdev, u32 port_num,
-						    const struct attribute_group **groups)
-{
-}
 #endif
 
 /* What dev->res is an array of, in ib_core's private restrack.h. */
@@ -67,6 +42,29 @@ static inline bool pmactr_restrack_fits(struct ib_device *blank)
 	return true;
 }
 
+/*
+ * Whether ib_core waits for references to a QP or CQ before it has the driver destroy it.
+ * If not, a reference keeps only the object's own memory, and nothing that it points to.
+ */
+static inline bool pmactr_restrack_waits(void)
+{
+#ifdef PMACTR_HAVE_RESTRACK_BEGIN_DEL
+	return true;
+#else
+	return false;
+#endif
+}
+
+/* The ID of @cq, which a referenced QP points to, or -1 if it has none or may have been freed. */
+static inline s64 pmactr_cq_id(const struct ib_cq *cq)
+{
+#ifdef PMACTR_HAVE_RESTRACK_BEGIN_DEL
+	if (cq && cq->res.valid && !cq->res.no_track)
+		return cq->res.id;
+#endif
+	return -1;
+}
+
 static inline void pmactr_rename_dentry(struct dentry *dentry, const char *name)
 {
 #ifdef PMACTR_HAVE_DEBUGFS_CHANGE_NAME
@@ -77,11 +75,24 @@ static inline void pmactr_rename_dentry(struct dentry *dentry, const char *name)
 #endif
 }
 
-/* A sub-device has its parent's bus address, but other ports. */
+/* Also true inside a guest, where the PCI core cannot tell. */
+static inline bool pmactr_is_virtual_function(const struct ib_device *ibdev)
+{
+#ifdef PMACTR_HAVE_KERNEL_CAP_FLAGS
+	return ibdev->attrs.kernel_cap_flags & IBK_VIRTUAL_FUNCTION;
+#else
+	return ibdev->attrs.device_cap_flags & IB_DEVICE_VIRTUAL_FUNCTION;
+#endif
+}
+
+/*
+ * A sub-device has its parent's bus address, but other ports. ib_core sets
+ * ibdev->parent only after it has added the clients.
+ */
 static inline bool pmactr_is_sub_device(const struct ib_device *ibdev)
 {
 #ifdef PMACTR_HAVE_SUB_DEVICES
-	return ibdev->parent;
+	return ibdev->type;
 #else
 	return false;
 #endif

@@ -1,29 +1,71 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Compiled once for each PROBE_ name by probe.sh, and never linked. */
-#include <linux/debugfs.h>
-#include <linux/hrtimer.h>
-#include <rdma/ib_verbs.h>
-
+/*
+ * Compiled by probe.sh, and never linked. No probe may depend on another.
+ * A missing header ends the compilation, so those probes come before the slow part.
+ */
 #ifdef PROBE_LINUX_UNALIGNED_H
 #include <linux/unaligned.h>
 #endif
-
-#ifdef PROBE_SUB_DEVICES
-static_assert(offsetof(struct ib_device, parent));
-#endif
-
-#ifdef PROBE_DEBUGFS_CHANGE_NAME
-typeof(debugfs_change_name) *probe;
-#endif
-
-/* The rest are for the simulated adapter. */
 
 #ifdef PROBE_LINUX_HEX_H
 #include <linux/hex.h>
 #endif
 
+#ifdef PROBE_IB_SYSFS_H
+#include <rdma/ib_sysfs.h>
+#endif
+
+#include <linux/debugfs.h>
+#include <linux/hrtimer.h>
+#include <rdma/ib_mad.h>
+#include <rdma/ib_verbs.h>
+
+#ifdef PROBE_SUB_DEVICES
+static_assert(offsetof(struct ib_device, type));
+#endif
+
+#ifdef PROBE_DEBUGFS_CHANGE_NAME
+typeof(debugfs_change_name) *probe_debugfs_change_name;
+#endif
+
+#ifdef PROBE_BITMAP_REPLACE
+typeof(bitmap_replace) *probe_bitmap_replace;
+#endif
+
+#ifdef PROBE_KERNEL_CAP_FLAGS
+static_assert(offsetof(struct ib_device_attr, kernel_cap_flags));
+#endif
+
+#ifdef PROBE_STAT_DESC
+static_assert(sizeof(struct rdma_stat_desc));
+#endif
+
+#ifdef PROBE_HW_PORT_STATS
+static_assert(offsetof(struct ib_device_ops, alloc_hw_port_stats));
+#endif
+
+#ifdef PROBE_DEVICE_GROUP
+static_assert(offsetof(struct ib_device_ops, device_group));
+#endif
+
+#ifdef PROBE_PORT_GROUPS
+static_assert(offsetof(struct ib_device_ops, port_groups));
+#endif
+
+#ifdef PROBE_CANCEL_MAD_AGENT
+static_assert(__same_type(&ib_cancel_mad,
+			  void (*)(struct ib_mad_agent *, struct ib_mad_send_buf *)));
+#endif
+
+#ifdef PROBE_U32_PORTS
+static_assert(__same_type(((struct ib_device *)NULL)->ops.query_port,
+			  int (*)(struct ib_device *, u32, struct ib_port_attr *)));
+#endif
+
+/* The rest are for the simulated adapter. */
+
 #ifdef PROBE_HRTIMER_SETUP
-typeof(hrtimer_setup) *probe;
+typeof(hrtimer_setup) *probe_hrtimer_setup;
 #endif
 
 #ifdef PROBE_CREATE_CQ_BUNDLE
@@ -34,4 +76,8 @@ static_assert(__same_type(((struct ib_device *)NULL)->ops.create_cq,
 
 #ifdef PROBE_REG_MR_DMAH
 static_assert(sizeof(struct ib_dmah));
+#endif
+
+#ifdef PROBE_CORE_ALLOCATES_QP
+static_assert(offsetof(struct ib_device_ops, size_ib_qp));
 #endif

@@ -6,6 +6,7 @@
 #include <linux/hrtimer.h>
 
 #include "compat.h"
+#include "provider.h"
 
 #ifdef PMACTR_HAVE_LINUX_HEX_H
 #include <linux/hex.h>
@@ -21,6 +22,48 @@
 #define COMPAT_REG_MR_TAIL	struct ib_dmah *dmah, struct ib_udata *udata
 #else
 #define COMPAT_REG_MR_TAIL	struct ib_udata *udata
+#endif
+
+#ifndef PMACTR_HAVE_KERNEL_CAP_FLAGS
+#define kernel_cap_flags	device_cap_flags
+#define IBK_LOCAL_DMA_LKEY	IB_DEVICE_LOCAL_DMA_LKEY
+#define IBK_VIRTUAL_FUNCTION	IB_DEVICE_VIRTUAL_FUNCTION
+#endif
+
+/*
+ * COMPAT_DEFINE_QP_OPS() makes COMPAT_QP_OPS of sim_create_qp() and sim_destroy_qp(), which
+ * leave it to ib_core to allocate and free a struct sim_qp. An older ib_core does neither.
+ */
+#ifdef PMACTR_HAVE_CORE_ALLOCATES_QP
+#define COMPAT_DEFINE_QP_OPS()
+#define COMPAT_QP_OPS \
+	.create_qp = sim_create_qp, .destroy_qp = sim_destroy_qp, \
+	INIT_RDMA_OBJ_SIZE(ib_qp, sim_qp, ibqp)
+#else
+#define COMPAT_DEFINE_QP_OPS()								\
+static struct ib_qp *compat_create_qp(struct ib_pd *pd, struct ib_qp_init_attr *attr,	\
+				      struct ib_udata *udata)				\
+{											\
+	struct ib_qp *qp = kzalloc(sizeof(struct sim_qp), GFP_KERNEL);			\
+	int err = -ENOMEM;								\
+											\
+	if (qp) {									\
+		qp->device = pd->device;						\
+		qp->port = attr->port_num;						\
+		err = sim_create_qp(qp, attr, udata);					\
+	}										\
+	if (err)									\
+		kfree(qp);								\
+	return err ? ERR_PTR(err) : qp;							\
+}											\
+											\
+static int compat_destroy_qp(struct ib_qp *qp, struct ib_udata *udata)			\
+{											\
+	sim_destroy_qp(qp, udata);							\
+	kfree(qp);									\
+	return 0;									\
+}
+#define COMPAT_QP_OPS	.create_qp = compat_create_qp, .destroy_qp = compat_destroy_qp
 #endif
 
 #ifndef PMACTR_HAVE_HRTIMER_SETUP

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One QP, CQ or MR as text. The caller holds a reference to it. */
 #include <linux/sizes.h>
-#include <linux/string_helpers.h>
 #include <net/netlink.h>
 #include <rdma/rdma_netlink.h>
 
+#include "compat/compat.h"
 #include "contexts/print.h"
 
 /* Room for the largest attribute that netlink can carry. */
@@ -43,15 +43,19 @@ static void pmactr_put_enum(struct seq_file *m, const char *key, unsigned int va
 /* A process chooses its own name: keep it to one word. */
 static void pmactr_put_word(struct seq_file *m, const char *key, const char *text)
 {
+	const u8 *c;
+
 	seq_printf(m, " %s ", key);
-	seq_escape_str(m, text && *text ? text : "-", ESCAPE_OCTAL | ESCAPE_NAP | ESCAPE_APPEND,
-		       " \\");
+	for (c = text && *text ? text : "-"; *c; c++)
+		seq_printf(m, *c > ' ' && *c <= '~' && *c != '\\' ? "%c" : "\\%03o", *c);
 }
 
 static void pmactr_put_cq(struct seq_file *m, const char *key, const struct ib_cq *cq)
 {
-	if (cq && cq->res.valid && !cq->res.no_track)
-		seq_printf(m, " %s %u", key, cq->res.id);
+	s64 id = pmactr_cq_id(cq);
+
+	if (id >= 0)
+		seq_printf(m, " %s %lld", key, id);
 	else
 		seq_printf(m, " %s -", key);
 }

@@ -27,7 +27,7 @@ static int pmactr_identify(struct pmactr_dev *dev)
 		snprintf(dev->id, sizeof(dev->id), "%016llx", be64_to_cpu(ibdev->node_guid));
 
 	pmactr_dev_rename(dev);
-	dev->is_vf = own_vf || ibdev->attrs.kernel_cap_flags & IBK_VIRTUAL_FUNCTION;
+	dev->is_vf = own_vf || pmactr_is_virtual_function(ibdev);
 	dev->in_init_net = net_eq(read_pnet(&ibdev->coredev.rdma_net), &init_net);
 
 	if (pmactr_excluded(dev->name) || (parent && pmactr_excluded(dev_name(parent))))

@@ -8,8 +8,7 @@
  * lock held, and no ib_client callback ever waits for that queue. So none of
  * ib_core's locks nest, and a name that is given up for a moment stays free.
  */
-#include <rdma/ib_sysfs.h>
-
+#include "compat/provider.h"
 #include "compat/compat.h"
 #include "params.h"
 #include "publish/companion.h"
@@ -49,25 +48,23 @@ static struct pmactr_stats_device *to_device(struct ib_device *ibdev)
 	return container_of(ibdev, struct pmactr_stats_device, ibdev);
 }
 
-static struct rdma_hw_stats *pmactr_alloc_hw_port_stats(struct ib_device *ibdev, u32 num)
+static struct rdma_hw_stats *pmactr_alloc_stats(struct ib_device *ibdev, compat_port_num num)
 {
-	/* A port with no entry at all would fail the registration. */
-	static const struct rdma_stat_desc none = { "none", IB_STAT_FLAG_OPTIONAL };
-	struct pmactr_companion_port *port = &to_device(ibdev)->ports[num - 1];
-	struct rdma_hw_stats *stats;
+	struct pmactr_companion_port *port;
+
+	if (!num)
+		return NULL;
+
+	port = &to_device(ibdev)->ports[num - 1];
+	if (!port->counters)
+		return pmactr_alloc_empty_stats();
 
 	/* No lifespan: max_age_ms does that job. */
-	if (port->counters)
-		return rdma_alloc_hw_stats_struct(port->descs, hweight_long(port->counters), 0);
-
-	stats = rdma_alloc_hw_stats_struct(&none, 1, 0);
-	if (stats)
-		set_bit(0, stats->is_disabled);
-	return stats;
+	return rdma_alloc_hw_stats_struct(port->descs, hweight_long(port->counters), 0);
 }
 
-static int pmactr_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *stats, u32 num,
-			       int index)
+static int pmactr_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *stats,
+			       compat_port_num num, int index)
 {
 	struct pmactr_stats_device *device = to_device(ibdev);
 	struct pmactr_snapshot snapshot;
@@ -85,7 +82,8 @@ static int pmactr_query_device(struct ib_device *ibdev, struct ib_device_attr *a
 	return 0;
 }
 
-static int pmactr_query_port(struct ib_device *ibdev, u32 num, struct ib_port_attr *attr)
+static int pmactr_query_port(struct ib_device *ibdev, compat_port_num num,
+			     struct ib_port_attr *attr)
 {
 	attr->state = IB_PORT_NOP;
 	attr->active_width = IB_WIDTH_1X;
@@ -93,13 +91,13 @@ static int pmactr_query_port(struct ib_device *ibdev, u32 num, struct ib_port_at
 	return 0;
 }
 
-static int pmactr_get_port_immutable(struct ib_device *ibdev, u32 num,
+static int pmactr_get_port_immutable(struct ib_device *ibdev, compat_port_num num,
 				     struct ib_port_immutable *immutable)
 {
 	return 0;
 }
 
-static enum rdma_link_layer pmactr_get_link_layer(struct ib_device *ibdev, u32 num)
+static enum rdma_link_layer pmactr_get_link_layer(struct ib_device *ibdev, compat_port_num num)
 {
 	return IB_LINK_LAYER_UNSPECIFIED;
 }
@@ -136,22 +134,11 @@ static const struct attribute_group pmactr_device_group = {
 	.attrs = pmactr_device_attrs,
 };
 
-static struct attribute *pmactr_no_attrs[] = { NULL };
-
-static const struct attribute_group pmactr_empty_counters = {
-	.name = "counters",
-	.attrs = pmactr_no_attrs,
-};
-
-static const struct attribute_group *pmactr_port_groups[] = { &pmactr_empty_counters, NULL };
-
 static const struct ib_device_ops pmactr_companion_ops = {
 	.owner = THIS_MODULE,
 	.driver_id = RDMA_DRIVER_UNKNOWN,
-	.device_group = &pmactr_device_group,
-	.port_groups = pmactr_port_groups,
 
-	.alloc_hw_port_stats = pmactr_alloc_hw_port_stats,
+	.alloc_hw_port_stats = pmactr_alloc_stats,
 	.get_hw_stats = pmactr_get_hw_stats,
 	.get_link_layer = pmactr_get_link_layer,
 	.get_port_immutable = pmactr_get_port_immutable,
@@ -237,6 +224,8 @@ static int pmactr_register(struct pmactr_companion *companion, struct pmactr_com
 	device->ibdev.node_type = RDMA_NODE_UNSPECIFIED;
 	device->ibdev.phys_port_cnt = companion->dev->nr_ports;
 	ib_set_device_ops(&device->ibdev, &pmactr_companion_ops);
+	pmactr_set_device_group(&device->ibdev, &pmactr_device_group);
+	pmactr_set_empty_counters(&device->ibdev);
 
 	err = ib_register_device(&device->ibdev, name, NULL);
 	if (err)

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pma_counters/ and pma_status/ in the directory of the real port. */
-#include <rdma/ib_sysfs.h>
-
-#include "compat/compat.h"
+#include "compat/sysfs.h"
 #include "publish/reader.h"
 #include "publish/sysfs.h"
 
@@ -129,12 +127,10 @@ static const struct attribute_group pmactr_counter_group = {
 static int pmactr_set_group(struct ib_device *ibdev, u32 num, const struct attribute_group *group,
 			    bool shown)
 {
-	const struct attribute_group *groups[] = { group, NULL };
-
 	if (shown)
-		return ib_port_register_client_groups(ibdev, num, groups);
+		return pmactr_port_group_add(ibdev, num, group);
 
-	ib_port_unregister_client_groups(ibdev, num, groups);
+	pmactr_port_group_remove(ibdev, num, group);
 	return 0;
 }
 

@@ -5,7 +5,7 @@ import json
 import os
 import tempfile
 
-from lib import IB, Port, adapter, cases, defer, eq, load, main, read, run, wait, write
+from lib import IB, Port, adapter, cases, defer, eq, kernel, load, main, read, run, wait, write
 from lib.exporter import scrape
 from lib.sim import SimPort
 
@@ -76,11 +76,11 @@ def test_rdma_statistic_gets_past_a_port_that_never_answered():
     assert not os.path.exists(f"{down.path}/pma_counters")
     name = up.companion().device
     wait(lambda: Port(name, 2).hw_counters().get("symbol_error"), 4)
-    eq(Port(name, 1).hw_counters(), {})
+    eq(Port(name, 1).hw_counters(), kernel.empty_hw_counters())
 
     links = {(link["ifname"], link["port"]): link
              for link in json.loads(run("rdma", "-j", "statistic", "show"))}
-    eq(links[name, 1], {"ifname": name, "port": 1})
+    eq(links[name, 1], {"ifname": name, "port": 1, **kernel.empty_hw_counters()})
     eq(links[name, 2]["symbol_error"], 4)
 
     down.event(symbol_error=6)

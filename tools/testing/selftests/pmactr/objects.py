@@ -7,7 +7,7 @@ import os
 import shutil
 import tempfile
 
-from lib import adapter, cases, defer, eq, load, main, raises, read, run, rxe, sim
+from lib import adapter, cases, defer, eq, kernel, load, main, raises, read, run, rxe, sim
 from lib.readers import Reader, files
 
 DEBUGFS = "/sys/kernel/debug/pmactr"
@@ -104,8 +104,9 @@ def test_listings_agree_with_rdma_on_soft_roce():
             for entry in theirs[kind] if entry.get("ifname") == "rxetest"], kind)
 
     [qp], [cq], [mr] = (narrowed(kind, f"pid {second.pid}", "rxetest") for kind in KINDS)
+    cq_id = cq["id"] if kernel.waits_for_readers() else "-"
     eq((qp["comm"], qp["state"], qp["port"], qp["send_cq"], qp["recv_cq"], mr["length"]),
-       ("ibv_rc_pingpong", "INIT", "1", cq["id"], cq["id"], "99"))
+       ("ibv_rc_pingpong", "INIT", "1", cq_id, cq_id, "99"))
     assert int(mr["iova"], 16)
     assert narrowed("qp", f"pid {first.pid}", "rxetest") != [qp]
 

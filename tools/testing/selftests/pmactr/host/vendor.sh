@@ -132,7 +132,7 @@ counts_and_lists_qps()
 	build_modules "$KERNEL/build" "$WORK/src" "OFED_ROOT=$WORK/ofa_kernel" KCFLAGS=-g0
 	silent sed '/^#define PMACTR_HAVE_/d' "$WORK/src/compat-config.h"
 	in_guest 'grep -x 7 pma_counters/symbol_error
-		grep "type GSI" /sys/kernel/debug/pmactr/sim0/qp'
+		grep "type GSI state RTS port 1 send_cq - recv_cq -" /sys/kernel/debug/pmactr/sim0/qp'
 }
 
 does_without_port_groups_and_distrusts_another_table()

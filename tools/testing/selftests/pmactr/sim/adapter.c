@@ -5,7 +5,7 @@
 
 #include "sim.h"
 
-static int sim_process_mad(struct ib_device *ibdev, int mad_flags, u32 num,
+static int sim_process_mad(struct ib_device *ibdev, int mad_flags, compat_port_num num,
 			   const struct ib_wc *wc, const struct ib_grh *grh,
 			   const struct ib_mad *in, struct ib_mad *out, size_t *size,
 			   u16 *pkey_index)
@@ -49,7 +49,7 @@ static int sim_query_device(struct ib_device *ibdev, struct ib_device_attr *attr
 	return 0;
 }
 
-static int sim_query_port(struct ib_device *ibdev, u32 num, struct ib_port_attr *attr)
+static int sim_query_port(struct ib_device *ibdev, compat_port_num num, struct ib_port_attr *attr)
 {
 	struct sim_port *port = sim_port_of(ibdev, num);
 
@@ -70,7 +70,8 @@ static int sim_query_port(struct ib_device *ibdev, u32 num, struct ib_port_attr 
 	return 0;
 }
 
-static int sim_get_port_immutable(struct ib_device *ibdev, u32 num, struct ib_port_immutable *imm)
+static int sim_get_port_immutable(struct ib_device *ibdev, compat_port_num num,
+				  struct ib_port_immutable *imm)
 {
 	imm->core_cap_flags = to_adapter(ibdev)->node->kind->core_caps;
 	imm->gid_tbl_len = 2;
@@ -82,20 +83,20 @@ static int sim_get_port_immutable(struct ib_device *ibdev, u32 num, struct ib_po
 	return 0;
 }
 
-static enum rdma_link_layer sim_get_link_layer(struct ib_device *ibdev, u32 num)
+static enum rdma_link_layer sim_get_link_layer(struct ib_device *ibdev, compat_port_num num)
 {
 	return to_adapter(ibdev)->node->kind->core_caps & RDMA_CORE_CAP_PROT_IB ?
 	       IB_LINK_LAYER_INFINIBAND : IB_LINK_LAYER_ETHERNET;
 }
 
-static int sim_query_gid(struct ib_device *ibdev, u32 num, int index, union ib_gid *gid)
+static int sim_query_gid(struct ib_device *ibdev, compat_port_num num, int index, union ib_gid *gid)
 {
 	gid->global.subnet_prefix = cpu_to_be64(0xfe80ULL << 48);
 	gid->global.interface_id = index ? 0 : cpu_to_be64(to_adapter(ibdev)->node->guid + num);
 	return 0;
 }
 
-static int sim_query_pkey(struct ib_device *ibdev, u32 num, u16 index, u16 *pkey)
+static int sim_query_pkey(struct ib_device *ibdev, compat_port_num num, u16 index, u16 *pkey)
 {
 	struct sim_knobs *knobs = &sim_port_of(ibdev, num)->knobs;
 
@@ -104,15 +105,15 @@ static int sim_query_pkey(struct ib_device *ibdev, u32 num, u16 index, u16 *pkey
 }
 
 /* A bare "rdma statistic show" stops at a device that has none. */
-static struct rdma_hw_stats *sim_alloc_hw_port_stats(struct ib_device *ibdev, u32 num)
+static struct rdma_hw_stats *sim_alloc_hw_port_stats(struct ib_device *ibdev, compat_port_num num)
 {
 	static const struct rdma_stat_desc desc = { "out_of_buffer" };
 
-	return rdma_alloc_hw_stats_struct(&desc, 1, RDMA_HW_STATS_DEFAULT_LIFESPAN);
+	return num ? rdma_alloc_hw_stats_struct(&desc, 1, RDMA_HW_STATS_DEFAULT_LIFESPAN) : NULL;
 }
 
-static int sim_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *stats, u32 num,
-			    int index)
+static int sim_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *stats,
+			    compat_port_num num, int index)
 {
 	return stats->num_counters;
 }
@@ -138,7 +139,6 @@ static const struct attribute_group sim_group = {
 static const struct ib_device_ops sim_ops = {
 	.owner = THIS_MODULE,
 	.uverbs_abi_ver = 1,
-	.device_group = &sim_group,
 
 	.alloc_hw_port_stats = sim_alloc_hw_port_stats,
 	.get_hw_stats = sim_get_hw_stats,
@@ -175,6 +175,7 @@ int sim_bind(struct sim_node *node)
 	ibdev->dev.parent = node->parent ? &node->parent->dev : NULL;
 	ib_set_device_ops(ibdev, &sim_ops);
 	ib_set_device_ops(ibdev, &sim_verbs_ops);
+	pmactr_set_device_group(ibdev, &sim_group);
 	ibdev->ops.driver_id = node->kind->driver;
 	if (!node->kind->no_process_mad)
 		ibdev->ops.process_mad = sim_process_mad;

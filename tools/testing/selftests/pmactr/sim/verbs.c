@@ -55,6 +55,12 @@ static struct sim_qp *to_qp(struct ib_qp *ibqp)
 	return container_of(ibqp, struct sim_qp, ibqp);
 }
 
+/* Where ib_core does not wait for references, no client can help asking about a dead object. */
+static void sim_expect_alive(bool alive)
+{
+	WARN_ON_ONCE(!alive && pmactr_restrack_waits());
+}
+
 static void sim_complete(struct ib_cq *ibcq, const struct ib_wc *wc)
 {
 	struct sim_cq *cq = to_cq(ibcq);
@@ -227,6 +233,8 @@ static int sim_destroy_qp(struct ib_qp *ibqp, struct ib_udata *udata)
 	return 0;
 }
 
+COMPAT_DEFINE_QP_OPS()
+
 static int sim_modify_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 			 struct ib_udata *udata)
 {
@@ -238,7 +246,7 @@ static int sim_modify_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 static int sim_query_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 			struct ib_qp_init_attr *init_attr)
 {
-	WARN_ON_ONCE(to_qp(ibqp)->destroyed);
+	sim_expect_alive(!to_qp(ibqp)->destroyed);
 	*attr = (struct ib_qp_attr){ .qp_state = to_qp(ibqp)->state };
 	return 0;
 }
@@ -312,13 +320,11 @@ const struct ib_device_ops sim_verbs_ops = {
 	.alloc_ucontext = sim_alloc_ucontext,
 	.create_ah = sim_create_ah,
 	.create_cq = sim_create_cq,
-	.create_qp = sim_create_qp,
 	.dealloc_pd = sim_accept_pd,
 	.dealloc_ucontext = sim_drop_ucontext,
 	.dereg_mr = sim_dereg_mr,
 	.destroy_ah = sim_destroy_ah,
 	.destroy_cq = sim_destroy_cq,
-	.destroy_qp = sim_destroy_qp,
 	.disassociate_ucontext = sim_drop_ucontext,
 	.get_dma_mr = sim_get_dma_mr,
 	.modify_qp = sim_modify_qp,
@@ -333,8 +339,8 @@ const struct ib_device_ops sim_verbs_ops = {
 	INIT_RDMA_OBJ_SIZE(ib_ah, sim_ah, ibah),
 	INIT_RDMA_OBJ_SIZE(ib_cq, sim_cq, ibcq),
 	INIT_RDMA_OBJ_SIZE(ib_pd, sim_pd, ibpd),
-	INIT_RDMA_OBJ_SIZE(ib_qp, sim_qp, ibqp),
 	INIT_RDMA_OBJ_SIZE(ib_ucontext, sim_ucontext, ibucontext),
+	COMPAT_QP_OPS,
 };
 
 /*
@@ -365,13 +371,13 @@ static int sim_fill_raw(struct sk_buff *msg, struct ib_device *ibdev, u32 id, in
 
 static int sim_fill_qp_raw(struct sk_buff *msg, struct ib_qp *ibqp)
 {
-	WARN_ON_ONCE(to_qp(ibqp)->destroyed);
+	sim_expect_alive(!to_qp(ibqp)->destroyed);
 	return sim_fill_raw(msg, ibqp->device, ibqp->res.id, to_qp(ibqp)->raw_size);
 }
 
 static int sim_fill_cq_raw(struct sk_buff *msg, struct ib_cq *ibcq)
 {
-	WARN_ON_ONCE(!to_cq(ibcq)->ring);
+	sim_expect_alive(to_cq(ibcq)->ring);
 	return sim_fill_raw(msg, ibcq->device, ibcq->res.id, to_cq(ibcq)->raw_size);
 }
 

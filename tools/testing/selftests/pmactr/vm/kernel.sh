@@ -3,9 +3,9 @@
 #
 # kernel.sh NAME: put a test kernel in the cache and print its directory.
 #
-#   6.1, 6.12    Debian's stock kernels: vmlinuz, build/ and lib/modules/
-#   7.3          the same three, built from source with debug.config
-#   source-X.Y   Debian's source tree of that version
+#   5.10, 6.1, 6.12   Debian's stock kernels: vmlinuz, build/ and lib/modules/
+#   7.3               the same three, built from source with debug.config
+#   source-X.Y        Debian's source tree of that version
 #
 # Packages are unpacked, never installed, and apt keeps its state in the cache.
 set -euo pipefail
@@ -56,20 +56,22 @@ unpack()
 	rm -r "$dir/debs"
 }
 
-# stock DIR FLAVOUR: exact versions leave the archive, so follow the meta-packages.
+# stock DIR SUITE FLAVOUR: exact versions leave the archive, so follow the meta-packages.
 stock()
 {
 	local dir=$1 image headers release
 
-	use_suite bookworm bookworm-security
-	image=$(depends "linux-image-$2" ^linux-image)
-	headers=$(depends "linux-headers-$2" ^linux-headers)
+	use_suite "$2" "$2-security"
+	image=$(depends "linux-image-$3" ^linux-image)
+	headers=$(depends "linux-headers-$3" ^linux-headers)
 	release=${image#linux-image-}
 	# shellcheck disable=SC2046
 	unpack "$dir" "$image" "$headers" $(depends "$headers" '^linux-(headers|kbuild)')
 
 	[[ -d $dir/lib/modules/$release/kernel ]] || ln -sfn usr/lib "$dir/lib"
 	sed -i "s|/usr/src/|$dir/usr/src/|" "$dir/usr/src/$headers/Makefile"
+	# Debian 12 lacks the compiler that built Debian 11's kernel.
+	sed -i 's/gcc-10/gcc-12/' "$dir/usr/src/$headers/.kernelvariables"
 	ln -s "usr/src/$headers" "$dir/build"
 	ln -s "boot/vmlinuz-$release" "$dir/vmlinuz"
 	depmod -b "$dir" "$release"
@@ -80,6 +82,7 @@ source_tree()
 	local dir=$1
 
 	case $2 in
+	5.10) use_suite bullseye bullseye-security ;;
 	6.*) use_suite bookworm bookworm-security ;;
 	*) use_suite trixie-backports ;;
 	esac
@@ -121,15 +124,17 @@ provide()
 
 	# A changed configuration is another kernel.
 	[[ $1 != 7.3 ]] || dir+=-$(grep -h CONFIG_ "$VM"/{guest,debug}.config | sha256sum | cut -c-8)
-	[[ $1 =~ ^(source-)?(6\.1|6\.12|7\.3)$ ]] || die "unknown kernel '$1': use 6.1, 6.12 or 7.3"
+	[[ $1 =~ ^(source-)?(5\.10|6\.1|6\.12|7\.3)$ ]] ||
+		die "unknown kernel '$1': use 5.10, 6.1, 6.12 or 7.3"
 
 	[[ -e $dir/.complete || -n ${locked:-} ]] || lock
 	if [[ ! -e $dir/.complete ]]; then
 		rm -rf "$dir"
 		mkdir -p "$dir"
 		case $1 in
-		6.1) stock "$dir" amd64 ;;
-		6.12) stock "$dir" 6.12-amd64 ;;
+		5.10) stock "$dir" bullseye amd64 ;;
+		6.1) stock "$dir" bookworm amd64 ;;
+		6.12) stock "$dir" bookworm 6.12-amd64 ;;
 		7.3) debug "$dir" "$1" ;;
 		source-*) source_tree "$dir" "${1#source-}" ;;
 		esac >&2

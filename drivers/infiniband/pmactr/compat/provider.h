@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* For code that registers an ib_device: the companion, and the simulated adapter. */
+#ifndef PMACTR_COMPAT_PROVIDER_H
+#define PMACTR_COMPAT_PROVIDER_H
+
+#include <rdma/ib_verbs.h>
+
+/* The type of a port's number in struct ib_device_ops. */
+#ifdef PMACTR_HAVE_U32_PORTS
+#define compat_port_num		u32
+#else
+#define compat_port_num		u8
+#endif
+
+/* The older operation is also called for the device as a whole, as port 0. */
+#ifndef PMACTR_HAVE_HW_PORT_STATS
+#define alloc_hw_port_stats	alloc_hw_stats
+#endif
+
+#ifndef PMACTR_HAVE_STAT_DESC
+/* An array of these is the array of names that this ib_core wants. */
+struct rdma_stat_desc {
+	const char *name;
+};
+
+#define rdma_alloc_hw_stats_struct(descs, count, lifespan) \
+	rdma_alloc_hw_stats_struct(&(descs)->name, count, lifespan)
+#endif
+
+/* ib_core wants at least one statistic of each port. Hide it, where that can be done. */
+static inline struct rdma_hw_stats *pmactr_alloc_empty_stats(void)
+{
+#ifdef PMACTR_HAVE_STAT_DESC
+	static const struct rdma_stat_desc none = { "none", IB_STAT_FLAG_OPTIONAL };
+	struct rdma_hw_stats *stats = rdma_alloc_hw_stats_struct(&none, 1, 0);
+
+	if (stats)
+		set_bit(0, stats->is_disabled);
+	return stats;
+#else
+	static const struct rdma_stat_desc none = { "none" };
+
+	return rdma_alloc_hw_stats_struct(&none, 1, 0);
+#endif
+}
+
+static inline void pmactr_set_device_group(struct ib_device *ibdev,
+					   const struct attribute_group *group)
+{
+#ifdef PMACTR_HAVE_DEVICE_GROUP
+	ibdev->ops.device_group = group;
+#else
+	rdma_set_device_sysfs_group(ibdev, group);
+#endif
+}
+
+static inline const struct attribute_group **pmactr_empty_counters(void)
+{
+	static struct attribute *none[] = { NULL };
+	static const struct attribute_group group = { .name = "counters", .attrs = none };
+	static const struct attribute_group *groups[] = { &group, NULL };
+
+	return groups;
+}
+
+static inline int pmactr_init_port(struct ib_device *ibdev, compat_port_num num,
+				   struct kobject *kobj)
+{
+	return sysfs_create_groups(kobj, pmactr_empty_counters());
+}
+
+/* Give each port of a device that is not registered yet an empty counters/ directory. */
+static inline void pmactr_set_empty_counters(struct ib_device *ibdev)
+{
+#ifdef PMACTR_HAVE_PORT_GROUPS
+	ibdev->ops.port_groups = pmactr_empty_counters();
+#else
+	ibdev->ops.init_port = pmactr_init_port;
+#endif
+}
+
+#endif
