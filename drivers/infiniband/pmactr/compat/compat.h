@@ -13,58 +13,6 @@
 #include <asm/unaligned.h>
 #endif
 
-/* What dev->res is an array of, in ib_core's private restrack.h. */
-struct pmactr_restrack_root {
-	struct xarray xa;
-	u32 next_id;
-};
-
-static inline struct pmactr_restrack_root *pmactr_restrack_root(struct ib_device *ibdev,
-								enum rdma_restrack_type type)
-{
-	return (struct pmactr_restrack_root *)ibdev->res + type;
-}
-
-/* Check that layout on a device that has no resources yet, within its allocation. */
-static inline bool pmactr_restrack_fits(struct ib_device *blank)
-{
-	enum rdma_restrack_type type;
-
-	if (ksize(blank->res) < RDMA_RESTRACK_MAX * sizeof(struct pmactr_restrack_root))
-		return false;
-
-	for (type = 0; type < RDMA_RESTRACK_MAX; type++) {
-		struct pmactr_restrack_root *root = pmactr_restrack_root(blank, type);
-
-		if (root->xa.xa_flags != XA_FLAGS_ALLOC || !xa_empty(&root->xa) || root->next_id)
-			return false;
-	}
-	return true;
-}
-
-/*
- * Whether ib_core waits for references to a QP or CQ before it has the driver destroy it.
- * If not, a reference keeps only the object's own memory, and nothing that it points to.
- */
-static inline bool pmactr_restrack_waits(void)
-{
-#ifdef PMACTR_HAVE_RESTRACK_BEGIN_DEL
-	return true;
-#else
-	return false;
-#endif
-}
-
-/* The ID of @cq, which a referenced QP points to, or -1 if it has none or may have been freed. */
-static inline s64 pmactr_cq_id(const struct ib_cq *cq)
-{
-#ifdef PMACTR_HAVE_RESTRACK_BEGIN_DEL
-	if (cq && cq->res.valid && !cq->res.no_track)
-		return cq->res.id;
-#endif
-	return -1;
-}
-
 static inline void pmactr_rename_dentry(struct dentry *dentry, const char *name)
 {
 #ifdef PMACTR_HAVE_DEBUGFS_CHANGE_NAME

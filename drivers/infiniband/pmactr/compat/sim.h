@@ -7,6 +7,7 @@
 
 #include "compat.h"
 #include "provider.h"
+#include "restrack.h"
 
 #ifdef PMACTR_HAVE_LINUX_HEX_H
 #include <linux/hex.h>

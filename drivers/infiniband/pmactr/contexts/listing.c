@@ -6,9 +6,10 @@
  * objects may come and go in between. A reference blocks the owner's destroy:
  * it is held inside ->show() only.
  */
+#include <linux/debugfs.h>
 #include <linux/sizes.h>
 
-#include "compat/compat.h"
+#include "compat/restrack.h"
 #include "contexts/listing.h"
 #include "contexts/print.h"
 
@@ -33,6 +34,7 @@ struct pmactr_listing {
 };
 
 static bool pmactr_layout_known;
+static unsigned long pmactr_holdable_types;
 
 static void *pmactr_listing_start(struct seq_file *m, loff_t *pos)
 {
@@ -65,17 +67,38 @@ static bool pmactr_owned_by(const struct rdma_restrack_entry *res, pid_t pid)
 	       (task_tgid_vnr(res->task) == pid || task_pid_vnr(res->task) == pid);
 }
 
+/* Where a reference would not keep an object, the table's spinlock does. */
+static void pmactr_show_locked(struct seq_file *m, struct pmactr_listing *listing)
+{
+	struct xarray *xa = &pmactr_restrack_root(listing->ibdev, listing->file->type)->xa;
+	struct rdma_restrack_entry *res;
+
+	xa_lock(xa);
+	res = xa_load(xa, listing->id);
+	if (res && (!listing->pid || pmactr_owned_by(res, listing->pid))) {
+		pmactr_print_object(m, res, false);
+		if (listing->file->raw)
+			seq_puts(m, "  no context: not safe on this kernel\n");
+	}
+	xa_unlock(xa);
+}
+
 static int pmactr_listing_show(struct seq_file *m, void *v)
 {
 	struct pmactr_listing *listing = m->private;
 	struct rdma_restrack_entry *res;
+
+	if (!(pmactr_holdable_types & BIT(listing->file->type))) {
+		pmactr_show_locked(m, listing);
+		return 0;
+	}
 
 	res = rdma_restrack_get_byid(listing->ibdev, listing->file->type, listing->id);
 	if (IS_ERR(res))
 		return SEQ_SKIP;
 
 	if (!listing->pid || pmactr_owned_by(res, listing->pid)) {
-		pmactr_print_object(m, res);
+		pmactr_print_object(m, res, true);
 		if (listing->file->raw && !seq_has_overflowed(m))
 			pmactr_print_context(m, listing->ibdev, res);
 	}
@@ -186,6 +209,7 @@ void __init pmactr_listing_module_init(void)
 
 	if (blank) {
 		pmactr_layout_known = pmactr_restrack_fits(&blank->ibdev);
+		pmactr_holdable_types = pmactr_restrack_holdable(&blank->ibdev);
 		ib_dealloc_device(&blank->ibdev);
 	}
 	if (!pmactr_layout_known)

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* One QP, CQ or MR as text. The caller holds a reference to it. */
+/* One QP, CQ or MR as text. The caller keeps it from being freed. */
 #include <linux/sizes.h>
 #include <net/netlink.h>
 #include <rdma/rdma_netlink.h>
 
-#include "compat/compat.h"
+#include "compat/restrack.h"
 #include "contexts/print.h"
 
 /* Room for the largest attribute that netlink can carry. */
@@ -60,14 +60,14 @@ static void pmactr_put_cq(struct seq_file *m, const char *key, const struct ib_c
 		seq_printf(m, " %s -", key);
 }
 
-static void pmactr_print_qp(struct seq_file *m, struct ib_qp *qp)
+static void pmactr_print_qp(struct seq_file *m, struct ib_qp *qp, bool may_sleep)
 {
 	struct ib_qp_init_attr init_attr = {};
 	struct ib_qp_attr attr = {};
 
 	seq_printf(m, " qpn %u", qp->qp_num);
 	pmactr_put_enum(m, "type", qp->qp_type, pmactr_qp_types, ARRAY_SIZE(pmactr_qp_types));
-	if (ib_query_qp(qp, &attr, IB_QP_STATE, &init_attr))
+	if (!may_sleep || ib_query_qp(qp, &attr, IB_QP_STATE, &init_attr))
 		seq_puts(m, " state -");
 	else
 		pmactr_put_enum(m, "state", attr.qp_state, pmactr_qp_states,
@@ -92,8 +92,9 @@ static void pmactr_print_mr(struct seq_file *m, struct ib_mr *mr)
  * pmactr_print_object() - print an object's summary line
  * @m: the listing
  * @res: a QP, CQ or MR
+ * @may_sleep: the driver can be asked for a QP's state
  */
-void pmactr_print_object(struct seq_file *m, struct rdma_restrack_entry *res)
+void pmactr_print_object(struct seq_file *m, struct rdma_restrack_entry *res, bool may_sleep)
 {
 	char comm[TASK_COMM_LEN];
 
@@ -107,7 +108,7 @@ void pmactr_print_object(struct seq_file *m, struct rdma_restrack_entry *res)
 	}
 
 	if (res->type == RDMA_RESTRACK_QP)
-		pmactr_print_qp(m, container_of(res, struct ib_qp, res));
+		pmactr_print_qp(m, container_of(res, struct ib_qp, res), may_sleep);
 	else if (res->type == RDMA_RESTRACK_CQ)
 		pmactr_print_cq(m, container_of(res, struct ib_cq, res));
 	else
