@@ -4,7 +4,8 @@ obj-$(CONFIG_INFINIBAND_PMACTR) += pmactr.o
 pmactr-y := client.o main.o params.o
 pmactr-y += $(addprefix publish/,companion.o reader.o sysfs.o)
 pmactr-y += $(addprefix publish/netlink/,change.o dump.o family.o message.o target.o)
-pmactr-y += $(addprefix ports/,device.o port.o record.o remote.o watched.o watchlist.o)
+pmactr-y += $(addprefix ports/,device.o port.o record.o remote.o scope.o watched.o \
+		watchlist.o)
 pmactr-y += $(addprefix mad/,agent.o direct.o exchange.o poller.o stats.o trace.o window.o \
 		worker.o)
 pmactr-y += $(addprefix pma/,clearing.o counters.o cycle.o identity.o probe.o quirks.o \

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The ib_client: adapters come, go, and are renamed. Only this file knows every layer. */
+/*
+ * The ib_client: adapters come, go and are renamed, and the parameters that choose
+ * among their ports change. Only this file knows every layer.
+ */
 #include "client.h"
-#include "compat/compat.h"
+#include "params.h"
 #include "ports/watchlist.h"
 #include "publish/companion.h"
 #include "publish/debugfs.h"
@@ -9,6 +12,7 @@
 
 /* A device, and all that publishes it. */
 struct pmactr_attachment {
+	struct list_head list;
 	struct pmactr_dev *dev;
 	struct pmactr_dev_hooks hooks;
 	struct ib_event_handler events;
@@ -18,6 +22,11 @@ struct pmactr_attachment {
 };
 
 static struct ib_client pmactr_client;
+
+/* Guards the next two, the parameters at the end of this file, and which ports are started. */
+static DEFINE_MUTEX(pmactr_client_lock);
+static LIST_HEAD(pmactr_attachments);	/* by bus address */
+static bool pmactr_all_found;		/* the adapters that were there before pmactr */
 
 static struct pmactr_attachment *to_attachment(struct pmactr_dev_hooks *hooks)
 {
@@ -95,37 +104,115 @@ err:
 	return NULL;
 }
 
+/* Stop the ports that are omitted, or @all. Their pollers stop side by side. */
+static void pmactr_stop_ports(struct pmactr_dev *dev, bool all)
+{
+	unsigned long deadline = pmactr_worker_deadline();
+	struct pmactr_port *port, *end = dev->ports + dev->nr_ports;
+
+	for (port = dev->ports; port < end; port++)
+		if (port->started && (all || port->omitted))
+			pmactr_worker_signal_all(&port->agent, PMACTR_SIGNAL_STOP);
+
+	for (port = dev->ports; port < end; port++) {
+		if (port->started && (all || port->omitted)) {
+			pmactr_watch_flush(port, deadline);
+			pmactr_port_stop(port, deadline);
+		}
+	}
+}
+
+/* Once this returns, no netlink request acts on the old value. */
+static void pmactr_set_omitted(struct pmactr_port *port, enum pmactr_omission omitted)
+{
+	down_write(&pmactr_devices_lock);
+	port->omitted = omitted;
+	up_write(&pmactr_devices_lock);
+}
+
+static int pmactr_start_port(struct pmactr_port *port)
+{
+	int err = pmactr_port_start(port);
+
+	if (err)
+		pmactr_port_stop(port, jiffies);
+	else
+		pmactr_set_omitted(port, PMACTR_IN_SCOPE);
+	return err;
+}
+
+/* Bring an adapter in line with the parameters. Ports that they leave as they were go on. */
+static int pmactr_apply(struct pmactr_attachment *attachment)
+{
+	struct pmactr_dev *dev = attachment->dev;
+	struct pmactr_port *port, *end = dev->ports + dev->nr_ports;
+	int err = pmactr_scope_note_name(dev);
+	bool polled = false;
+
+	for (port = dev->ports; port < end; port++) {
+		enum pmactr_omission omitted = pmactr_omission(dev, port->num);
+
+		if (omitted && omitted != port->omitted)
+			pmactr_set_omitted(port, omitted);
+		else if (!omitted && !port->started)
+			err = err ?: pmactr_start_port(port);
+		polled |= !omitted && port->polled;
+	}
+	pmactr_stop_ports(dev, false);
+
+	return pmactr_companion_allow(attachment->companion,
+				      polled && pmactr_all_found && pmactr_params.companion) ?: err;
+}
+
+static int pmactr_apply_all(void)
+{
+	struct pmactr_attachment *attachment;
+	int err = 0;
+
+	list_for_each_entry(attachment, &pmactr_attachments, list)
+		err = pmactr_apply(attachment) ?: err;
+	return err;
+}
+
+static void pmactr_enlist(struct pmactr_attachment *attachment)
+{
+	struct pmactr_attachment *next;
+
+	list_for_each_entry(next, &pmactr_attachments, list) {
+		if (strcmp(next->dev->id, attachment->dev->id) > 0) {
+			list_add_tail(&attachment->list, &next->list);
+			return;
+		}
+	}
+	list_add_tail(&attachment->list, &pmactr_attachments);
+}
+
 static void pmactr_remove(struct ib_device *ibdev, void *data)
 {
 	struct pmactr_attachment *attachment = data;
-	struct pmactr_dev *dev = attachment->dev;
-	unsigned long deadline;
-	u32 i;
 
-	pmactr_dev_unlist(dev);
+	mutex_lock(&pmactr_client_lock);
+	list_del(&attachment->list);
+	mutex_unlock(&pmactr_client_lock);
+
+	pmactr_dev_unlist(attachment->dev);
 	pmactr_debugfs_remove(attachment->debugfs);
 	ib_unregister_event_handler(&attachment->events);
-
-	/* The pollers of all ports stop side by side. */
-	deadline = pmactr_worker_deadline();
-	for (i = 0; i < dev->nr_ports; i++)
-		pmactr_worker_signal_all(&dev->ports[i].agent, PMACTR_SIGNAL_STOP);
-	for (i = 0; i < dev->nr_ports; i++) {
-		pmactr_watch_flush(&dev->ports[i], deadline);
-		pmactr_port_stop(&dev->ports[i], deadline);
-	}
+	pmactr_stop_ports(attachment->dev, true);
 	pmactr_free(attachment);
 }
 
 static int pmactr_start(struct pmactr_attachment *attachment)
 {
 	struct pmactr_dev *dev = attachment->dev;
-	int err = 0;
-	u32 i;
+	int err;
 
 	ib_register_event_handler(&attachment->events);
-	for (i = 0; !err && dev->queried && i < dev->nr_ports; i++)
-		err = pmactr_port_start(&dev->ports[i]);
+
+	mutex_lock(&pmactr_client_lock);
+	pmactr_enlist(attachment);
+	err = pmactr_apply(attachment);
+	mutex_unlock(&pmactr_client_lock);
 
 	err = err ?: pmactr_dev_list(dev);
 	if (err) {
@@ -156,9 +243,16 @@ static int pmactr_add(struct ib_device *ibdev)
 static void pmactr_rename(struct ib_device *ibdev, void *data)
 {
 	struct pmactr_attachment *attachment = data;
+	int err;
 
-	pmactr_dev_rename(attachment->dev);
 	pmactr_debugfs_rename(attachment->debugfs, attachment->dev);
+
+	mutex_lock(&pmactr_client_lock);
+	pmactr_dev_rename(attachment->dev);
+	err = pmactr_apply(attachment);
+	mutex_unlock(&pmactr_client_lock);
+	if (err)
+		ibdev_err(ibdev, "pmactr: cannot apply the new name: %pe\n", ERR_PTR(err));
 }
 
 static struct ib_client pmactr_client = {
@@ -171,10 +265,55 @@ static struct ib_client pmactr_client = {
 
 int __init pmactr_client_module_init(void)
 {
-	return ib_register_client(&pmactr_client);
+	int err = ib_register_client(&pmactr_client);
+
+	if (err)
+		return err;
+
+	/* Only now can the companions be numbered in order. */
+	mutex_lock(&pmactr_client_lock);
+	pmactr_all_found = true;
+	err = pmactr_apply_all();
+	mutex_unlock(&pmactr_client_lock);
+
+	if (err)
+		ib_unregister_client(&pmactr_client);
+	return err;
 }
 
 void pmactr_client_module_exit(void)
 {
 	ib_unregister_client(&pmactr_client);
 }
+
+/* Only the switches have an argument. After -ENOMEM, writing the value again does the rest. */
+static int pmactr_set_and_apply(const char *text, const struct kernel_param *kp)
+{
+	int err;
+
+	mutex_lock(&pmactr_client_lock);
+	err = kp->arg ? pmactr_set_switch(text, kp) : pmactr_set_exclude(text, kp);
+	err = err ?: pmactr_apply_all();
+	mutex_unlock(&pmactr_client_lock);
+	return err;
+}
+
+static const struct kernel_param_ops pmactr_exclude_ops = {
+	.set = pmactr_set_and_apply,
+	.get = pmactr_get_exclude,
+};
+
+static const struct kernel_param_ops pmactr_choice_ops = {
+	.flags = KERNEL_PARAM_OPS_FL_NOARG,
+	.set = pmactr_set_and_apply,
+	.get = param_get_bool,
+};
+
+module_param_cb(companion, &pmactr_choice_ops, &pmactr_params.companion, 0644);
+MODULE_PARM_DESC(companion, "Register a pmactrK device that has hw_counters (default on)");
+module_param_cb(exclude, &pmactr_exclude_ops, NULL, 0644);
+MODULE_PARM_DESC(exclude, "Comma-separated GLOB[/PORT]: bus addresses or names never to query");
+module_param_cb(vfs, &pmactr_choice_ops, &pmactr_params.vfs, 0644);
+MODULE_PARM_DESC(vfs, "Also count virtual functions on the host that owns them (default off)");
+module_param_cb(sub_devices, &pmactr_choice_ops, &pmactr_params.sub_devices, 0644);
+MODULE_PARM_DESC(sub_devices, "Also count the planes of multi-plane adapters (default off)");

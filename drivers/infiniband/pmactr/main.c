@@ -45,7 +45,7 @@ err_client:
 err_debugfs:
 	pmactr_debugfs_module_exit();
 	pmactr_companion_module_exit();
-	pmactr_device_module_exit();
+	pmactr_scope_module_exit();
 err_worker:
 	pmactr_worker_module_exit();
 err_record:
@@ -61,7 +61,7 @@ static void __exit pmactr_exit(void)
 	pmactr_client_module_exit();
 	pmactr_debugfs_module_exit();
 	pmactr_companion_module_exit();
-	pmactr_device_module_exit();
+	pmactr_scope_module_exit();
 	pmactr_worker_module_exit();
 	pmactr_record_module_exit();
 }

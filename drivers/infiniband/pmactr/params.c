@@ -3,6 +3,7 @@
 #include <linux/glob.h>
 #include <linux/moduleparam.h>
 #include <linux/sysfs.h>
+#include <rdma/ib_verbs.h>
 
 #include "params.h"
 
@@ -49,7 +50,7 @@ static int pmactr_set_max_age(const char *text, const struct kernel_param *kp)
 }
 
 /* param_set_bool() looks at the first letter only, and takes "never" or "10". */
-static int pmactr_set_switch(const char *text, const struct kernel_param *kp)
+int pmactr_set_switch(const char *text, const struct kernel_param *kp)
 {
 	static const char * const words[] = {
 		"0", "1", "N", "Y", "n", "y", "off", "on", "no", "yes", "false", "true",
@@ -79,22 +80,41 @@ static int pmactr_get_transport(char *buf, const struct kernel_param *kp)
 	return sysfs_emit(buf, "%s\n", pmactr_transports[pmactr_params.transport]);
 }
 
-static int pmactr_set_exclude(const char *text, const struct kernel_param *kp)
+/* GLOB or GLOB/PORT. Anything else would quietly match nothing. */
+static bool pmactr_is_valid_entry(const char *entry, size_t len)
 {
-	size_t len = strlen(text);
+	size_t glob = strcspn(entry, ",/ \t\n");
+	const char *port = entry + glob + 1;
+	size_t digits = len - glob - 1;
 
-	/* A glob that is empty or holds a blank would quietly match nothing. */
-	if (len >= EXCLUDE_SIZE || strpbrk(text, " \t\n") || strstr(text, ",,") ||
-	    (len && (text[0] == ',' || text[len - 1] == ',')))
+	if (!glob || glob == len)
+		return glob;
+	return entry[glob] == '/' && digits && strspn(port, "0123456789") == digits &&
+	       (port[0] != '0' || digits == 1);
+}
+
+int pmactr_set_exclude(const char *text, const struct kernel_param *kp)
+{
+	size_t len = strlen(text), at, end;
+
+	if (len && text[len - 1] == '\n')
+		len--;
+	if (len >= EXCLUDE_SIZE)
 		return -EINVAL;
 
-	strscpy(pmactr_exclude, text, sizeof(pmactr_exclude));
-	strscpy_pad(pmactr_globs, text, sizeof(pmactr_globs));
+	for (at = 0; len && at <= len; at = end + 1) {
+		end = min(at + strcspn(text + at, ","), len);
+		if (!pmactr_is_valid_entry(text + at, end - at))
+			return -EINVAL;
+	}
+
+	strscpy(pmactr_exclude, text, len + 1);
+	strscpy_pad(pmactr_globs, pmactr_exclude, sizeof(pmactr_globs));
 	strreplace(pmactr_globs, ',', '\0');
 	return 0;
 }
 
-static int pmactr_get_exclude(char *buf, const struct kernel_param *kp)
+int pmactr_get_exclude(char *buf, const struct kernel_param *kp)
 {
 	return sysfs_emit(buf, "%s\n", pmactr_exclude);
 }
@@ -102,15 +122,18 @@ static int pmactr_get_exclude(char *buf, const struct kernel_param *kp)
 /**
  * pmactr_excluded() - match the "exclude" parameter
  * @name: a device name or bus address
+ * @port: a port of that device
  *
- * Return: true if one of its globs matches.
+ * Return: true if one of its entries matches.
  */
-bool pmactr_excluded(const char *name)
+bool pmactr_excluded(const char *name, u32 port)
 {
+	char with_port[IB_DEVICE_NAME_MAX + sizeof("/4294967295")];
 	const char *glob;
 
+	scnprintf(with_port, sizeof(with_port), "%s/%u", name, port);
 	for (glob = pmactr_globs; *glob; glob += strlen(glob) + 1)
-		if (glob_match(glob, name))
+		if (glob_match(glob, strchr(glob, '/') ? with_port : name))
 			return true;
 	return false;
 }
@@ -131,20 +154,9 @@ static const struct kernel_param_ops pmactr_transport_ops = {
 	.get = pmactr_get_transport,
 };
 
-static const struct kernel_param_ops pmactr_exclude_ops = {
-	.set = pmactr_set_exclude,
-	.get = pmactr_get_exclude,
-};
-
 module_param_cb(max_age_ms, &pmactr_max_age_ops, &pmactr_params.max_age_ms, 0644);
 MODULE_PARM_DESC(max_age_ms, "Age at which a read refreshes a port, 0 to 3600000 (default 10)");
 module_param_cb(clear, &pmactr_switch_ops, &pmactr_params.clear, 0644);
 MODULE_PARM_DESC(clear, "Clear narrow hardware counters before they fill (default on)");
 module_param_cb(transport, &pmactr_transport_ops, NULL, 0444);
 MODULE_PARM_DESC(transport, "How to reach local PMAs: auto (default), agent or direct");
-module_param_cb(companion, &pmactr_switch_ops, &pmactr_params.companion, 0444);
-MODULE_PARM_DESC(companion, "Register a pmactrK device that has hw_counters (default on)");
-module_param_cb(exclude, &pmactr_exclude_ops, NULL, 0444);
-MODULE_PARM_DESC(exclude, "Comma-separated globs: bus addresses or device names never to query");
-module_param_cb(vfs, &pmactr_switch_ops, &pmactr_params.vfs, 0444);
-MODULE_PARM_DESC(vfs, "Also count virtual functions on the host that owns them (default off)");

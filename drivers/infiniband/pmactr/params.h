@@ -3,6 +3,7 @@
 #define PMACTR_PARAMS_H
 
 #include <linux/compiler.h>
+#include <linux/moduleparam.h>
 #include <linux/types.h>
 
 #define PMACTR_MAX_MS	3600000
@@ -13,12 +14,16 @@ enum pmactr_transport_choice {
 	PMACTR_USE_DIRECT,
 };
 
-/* The parameters that several layers read. The first two can change at any time. */
+/*
+ * The parameters that several layers read. The first two can change at any
+ * time, and the next three, like "exclude", under the client's lock.
+ */
 struct pmactr_params {
 	unsigned int max_age_ms;
 	bool clear;
 	bool companion;
 	bool vfs;
+	bool sub_devices;
 	enum pmactr_transport_choice transport;
 };
 
@@ -35,6 +40,9 @@ static inline bool pmactr_may_clear(void)
 }
 
 int pmactr_set_ms(const char *text, unsigned int *param, unsigned int least);
-bool pmactr_excluded(const char *name);
+int pmactr_set_switch(const char *text, const struct kernel_param *kp);
+int pmactr_set_exclude(const char *text, const struct kernel_param *kp);
+int pmactr_get_exclude(char *buf, const struct kernel_param *kp);
+bool pmactr_excluded(const char *name, u32 port);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "base/format.h"
 #include "base/text.h"
+#include "kernel/absent.h"
 #include "kernel/ports.h"
 #include "print/json.h"
 #include "print/port_name.h"
@@ -108,10 +109,12 @@ int cmd_show(int argc, char **argv, bool json)
 			putchar('\n');
 		(json ? show_json : show_text)(&ports.at[i]);
 	}
-	if (json)
+	if (json) {
 		json_list_end();
-	else if (!ports.count)
+	} else if (!ports.count) {
 		warnx("no port has counters");
+		explain_absent_devices();
+	}
 
 	free(ports.at);
 	return EXIT_SUCCESS;

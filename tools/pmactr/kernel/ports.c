@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "absent.h"
 #include "netlink.h"
 #include "ports.h"
 #include "schema.h"
@@ -100,7 +101,7 @@ struct ports fetch_ports(const struct target *target)
 	fetch_schema();
 	dump(PMACTR_CMD_PORT_GET, target, got_port, &ports);
 	if (!ports.count && target->device[0])
-		errx(EXIT_FAILURE, "%s: no Performance Management Agent", target_text(target));
+		errx(EXIT_FAILURE, "%s: " NO_AGENT, target_text(target));
 	if (!ports.count)
 		return ports;
 

@@ -67,6 +67,17 @@ static int compat_destroy_qp(struct ib_qp *qp, struct ib_udata *udata)			\
 #define COMPAT_QP_OPS	.create_qp = compat_create_qp, .destroy_qp = compat_destroy_qp
 #endif
 
+/* As mlx5 does before it registers one. Return false if ib_core has no such thing. */
+static inline bool compat_make_sub_device(struct ib_device *ibdev)
+{
+#ifdef PMACTR_HAVE_SUB_DEVICES
+	ibdev->type = RDMA_DEVICE_TYPE_SMI;
+	return true;
+#else
+	return false;
+#endif
+}
+
 #ifndef PMACTR_HAVE_HRTIMER_SETUP
 static inline void hrtimer_setup(struct hrtimer *timer,
 				 enum hrtimer_restart (*function)(struct hrtimer *),

@@ -14,6 +14,9 @@ static const struct pmactr_quirk pmactr_quirks[] = {
 		.if_caps = PMACTR_CAP_EXTENDED,
 		.more_caps = PMACTR_CAP_XMIT_WAIT,
 	}, {
+		.driver = RDMA_DRIVER_MLX5,
+		.repeats_port_1 = true,
+	}, {
 		/*
 		 * RoCE ports and VFs. Inside a guest, only this mask tells the
 		 * driver's PMA from the firmware's.
@@ -28,6 +31,9 @@ static const struct pmactr_quirk pmactr_quirks[] = {
 		.no_agent = true,
 	}, {
 		.driver = RDMA_DRIVER_HFI1,
+		.fake = BIT(PMACTR_SYMBOL_ERROR) | BIT(PMACTR_RCV_RELAY) |
+			BIT(PMACTR_VL15_DROPPED) | BIT(PMACTR_UNICAST_XMIT) |
+			BIT(PMACTR_UNICAST_RCV),
 		.no_clear = true,
 	}, {
 		.driver = RDMA_DRIVER_OCRDMA,

@@ -12,6 +12,8 @@
  * @fake: counters that are promised but never count
  * @no_clear: a Set achieves nothing
  * @no_agent: prefer process_mad() to QP1
+ * @repeats_port_1: another Ethernet port answers with port 1's counters: always if
+ *		    it is a representor, and else perhaps while it is not active
  */
 struct pmactr_quirk {
 	u32 driver;
@@ -20,6 +22,7 @@ struct pmactr_quirk {
 	unsigned long fake;
 	bool no_clear;
 	bool no_agent;
+	bool repeats_port_1;
 };
 
 const struct pmactr_quirk *pmactr_quirk(u32 driver, u64 caps);

@@ -1,25 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The table of RDMA devices: who each is, and whether it is to be queried. */
+/* The table of RDMA devices: who each is. */
 #include <linux/pci.h>
 
 #include "compat/compat.h"
-#include "params.h"
 #include "ports/device.h"
 
 DEFINE_XARRAY(pmactr_devices);
 DECLARE_RWSEM(pmactr_devices_lock);
 
-/*
- * Indexes of the devices that "exclude" matched. A move to another namespace
- * adds a device again, by then perhaps under a new name.
- */
-static DEFINE_XARRAY(pmactr_excluded_devices);
-
-static int pmactr_identify(struct pmactr_dev *dev)
+static void pmactr_identify(struct pmactr_dev *dev)
 {
 	struct ib_device *ibdev = dev->ibdev;
 	struct device *parent = ibdev->dev.parent;
-	bool own_vf = parent && dev_is_pci(parent) && to_pci_dev(parent)->is_virtfn;
 
 	if (parent && !pmactr_is_sub_device(ibdev))
 		strscpy(dev->id, dev_name(parent), sizeof(dev->id));
@@ -27,16 +19,9 @@ static int pmactr_identify(struct pmactr_dev *dev)
 		snprintf(dev->id, sizeof(dev->id), "%016llx", be64_to_cpu(ibdev->node_guid));
 
 	pmactr_dev_rename(dev);
-	dev->is_vf = own_vf || pmactr_is_virtual_function(ibdev);
+	dev->is_own_vf = parent && dev_is_pci(parent) && to_pci_dev(parent)->is_virtfn;
+	dev->is_vf = dev->is_own_vf || pmactr_is_virtual_function(ibdev);
 	dev->in_init_net = net_eq(read_pnet(&ibdev->coredev.rdma_net), &init_net);
-
-	if (pmactr_excluded(dev->name) || (parent && pmactr_excluded(dev_name(parent))))
-		return xa_err(xa_store(&pmactr_excluded_devices, ibdev->index, xa_mk_value(1),
-				       GFP_KERNEL));
-
-	dev->queried = !xa_load(&pmactr_excluded_devices, ibdev->index) &&
-		       (!own_vf || pmactr_params.vfs);
-	return 0;
 }
 
 /**
@@ -60,11 +45,8 @@ struct pmactr_dev *pmactr_dev_alloc(struct ib_device *ibdev, struct pmactr_dev_h
 	dev->index = ibdev->index;
 	dev->first_port = rdma_start_port(ibdev);
 	dev->nr_ports = rdma_end_port(ibdev) - dev->first_port + 1;
-	if (!pmactr_identify(dev))
-		return dev;
-
-	kfree(dev);
-	return NULL;
+	pmactr_identify(dev);
+	return dev;
 }
 
 static void pmactr_dev_release(struct kref *ref)
@@ -114,9 +96,4 @@ const char *pmactr_dev_name(struct pmactr_dev *dev, char *name)
 	memcpy(name, dev->name, sizeof(dev->name));
 	spin_unlock(&dev->lock);
 	return name;
-}
-
-void pmactr_device_module_exit(void)
-{
-	xa_destroy(&pmactr_excluded_devices);
 }

@@ -33,8 +33,8 @@ struct pmactr_dev {
 	u32 index;
 	char id[PMACTR_ADAPTER_ID_SIZE];
 	bool is_vf;
+	bool is_own_vf;			/* and this host has its physical function */
 	bool in_init_net;
-	bool queried;			/* neither "exclude" nor "vfs" rules it out */
 
 	spinlock_t lock;		/* guards the name */
 	char name[IB_DEVICE_NAME_MAX];
@@ -54,7 +54,6 @@ int pmactr_dev_list(struct pmactr_dev *dev);
 void pmactr_dev_unlist(struct pmactr_dev *dev);
 void pmactr_dev_rename(struct pmactr_dev *dev);
 const char *pmactr_dev_name(struct pmactr_dev *dev, char *name);
-void pmactr_device_module_exit(void);
 
 static inline struct pmactr_dev *pmactr_dev_get(struct pmactr_dev *dev)
 {

@@ -35,12 +35,14 @@ static bool pmactr_choose_transport(struct pmactr_port *port)
 {
 	struct ib_device *ibdev = port->dev->ibdev;
 	bool direct = ibdev->ops.process_mad && pmactr_params.transport != PMACTR_USE_AGENT;
+	const struct pmactr_quirk *quirk = pmactr_quirk(ibdev->ops.driver_id, 0);
 	bool agent = port->agent.gsi && pmactr_params.transport != PMACTR_USE_DIRECT;
 
-	if (direct && (port->dev->is_vf || !rdma_cap_ib_smi(ibdev, port->num) ||
-		       pmactr_quirk(ibdev->ops.driver_id, 0)->no_agent))
+	if (direct && (port->dev->is_vf || !rdma_cap_ib_smi(ibdev, port->num) || quirk->no_agent))
 		agent = false;
 
+	port->only_if_active = quirk->repeats_port_1 && port->num > 1 &&
+			       rdma_protocol_roce(ibdev, port->num);
 	port->may_fall_back = agent && direct;
 	port->may_stand_in = agent && direct;
 	port->direct = !agent;
@@ -104,10 +106,25 @@ static int pmactr_finish(struct pmactr_port *port, int err)
 	return err;
 }
 
+/*
+ * The second port of a dual-port RoCE device can lose its function at any time,
+ * with no event. So it is checked before the first query and after each.
+ */
+static int pmactr_check_active(struct pmactr_port *port)
+{
+	struct ib_port_attr attr;
+
+	if (!port->only_if_active)
+		return 0;
+	if (ib_query_port(port->dev->ibdev, port->num, &attr))
+		return -EIO;
+	return attr.state == IB_PORT_ACTIVE ? 0 : -ENETDOWN;
+}
+
 static int pmactr_start_sweep(struct pmactr_port *port, ktime_t now)
 {
 	struct pmactr_sweep *sweep = &port->poller.sweep;
-	int lid = port->direct ? 0 : pmactr_agent_lid(&port->agent);
+	int lid = port->direct ? pmactr_check_active(port) : pmactr_agent_lid(&port->agent);
 	bool stand_in = lid == -ENETDOWN && port->may_stand_in;
 
 	if (stand_in != sweep->pma.stand_in) {
@@ -169,7 +186,12 @@ static int pmactr_port_step(struct pmactr_poller *poller, int err, const u8 *dat
 {
 	struct pmactr_port *port = to_port(poller);
 	struct pmactr_sweep *sweep = &poller->sweep;
-	int ret;
+	int ret = err ? 0 : pmactr_check_active(port);
+
+	if (ret) {
+		pmactr_sweep_step(sweep, -ECANCELED, NULL, now);
+		return pmactr_finish(port, pmactr_sweep_skip(sweep, ret, now));
+	}
 
 	/* On mlx5 the transports reach different PMAs: never mix their traffic counters. */
 	if (!err && sweep->query.attr != PMACTR_ATTR_CLASS_PORT_INFO && !sweep->pma.stand_in)
@@ -227,7 +249,11 @@ static void pmactr_port_init(struct pmactr_port *port, struct pmactr_dev *dev, u
 	for (i = 0; i < PMACTR_SPEEDS; i++)
 		pmactr_window_init(&port->windows[i]);
 	pmactr_agent_init(&port->agent, dev->ibdev, num);
+}
 
+static void pmactr_reset_poller(struct pmactr_port *port)
+{
+	memset(&port->poller, 0, sizeof(port->poller));
 	port->poller.ops = &pmactr_port_ops;
 	port->poller.sweep.ops = &pmactr_port_sweep_ops;
 	port->poller.agent = &port->agent;
@@ -270,7 +296,7 @@ struct pmactr_key pmactr_port_key(const struct pmactr_port *port)
 
 /**
  * pmactr_port_start() - count a port, if it has a transport
- * @port: the port; call pmactr_port_stop() even after an error
+ * @port: one that is new or stopped; call pmactr_port_stop() even after an error
  *
  * Return: 0 or an errno.
  */
@@ -279,6 +305,8 @@ int pmactr_port_start(struct pmactr_port *port)
 	struct pmactr_key key = pmactr_port_key(port);
 	int err;
 
+	port->started = true;
+	pmactr_reset_poller(port);
 	err = pmactr_agent_open(&port->agent);
 	if (err || port->num > PMACTR_MAX_PORT || !pmactr_choose_transport(port))
 		return err;
@@ -290,6 +318,7 @@ int pmactr_port_start(struct pmactr_port *port)
 	pmactr_use_pma(port, false);
 	spin_lock(&port->lock);
 	port->published.tally = port->record->totals.tally;
+	port->published.state = PMACTR_STATE_PROBING;
 	port->published.direct = port->direct;
 	port->counted = true;
 	spin_unlock(&port->lock);
@@ -306,7 +335,7 @@ int pmactr_port_start(struct pmactr_port *port)
 
 /**
  * pmactr_port_stop() - stop using the device
- * @port: the port, which readers may still peek at and read
+ * @port: one that was started; readers may still peek at it and read it
  * @deadline: as for pmactr_worker_stop()
  */
 void pmactr_port_stop(struct pmactr_port *port, unsigned long deadline)
@@ -315,6 +344,7 @@ void pmactr_port_stop(struct pmactr_port *port, unsigned long deadline)
 		pmactr_worker_stop(&port->poller.worker, deadline);
 
 	spin_lock(&port->lock);
+	port->counted = false;
 	port->swept_at = KTIME_MAX;
 	WRITE_ONCE(port->sweeps, port->sweeps + 1);
 	spin_unlock(&port->lock);
@@ -324,6 +354,12 @@ void pmactr_port_stop(struct pmactr_port *port, unsigned long deadline)
 	pmactr_agent_close(&port->agent);
 	if (port->record)
 		pmactr_record_put(port->record, true);
+
+	port->agent.gsi = NULL;
+	port->agent.smi = NULL;
+	port->record = NULL;
+	port->polled = false;
+	port->started = false;
 }
 
 /**
@@ -340,7 +376,7 @@ void pmactr_port_event(struct pmactr_port *port)
  * pmactr_port_counted() - tell whether a port is worth showing
  * @port: the port
  *
- * Return: false if it is excluded or has no PMA.
+ * Return: false if it is left alone or has no PMA.
  */
 bool pmactr_port_counted(struct pmactr_port *port)
 {

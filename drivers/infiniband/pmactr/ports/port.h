@@ -6,6 +6,7 @@
 
 #include "mad/poller.h"
 #include "ports/record.h"
+#include "ports/scope.h"
 
 /**
  * struct pmactr_snapshot - a port at one moment
@@ -29,6 +30,8 @@ struct pmactr_snapshot {
 struct pmactr_port {
 	struct pmactr_dev *dev;
 	u32 num;
+	enum pmactr_omission omitted;	/* under pmactr_devices_lock; if set, keep off the agent */
+	bool started;
 	bool polled;
 	struct pmactr_agent agent;
 	struct pmactr_stats stats;
@@ -42,6 +45,7 @@ struct pmactr_port {
 	struct pmactr_record *record;
 	bool direct;			/* the transport, whatever stands in for it */
 	bool may_stand_in;		/* the driver, while the agent has no link */
+	bool only_if_active;		/* else the driver may answer for another port */
 	bool may_fall_back;		/* from agent to direct, until the first reading */
 	ktime_t began_at;
 

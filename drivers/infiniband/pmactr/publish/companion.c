@@ -9,8 +9,6 @@
  * ib_core's locks nest, and a name that is given up for a moment stays free.
  */
 #include "compat/provider.h"
-#include "compat/compat.h"
-#include "params.h"
 #include "publish/companion.h"
 #include "publish/reader.h"
 
@@ -32,16 +30,20 @@ struct pmactr_stats_device {
 struct pmactr_companion {
 	struct pmactr_dev *dev;
 
-	spinlock_t lock;		/* guards the next two */
+	spinlock_t lock;		/* guards the next four */
+	bool allowed;
 	bool removed;
+	int number;			/* the K of pmactrK, or -1 until it is first allowed */
 	char name[IB_DEVICE_NAME_MAX];
 
-	struct delayed_work work;	/* owns the next two */
+	struct delayed_work work;	/* owns the next three */
 	struct pmactr_stats_device *device;
 	unsigned int backoff;		/* jiffies */
+	bool name_taken;		/* by some other device: let ib_core choose */
 };
 
 static struct workqueue_struct *pmactr_companion_wq;
+static DEFINE_IDA(pmactr_numbers);
 
 static struct pmactr_stats_device *to_device(struct ib_device *ibdev)
 {
@@ -170,23 +172,34 @@ void pmactr_companion_name(struct pmactr_companion *companion, char *name)
 	spin_unlock(&companion->lock);
 }
 
+/* Other tools have room for only so many ports, so it ends at the last that is counted. */
+static u32 pmactr_ports_needed(struct pmactr_dev *dev)
+{
+	u32 nr_ports = dev->nr_ports;
+
+	while (nr_ports && !pmactr_port_counted(&dev->ports[nr_ports - 1]))
+		nr_ports--;
+	return nr_ports;
+}
+
 /* Return true once some port is known to be worth a companion. */
-static bool pmactr_survey(struct pmactr_dev *dev, struct pmactr_companion_port *ports)
+static bool pmactr_survey(struct pmactr_dev *dev, struct pmactr_companion_port *ports, u32 nr_ports)
 {
 	struct pmactr_snapshot snapshot;
 	bool wanted = false;
 	u32 i;
 
-	for (i = 0; i < dev->nr_ports; i++) {
+	for (i = 0; i < nr_ports; i++) {
 		unsigned int id, n = 0;
 
 		pmactr_port_peek(&dev->ports[i], &snapshot);
+		if (!pmactr_port_counted(&dev->ports[i]))
+			continue;
+
 		ports[i].counters = pmactr_tally_present(&snapshot.tally);
 		for_each_set_bit(id, &ports[i].counters, PMACTR_COUNTERS)
 			ports[i].descs[n++].name = pmactr_counters[id].name;
-
-		if (snapshot.state != PMACTR_STATE_PROBING)
-			wanted |= pmactr_port_counted(&dev->ports[i]);
+		wanted |= snapshot.state != PMACTR_STATE_PROBING;
 	}
 	return wanted;
 }
@@ -204,7 +217,8 @@ static void pmactr_unregister(struct pmactr_companion *companion)
 	companion->device = NULL;
 }
 
-static int pmactr_register(struct pmactr_companion *companion, struct pmactr_companion_port *ports)
+static int pmactr_register(struct pmactr_companion *companion, struct pmactr_companion_port *ports,
+			   u32 nr_ports)
 {
 	struct pmactr_stats_device *device;
 	char name[IB_DEVICE_NAME_MAX];
@@ -212,8 +226,10 @@ static int pmactr_register(struct pmactr_companion *companion, struct pmactr_com
 
 	/* Keep the name it had, unless ib_core would take that for a format. */
 	pmactr_companion_name(companion, name);
-	if (!name[0] || strchr(name, '%'))
+	if (companion->name_taken)
 		strscpy(name, NAME_PATTERN, sizeof(name));
+	else if (!name[0] || strchr(name, '%'))
+		snprintf(name, sizeof(name), NAME_PATTERN, companion->number);
 
 	device = ib_alloc_device(pmactr_stats_device, ibdev);
 	if (!device)
@@ -222,12 +238,13 @@ static int pmactr_register(struct pmactr_companion *companion, struct pmactr_com
 	device->companion = companion;
 	device->ports = ports;
 	device->ibdev.node_type = RDMA_NODE_UNSPECIFIED;
-	device->ibdev.phys_port_cnt = companion->dev->nr_ports;
+	device->ibdev.phys_port_cnt = nr_ports;
 	ib_set_device_ops(&device->ibdev, &pmactr_companion_ops);
 	pmactr_set_device_group(&device->ibdev, &pmactr_device_group);
 	pmactr_set_empty_counters(&device->ibdev);
 
 	err = ib_register_device(&device->ibdev, name, NULL);
+	companion->name_taken = err == -ENFILE;
 	if (err)
 		ib_dealloc_device(&device->ibdev);
 	else
@@ -236,21 +253,28 @@ static int pmactr_register(struct pmactr_companion *companion, struct pmactr_com
 }
 
 /* The counter set of an ib_device is fixed, so a change means a new device. */
-static int pmactr_renew(struct pmactr_companion *companion)
+static int pmactr_renew(struct pmactr_companion *companion, bool allowed)
 {
-	struct pmactr_dev *dev = companion->dev;
+	u32 nr_ports = allowed ? pmactr_ports_needed(companion->dev) : 0;
+	struct pmactr_stats_device *old = companion->device;
 	struct pmactr_companion_port *ports;
 	int err = 0;
 
-	ports = kvcalloc(dev->nr_ports, sizeof(*ports), GFP_KERNEL);
+	if (!nr_ports) {
+		pmactr_unregister(companion);
+		pmactr_set_name(companion, "");
+		return 0;
+	}
+
+	ports = kvcalloc(nr_ports, sizeof(*ports), GFP_KERNEL);
 	if (!ports)
 		return -ENOMEM;
 
-	if (pmactr_survey(dev, ports) &&
-	    (!companion->device || memcmp(companion->device->ports, ports,
-					  dev->nr_ports * sizeof(*ports)))) {
+	if (pmactr_survey(companion->dev, ports, nr_ports) &&
+	    (!old || old->ibdev.phys_port_cnt != nr_ports ||
+	     memcmp(old->ports, ports, nr_ports * sizeof(*ports)))) {
 		pmactr_unregister(companion);
-		err = pmactr_register(companion, ports);
+		err = pmactr_register(companion, ports, nr_ports);
 		if (!err)
 			return 0;
 		pmactr_set_name(companion, "");
@@ -262,9 +286,10 @@ static int pmactr_renew(struct pmactr_companion *companion)
 static void pmactr_companion_work(struct work_struct *work)
 {
 	struct pmactr_companion *companion = container_of(work, struct pmactr_companion, work.work);
-	bool removed;
+	bool allowed, removed;
 
 	spin_lock(&companion->lock);
+	allowed = companion->allowed;
 	removed = companion->removed;
 	spin_unlock(&companion->lock);
 
@@ -274,7 +299,7 @@ static void pmactr_companion_work(struct work_struct *work)
 		pmactr_unregister(companion);
 		pmactr_dev_put(companion->dev);
 		kfree(companion);
-	} else if (pmactr_renew(companion)) {
+	} else if (pmactr_renew(companion, allowed)) {
 		companion->backoff = clamp(2 * companion->backoff, HZ / 10U, 60U * HZ);
 		queue_delayed_work(pmactr_companion_wq, &companion->work, companion->backoff);
 	} else {
@@ -296,6 +321,7 @@ struct pmactr_companion *pmactr_companion_alloc(struct pmactr_dev *dev)
 		return NULL;
 
 	companion->dev = pmactr_dev_get(dev);
+	companion->number = -1;
 	spin_lock_init(&companion->lock);
 	INIT_DELAYED_WORK(&companion->work, pmactr_companion_work);
 	return companion;
@@ -307,9 +333,35 @@ struct pmactr_companion *pmactr_companion_alloc(struct pmactr_dev *dev)
  */
 void pmactr_companion_update(struct pmactr_companion *companion)
 {
+	mod_delayed_work(pmactr_companion_wq, &companion->work, 0);
+}
+
+/**
+ * pmactr_companion_allow() - say whether the adapter may have a companion
+ * @companion: one that has not been removed, and for which no other call is under way
+ * @allowed: the answer; at the first yes, it gets the lowest number that is free
+ *
+ * Return: 0 or -ENOMEM.
+ */
+int pmactr_companion_allow(struct pmactr_companion *companion, bool allowed)
+{
+	int number = companion->number;
+
 	/* ib_core gives no hw_counters to port 0, the only port of a switch. */
-	if (pmactr_params.companion && companion->dev->in_init_net && companion->dev->first_port)
-		mod_delayed_work(pmactr_companion_wq, &companion->work, 0);
+	allowed = allowed && companion->dev->in_init_net && companion->dev->first_port;
+	if (allowed && number < 0) {
+		number = ida_alloc(&pmactr_numbers, GFP_KERNEL);
+		if (number < 0)
+			return number;
+	}
+
+	spin_lock(&companion->lock);
+	companion->number = number;
+	companion->allowed = allowed;
+	spin_unlock(&companion->lock);
+
+	pmactr_companion_update(companion);
+	return 0;
 }
 
 /**
@@ -318,10 +370,16 @@ void pmactr_companion_update(struct pmactr_companion *companion)
  */
 void pmactr_companion_remove(struct pmactr_companion *companion)
 {
+	int number = companion->number;
+
 	spin_lock(&companion->lock);
 	companion->removed = true;
 	mod_delayed_work(pmactr_companion_wq, &companion->work, 0);
 	spin_unlock(&companion->lock);
+
+	/* Whoever gets the number next is registered later on the same queue. */
+	if (number >= 0)
+		ida_free(&pmactr_numbers, number);
 }
 
 static void pmactr_follow_name(struct ib_device *ibdev, void *data)

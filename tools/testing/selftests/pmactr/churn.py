@@ -5,7 +5,7 @@ import os
 import random
 import subprocess
 
-from lib import IB, adapter, load, log, main, run, sim, switch, unload, wait
+from lib import IB, adapter, load, log, main, param, run, sim, switch, unload, wait
 from lib.readers import Reader, files
 
 CYCLES = 100
@@ -42,6 +42,9 @@ def test_churn():
         sim("bind", port.device)
         sim("objects", port.device, count=2)
         port.set(fault=dice.choice(["none", "timeout", "zeros"]), fault_count=1)
+        if cycle % 4 == 1:
+            for exclude in "simsteady/1,sim[ab]", "":
+                param("exclude", exclude)
         if cycle % 10 == 0:
             run("rdma", "dev", "set", port.device, "name", "simrenamed")
             run("rdma", "dev", "set", "simrenamed", "name", port.device)

@@ -5,7 +5,8 @@ import json
 import os
 import tempfile
 
-from lib import IB, Port, adapter, cases, defer, eq, kernel, load, main, read, run, wait, write
+from lib import (IB, Port, adapter, cases, defer, eq, kernel, load, main, read, run, sim, unload,
+                 wait, write)
 from lib.exporter import scrape
 from lib.sim import SimPort
 
@@ -57,6 +58,10 @@ def test_node_exporter_keeps_its_infiniband_metrics():
     lines = scrape("--collector.infiniband").splitlines()
     assert 'node_scrape_collector_success{collector="infiniband"} 1' in lines
     assert 'node_infiniband_link_downed_total{device="sim0",port="1"} 3' in lines
+    # The README's filter for the common alert relies on this.
+    eq([line for line in lines if line.startswith("node_infiniband_state_id")],
+       ['node_infiniband_state_id{device="pmactr0",port="1"} 0',
+        'node_infiniband_state_id{device="sim0",port="1"} 4'])
 
 
 def test_its_name_says_nothing_of_the_adapter():
@@ -114,6 +119,28 @@ def test_listing_devices_runs_no_modprobe():
     # The helper does see a request, when there is one.
     run("ip", "link", "add", "type", "nonesuch", check=False)
     assert "nonesuch" in read(calls)
+
+
+def test_numbers_follow_the_bus_address_at_every_load():
+    # Neither the order of arrival, nor that of the first answers, is that of the addresses.
+    slots = [7, 2, 11, 0, 5, 9, 1, 10, 4, 8, 3, 6]
+    ports = {slot: adapter(f"sim{i}", kind="no_qp1", bus=f"0000:{0x18 + slot:02x}:00.0",
+                           latency_us=1000 * (12 - slot)) for i, slot in enumerate(slots)}
+    adapter("simnone", kind="no_pma", bus="0000:01:00.0")
+    for _ in range(2):
+        load()
+        for step in "load", "driver reload":
+            eq({slot: port.companion().device for slot, port in ports.items()},
+               {slot: f"pmactr{slot}" for slot in slots}, step)
+            sim("unbind", ports[2].device)
+            sim("bind", ports[2].device)
+        unload()
+
+
+def test_it_takes_another_number_if_its_name_is_taken():
+    adapter("pmactr0", kind="no_pma")
+    _, companion, _ = start()
+    eq(companion.device, "pmactr1")
 
 
 @cases("counters0", "%s%s%n")

@@ -4,23 +4,27 @@
 import glob
 import os
 
-from lib import ERRORS, IB, TRAFFIC, adapter, burst, cases, eq, load, main, read, wait
-from lib.sim import CASTS
+from lib import (ERRORS, IB, TRAFFIC, adapter, burst, cases, eq, load, log, main, read, sim, switch,
+                 wait)
+from lib.command import pmactr, show
+from lib.sim import CASTS, SimPort
 
 STANDARD = [*ERRORS, *TRAFFIC]
 FULL = [*STANDARD, *CASTS, "port_xmit_wait"]
+NOT_IN_OPA = ["symbol_error", "VL15_dropped", "port_rcv_switch_relay_errors", *CASTS[:2]]
 
 # kind: transport, counters, whether a Set is sent
 DRIVERS = {
     "mlx5": ("agent", FULL, True),
     "mlx5_vf": ("direct", FULL, True),
     "mlx5_roce": ("direct", FULL, True),
+    "mlx5_planes": ("direct", FULL, True),
     "mlx4": ("direct", [*STANDARD, "port_xmit_wait"], True),
     "mlx4_vf": ("direct", TRAFFIC, False),
     "mlx4_roce": ("direct", TRAFFIC, False),
     "mthca": ("agent", STANDARD, True),
     "qib": ("agent", STANDARD + CASTS, True),
-    "hfi1": ("direct", STANDARD + CASTS, False),
+    "hfi1": ("direct", [name for name in STANDARD + CASTS if name not in NOT_IN_OPA], False),
     "ocrdma": ("direct", TRAFFIC, False),
     "bnxt_re": ("direct", [*TRAFFIC, *CASTS[:2], "port_rcv_errors", "port_xmit_discards",
                            "port_xmit_constraint_errors", "port_rcv_constraint_errors"], False),
@@ -53,6 +57,82 @@ def test_ocrdma_wraps():
     port.check()
     port.event(port_xmit_data=30)
     port.check(["port_xmit_data"], port_xmit_data=10)
+
+
+def test_soft_roce_link_downed_ends_as_a_lower_bound():
+    port = adapter(kind="rxe")
+    port.event(link_downed=250)
+    load()
+    port.check()
+    port.event(link_downed=50, port_rcv_packets=7)
+    port.check(["link_downed"], link_downed=45)
+    eq((port.total("link_downed"), port.get("sets")), (255, 0))
+
+
+def summed(counter):
+    return sum(port["counters"].get(counter, 0) for port in show())
+
+
+def test_representors_do_not_multiply_the_traffic():
+    port = adapter(kind="mlx5_switchdev", ports=8)
+    port.event(port_xmit_data=2000)
+    load()
+    port.check(port_xmit_data=1000)
+    eq((len(show()), summed("port_xmit_data")), (1, 1000))
+    eq(glob.glob(f"{IB}/sim0/ports/*/pma_status"), [f"{port.path}/pma_status"])
+    eq(os.listdir(f"{IB}/{port.companion().device}/ports"), ["1"])
+    assert "sim0/8: a representor" in pmactr("show sim0/8", check=False).stderr
+
+
+def test_dual_port_roce_never_counts_port_1_as_port_2():
+    first, second = adapter(kind="mlx5_roce", ports=2), SimPort("sim0", 2)
+    second.set(unaffiliated=1)
+    first.event(port_rcv_errors=1000)
+    second.event(port_rcv_errors=5)
+    load(interval_ms=20)
+    first.check()
+    second.reach("link_down")
+    assert not os.path.exists(f"{second.path}/pma_counters")
+
+    # No event tells of either change. With 2, it comes between the check and the reading.
+    for unaffiliated in 1, 2:
+        second.set(unaffiliated=0)
+        second.event(port_rcv_errors=1)
+        second.check()
+        second.set(unaffiliated=unaffiliated)
+        second.reach("link_down")
+        eq(second.totals(), second.truth(second.totals()))
+
+
+def test_a_restricted_function_is_asked_only_a_few_times():
+    log.allow("failing|recovered")
+    port = adapter(kind="mlx5_planes", fault="fail", fault_attr=0x12)
+    port.event(port_rcv_data=2000, symbol_error=3)
+    before = port.get("faults")
+    load(interval_ms=100)
+    wait(lambda: port.get("faults") - before, 8)
+    eq((port.status("state"), port.total("port_rcv_data")), ("failing", 1000))
+    assert "symbol_error" not in port.totals()
+
+    # Only an event brings another try; the sweeps of the wide attribute measure the pause.
+    pause_ms = port.stats()["backoff_ms"]
+    port.set(fault="none")
+    sweeps = port.get("wide_gets")
+    wait(lambda: port.get("wide_gets") > sweeps + pause_ms // 100 + 5)
+    eq(port.status("state"), "failing")
+    port.set(lid=321)
+    port.check(port_rcv_data=1000)
+
+
+def test_a_multi_plane_port_watches_only_named_ports():
+    adapter(kind="mlx5_planes")
+    switch("sw", 100, ports=4)
+    sim("event", "sw/2", symbol_error=6)
+    load()
+    for words in "peer", "lid 100":
+        assert "cannot send SMPs" in pmactr(f"watch add sim0/1 {words}", check=False).stderr
+    pmactr("watch add sim0/1 lid 100 ports 2")
+    wait(lambda: summed("symbol_error"), 6)
 
 
 @cases("no_pma", "qedr")

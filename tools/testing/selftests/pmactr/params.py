@@ -4,10 +4,13 @@
 import errno
 import os
 
-from lib import IB, adapter, cases, eq, load, log, main, param, raises, run
+from lib import (IB, adapter, burst, cases, eq, load, log, main, netns, param, raises, run, sim,
+                 switch, wait)
+from lib.command import pmactr, show, totals, watch
+from lib.sim import SimPort
 
 DEFAULTS = {"interval_ms": "1000", "max_age_ms": "10", "clear": "Y", "transport": "auto",
-            "companion": "Y", "exclude": "", "vfs": "N"}
+            "companion": "Y", "exclude": "", "vfs": "N", "sub_devices": "N"}
 
 
 def test_defaults():
@@ -18,7 +21,9 @@ def test_defaults():
 def test_bad_values_change_nothing():
     load()
     for name, values in {"interval_ms": [9, 3600001, -1, "1s", 1 << 32, ""],
-                         "max_age_ms": [3600001, -1, "x"], "clear": ["never", 10, ""]}.items():
+                         "max_age_ms": [3600001, -1, "x"], "clear": ["never", 10, ""],
+                         "vfs": ["maybe"], "companion": [2],
+                         "exclude": ["a/", "/1", "a/x", "a/01", "a/1/2", "a/1 ", ",", "a,,b/1"]}.items():
         for value in values:
             raises(errno.EINVAL, param, name, value)
         eq(param(name), DEFAULTS[name])
@@ -54,6 +59,88 @@ def test_exclude_prevents_even_the_first_query():
         assert_left_alone(other, before)
 
 
+def test_exclude_silences_one_port_and_the_rest_keep_their_totals():
+    log.allow("failing")
+    adapter(ports=3, bus="0000:3b:00.0")
+    first, silent, last = ports = [SimPort("sim0", number) for number in (1, 2, 3)]
+    sim("event", "sim0", symbol_error=50000)
+    load(interval_ms=10)
+    for port in ports:
+        port.check()
+    name = first.companion().device
+    silent.set(fault="refuse")
+    silent.reach("failing")
+
+    param("exclude", "sim0/2")
+    calls = silent.get("calls")
+    for port in first, last:
+        port.event(**burst())
+        port.check()
+        wait(lambda: port.companion().hw_counters() == port.totals())
+    assert_left_alone(silent, calls)
+    eq([port["port"] for port in show()], [1, 3])
+    assert "exclude" in pmactr("watch add sim0/2 peer", check=False).stderr
+    raises(errno.EINVAL, param, "exclude", "sim0/1,sim0/")
+    eq((param("exclude"), first.status("state")), ("sim0/2", "ok"))
+
+    # The hardware counter was cleared long ago, so only the kept total can be right.
+    silent.set(fault="none")
+    silent.event(symbol_error=1)
+    param("exclude", "0000:3b:*/3")
+    silent.check()
+    assert_left_alone(last, last.get("calls"))
+    wait(lambda: sorted(os.listdir(f"{IB}/{name}/ports")), ["1", "2"])
+
+    param("exclude", "sim*")
+    wait(lambda: os.path.exists(f"{IB}/{name}"), False)
+    param("exclude", "")
+    for port in ports:
+        port.check()
+    eq(first.companion().device, name)
+
+
+def test_exclude_drops_the_ports_watches_but_not_their_totals():
+    adapter()
+    switch("sw", 100, ports=1, mask2=0)
+    sim("event", "sw/1", symbol_error=50000)
+    load(interval_ms=10)
+    watch("lid 100 clear")
+    wait(lambda: totals("symbol_error"), {"sw/1": 50000})
+    wait(lambda: sim("get", "sw")["sets"] > 0)
+    param("exclude", "sim0/1")
+    eq((show(), pmactr("watch list")), ([], ""))
+    param("exclude", "")
+    watch("lid 100")
+    wait(lambda: totals("symbol_error"), {"sw/1": 50000})
+
+
+def test_exclude_follows_a_rename():
+    old, new = adapter("simold", bus="0000:3b:00.0"), adapter("simraw", bus="0000:5e:00.0")
+    load(exclude="simold/1,simnew")
+    new.check()
+    for port, name in (old, "simx"), (new, "simnew"):
+        run("rdma", "dev", "set", port.device, "name", name)
+        port.device = name
+    param("exclude", "simold/1,simnew,other")
+    eq(show(), [])
+    param("exclude", "simnew")
+    old.check()
+
+
+def test_a_container_is_told_why_its_vf_has_no_counters():
+    inside = netns.create()
+    adapter("simvf", own_vf=1).event(symbol_error=4)
+    load()
+    run("rdma", "dev", "set", "simvf", "netns", netns.NAME)
+    result = run(*inside, "pmactr", "show", check=False)
+    eq((result.stdout, result.stderr.splitlines()),
+       ("", ["pmactr: no port has counters", "pmactr: simvf: a virtual function; to count those, "
+             "write 1 to the host's /sys/module/pmactr/parameters/vfs"]))
+    param("vfs", 1)
+    wait(lambda: 'pmactr_symbol_error_total{device="simvf",port="1"} 4' in
+         run(*inside, "pmactr", "metrics"))
+
+
 @cases("off", "on")
 def test_vfs(vfs):
     vf, pf = adapter("simvf", own_vf=1), adapter("simpf")
@@ -73,6 +160,7 @@ def test_transport_agent_leaves_out_a_port_that_has_none():
     load(transport="agent")
     port.check()
     assert_left_alone(roce, calls)
+    assert "without transport=agent" in pmactr("show simroce", check=False).stderr
 
 
 def test_companion_off():
@@ -81,6 +169,10 @@ def test_companion_off():
     load(companion="off")
     port.check()
     eq((os.listdir(IB), port.status("companion")), (before, ""))
+    param("companion", "on")
+    wait(lambda: port.companion().hw_counters() == port.totals())
+    param("companion", "off")
+    wait(lambda: (os.listdir(IB), port.status("companion")), (before, ""))
 
 
 main(globals())

@@ -1,10 +1,60 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The local device and port that a request names. */
+#include "params.h"
 #include "publish/netlink/target.h"
+
+#define PARAMETER(name)	"/sys/module/" KBUILD_MODNAME "/parameters/" name
 
 const struct nla_policy pmactr_target_policy[PMACTR_A_PORT + 1] = {
 	PMACTR_PORT_POLICY,
 };
+
+/* Return why the port is of no use, with what changes that, or NULL. */
+static const char *pmactr_excuse(const struct pmactr_port *port)
+{
+	switch (port->omitted) {
+	case PMACTR_OMIT_REPRESENTOR:
+		return "a representor, which would only repeat the counters of port 1";
+	case PMACTR_OMIT_EXCLUDED:
+		return "left out by " PARAMETER("exclude") "; remove it there to count it";
+	case PMACTR_OMIT_VF:
+		return "a virtual function; to count those, write 1 to the host's "
+		       PARAMETER("vfs");
+	case PMACTR_OMIT_SUB_DEVICE:
+		return "a sub-device, whose traffic its parent has too; to count those, write 1 to "
+		       PARAMETER("sub_devices");
+	case PMACTR_IN_SCOPE:
+		break;
+	}
+
+	if (pmactr_params.transport == PMACTR_USE_AGENT && !port->agent.gsi &&
+	    port->dev->ibdev->ops.process_mad)
+		return "only its driver can be asked; load pmactr without transport=agent";
+	return NULL;
+}
+
+/* The same for @port or, if that is not given, for a device that has no port of use. */
+static const char *pmactr_dev_excuse(struct pmactr_dev *dev, const struct nlattr *port)
+{
+	u32 i;
+
+	if (port)
+		return pmactr_excuse(pmactr_port(dev, nla_get_u32(port)));
+
+	for (i = 0; i < dev->nr_ports; i++)
+		if (!pmactr_excuse(&dev->ports[i]))
+			return NULL;
+	return pmactr_excuse(&dev->ports[0]);
+}
+
+/* NL_SET_ERR_MSG_ATTR() takes only a literal. */
+static void pmactr_refuse(struct netlink_ext_ack *extack, const struct nlattr *attr,
+			  const char *why)
+{
+	NL_SET_BAD_ATTR(extack, attr);
+	if (extack)
+		extack->_msg = why;
+}
 
 /**
  * pmactr_find_dev() - find DEVICE, and check PORT if it is given
@@ -36,8 +86,8 @@ struct pmactr_dev *pmactr_find_dev(struct net *net, struct nlattr **attrs,
 		NL_SET_ERR_MSG_ATTR(extack, name, "no such RDMA adapter");
 	else if (port && !rdma_is_port_valid(dev->ibdev, nla_get_u32(port)))
 		NL_SET_ERR_MSG_ATTR(extack, port, "the device has no such port");
-	else if (!dev->queried)
-		NL_SET_ERR_MSG_ATTR(extack, name, "left out by the exclude or vfs parameter");
+	else if (pmactr_dev_excuse(dev, port))
+		pmactr_refuse(extack, name, pmactr_dev_excuse(dev, port));
 	else
 		return dev;
 	return ERR_PTR(-ENODEV);

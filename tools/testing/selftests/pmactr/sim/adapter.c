@@ -5,6 +5,25 @@
 
 #include "sim.h"
 
+/* A bus address, which a sub-device shares with its parent. Only commands touch these. */
+struct sim_function {
+	struct pci_dev pdev;
+	struct list_head list;
+	unsigned int users;
+};
+
+static LIST_HEAD(sim_functions);
+
+/* The port whose counters the driver gives for @port. Needs sim_lock. */
+static struct sim_port *sim_answering_port(struct sim_port *port)
+{
+	if (port->knobs.unaffiliated)
+		port->knobs.unaffiliated = 1;
+	if (port->knobs.unaffiliated || port->node->kind->representors)
+		return &port->node->ports[1];
+	return port;
+}
+
 static int sim_process_mad(struct ib_device *ibdev, int mad_flags, compat_port_num num,
 			   const struct ib_wc *wc, const struct ib_grh *grh,
 			   const struct ib_mad *in, struct ib_mad *out, size_t *size,
@@ -25,10 +44,12 @@ static int sim_process_mad(struct ib_device *ibdev, int mad_flags, compat_port_n
 		usleep_range(latency_us, latency_us);
 
 	spin_lock_irq(&sim_lock);
-	if (class == IB_MGMT_CLASS_PERF_MGMT)
+	if (class == IB_MGMT_CLASS_PERF_MGMT) {
+		port = sim_answering_port(port);
 		ret = sim_pma(port, &packet, true);
-	else
+	} else {
 		sim_sma(port, &packet.mad);
+	}
 	/* One that came off the wire is not a direct call. */
 	if (class == IB_MGMT_CLASS_PERF_MGMT && wc)
 		port->calls.direct_calls--;
@@ -52,12 +73,13 @@ static int sim_query_device(struct ib_device *ibdev, struct ib_device_attr *attr
 static int sim_query_port(struct ib_device *ibdev, compat_port_num num, struct ib_port_attr *attr)
 {
 	struct sim_port *port = sim_port_of(ibdev, num);
+	bool up;
 
 	spin_lock_irq(&sim_lock);
 	port->calls.port_queries++;
-	attr->state = port->knobs.link ? IB_PORT_ACTIVE : IB_PORT_DOWN;
-	attr->phys_state = port->knobs.link ? IB_PORT_PHYS_STATE_LINK_UP :
-					      IB_PORT_PHYS_STATE_POLLING;
+	up = port->knobs.link && port->knobs.unaffiliated != 1;
+	attr->state = up ? IB_PORT_ACTIVE : IB_PORT_DOWN;
+	attr->phys_state = up ? IB_PORT_PHYS_STATE_LINK_UP : IB_PORT_PHYS_STATE_POLLING;
 	attr->lid = port->knobs.lid;
 	spin_unlock_irq(&sim_lock);
 
@@ -85,7 +107,8 @@ static int sim_get_port_immutable(struct ib_device *ibdev, compat_port_num num,
 
 static enum rdma_link_layer sim_get_link_layer(struct ib_device *ibdev, compat_port_num num)
 {
-	return to_adapter(ibdev)->node->kind->core_caps & RDMA_CORE_CAP_PROT_IB ?
+	return to_adapter(ibdev)->node->kind->core_caps & (RDMA_CORE_CAP_PROT_IB |
+							   RDMA_CORE_CAP_IB_SMI) ?
 	       IB_LINK_LAYER_INFINIBAND : IB_LINK_LAYER_ETHERNET;
 }
 
@@ -182,7 +205,10 @@ int sim_bind(struct sim_node *node)
 	if (!node->no_raw)
 		ib_set_device_ops(ibdev, &sim_raw_ops);
 
-	err = ib_register_device(ibdev, node->name, NULL);
+	if (node->kind->is_sub_device && !compat_make_sub_device(ibdev))
+		err = -EOPNOTSUPP;
+	else
+		err = ib_register_device(ibdev, node->name, NULL);
 	if (err)
 		ib_dealloc_device(ibdev);
 	else
@@ -213,18 +239,29 @@ void sim_port_event(struct sim_port *port, enum ib_event_type type)
 
 static void sim_release_parent(struct device *dev)
 {
-	kfree(to_pci_dev(dev));
+	kfree(container_of(to_pci_dev(dev), struct sim_function, pdev));
 }
 
 /* A device with a bus address. A VF only claims to be on the PCI bus, which never sees it. */
 int sim_add_parent(struct sim_node *node, const char *address, bool own_vf)
 {
-	struct pci_dev *parent = kzalloc(sizeof(*parent), GFP_KERNEL);
+	struct sim_function *function;
+	struct pci_dev *parent;
 	int err;
 
-	if (!parent)
+	list_for_each_entry(function, &sim_functions, list) {
+		if (!strcmp(dev_name(&function->pdev.dev), address)) {
+			function->users++;
+			node->parent = &function->pdev;
+			return 0;
+		}
+	}
+
+	function = kzalloc_obj(*function, GFP_KERNEL);
+	if (!function)
 		return -ENOMEM;
 
+	parent = &function->pdev;
 	device_initialize(&parent->dev);
 	parent->dev.release = sim_release_parent;
 	err = dev_set_name(&parent->dev, "%s", address) ?: device_add(&parent->dev);
@@ -235,15 +272,20 @@ int sim_add_parent(struct sim_node *node, const char *address, bool own_vf)
 
 	parent->is_virtfn = own_vf;
 	parent->dev.bus = own_vf ? &pci_bus_type : NULL;
+	function->users = 1;
+	list_add(&function->list, &sim_functions);
 	node->parent = parent;
 	return 0;
 }
 
 void sim_remove_parent(struct sim_node *node)
 {
-	if (!node->parent)
+	struct sim_function *function = container_of(node->parent, struct sim_function, pdev);
+
+	if (!node->parent || --function->users)
 		return;
 
+	list_del(&function->list);
 	node->parent->dev.bus = NULL;
 	device_unregister(&node->parent->dev);
 }

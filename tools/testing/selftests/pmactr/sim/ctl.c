@@ -40,7 +40,7 @@ static const struct sim_field sim_knob_fields[] = {
 	KNOB(mask), KNOB(mask2), KNOB(latency_us), KNOB(lid), KNOB(link), KNOB(pkey),
 	KNOB(pkey_index), KNOB(wrap), KNOB(qp1), KNOB(smp), KNOB(fault), KNOB(fault_attr),
 	KNOB(fault_skip), KNOB(fault_count), KNOB(set_mode), KNOB(redirect_lid),
-	KNOB(redirect_qp), KNOB(redirect_qkey),
+	KNOB(redirect_qp), KNOB(redirect_qkey), KNOB(unaffiliated),
 };
 
 static const struct sim_field sim_call_fields[] = {

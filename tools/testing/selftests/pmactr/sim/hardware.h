@@ -51,6 +51,8 @@ struct sim_kind {
 	u32 mask2;
 	bool is_switch;
 	bool is_vf;
+	bool is_sub_device;
+	bool representors;	/* every port is answered for by port 1 */
 	bool no_process_mad;
 	bool no_reply;		/* process_mad() succeeds with no reply */
 	bool host_pma;		/* ib_core answers QP1, through process_mad() */
@@ -73,6 +75,7 @@ struct sim_knobs {
 	u32 latency_us;
 	u32 lid;
 	u32 link;
+	u32 unaffiliated;	/* 1: down, and port 1 answers; 2: from the next query on */
 	u32 pkey;
 	u32 pkey_index;		/* where the table has it; QP1 drops any other */
 	u32 wrap;

@@ -9,6 +9,7 @@
 #define TRAFFIC		GENMASK(3, 0)
 #define UNICAST		GENMASK(5, 4)
 #define ALL_BUT_QP1	GENMASK(20, 0)
+#define NOT_IN_OPA	(UNICAST | BIT(8) | BIT(13) | BIT(19))
 
 #define MLX5_DRIVER_PMA \
 	.driver = RDMA_DRIVER_MLX5, .driver_pma = true, .driver_mask = 0x0200, \
@@ -27,6 +28,11 @@ static const struct sim_kind sim_kinds[] = {
 	{ "mlx5", MLX5_DRIVER_PMA, .core_caps = IB, .mask = 0x5a00 },
 	{ "mlx5_vf", MLX5_DRIVER_PMA, .core_caps = IB, .is_vf = true },
 	{ "mlx5_roce", MLX5_DRIVER_PMA, .core_caps = ROCE },
+	{ "mlx5_switchdev", MLX5_DRIVER_PMA, .core_caps = RDMA_CORE_PORT_RAW_PACKET,
+	  .representors = true },
+	{ "mlx5_planes", MLX5_DRIVER_PMA, .core_caps = IB & ~RDMA_CORE_CAP_IB_SMI, .mask = 0x5a00 },
+	{ "mlx5_smi", MLX5_DRIVER_PMA, .core_caps = RDMA_CORE_CAP_IB_MAD | RDMA_CORE_CAP_IB_SMI,
+	  .is_sub_device = true },
 	{ "mlx4", .driver = RDMA_DRIVER_MLX4, .core_caps = IB, .mask = 0x1400, .host_pma = true },
 	{ "mlx4_vf", MLX4_DRIVER_PMA, .core_caps = IB },
 	{ "mlx4_roce", MLX4_DRIVER_PMA, .core_caps = ROCE },
@@ -34,7 +40,7 @@ static const struct sim_kind sim_kinds[] = {
 	{ "qib", .driver = RDMA_DRIVER_QIB, .core_caps = IB, .mask = 0x0200, .host_pma = true,
 	  .coupled = true },
 	{ "hfi1", .driver = RDMA_DRIVER_HFI1, .core_caps = RDMA_CORE_PORT_INTEL_OPA,
-	  .driver_pma = true, .driver_mask = 0x0200, .driver_counts = ALL_BUT_QP1,
+	  .driver_pma = true, .driver_mask = 0x0200, .driver_counts = ALL_BUT_QP1 & ~NOT_IN_OPA,
 	  .driver_set = SIM_SET_REFUSED },
 	{ "ocrdma", .driver = RDMA_DRIVER_OCRDMA, .core_caps = ROCE, .driver_pma = true,
 	  .driver_counts = TRAFFIC, .driver_set = SIM_SET_IGNORED, .driver_wraps = true,

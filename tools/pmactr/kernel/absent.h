@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_KERNEL_ABSENT_H
+#define PMACTR_KERNEL_ABSENT_H
+
+#define NO_AGENT	"no Performance Management Agent; \"rdma statistic\" has its driver's counters"
+
+void explain_absent_devices(void);
+
+#endif
