@@ -2,7 +2,7 @@
 
 KVER ?= $(shell uname -r)
 KDIR ?= /lib/modules/$(KVER)/build
-# The guest of "demo", "shell" and "bench": 6.1, 6.12 or 7.3.
+# The guest of "demo", "shell" and "bench": 5.10, 6.1, 6.12 or 7.3.
 KERNEL ?= 6.12
 
 MODULE := drivers/infiniband/pmactr

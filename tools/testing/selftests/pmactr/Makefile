@@ -3,7 +3,11 @@
 
 TEST_PROGS := totals.py polling.py params.py companion.py lifecycle.py faults.py drivers.py \
 	      failures.py debugfs.py objects.py remote.py sweeps.py netlink.py command.py \
-	      prometheus.py released.py hwcheck.py churn.py rxe.py failslab.py kmemleak.py
+	      prometheus.py released.py hwcheck.py churn.py rxe.py failslab.py kmemleak.py \
+	      sub_devices.py neighbours.py
+
+# Only for Linux 5.10.
+TEST_PROGS_EXTENDED := old_kernel.py
 
 .PHONY: all run_tests
 

@@ -79,6 +79,7 @@ one_version()
 
 	version=$(dpkg-parsechangelog -S Version)
 	grep -qxF "PACKAGE_VERSION=\"$version\"" dkms.conf
+	grep -qx "Version:[[:space:]]*$version" rpm/pmactr.spec
 	contains "$(tools/pmactr/pmactr --version)" "pmactr $version"
 }
 

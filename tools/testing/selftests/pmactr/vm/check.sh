@@ -11,11 +11,14 @@ ONLY=${2:-}
 
 # The main cases, in shares of about equal cost.
 LOCAL=(totals.py lifecycle.py faults.py drivers.py failures.py polling.py params.py companion.py
-	debugfs.py objects.py)
+	debugfs.py objects.py sub_devices.py)
 REMOTE=(remote.py sweeps.py netlink.py command.py prometheus.py released.py hwcheck.py)
 # Those that lean on what differs between kernels: ib_core, the MAD layer, sysfs and netlink.
 PORTABILITY=(totals.py lifecycle.py 'failures.py tracepoints' params.py companion.py debugfs.py
 	objects.py 'remote.py peer driver_reload' 'sweeps.py leaving' netlink.py)
+# Linux 5.10 has other limits on its listings of QPs and MRs.
+OLDEST=("${PORTABILITY[@]/#objects.py/objects.py cq one_word filter being_read}" old_kernel.py
+	'drivers.py mlx5_vf')
 
 # job NAME COMMAND...: whichever worker gets here first runs it.
 job()
@@ -66,8 +69,10 @@ deep_jobs()
 	job packages "$SELFTESTS/host/packages.sh"
 	job vendor "$SELFTESTS/host/vendor.sh"
 	job tree "$SELFTESTS/host/tree.sh"
-	job 6.1 guest 6.1 1 "${PORTABILITY[@]}"
+	job 6.1 guest 6.1 1 "${PORTABILITY[@]}" neighbours.py
+	job 5.10 guest 5.10 1 "${OLDEST[@]}"
 	job 7.3-remote guest 7.3 1 remote.py sweeps.py netlink.py failslab.py
+	job rpm "$SELFTESTS/host/rpm.sh"
 }
 
 # These need two CPUs that really run at once. Soft-RoCE retransmits if it is kept waiting.

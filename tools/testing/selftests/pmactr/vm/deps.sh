@@ -11,7 +11,7 @@ declare -A NEEDS=(
 		 libelf-dev debian-archive-keyring iproute2 infiniband-diags ibverbs-utils
 		 ibverbs-providers pkg-config libmnl-dev libjson-c-dev python3 util-linux mount"
 	[tests]="prometheus-node-exporter prometheus git"
-	[deep]="bc bison flex libssl-dev mmdebstrap lintian gcc-powerpc64-linux-gnu"
+	[deep]="bc bison flex libssl-dev mmdebstrap lintian gcc-powerpc64-linux-gnu rpm atop collectl"
 	[lint]="sparse shellcheck flake8 mypy perl groff-base"
 	[docs]="python3-sphinx"
 	[deb]="build-essential debhelper dh-dkms fakeroot pkg-config libmnl-dev libjson-c-dev"
@@ -20,7 +20,7 @@ declare -A NEEDS=(
 # Neither start nor enable a service on the host for the sake of a test.
 install_quietly()
 {
-	local policy=/usr/sbin/policy-rc.d package
+	local policy=/usr/sbin/policy-rc.d package units
 
 	if [[ ! -e $policy ]]; then
 		printf '#!/bin/sh\nexit 101\n' | as_root tee "$policy" >/dev/null
@@ -29,9 +29,12 @@ install_quietly()
 	fi
 	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@"
 	for package; do
-		if [[ $package == prometheus* ]] && command -v systemctl >/dev/null; then
-			as_root systemctl disable "$package" || true
-		fi
+		case $package in
+		atop) units=(atop atopacct atop-rotate.timer) ;;
+		collectl | prometheus*) units=("$package") ;;
+		*) continue ;;
+		esac
+		! command -v systemctl >/dev/null || as_root systemctl disable "${units[@]}" || true
 	done
 }
 
