@@ -41,15 +41,15 @@ static_assert(sizeof(struct rdma_stat_desc));
 #endif
 
 #ifdef PROBE_HW_PORT_STATS
-static_assert(offsetof(struct ib_device_ops, alloc_hw_port_stats));
+static_assert(offsetof(struct ib_device, ops.alloc_hw_port_stats));
 #endif
 
 #ifdef PROBE_DEVICE_GROUP
-static_assert(offsetof(struct ib_device_ops, device_group));
+static_assert(offsetof(struct ib_device, ops.device_group));
 #endif
 
 #ifdef PROBE_PORT_GROUPS
-static_assert(offsetof(struct ib_device_ops, port_groups));
+static_assert(offsetof(struct ib_device, ops.port_groups));
 #endif
 
 #ifdef PROBE_CANCEL_MAD_AGENT
@@ -79,5 +79,5 @@ static_assert(sizeof(struct ib_dmah));
 #endif
 
 #ifdef PROBE_CORE_ALLOCATES_QP
-static_assert(offsetof(struct ib_device_ops, size_ib_qp));
+static_assert(offsetof(struct ib_device, ops.size_ib_qp));
 #endif

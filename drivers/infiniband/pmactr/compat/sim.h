@@ -31,42 +31,6 @@
 #define IBK_VIRTUAL_FUNCTION	IB_DEVICE_VIRTUAL_FUNCTION
 #endif
 
-/*
- * COMPAT_DEFINE_QP_OPS() makes COMPAT_QP_OPS of sim_create_qp() and sim_destroy_qp(), which
- * leave it to ib_core to allocate and free a struct sim_qp. An older ib_core does neither.
- */
-#ifdef PMACTR_HAVE_CORE_ALLOCATES_QP
-#define COMPAT_DEFINE_QP_OPS()
-#define COMPAT_QP_OPS \
-	.create_qp = sim_create_qp, .destroy_qp = sim_destroy_qp, \
-	INIT_RDMA_OBJ_SIZE(ib_qp, sim_qp, ibqp)
-#else
-#define COMPAT_DEFINE_QP_OPS()								\
-static struct ib_qp *compat_create_qp(struct ib_pd *pd, struct ib_qp_init_attr *attr,	\
-				      struct ib_udata *udata)				\
-{											\
-	struct ib_qp *qp = kzalloc(sizeof(struct sim_qp), GFP_KERNEL);			\
-	int err = -ENOMEM;								\
-											\
-	if (qp) {									\
-		qp->device = pd->device;						\
-		qp->port = attr->port_num;						\
-		err = sim_create_qp(qp, attr, udata);					\
-	}										\
-	if (err)									\
-		kfree(qp);								\
-	return err ? ERR_PTR(err) : qp;							\
-}											\
-											\
-static int compat_destroy_qp(struct ib_qp *qp, struct ib_udata *udata)			\
-{											\
-	sim_destroy_qp(qp, udata);							\
-	kfree(qp);									\
-	return 0;									\
-}
-#define COMPAT_QP_OPS	.create_qp = compat_create_qp, .destroy_qp = compat_destroy_qp
-#endif
-
 /* As mlx5 does before it registers one. Return false if ib_core has no such thing. */
 static inline bool compat_make_sub_device(struct ib_device *ibdev)
 {

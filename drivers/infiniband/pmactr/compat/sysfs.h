@@ -84,7 +84,10 @@ static inline int pmactr_port_group_add(struct ib_device *ibdev, u32 num,
 					const struct attribute_group *group)
 {
 	static const struct sysfs_ops ops = { .show = pmactr_port_dir_show };
-	static struct kobj_type type = { .sysfs_ops = &ops, .release = pmactr_port_dir_release };
+	static const struct kobj_type type = {
+		.sysfs_ops = &ops,
+		.release = pmactr_port_dir_release,
+	};
 	struct pmactr_port_dir *dir = kzalloc_obj(*dir, GFP_KERNEL);
 	int err;
 
@@ -96,7 +99,7 @@ static inline int pmactr_port_group_add(struct ib_device *ibdev, u32 num,
 	dir->files = *group;
 	dir->files.name = NULL;
 
-	err = ib_port_register_module_stat(ibdev, num, &dir->kobj, &type, group->name);
+	err = ib_port_register_module_stat(ibdev, num, &dir->kobj, (void *)&type, group->name);
 	if (err)
 		return err;
 

@@ -23,7 +23,8 @@ def test_bad_values_change_nothing():
     for name, values in {"interval_ms": [9, 3600001, -1, "1s", 1 << 32, ""],
                          "max_age_ms": [3600001, -1, "x"], "clear": ["never", 10, ""],
                          "vfs": ["maybe"], "companion": [2],
-                         "exclude": ["a/", "/1", "a/x", "a/01", "a/1/2", "a/1 ", ",", "a,,b/1"]}.items():
+                         "exclude": ["a/", "/1", "a/x", "a/01", "a/1/2", "a/1 ", ",", "a,,b/1"]
+                         }.items():
         for value in values:
             raises(errno.EINVAL, param, name, value)
         eq(param(name), DEFAULTS[name])

@@ -19,7 +19,9 @@ class KernelLog:
             self.fd = os.open("/dev/kmsg", os.O_RDONLY | os.O_NONBLOCK)
         os.lseek(self.fd, 0, os.SEEK_END)
         self.lines = []
-        self.allowed = ["taint", "hrtimer: interrupt took", "clocksource", "sched: "]
+        # The last is about the command, whose json-c wants a seed early in a guest's life.
+        self.allowed = ["taint", "hrtimer: interrupt took", "clocksource", "sched: ",
+                        "^random: pmactr: uninitialized urandom read"]
 
     def allow(self, pattern):
         self.allowed.append(pattern)

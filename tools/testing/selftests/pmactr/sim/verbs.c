@@ -233,7 +233,7 @@ static int sim_destroy_qp(struct ib_qp *ibqp, struct ib_udata *udata)
 	return 0;
 }
 
-COMPAT_DEFINE_QP_OPS()
+#include "compat/sim_qp.h"
 
 static int sim_modify_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 			 struct ib_udata *udata)
