@@ -16,9 +16,9 @@ REMOTE=(remote.py sweeps.py netlink.py command.py prometheus.py released.py hwch
 # Those that lean on what differs between kernels: ib_core, the MAD layer, sysfs and netlink.
 PORTABILITY=(totals.py lifecycle.py 'failures.py tracepoints' params.py companion.py debugfs.py
 	objects.py 'remote.py peer driver_reload' 'sweeps.py leaving' netlink.py)
-# Linux 5.10 has other limits on its listings of QPs and MRs.
-OLDEST=("${PORTABILITY[@]/#objects.py/objects.py cq one_word filter being_read}" old_kernel.py
-	'drivers.py mlx5_vf')
+# Those that reach what compat/ supplies to Linux 5.10, which has other limits on listings.
+OLDEST=(totals.py lifecycle.py params.py companion.py debugfs.py 'drivers.py mlx5_vf' old_kernel.py
+	'objects.py cq one_word filter being_read' 'remote.py peer driver_reload' netlink.py)
 
 # job NAME COMMAND...: whichever worker gets here first runs it.
 job()
