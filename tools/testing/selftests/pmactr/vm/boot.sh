@@ -58,9 +58,13 @@ if grep -qwE 'vmx|svm' /proc/cpuinfo && [[ -w /dev/kvm ]]; then
 	accel=(-accel kvm -cpu host) late_cpus=()
 fi
 
+# On a busy host, a guest fails to measure its TSC, and then loses time. It is the host's TSC.
+tsc_khz=$(awk '$1 == "bogomips" { print int($3 * 500); exit }' /proc/cpuinfo)
+
 # Emulated, ACPI's interrupt routing can take so long that it gives up.
 options=(console=ttyS1 panic=-1 oops=panic loglevel=6 log_buf_len=4M mitigations=off
-	tsc=reliable no_timer_check acpi=noirq no_debug_objects "${late_cpus[@]}" "${PMACTR_APPEND:-}")
+	tsc=reliable "tsc_early_khz=${tsc_khz:-0}" no_timer_check acpi=noirq no_debug_objects
+	"${late_cpus[@]}" "${PMACTR_APPEND:-}")
 
 qemu=(qemu-system-x86_64 "${accel[@]}" -smp "$cpus,sockets=$cpus" -m 3G -nodefaults -display none -no-reboot
 	-kernel "$dir/vmlinuz" -initrd "$dir/initrd"
