@@ -29,6 +29,7 @@ static int __init pmactr_init(void)
 		goto err_worker;
 
 	pmactr_debugfs_module_init();
+	pmactr_path_module_init();
 
 	err = pmactr_client_module_init();
 	if (err)
@@ -43,6 +44,7 @@ static int __init pmactr_init(void)
 err_client:
 	pmactr_client_module_exit();
 err_debugfs:
+	pmactr_path_module_exit();
 	pmactr_debugfs_module_exit();
 	pmactr_companion_module_exit();
 	pmactr_scope_module_exit();
@@ -59,6 +61,7 @@ static void __exit pmactr_exit(void)
 	/* All at once, and at any point of a sweep: the totals go with the module. */
 	pmactr_worker_signal_all(NULL, PMACTR_SIGNAL_STOP | PMACTR_SIGNAL_ABORT);
 	pmactr_client_module_exit();
+	pmactr_path_module_exit();
 	pmactr_debugfs_module_exit();
 	pmactr_companion_module_exit();
 	pmactr_scope_module_exit();

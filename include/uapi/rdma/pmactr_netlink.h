@@ -8,6 +8,9 @@
 #define PMACTR_MAX_LID		0xbfff
 #define PMACTR_MAX_PORT		254
 #define PMACTR_MAX_WATCHED	65536
+#define PMACTR_MAX_SL		15
+#define PMACTR_MIN_INTERVAL_MS	10
+#define PMACTR_MAX_INTERVAL_MS	3600000
 
 /* A set of remote ports: port N is bit N % 8 of byte N / 8. */
 #define PMACTR_PORT_SET_SIZE	32
@@ -16,14 +19,19 @@
  * enum pmactr_cmd - requests of the generic netlink family
  * @PMACTR_CMD_UNSPEC: not used
  * @PMACTR_CMD_PORT_GET: dump local and watched ports, a message each. Takes
- *	an optional DEVICE and, with it, PORT. Refreshes the local ports first.
- * @PMACTR_CMD_WATCH_GET: dump the watch list, with the same options
- * @PMACTR_CMD_WATCH_ADD: watch more ports. Takes DEVICE, PORT, and PEER or LID;
- *	optionally CLEAR and, with LID, PORTS. Needs CAP_NET_ADMIN.
- * @PMACTR_CMD_WATCH_DEL: the reverse; without PORTS, all of that node's
+ *	an optional DEVICE and, with it, PORT; and LOCAL. Refreshes the local
+ *	ports first.
+ * @PMACTR_CMD_WATCH_GET: dump the watch list. Takes DEVICE, PORT and WITH_GUIDS.
+ * @PMACTR_CMD_WATCH_ADD: watch more ports. Takes DEVICE, PORT, and PEER, LID or
+ *	GUID; with a GUID, the LID is a hint. Optionally CLEAR, INTERVAL_MS, SL
+ *	and, but for a peer, PORTS. Like each change, it needs CAP_NET_ADMIN.
+ * @PMACTR_CMD_WATCH_DEL: the reverse; without PORTS, all of that node's. Takes KEEP.
  * @PMACTR_CMD_SCHEMA_GET: one reply that describes the others: a COUNTER for each
  *	counter that the module knows, with its NAME, KIND and UNIT, and a
  *	STATE_NAME for each state
+ * @PMACTR_CMD_WATCH_SET: make one node's watch exactly so. Takes what WATCH_GET
+ *	gives, but for STATE. A watch that is so already is not disturbed.
+ * @PMACTR_CMD_WATCH_FLUSH: drop all watches, or those of DEVICE and PORT
  */
 enum pmactr_cmd {
 	PMACTR_CMD_UNSPEC,
@@ -32,6 +40,8 @@ enum pmactr_cmd {
 	PMACTR_CMD_WATCH_ADD,
 	PMACTR_CMD_WATCH_DEL,
 	PMACTR_CMD_SCHEMA_GET,
+	PMACTR_CMD_WATCH_SET,
+	PMACTR_CMD_WATCH_FLUSH,
 };
 
 /**
@@ -45,7 +55,7 @@ enum pmactr_cmd {
  * @PMACTR_A_DIRECT: flag, read through the driver rather than the MAD agent
  * @PMACTR_A_DATA_OCTETS: u32, octets in one unit of the data counters
  * @PMACTR_A_COUNTER: nest of enum pmactr_counter_attr, once for each counter
- * @PMACTR_A_LID: u32, present on every remote port; 0 for a peer not yet found
+ * @PMACTR_A_LID: u32, present on every remote port; 0 for a node not yet found
  * @PMACTR_A_PEER: flag, the node at the other end of the cable
  * @PMACTR_A_GUID: u64, the remote node's GUID, if known
  * @PMACTR_A_DESCRIPTION: up to 64 bytes that the remote node chose; not trusted
@@ -54,8 +64,15 @@ enum pmactr_cmd {
  * @PMACTR_A_CLEAR: flag; in a request, the ports it names may be cleared; in a
  *	watch, the ports that ALL_PORTS or PEER finds
  * @PMACTR_A_CLEAR_PORTS: the part of a watch's PORTS that may be cleared
- * @PMACTR_A_ALL_PORTS: flag, a watch of a LID that was added without PORTS
+ * @PMACTR_A_ALL_PORTS: flag, a watch of a LID or GUID that was added without PORTS
  * @PMACTR_A_STATE_NAME: string, once for each value of enum pmactr_state, in order
+ * @PMACTR_A_INTERVAL_MS: u32, a watch's own polling interval
+ * @PMACTR_A_SL: u32, the service level of a watch's PMA queries, if not 0
+ * @PMACTR_A_KEEP: flag, remember the totals for another watch of that node
+ * @PMACTR_A_WITH_GUIDS: flag, list the watches by GUID too. Without it, each
+ *	watch of the list is of a PEER or a LID.
+ * @PMACTR_A_LOCAL: flag, leave out the watched ports
+ * @PMACTR_A_INFINIBAND: flag, a local port that is on an InfiniBand fabric
  * @__PMACTR_A_MAX: not used
  */
 enum pmactr_attr {
@@ -78,6 +95,12 @@ enum pmactr_attr {
 	PMACTR_A_CLEAR_PORTS,
 	PMACTR_A_ALL_PORTS,
 	PMACTR_A_STATE_NAME,
+	PMACTR_A_INTERVAL_MS,
+	PMACTR_A_SL,
+	PMACTR_A_KEEP,
+	PMACTR_A_WITH_GUIDS,
+	PMACTR_A_LOCAL,
+	PMACTR_A_INFINIBAND,
 	__PMACTR_A_MAX
 };
 

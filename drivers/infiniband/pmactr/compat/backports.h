@@ -3,7 +3,6 @@
 #ifndef PMACTR_COMPAT_BACKPORTS_H
 #define PMACTR_COMPAT_BACKPORTS_H
 
-#include <linux/bitmap.h>
 #include <linux/kernel.h>
 #include <linux/slab.h>
 
@@ -16,18 +15,6 @@
 #ifndef lower_16_bits
 #define lower_16_bits(n)	((u16)(n))
 #define upper_16_bits(n)	((u16)((n) >> 16))
-#endif
-
-#ifndef PMACTR_HAVE_BITMAP_REPLACE
-static inline void bitmap_replace(unsigned long *dst, const unsigned long *old,
-				  const unsigned long *new, const unsigned long *mask,
-				  unsigned int nbits)
-{
-	unsigned int bit;
-
-	for (bit = 0; bit < nbits; bit++)
-		__assign_bit(bit, dst, test_bit(bit, test_bit(bit, mask) ? new : old));
-}
 #endif
 
 #ifdef PMACTR_HAVE_CANCEL_MAD_AGENT

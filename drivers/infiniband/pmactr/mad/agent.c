@@ -6,12 +6,22 @@
  * and the AH until pmactr_agent_release(), so that it can cancel at any time.
  * The handlers hold up all management traffic of the port, and only copy.
  */
+#include <linux/moduleparam.h>
 #include <rdma/ib_cache.h>
 #include <rdma/ib_smi.h>
 
 #include "mad/agent.h"
 
 #define TIMEOUT_MS	500
+#define MAX_SMP_WINDOW	64
+
+static unsigned int pmactr_smps = 4;
+
+/* How many SMPs a port may have in flight. */
+unsigned int pmactr_smp_window(void)
+{
+	return READ_ONCE(pmactr_smps);
+}
 
 static int pmactr_check_reply(struct pmactr_attempt *attempt, const struct ib_mad_recv_wc *recv)
 {
@@ -77,6 +87,8 @@ void pmactr_agent_init(struct pmactr_agent *agent, struct ib_device *ibdev, u32 
 {
 	agent->ibdev = ibdev;
 	agent->port = port;
+	pmactr_window_init(&agent->smp_window);
+	pmactr_window_init(&agent->path_window);
 	mutex_init(&agent->lock);
 	pmactr_agent_invalidate(agent);
 }
@@ -116,6 +128,16 @@ void pmactr_agent_close(struct pmactr_agent *agent)
 		ib_unregister_mad_agent(agent->gsi);
 }
 
+/* Asked for the full entry, the cache gives the limited one if it has no other. */
+static bool pmactr_is_full_member(struct pmactr_agent *agent)
+{
+	u16 index, pkey;
+
+	return !ib_find_cached_pkey(agent->ibdev, agent->port, IB_DEFAULT_PKEY_FULL, &index) &&
+	       !ib_get_cached_pkey(agent->ibdev, agent->port, index, &pkey) &&
+	       pkey == IB_DEFAULT_PKEY_FULL;
+}
+
 /**
  * pmactr_agent_lid() - get the port's own LID
  * @agent: the agent
@@ -136,6 +158,7 @@ int pmactr_agent_lid(struct pmactr_agent *agent)
 			pmactr_agent_invalidate(agent);
 		else
 			agent->lid = attr.state >= IB_PORT_ACTIVE ? attr.lid : 0;
+		WRITE_ONCE(agent->limited, !pmactr_is_full_member(agent));
 	}
 	if (!ret)
 		ret = agent->lid ?: -ENETDOWN;
@@ -180,7 +203,7 @@ int pmactr_agent_post(struct pmactr_agent *agent, struct pmactr_request *request
 	u16 pkey_index = 0;
 	int err;
 
-	if (!mad_agent)
+	if (!mad_agent || (mad_agent == agent->smi && !pmactr_smp_window()))
 		return -EPERM;
 	if (attempt->to.qpn &&
 	    ib_find_cached_pkey(agent->ibdev, agent->port, attempt->to.pkey, &pkey_index))
@@ -192,6 +215,7 @@ int pmactr_agent_post(struct pmactr_agent *agent, struct pmactr_request *request
 		return PTR_ERR(buf);
 
 	rdma_ah_set_dlid(&ah_attr, attempt->to.lid);
+	rdma_ah_set_sl(&ah_attr, attempt->to.sl);
 	rdma_ah_set_port_num(&ah_attr, agent->port);
 	buf->ah = rdma_create_ah(mad_agent->qp->pd, &ah_attr, RDMA_CREATE_AH_SLEEPABLE);
 	if (IS_ERR(buf->ah)) {
@@ -222,3 +246,24 @@ void pmactr_agent_release(struct pmactr_request *request)
 	ib_free_send_mad(request->buf);
 	request->buf = NULL;
 }
+
+static int pmactr_set_smp_window(const char *text, const struct kernel_param *kp)
+{
+	unsigned int old = pmactr_smps, new;
+
+	if (kstrtouint(text, 10, &new) || new > MAX_SMP_WINDOW)
+		return -EINVAL;
+
+	/* Watches that gave up for want of SMPs try again. */
+	WRITE_ONCE(pmactr_smps, new);
+	pmactr_worker_signal_all(NULL, new && !old ? PMACTR_SIGNAL_EVENT : 0);
+	return 0;
+}
+
+static const struct kernel_param_ops pmactr_smp_window_ops = {
+	.set = pmactr_set_smp_window,
+	.get = param_get_uint,
+};
+
+module_param_cb(smp_window, &pmactr_smp_window_ops, &pmactr_smps, 0644);
+MODULE_PARM_DESC(smp_window, "SMPs in flight for each local port, 0 (send none) to 64 (default 4)");

@@ -5,6 +5,7 @@
 #include <linux/mutex.h>
 
 #include "mad/request.h"
+#include "mad/window.h"
 
 /**
  * struct pmactr_agent - a local port's access to its fabric
@@ -13,9 +14,12 @@
  * @gsi: agent on QP1, or NULL if the port cannot reach a PMA that way
  * @smi: agent on QP0, or NULL if it cannot send SMPs
  * @next_tid: low half of the next transaction ID
+ * @smp_window: bounds the SMPs in flight
+ * @path_window: and the questions to the subnet administrator
  * @stale: a port event has come since @lid was read
  * @lock: guards @lid
  * @lid: the port's LID, or 0 while it is not active
+ * @limited: as of then, it was no full member of the default partition
  */
 struct pmactr_agent {
 	struct ib_device *ibdev;
@@ -23,11 +27,15 @@ struct pmactr_agent {
 	struct ib_mad_agent *gsi;
 	struct ib_mad_agent *smi;
 	atomic_t next_tid;
+	struct pmactr_window smp_window;
+	struct pmactr_window path_window;
 	atomic_t stale;
 	struct mutex lock;	/* held across ib_query_port() */
 	u16 lid;
+	bool limited;
 };
 
+unsigned int pmactr_smp_window(void);
 int pmactr_agent_open(struct pmactr_agent *agent);
 void pmactr_agent_close(struct pmactr_agent *agent);
 void pmactr_agent_init(struct pmactr_agent *agent, struct ib_device *ibdev, u32 port);
@@ -39,6 +47,12 @@ void pmactr_agent_release(struct pmactr_request *request);
 static inline void pmactr_agent_invalidate(struct pmactr_agent *agent)
 {
 	atomic_set(&agent->stale, true);
+}
+
+/* As of the last pmactr_agent_lid(). Two limited members of a partition cannot talk. */
+static inline bool pmactr_agent_is_limited(const struct pmactr_agent *agent)
+{
+	return READ_ONCE(agent->limited);
 }
 
 /* Make a posted request's ->done() come soon. */

@@ -37,6 +37,8 @@ static struct pmactr_address pmactr_address(const struct pmactr_exchange *exchan
 		to.qpn = 0;
 	else if (exchange->redirect.lid && exchange->redirected_lid == exchange->lid)
 		to = exchange->redirect;
+	else
+		to.sl = exchange->sl;
 	return to;
 }
 

@@ -8,6 +8,7 @@
  * struct pmactr_exchange - one query to one node, over as many attempts as it takes
  * @request: the present attempt
  * @lid: of the node
+ * @sl: the service level for its PMA, which the owner sets
  * @direct: use process_mad()
  * @busy: replies to this query that said so
  * @redirects: that this query has followed
@@ -18,6 +19,7 @@
 struct pmactr_exchange {
 	struct pmactr_request request;
 	u16 lid;
+	u8 sl;
 	bool direct;
 	u8 busy;
 	u8 redirects;

@@ -10,8 +10,6 @@
 #include "params.h"
 #include "pma/clearing.h"
 
-#define PROMPT_MS	50
-
 static unsigned int pmactr_interval = 1000;
 
 /* Whether any of @signals cuts the sweep short. A clear is finished first. */
@@ -61,30 +59,18 @@ static void pmactr_proceed(struct pmactr_poller *poller, int ret)
 	}
 
 	poller->phase = ret == -EOPNOTSUPP ? PMACTR_RETIRED : PMACTR_IDLE;
-	pmactr_window_leave(&poller->place);
+	pmactr_turn_end(&poller->turn);
 	pmactr_report(poller, ret);
+	if (!ret)
+		pmactr_backoff_reset(&poller->path.backoff);
 }
 
 static void pmactr_step(struct pmactr_poller *poller, int err, ktime_t now)
 {
-	poller->sweep.may_clear = pmactr_may_clear();
+	/* Without SMPs, no remote node can prove who it is. */
+	poller->sweep.may_clear = pmactr_may_clear() && (!poller->windows || pmactr_smp_window());
+	poller->sweep.limited = !poller->sweep.pma.direct && pmactr_agent_is_limited(poller->agent);
 	pmactr_proceed(poller, poller->ops->step(poller, err, poller->exchange.request.data, now));
-}
-
-/* A prompt node keeps its place for the whole sweep, and any node during a clear. */
-static void pmactr_judge_speed(struct pmactr_poller *poller)
-{
-	const struct pmactr_request *request = &poller->exchange.request;
-	bool prompt = ktime_ms_delta(request->ended_at, request->attempt.sent_at) < PROMPT_MS;
-	bool stays = prompt && poller->place.window == &poller->windows[PMACTR_PROMPT];
-
-	if (!stays && !(poller->phase == PMACTR_READY && pmactr_sweep_is_clearing(&poller->sweep)))
-		pmactr_window_leave(&poller->place);
-
-	if (prompt)
-		poller->speed = PMACTR_PROMPT;
-	else if (poller->speed != PMACTR_SLOW)
-		poller->speed++;
 }
 
 static void pmactr_attempt_ended(struct pmactr_poller *poller)
@@ -110,7 +96,7 @@ static void pmactr_attempt_ended(struct pmactr_poller *poller)
 		pmactr_step(poller, err, request->ended_at);
 
 	if (poller->windows)
-		pmactr_judge_speed(poller);
+		pmactr_turn_answered(&poller->turn, &poller->sweep, request);
 }
 
 static void pmactr_request_done(struct pmactr_request *request)
@@ -125,10 +111,32 @@ static bool pmactr_may_send(struct pmactr_poller *poller)
 {
 	if (pmactr_worker_wait_until(&poller->worker, poller->exchange.not_before))
 		return false;
-	if (!poller->windows)
-		return true;
-	return pmactr_window_enter(poller->place.window ?: &poller->windows[poller->speed],
-				   &poller->place);
+	return !poller->windows || pmactr_turn_take(&poller->turn, &poller->sweep);
+}
+
+/* Look for a node that is watched by GUID, beside its sweeps. */
+static void pmactr_run_path(struct pmactr_poller *poller)
+{
+	const struct pmactr_finder *finder = &poller->sweep.finder;
+	struct pmactr_path *path = &poller->path;
+
+	if (!pmactr_sweep_wants_path(&poller->sweep) ||
+	    pmactr_worker_pending(&poller->worker, PMACTR_SIGNAL_STOP)) {
+		pmactr_path_stop(path);
+		poller->located = false;
+	} else if (!poller->located &&
+		   pmactr_path_run(path, poller->agent, finder->port_guid ?: finder->wanted)) {
+		pmactr_stats_path(poller->stats, &path->attempt);
+		poller->located = true;
+		if (!finder->node.lid)
+			poller->failure = path->attempt;
+	}
+}
+
+static bool pmactr_has_moved(const struct pmactr_poller *poller)
+{
+	return poller->located && poller->path.lid &&
+	       poller->path.lid != poller->sweep.finder.node.lid;
 }
 
 /* The three functions below return false when the poller has to wait. */
@@ -139,14 +147,22 @@ static bool pmactr_run_idle(struct pmactr_poller *poller)
 	struct pmactr_sweep *sweep = &poller->sweep;
 	bool event = pmactr_worker_take(worker, PMACTR_SIGNAL_EVENT);
 
-	sweep->interval_ms = READ_ONCE(pmactr_interval);
+	sweep->interval_ms = poller->interval_ms ?: READ_ONCE(pmactr_interval);
 	if (pmactr_worker_take(worker, PMACTR_SIGNAL_REFRESH))
 		sweep->all_wanted = true;
 
-	if (event)
+	if (pmactr_has_moved(poller))
+		poller->turn.speed = PMACTR_UNPROVEN;
+	if (poller->located)
+		pmactr_sweep_located(sweep, poller->path.lid);
+	poller->located = false;
+
+	if (event) {
 		pmactr_exchange_forget_redirect(&poller->exchange);
-	else if (pmactr_worker_wait_until(worker, pmactr_sweep_due(sweep)))
+		pmactr_backoff_reset(&poller->path.backoff);
+	} else if (pmactr_worker_wait_until(worker, pmactr_sweep_due(sweep))) {
 		return false;
+	}
 
 	pmactr_proceed(poller, poller->ops->begin(poller, event, ktime_get()));
 	return true;
@@ -154,7 +170,8 @@ static bool pmactr_run_idle(struct pmactr_poller *poller)
 
 static bool pmactr_run_ready(struct pmactr_poller *poller)
 {
-	if (pmactr_interrupted(poller, PMACTR_SIGNAL_STOP))
+	if (pmactr_interrupted(poller, PMACTR_SIGNAL_STOP) ||
+	    (pmactr_has_moved(poller) && !poller->sweep.finder.sure))
 		pmactr_step(poller, -ECANCELED, ktime_get());
 	else if (!pmactr_may_send(poller))
 		return false;
@@ -172,6 +189,9 @@ static bool pmactr_run_posted(struct pmactr_poller *poller)
 	if (!pmactr_worker_take(&poller->worker, PMACTR_SIGNAL_REPLY)) {
 		if (pmactr_interrupted(poller, PMACTR_SIGNAL_STOP | PMACTR_SIGNAL_EVENT))
 			pmactr_agent_cancel(request);
+		else if (poller->windows)
+			pmactr_turn_waiting(&poller->turn, &poller->sweep,
+					    request->attempt.sent_at);
 		return false;
 	}
 
@@ -182,12 +202,14 @@ static bool pmactr_run_posted(struct pmactr_poller *poller)
 
 static bool pmactr_run(struct pmactr_poller *poller)
 {
+	pmactr_run_path(poller);
 	if (poller->phase == PMACTR_READY)
 		return pmactr_run_ready(poller);
 	if (poller->phase == PMACTR_POSTED)
 		return pmactr_run_posted(poller);
 
 	if (pmactr_worker_pending(&poller->worker, PMACTR_SIGNAL_STOP)) {
+		pmactr_path_stop(&poller->path);
 		pmactr_worker_stopped(&poller->worker);
 		return false;
 	}
@@ -200,6 +222,7 @@ static void pmactr_poller_work(struct work_struct *work)
 
 	while (pmactr_run(poller))
 		cond_resched();
+	pmactr_worker_sleep(&poller->worker);
 }
 
 /**
@@ -210,8 +233,8 @@ void pmactr_poller_init(struct pmactr_poller *poller)
 {
 	pmactr_worker_init(&poller->worker, pmactr_poller_work, poller->agent, poller->windows);
 	poller->exchange.request.done = pmactr_request_done;
-	poller->place.worker = &poller->worker;
-	poller->speed = PMACTR_UNPROVEN;
+	poller->path.place.worker = &poller->worker;
+	pmactr_turn_init(&poller->turn, poller->windows, poller->agent, &poller->worker);
 }
 
 static int pmactr_set_interval(const char *text, const struct kernel_param *kp)

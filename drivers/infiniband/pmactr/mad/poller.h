@@ -3,8 +3,9 @@
 #define PMACTR_MAD_POLLER_H
 
 #include "mad/exchange.h"
+#include "mad/path.h"
 #include "mad/stats.h"
-#include "mad/window.h"
+#include "mad/turn.h"
 #include "pma/sweep.h"
 
 struct pmactr_poller;
@@ -37,14 +38,16 @@ struct pmactr_poller {
 	struct pmactr_agent *agent;
 	struct pmactr_stats *stats;
 	struct pmactr_window *windows;	/* for a remote node: its local port's, by speed */
+	unsigned int interval_ms;	/* in place of the parameter, unless 0 */
 	struct pmactr_sweep sweep;
 	bool answered;			/* the node has sent a well-formed reply */
 
 	struct pmactr_worker worker;
 	enum pmactr_phase phase;
 	struct pmactr_exchange exchange;
-	enum pmactr_speed speed;
-	struct pmactr_place place;
+	struct pmactr_turn turn;
+	struct pmactr_path path;
+	bool located;			/* the sweep has yet to hear the path's answer */
 	struct pmactr_attempt failure;	/* the last one that the sweep gave up on */
 	bool logged_failing;
 };

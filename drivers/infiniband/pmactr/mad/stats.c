@@ -9,6 +9,11 @@
 /* One limit over all ports: a dead switch must not flood the log. */
 static DEFINE_RATELIMIT_STATE(pmactr_log_limit, 60 * HZ, 20);
 
+bool pmactr_may_log(void)
+{
+	return ___ratelimit(&pmactr_log_limit, KBUILD_MODNAME);
+}
+
 static enum pmactr_stat pmactr_outcome(int err)
 {
 	switch (err) {
@@ -45,12 +50,27 @@ void pmactr_stats_attempt(struct pmactr_stats *stats, bool remote,
 	spin_lock(&stats->lock);
 	outcomes->n[attempt->query.clear ? PMACTR_STAT_SETS : PMACTR_STAT_GETS]++;
 	outcomes->n[pmactr_outcome(attempt->err)]++;
+	outcomes->n[PMACTR_STAT_SMPS] += !pmactr_is_pma(&attempt->query) && attempt->err != -EPERM;
 	if (attempt->err) {
 		stats->errors[stats->failures++ % PMACTR_KEPT_ERRORS] = *attempt;
 	} else {
 		outcomes->latency_sum_us += latency_us;
 		outcomes->latency_max_us = max(outcomes->latency_max_us, latency_us);
 	}
+	spin_unlock(&stats->lock);
+}
+
+/**
+ * pmactr_stats_path() - record a question to the subnet administrator that has ended
+ * @stats: of the port it was sent from
+ * @attempt: the question
+ */
+void pmactr_stats_path(struct pmactr_stats *stats, const struct pmactr_attempt *attempt)
+{
+	spin_lock(&stats->lock);
+	stats->outcomes[true].n[PMACTR_STAT_PATHS]++;
+	if (attempt->err)
+		stats->errors[stats->failures++ % PMACTR_KEPT_ERRORS] = *attempt;
 	spin_unlock(&stats->lock);
 }
 
@@ -71,7 +91,9 @@ static const char *pmactr_route_text(const struct pmactr_attempt *attempt, char 
 	if (attempt->direct)
 		return "direct";
 
-	if (pmactr_is_directed(&attempt->query))
+	if (attempt->guid)
+		snprintf(text, ROUTE_TEXT, "path 0x%016llx", attempt->guid);
+	else if (pmactr_is_directed(&attempt->query))
 		snprintf(text, ROUTE_TEXT, "route 0,%u", attempt->query.exit_port);
 	else
 		snprintf(text, ROUTE_TEXT, "lid %u", attempt->to.lid);
@@ -108,7 +130,7 @@ void pmactr_log_failing(struct ib_device *ibdev, u32 port, const struct pmactr_a
 {
 	char text[PMACTR_ATTEMPT_TEXT];
 
-	if (___ratelimit(&pmactr_log_limit, KBUILD_MODNAME))
+	if (pmactr_may_log())
 		ibdev_warn(ibdev, "pmactr: port %u: failing: %s\n", port,
 			   pmactr_attempt_text(attempt, text));
 }
@@ -123,7 +145,7 @@ void pmactr_log_recovered(struct ib_device *ibdev, u32 port, const struct pmactr
 {
 	char route[ROUTE_TEXT];
 
-	if (___ratelimit(&pmactr_log_limit, KBUILD_MODNAME))
+	if (pmactr_may_log())
 		ibdev_info(ibdev, "pmactr: port %u: recovered: %s\n", port,
 			   pmactr_route_text(attempt, route));
 }

@@ -7,7 +7,7 @@
 #include "mad/request.h"
 
 #define PMACTR_KEPT_ERRORS	32
-#define PMACTR_ATTEMPT_TEXT	128
+#define PMACTR_ATTEMPT_TEXT	144
 
 enum pmactr_stat {
 	PMACTR_STAT_SWEEPS,
@@ -20,6 +20,8 @@ enum pmactr_stat {
 	PMACTR_STAT_REFUSALS,
 	PMACTR_STAT_BAD_REPLIES,
 	PMACTR_STAT_OTHER_ERRORS,
+	PMACTR_STAT_SMPS,
+	PMACTR_STAT_PATHS,
 	PMACTR_STATS
 };
 
@@ -51,8 +53,10 @@ struct pmactr_stats {
 
 void pmactr_stats_attempt(struct pmactr_stats *stats, bool remote,
 			  const struct pmactr_request *request);
+void pmactr_stats_path(struct pmactr_stats *stats, const struct pmactr_attempt *attempt);
 void pmactr_stats_sweep(struct pmactr_stats *stats, bool remote);
 const char *pmactr_attempt_text(const struct pmactr_attempt *attempt, char *text);
+bool pmactr_may_log(void);
 void pmactr_log_failing(struct ib_device *ibdev, u32 port, const struct pmactr_attempt *attempt);
 void pmactr_log_recovered(struct ib_device *ibdev, u32 port, const struct pmactr_attempt *attempt);
 

@@ -2,34 +2,55 @@
 /* Bounds the requests in flight: ib_mad would queue any number, ahead of everyone else's. */
 #include "mad/window.h"
 
-#define WINDOW_SIZE	16
-
 void pmactr_window_init(struct pmactr_window *window)
 {
+	unsigned int speed;
+
 	spin_lock_init(&window->lock);
-	INIT_LIST_HEAD(&window->waiting);
+	for (speed = 0; speed < PMACTR_SPEEDS; speed++)
+		INIT_LIST_HEAD(&window->waiting[speed]);
+}
+
+/* Fill the free places, and wake their pollers. That of @running is awake. */
+static void pmactr_admit(struct pmactr_window *window, const struct pmactr_place *running)
+{
+	struct list_head *queue;
+
+	for (queue = window->waiting; queue < window->waiting + PMACTR_SPEEDS; queue++) {
+		while (window->admitted < window->size && !list_empty(queue)) {
+			struct pmactr_place *place = list_first_entry(queue, typeof(*place), queue);
+
+			list_del(&place->queue);
+			place->admitted = true;
+			window->admitted++;
+			if (place != running)
+				pmactr_worker_signal(place->worker, 0);
+		}
+	}
 }
 
 /**
  * pmactr_window_enter() - join a window, or ask again
  * @window: the window
+ * @size: its present size
  * @place: in that window or in none
+ * @speed: which queue to join
  *
  * Return: true if the place is inside; if not, its worker will be woken.
  */
-bool pmactr_window_enter(struct pmactr_window *window, struct pmactr_place *place)
+bool pmactr_window_enter(struct pmactr_window *window, unsigned int size,
+			 struct pmactr_place *place, enum pmactr_speed speed)
 {
 	bool admitted;
 
 	spin_lock(&window->lock);
 	if (!place->window) {
 		place->window = window;
-		place->admitted = window->admitted < WINDOW_SIZE;
-		if (place->admitted)
-			window->admitted++;
-		else
-			list_add_tail(&place->queue, &window->waiting);
+		place->admitted = false;
+		list_add_tail(&place->queue, &window->waiting[speed]);
 	}
+	window->size = size;
+	pmactr_admit(window, place);
 	admitted = place->admitted;
 	spin_unlock(&window->lock);
 	return admitted;
@@ -42,22 +63,26 @@ bool pmactr_window_enter(struct pmactr_window *window, struct pmactr_place *plac
 void pmactr_window_leave(struct pmactr_place *place)
 {
 	struct pmactr_window *window = place->window;
-	struct pmactr_place *next;
 
 	if (!window)
 		return;
 
 	spin_lock(&window->lock);
-	next = list_first_entry_or_null(&window->waiting, struct pmactr_place, queue);
-	if (!place->admitted) {
-		list_del(&place->queue);
-	} else if (next) {
-		list_del(&next->queue);
-		next->admitted = true;
-		pmactr_worker_signal(next->worker, 0);
-	} else {
+	if (place->admitted)
 		window->admitted--;
-	}
+	else
+		list_del(&place->queue);
+	pmactr_admit(window, NULL);
 	spin_unlock(&window->lock);
 	place->window = NULL;
+}
+
+bool pmactr_window_is_full(struct pmactr_window *window)
+{
+	bool full;
+
+	spin_lock(&window->lock);
+	full = window->admitted && window->admitted >= window->size;
+	spin_unlock(&window->lock);
+	return full;
 }

@@ -7,16 +7,26 @@
 
 #include "mad/worker.h"
 
+/* How a node has been answering. A prompt reply takes it to the first, a late one to the next. */
+enum pmactr_speed {
+	PMACTR_PROMPT,
+	PMACTR_UNPROVEN,	/* new, or late once */
+	PMACTR_SLOW,		/* or dead */
+	PMACTR_SPEEDS
+};
+
 /**
- * struct pmactr_window - lets a few pollers have a request in flight, in order of arrival
+ * struct pmactr_window - lets a few pollers have a request in flight
  * @lock: guards the window, and @queue and @admitted of its places
+ * @size: how many, as the last to enter had it
  * @admitted: places inside
- * @waiting: the others
+ * @waiting: the others. The faster go first, and else in order of arrival.
  */
 struct pmactr_window {
 	spinlock_t lock;	/* taken before a worker's */
+	unsigned int size;
 	unsigned int admitted;
-	struct list_head waiting;
+	struct list_head waiting[PMACTR_SPEEDS];
 };
 
 /**
@@ -33,19 +43,10 @@ struct pmactr_place {
 	struct pmactr_worker *worker;
 };
 
-/*
- * A local port has a window for each of these, so that slow nodes hold up only
- * each other. A prompt reply takes a node to the first, a late one to the next.
- */
-enum pmactr_speed {
-	PMACTR_PROMPT,
-	PMACTR_UNPROVEN,	/* new, or late once */
-	PMACTR_SLOW,		/* or dead */
-	PMACTR_SPEEDS
-};
-
 void pmactr_window_init(struct pmactr_window *window);
-bool pmactr_window_enter(struct pmactr_window *window, struct pmactr_place *place);
+bool pmactr_window_enter(struct pmactr_window *window, unsigned int size,
+			 struct pmactr_place *place, enum pmactr_speed speed);
 void pmactr_window_leave(struct pmactr_place *place);
+bool pmactr_window_is_full(struct pmactr_window *window);
 
 #endif

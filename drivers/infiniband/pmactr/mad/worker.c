@@ -31,6 +31,7 @@ void pmactr_worker_init(struct pmactr_worker *worker, work_func_t fn, const void
 	spin_lock_init(&worker->lock);
 	worker->signals = PMACTR_SIGNAL_STOPPED;
 	INIT_DELAYED_WORK(&worker->work, fn);
+	worker->wake_at = KTIME_MAX;
 	init_completion(&worker->stopped);
 	INIT_LIST_HEAD(&worker->node);
 }
@@ -80,11 +81,20 @@ bool pmactr_worker_pending(struct pmactr_worker *worker, unsigned int mask)
 /* Return true if @when has not come, and run again then. */
 bool pmactr_worker_wait_until(struct pmactr_worker *worker, ktime_t when)
 {
-	s64 delay_ns = when ? when - ktime_get() : 0;
+	if (!when || when <= ktime_get())
+		return false;
 
-	if (delay_ns > 0 && when != KTIME_MAX)
-		queue_delayed_work(worker->wq, &worker->work, nsecs_to_jiffies(delay_ns) + 1);
-	return delay_ns > 0;
+	worker->wake_at = min(worker->wake_at, when);
+	return true;
+}
+
+/* The last thing that a run does. */
+void pmactr_worker_sleep(struct pmactr_worker *worker)
+{
+	if (worker->wake_at != KTIME_MAX)
+		queue_delayed_work(worker->wq, &worker->work,
+				   nsecs_to_jiffies(max(worker->wake_at - ktime_get(), 0LL)) + 1);
+	worker->wake_at = KTIME_MAX;
 }
 
 void pmactr_worker_start(struct pmactr_worker *worker)

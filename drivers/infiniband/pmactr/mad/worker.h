@@ -22,6 +22,7 @@ enum {
  * @lock: guards @signals, and orders queueing with stopping
  * @signals: PMACTR_SIGNAL_* bits
  * @work: the item
+ * @wake_at: the earliest time that this run of it waits for
  * @stopped: it has acknowledged PMACTR_SIGNAL_STOP
  * @node: in the list of running workers
  */
@@ -31,6 +32,7 @@ struct pmactr_worker {
 	spinlock_t lock;	/* also taken in interrupts */
 	unsigned int signals;
 	struct delayed_work work;
+	ktime_t wake_at;
 	struct completion stopped;
 	struct list_head node;
 };
@@ -50,6 +52,7 @@ void pmactr_worker_stop(struct pmactr_worker *worker, unsigned long deadline);
 unsigned int pmactr_worker_take(struct pmactr_worker *worker, unsigned int mask);
 bool pmactr_worker_pending(struct pmactr_worker *worker, unsigned int mask);
 bool pmactr_worker_wait_until(struct pmactr_worker *worker, ktime_t when);
+void pmactr_worker_sleep(struct pmactr_worker *worker);
 void pmactr_worker_stopped(struct pmactr_worker *worker);
 
 #endif

@@ -46,6 +46,7 @@ enum { PMACTR_NARROW, PMACTR_WIDE };
 #define PMACTR_FLIT_OCTETS	8
 
 /* ClassPortInfo: CapabilityMask in the low word, CapabilityMask2 in the high. */
+#define PMACTR_CAP_ALL_PORTS	BIT_ULL(8)
 #define PMACTR_CAP_EXTENDED	BIT_ULL(9)
 #define PMACTR_CAP_NO_IETF	BIT_ULL(10)
 #define PMACTR_CAP_XMIT_WAIT	BIT_ULL(12)

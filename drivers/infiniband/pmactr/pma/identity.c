@@ -34,7 +34,7 @@ static bool pmactr_is_anonymous(const struct pmactr_finder *finder)
 /* Whether the node cannot be counted, and is not to be asked again. */
 bool pmactr_finder_gave_up(const struct pmactr_finder *finder)
 {
-	return finder->ignored >= MAX_IGNORED;
+	return finder->ignored >= MAX_IGNORED && !pmactr_is_anonymous(finder);
 }
 
 static int pmactr_located(struct pmactr_finder *finder, struct pmactr_query *query, u16 lid)
@@ -57,6 +57,10 @@ static int pmactr_identified(struct pmactr_finder *finder, struct pmactr_query *
 	    info.port > info.nr_ports)
 		return -EBADMSG;
 
+	if (finder->wanted && finder->wanted != info.guid && finder->wanted != info.port_guid)
+		return -ESTALE;
+
+	finder->port_guid = info.port_guid;
 	if (info.guid != node->guid) {
 		*node = (struct pmactr_identity){ .guid = info.guid, .lid = node->lid };
 		finder->described_at = 0;
@@ -106,6 +110,13 @@ int pmactr_identify_step(struct pmactr_finder *finder, struct pmactr_query *quer
 			memcpy(finder->node.description, data, sizeof(finder->node.description));
 		finder->described_at = now;
 		return 0;
+	}
+
+	/* This host sends no SMPs. From now on a watch goes by its LID alone, if it can. */
+	if (err == -EPERM) {
+		finder->ignored = MAX_IGNORED;
+		if (finder->may_be_anonymous)
+			finder->node = (struct pmactr_identity){ .lid = finder->node.lid };
 	}
 
 	if (err) {

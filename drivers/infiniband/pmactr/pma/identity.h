@@ -26,6 +26,7 @@ enum pmactr_way {
 	PMACTR_LOCAL,		/* the adapter itself, which needs no proof */
 	PMACTR_BY_CABLE,	/* whoever is at the other end of a local port's cable */
 	PMACTR_BY_LID,		/* whoever has a LID */
+	PMACTR_BY_GUID,		/* one node, at whichever LID it has */
 };
 
 /**
@@ -33,7 +34,9 @@ enum pmactr_way {
  * @way: how
  * @exit_port: the local port
  * @may_be_anonymous: the ports are known without NodeInfo
- * @node: who was found; for PMACTR_BY_LID its LID is given
+ * @wanted: for PMACTR_BY_GUID, the GUID of the node or of its port
+ * @port_guid: of the port that was last found
+ * @node: who was found. Its LID is given, but for PMACTR_BY_CABLE; 0 if unknown.
  * @sure: nothing has happened since that calls for a new search
  * @asked_at: when the last search for it began
  * @described_at: when its description was read, or 0 to read it next time
@@ -43,6 +46,8 @@ struct pmactr_finder {
 	enum pmactr_way way;
 	u8 exit_port;
 	bool may_be_anonymous;
+	u64 wanted;
+	u64 port_guid;
 	struct pmactr_identity node;
 	bool sure;
 	ktime_t asked_at;

@@ -30,6 +30,24 @@ enum pmactr_scope {
 	PMACTR_SWEEP_RETRY,	/* those that have failed, up to the first timeout */
 };
 
+/**
+ * struct pmactr_sum - what a switch says of all its ports together; see sum.c
+ * @reading: the last one
+ * @since: when it first had these values, or 0 if it is not to be relied on
+ * @still: this sweep found it unchanged
+ * @round: counts the sweeps that did
+ * @failures: queries in a row that failed
+ * @paused_until: it was caught out, and is not asked for before this time
+ */
+struct pmactr_sum {
+	struct pmactr_reading reading;
+	ktime_t since;
+	bool still;
+	unsigned int round;
+	unsigned int failures;
+	ktime_t paused_until;
+};
+
 /* The sweeps of one node. Calls for it, and for nodes that share its totals, must not overlap. */
 struct pmactr_sweep {
 	/* Set by the caller. */
@@ -37,7 +55,9 @@ struct pmactr_sweep {
 	struct pmactr_finder finder;
 	struct pmactr_pma pma;
 	unsigned int interval_ms;
+	u16 phase;			/* where in the interval a remote node is swept */
 	bool may_clear;
+	bool limited;			/* the local port lacks full membership */
 
 	/* For the caller to read. */
 	struct pmactr_query query;	/* to send after PMACTR_MORE */
@@ -49,13 +69,16 @@ struct pmactr_sweep {
 
 	/* When to sweep next. */
 	bool all_wanted;
-	ktime_t all_at;			/* when the last sweep of all ports ended */
+	ktime_t all_began_at;		/* the last sweep of all ports */
+	ktime_t all_at;			/* when that ended */
 	ktime_t hurry_at;
 	ktime_t retry_at;
 	unsigned long retry_from;	/* the port at which retries go on */
 	unsigned int since_search;	/* sweeps of all ports */
 
+	bool heard;			/* its PMA has replied since the last event */
 	u64 bound_guid;			/* of the node whose totals the ops give */
+	struct pmactr_sum sum;
 
 	/* The sweep that is under way. */
 	u8 step;

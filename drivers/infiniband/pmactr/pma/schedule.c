@@ -6,6 +6,8 @@
  * where a counter is filling, and for attributes that have failed. So neither
  * kind changes the pace of the node's other ports.
  */
+#include <linux/math64.h>
+
 #include "pma/clearing.h"
 #include "pma/schedule.h"
 
@@ -13,9 +15,17 @@
 #define SEARCH_MS	(60 * MSEC_PER_SEC)
 #define SEARCH_SWEEPS	32
 
+/* A remote node keeps to its phase, so that neither nodes nor hosts fall into step. */
 static ktime_t pmactr_all_due(const struct pmactr_sweep *sweep)
 {
-	return sweep->all_wanted ? 0 : ktime_add_ms(sweep->all_at, sweep->interval_ms);
+	s64 interval = ktime_add_ms(0, sweep->interval_ms), offset = interval * sweep->phase >> 16;
+	ktime_t earliest = max(sweep->all_at, sweep->all_began_at + (interval >> 1));
+
+	if (sweep->all_wanted)
+		return 0;
+	if (sweep->finder.way == PMACTR_LOCAL)
+		return sweep->all_at + interval;
+	return div64_u64(earliest + interval - offset, interval) * interval + offset;
 }
 
 /**
@@ -34,6 +44,9 @@ ktime_t pmactr_sweep_due(const struct pmactr_sweep *sweep)
 /**
  * pmactr_sweep_event() - start afresh, as the path to the node may have changed
  * @sweep: between two sweeps
+ *
+ * A new subnet manager causes an event on every host at once, and is busy. So a
+ * remote node that is doing well waits for its turn.
  */
 void pmactr_sweep_event(struct pmactr_sweep *sweep)
 {
@@ -43,11 +56,17 @@ void pmactr_sweep_event(struct pmactr_sweep *sweep)
 	for (num = 0; (totals = sweep->ops->next(sweep, &num)); num++)
 		memset(totals->backoff, 0, sizeof(totals->backoff));
 
+	if (sweep->finder.way == PMACTR_LOCAL || sweep->state != PMACTR_STATE_OK ||
+	    sweep->failing || sweep->backoff.failures) {
+		sweep->all_wanted = true;
+		sweep->hurry_at = KTIME_MAX;
+	}
+
 	pmactr_backoff_reset(&sweep->backoff);
 	sweep->finder.sure = false;
 	sweep->finder.ignored = 0;
-	sweep->all_wanted = true;
-	sweep->hurry_at = KTIME_MAX;
+	sweep->heard = false;
+	sweep->sum = (struct pmactr_sum){};
 	sweep->retry_at = KTIME_MAX;
 }
 
@@ -66,11 +85,43 @@ int pmactr_sweep_skip(struct pmactr_sweep *sweep, int err, ktime_t now)
 		return err;
 	}
 
+	sweep->state = PMACTR_STATE_LINK_DOWN;
 	pmactr_sweep_event(sweep);
 	sweep->all_wanted = false;
 	sweep->all_at = now;
-	sweep->state = PMACTR_STATE_LINK_DOWN;
 	return err;
+}
+
+/* Whether to ask the subnet administrator where the node is. Its old LID is tried meanwhile. */
+bool pmactr_sweep_wants_path(const struct pmactr_sweep *sweep)
+{
+	return sweep->finder.way == PMACTR_BY_GUID && sweep->backoff.failures;
+}
+
+/* There is no LID to try: no sweep until pmactr_sweep_located(). */
+int pmactr_await_path(struct pmactr_sweep *sweep)
+{
+	sweep->backoff = (struct pmactr_backoff){ .retry_at = KTIME_MAX, .failures = 1 };
+	sweep->state = sweep->failing ? PMACTR_STATE_FAILING : PMACTR_STATE_PROBING;
+	return -ECANCELED;
+}
+
+/**
+ * pmactr_sweep_located() - take the subnet administrator's answer
+ * @sweep: between two sweeps
+ * @lid: where the node is said to be, which it has yet to prove; 0 for no answer
+ */
+void pmactr_sweep_located(struct pmactr_sweep *sweep, u16 lid)
+{
+	struct pmactr_identity *node = &sweep->finder.node;
+
+	if (lid && lid != node->lid) {
+		node->lid = lid;
+		pmactr_sweep_event(sweep);
+	} else if (!node->lid) {
+		sweep->failing = true;
+		sweep->backoff.retry_at = 0;
+	}
 }
 
 /* Retries and other sweeps take turns when both are due. */
@@ -83,6 +134,8 @@ void pmactr_choose_scope(struct pmactr_sweep *sweep, ktime_t now)
 		sweep->scope = PMACTR_SWEEP_RETRY;
 	else
 		sweep->scope = sweep->all_wanted ? PMACTR_SWEEP_ALL : PMACTR_SWEEP_HOT;
+	if (sweep->scope == PMACTR_SWEEP_ALL)
+		sweep->all_began_at = now;
 
 	if (sweep->finder.node.guid && sweep->since_search >= SEARCH_SWEEPS &&
 	    ktime_ms_delta(now, sweep->finder.described_at) >= SEARCH_MS) {
@@ -160,9 +213,12 @@ void pmactr_sweep_failed(struct pmactr_sweep *sweep, int err, ktime_t now)
 	sweep->all_wanted = true;
 	pmactr_backoff_fail(&sweep->backoff, now);
 	if (pmactr_finder_gave_up(&sweep->finder))
-		sweep->backoff.retry_at = KTIME_MAX;
+		sweep->backoff = (struct pmactr_backoff){ KTIME_MAX, PMACTR_TRIES };
 
 	if (pmactr_is_failing(&sweep->backoff)) {
+		/* A node that is a limited member too drops each query, and may raise a trap. */
+		if (sweep->limited && !sweep->heard)
+			sweep->backoff.retry_at = KTIME_MAX;
 		sweep->state = PMACTR_STATE_FAILING;
 		sweep->failing = true;
 	}

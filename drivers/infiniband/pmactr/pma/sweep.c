@@ -5,6 +5,7 @@
  *   ClassPortInfo     after any trouble: is it alive? A dead node costs no SMP.
  *   NodeInfo...       after any trouble: who is it?
  *   ClassPortInfo     until its masks are known
+ *   the sum of ports  where that may spare their error queries
  *   counters          a cycle for each attribute of each port in scope
  *   NodeInfo          is it still the same node? Then the readings are credited.
  *
@@ -13,6 +14,7 @@
  * has been credited by then. A local port, or a node that is counted by LID
  * alone, gets no NodeInfo.
  */
+#include "pma/sum.h"
 #include "pma/sweep.h"
 
 /* A driver may log each failure. An attribute that never worked gets this many tries. */
@@ -22,6 +24,7 @@ enum {
 	STEP_PING,
 	STEP_IDENTIFY,
 	STEP_PROBE,
+	STEP_SUM,
 	STEP_COUNT,
 	STEP_RECHECK,	/* after a timeout: is it the port, or the node? */
 	STEP_PROVE,	/* before a Set */
@@ -139,7 +142,7 @@ static int pmactr_hold(struct pmactr_sweep *sweep)
 	return pmactr_totals_hold(totals, sweep, sweep->finder.node.lid);
 }
 
-static int pmactr_enter_port(struct pmactr_sweep *sweep)
+static int pmactr_enter_port(struct pmactr_sweep *sweep, ktime_t now)
 {
 	struct pmactr_totals *totals = sweep->totals;
 	int err = pmactr_hold(sweep);
@@ -152,6 +155,12 @@ static int pmactr_enter_port(struct pmactr_sweep *sweep)
 		pmactr_tally_stand_in(totals->held, &sweep->plan);
 	else
 		pmactr_tally_source(totals->held, &sweep->plan, sweep->pma.direct);
+
+	if (pmactr_sum_covers(sweep)) {
+		pmactr_tally_confirm(totals->held, PMACTR_NARROW, now);
+		sweep->plan.from[PMACTR_NARROW] = 0;
+		sweep->unproven = pmactr_needs_proof(sweep);
+	}
 
 	if (sweep->scope != PMACTR_SWEEP_RETRY && sweep->ops->may_clear(sweep, sweep->num))
 		totals->hurry_at = KTIME_MAX;
@@ -172,7 +181,7 @@ static int pmactr_next_port(struct pmactr_sweep *sweep, unsigned long num, ktime
 		if (sweep->totals->reader || !pmactr_in_scope(sweep, sweep->totals, now))
 			continue;
 
-		err = pmactr_enter_port(sweep);
+		err = pmactr_enter_port(sweep, now);
 		if (err)
 			return pmactr_end(sweep, err, now);
 		if (pmactr_next_attr(sweep, 0, now))
@@ -193,6 +202,12 @@ static int pmactr_count(struct pmactr_sweep *sweep, ktime_t now)
 
 	if (!sweep->pma.probed)
 		return pmactr_ask_class(sweep, STEP_PROBE);
+
+	if (pmactr_sum_ask(sweep, now)) {
+		sweep->step = STEP_SUM;
+		sweep->totals = NULL;
+		return PMACTR_MORE;
+	}
 
 	if (sweep->scope == PMACTR_SWEEP_RETRY)
 		swap(first, sweep->retry_from);
@@ -219,6 +234,8 @@ static int pmactr_counted(struct pmactr_sweep *sweep, int err, const u8 *data, k
 	cycle->may_clear &= sweep->may_clear;
 	ret = pmactr_cycle_step(cycle, &sweep->query, err, data, now);
 	totals->held_clears |= cycle->cleared;
+	if (cycle->cleared)
+		sweep->sum.since = 0;
 	if (!ret || cycle->cleared)
 		sweep->unproven = pmactr_needs_proof(sweep);
 
@@ -241,6 +258,8 @@ static int pmactr_counted(struct pmactr_sweep *sweep, int err, const u8 *data, k
 
 static int pmactr_rechecked(struct pmactr_sweep *sweep, ktime_t now)
 {
+	if (!sweep->totals)
+		return pmactr_next_port(sweep, 0, now);
 	if (sweep->scope != PMACTR_SWEEP_RETRY)
 		return pmactr_go_on(sweep, now);
 
@@ -258,6 +277,7 @@ static int pmactr_verified(struct pmactr_sweep *sweep, const u8 *data, ktime_t n
 	if (!same_node) {
 		/* Its masks, if they were read in this sweep, may be the other node's too. */
 		sweep->pma.probed = false;
+		sweep->sum.since = 0;
 		return pmactr_end(sweep, -ESTALE, now);
 	}
 	if (sweep->step == STEP_VERIFY)
@@ -284,6 +304,7 @@ static int pmactr_identified(struct pmactr_sweep *sweep, int ret, ktime_t now)
 	if (!ret && finder->node.guid != sweep->bound_guid) {
 		pmactr_settle_leftovers(sweep, false);
 		sweep->pma.probed = false;
+		sweep->sum = (struct pmactr_sum){};
 	}
 
 	ret = ret ?: sweep->ops->bind(sweep, &finder->node);
@@ -332,6 +353,9 @@ static bool pmactr_needs_ping(const struct pmactr_sweep *sweep)
  */
 int pmactr_sweep_begin(struct pmactr_sweep *sweep, ktime_t now)
 {
+	if (sweep->finder.way == PMACTR_BY_GUID && !sweep->finder.node.lid)
+		return pmactr_await_path(sweep);
+
 	pmactr_choose_scope(sweep, now);
 	sweep->pma.replies = 0;
 	return pmactr_needs_ping(sweep) ? pmactr_ask_class(sweep, STEP_PING) :
@@ -350,6 +374,7 @@ int pmactr_sweep_begin(struct pmactr_sweep *sweep, ktime_t now)
  */
 int pmactr_sweep_step(struct pmactr_sweep *sweep, int err, const u8 *data, ktime_t now)
 {
+	sweep->heard |= pmactr_is_pma(&sweep->query) && pmactr_was_answered(err);
 	if (sweep->step == STEP_COUNT)
 		return pmactr_counted(sweep, err, data, now);
 	if (err == -ECANCELED)
@@ -359,6 +384,10 @@ int pmactr_sweep_step(struct pmactr_sweep *sweep, int err, const u8 *data, ktime
 	case STEP_IDENTIFY:
 		err = pmactr_identify_step(&sweep->finder, &sweep->query, err, data, now);
 		return pmactr_identified(sweep, err, now);
+	case STEP_SUM:
+		pmactr_sum_step(sweep, err, data, now);
+		return err == -ETIMEDOUT ? pmactr_ask_class(sweep, STEP_RECHECK) :
+					   pmactr_next_port(sweep, 0, now);
 	case STEP_PING:
 		if (pmactr_was_answered(err))
 			return pmactr_identify(sweep, now);
@@ -389,4 +418,10 @@ int pmactr_sweep_step(struct pmactr_sweep *sweep, int err, const u8 *data, ktime
 bool pmactr_sweep_is_clearing(const struct pmactr_sweep *sweep)
 {
 	return sweep->step == STEP_COUNT && (sweep->cycle.due || sweep->cycle.cleared);
+}
+
+/* Whether the next query is the NodeInfo that comes just before a clear. */
+bool pmactr_sweep_is_proving(const struct pmactr_sweep *sweep)
+{
+	return sweep->step == STEP_PROVE;
 }

@@ -208,6 +208,13 @@ void pmactr_tally_add(struct pmactr_tally *tally, const struct pmactr_reading *r
 		tally->whole_at[reading->attr] = now;
 }
 
+/* The counters of @attr are known to stand where they were last read. */
+void pmactr_tally_confirm(struct pmactr_tally *tally, unsigned int attr, ktime_t now)
+{
+	tally->read_at[attr] = now;
+	tally->whole_at[attr] = now;
+}
+
 /**
  * pmactr_tally_merge() - join two histories of the same port
  * @tally: one, which receives the result

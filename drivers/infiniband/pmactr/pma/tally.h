@@ -96,6 +96,7 @@ u64 pmactr_tally_gain(const struct pmactr_tally *tally, const struct pmactr_read
 		      unsigned int id);
 void pmactr_tally_add(struct pmactr_tally *tally, const struct pmactr_reading *reading,
 		      ktime_t now);
+void pmactr_tally_confirm(struct pmactr_tally *tally, unsigned int attr, ktime_t now);
 void pmactr_tally_merge(struct pmactr_tally *tally, const struct pmactr_tally *other);
 
 #endif

@@ -9,6 +9,8 @@
 #define PORT_SELECT	1
 #define COUNTER_SELECT	2
 
+#define REDIRECT_SL_SHIFT	20
+
 static void pmactr_encode_pma(struct ib_pma_mad *mad, const struct pmactr_query *query)
 {
 	if (query->attr == PMACTR_ATTR_CLASS_PORT_INFO)
@@ -126,6 +128,7 @@ int pmactr_wire_redirect(const u8 *data, struct pmactr_address *to)
 
 	to->lid = lid;
 	to->qpn = qpn;
+	to->sl = be32_to_cpu(info.redirect_tcslfl) >> REDIRECT_SL_SHIFT & PMACTR_MAX_SL;
 	to->pkey = be16_to_cpu(info.redirect_pkey) ?: to->pkey;
 	return 0;
 }
@@ -184,6 +187,7 @@ struct pmactr_node_info pmactr_wire_node(const u8 *data)
 
 	return (struct pmactr_node_info) {
 		.guid = be64_to_cpu(info->node_guid),
+		.port_guid = be64_to_cpu(info->port_guid),
 		.is_switch = info->node_type == RDMA_NODE_IB_SWITCH,
 		.nr_ports = info->num_ports,
 		.port = info->local_port_num,

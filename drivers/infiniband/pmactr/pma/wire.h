@@ -16,6 +16,9 @@
 /* Replies in a row that may go unbelieved before a query counts as failed. */
 #define PMACTR_MAX_DOUBTS	6
 
+/* As PortSelect: the sum of all ports. */
+#define PMACTR_ALL_PORTS	0xff
+
 #define PMACTR_ATTR_CLASS_PORT_INFO	0x01
 
 #define PMACTR_ATTR_NODE_DESC		0x10
@@ -47,11 +50,13 @@ struct pmactr_query {
  * @lid: destination LID
  * @pkey: partition
  * @qpn: destination QP
+ * @sl: service level
  */
 struct pmactr_address {
 	u16 lid;
 	u16 pkey;
 	u32 qpn;
+	u8 sl;
 };
 
 /**
@@ -71,12 +76,14 @@ struct pmactr_reading {
 /**
  * struct pmactr_node_info - the part of NodeInfo that matters here
  * @guid: the node's GUID
+ * @port_guid: that of the port which has the LID
  * @is_switch: else it is an adapter or a router
  * @nr_ports: how many it has
  * @port: the one that the SMP came in by
  */
 struct pmactr_node_info {
 	u64 guid;
+	u64 port_guid;
 	bool is_switch;
 	u8 nr_ports;
 	u8 port;

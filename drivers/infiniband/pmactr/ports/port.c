@@ -127,6 +127,12 @@ static int pmactr_start_sweep(struct pmactr_port *port, ktime_t now)
 	int lid = port->direct ? pmactr_check_active(port) : pmactr_agent_lid(&port->agent);
 	bool stand_in = lid == -ENETDOWN && port->may_stand_in;
 
+	/* A limited member cannot talk to itself, and each try may raise a trap. */
+	if (lid > 0 && port->may_fall_back && pmactr_agent_is_limited(&port->agent)) {
+		pmactr_use_transport(port, true);
+		lid = 0;
+	}
+
 	if (stand_in != sweep->pma.stand_in) {
 		pmactr_use_pma(port, stand_in);
 		sweep->state = PMACTR_STATE_LINK_DOWN;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Runs the sweeps of a watch on its records, under the lock that dumps take. */
+#include <linux/random.h>
+
 #include "ports/remote.h"
 #include "ports/watched.h"
 
@@ -53,12 +55,13 @@ static int pmactr_remote_begin(struct pmactr_poller *poller, bool event, ktime_t
 	int ret = pmactr_agent_lid(poller->agent);
 
 	mutex_lock(&watch->port->watch_lock);
-	sweep->finder.may_be_anonymous = !bitmap_empty(watch->selection.ports,
-						       PMACTR_PORT_SET_BITS);
 	if (event)
 		pmactr_sweep_event(sweep);
 
-	ret = ret < 0 ? pmactr_sweep_skip(sweep, ret, now) : pmactr_sweep_begin(sweep, now);
+	if (ret < 0)
+		ret = pmactr_sweep_skip(sweep, ret, now);
+	else
+		ret = pmactr_sweep_due(sweep) <= now ? pmactr_sweep_begin(sweep, now) : -ECANCELED;
 	if (ret != PMACTR_MORE)
 		pmactr_remote_finish(watch);
 	mutex_unlock(&watch->port->watch_lock);
@@ -85,21 +88,45 @@ static const struct pmactr_poller_ops pmactr_remote_ops = {
 
 /**
  * pmactr_remote_init() - give a watch its poller, stopped
- * @watch: one that knows its local port and its LID
+ * @watch: one that knows its local port and its node
  */
 void pmactr_remote_init(struct pmactr_watch *watch)
 {
 	struct pmactr_poller *poller = &watch->poller;
 	struct pmactr_finder *finder = &poller->sweep.finder;
 
-	finder->way = watch->selection.lid == PMACTR_PEER ? PMACTR_BY_CABLE : PMACTR_BY_LID;
+	finder->way = watch->selection.way;
 	finder->exit_port = watch->port->num;
-	finder->node.lid = watch->selection.lid;
+	finder->wanted = watch->selection.guid;
 
 	poller->ops = &pmactr_remote_ops;
 	poller->sweep.ops = &pmactr_remote_sweep_ops;
+	poller->sweep.phase = get_random_u32();
 	poller->agent = &watch->port->agent;
 	poller->stats = &watch->port->stats;
 	poller->windows = watch->port->windows;
 	pmactr_poller_init(poller);
+}
+
+/**
+ * pmactr_remote_start() - sweep as the selection now says, beginning at once
+ * @watch: a stopped one
+ */
+void pmactr_remote_start(struct pmactr_watch *watch)
+{
+	const struct pmactr_selection *selection = &watch->selection;
+	struct pmactr_poller *poller = &watch->poller;
+	struct pmactr_finder *finder = &poller->sweep.finder;
+
+	/* A hint is of no use while the node answers. */
+	if (selection->lid && poller->sweep.state != PMACTR_STATE_OK)
+		finder->node.lid = selection->lid;
+	finder->may_be_anonymous = selection->way == PMACTR_BY_LID &&
+				   !bitmap_empty(selection->ports, PMACTR_PORT_SET_BITS);
+	poller->interval_ms = selection->interval_ms;
+	poller->exchange.sl = selection->sl;
+	poller->sweep.all_wanted = true;
+
+	reinit_completion(&watch->sized);
+	pmactr_poller_start(poller);
 }

@@ -5,5 +5,6 @@
 #include "ports/watch.h"
 
 void pmactr_remote_init(struct pmactr_watch *watch);
+void pmactr_remote_start(struct pmactr_watch *watch);
 
 #endif

@@ -6,21 +6,27 @@
 
 #define PMACTR_PORT_SET_BITS	(8 * PMACTR_PORT_SET_SIZE)
 
-/* In place of a LID: the node at the other end of the cable. */
-#define PMACTR_PEER		0
 /* In place of a remote port: not known yet. */
 #define PMACTR_NO_PORT		(PMACTR_MAX_PORT + 1)
 
 /**
  * struct pmactr_selection - what a user asked of one node
- * @lid: the node, or PMACTR_PEER
- * @all: the ports that NodeInfo names; all of a switch found by LID, else the one reached
+ * @way: how the node is named
+ * @guid: for PMACTR_BY_GUID, the node
+ * @lid: for PMACTR_BY_LID, the node; for PMACTR_BY_GUID, a hint or 0
+ * @interval_ms: in place of the parameter, unless 0
+ * @sl: the service level; in an addition, -1 leaves it as it is
+ * @all: the ports that NodeInfo names; all of a switch but for a peer, else the one reached
  * @clear_all: those may be cleared
  * @ports: ports asked for by number
  * @clear: those of @ports that may be cleared
  */
 struct pmactr_selection {
+	enum pmactr_way way;
+	u64 guid;
 	u16 lid;
+	unsigned int interval_ms;
+	s8 sl;
 	bool all;
 	bool clear_all;
 	DECLARE_BITMAP(ports, PMACTR_PORT_SET_BITS);
@@ -30,6 +36,8 @@ struct pmactr_selection {
 /* One entry of a local port's watch list. */
 struct pmactr_watch {
 	struct pmactr_port *port;
+	u32 slot;			/* in port->watches: 0 for the peer, a LID, or above */
+	struct hlist_node by_guid;
 	struct pmactr_poller poller;
 	ktime_t added_at;
 	struct completion sized;	/* the first sweep knows its ports, or has ended */

@@ -108,12 +108,30 @@ static int pmactr_bind_port(struct pmactr_watch *watch, const struct pmactr_iden
 		return err;
 	}
 
-	/* It was counted by LID, and has now given its GUID. */
+	/* It was counted by LID and has now given its GUID, or the reverse. */
 	if (old) {
 		pmactr_totals_merge(&record->totals, &old->totals);
 		pmactr_record_put(old, false);
 	}
 	return 0;
+}
+
+static void pmactr_log_change(struct pmactr_watch *watch, const struct pmactr_identity *node)
+{
+	const struct pmactr_identity *old = &watch->node;
+	struct pmactr_port *port = watch->port;
+
+	if (!old->nr_ports || !node->guid)
+		return;
+
+	if (watch->selection.way == PMACTR_BY_LID && node->guid != old->guid && pmactr_may_log())
+		ibdev_warn(port->dev->ibdev,
+			   "pmactr: port %u: changed: lid %u is now 0x%016llx, not 0x%016llx\n",
+			   port->num, node->lid, node->guid, old->guid);
+	if (watch->selection.way == PMACTR_BY_GUID && node->lid != old->lid && pmactr_may_log())
+		ibdev_info(port->dev->ibdev,
+			   "pmactr: port %u: moved: 0x%016llx is now at lid %u, not %u\n",
+			   port->num, node->guid, node->lid, old->lid);
 }
 
 /**
@@ -136,7 +154,8 @@ int pmactr_watched_bind(struct pmactr_watch *watch, const struct pmactr_identity
 	if (err)
 		return err;
 
-	same_node = !watch->node.guid || node->guid == watch->node.guid;
+	pmactr_log_change(watch, node);
+	same_node = !watch->node.guid || !node->guid || node->guid == watch->node.guid;
 	pmactr_prune(watch, same_node ? ports : NULL, true);
 	watch->node = *node;
 	for_each_set_bit(num, ports, PMACTR_NO_PORT)
@@ -179,7 +198,7 @@ static bool pmactr_fill_row(struct pmactr_watch *watch, u8 num, struct pmactr_ro
 		return false;
 
 	row->node = watch->node;
-	row->peer = watch->selection.lid == PMACTR_PEER;
+	row->peer = watch->selection.way == PMACTR_BY_CABLE;
 	row->remote_port = num;
 	snapshot->direct = false;
 	if (record) {
@@ -205,13 +224,13 @@ static bool pmactr_fill_row(struct pmactr_watch *watch, u8 num, struct pmactr_ro
 bool pmactr_watched_next(struct pmactr_port *port, u32 *pos, struct pmactr_row *row)
 {
 	DECLARE_BITMAP(ports, PMACTR_PORT_SET_BITS);
-	unsigned long lid, first_lid = *pos / PMACTR_PORT_SET_BITS;
+	unsigned long slot, first_slot = *pos / PMACTR_PORT_SET_BITS;
 	struct pmactr_watch *watch;
 	bool found = false;
 
 	mutex_lock(&port->watch_lock);
-	xa_for_each_start(&port->watches, lid, watch, first_lid) {
-		unsigned int num = lid == first_lid ? *pos % PMACTR_PORT_SET_BITS : 0;
+	xa_for_each_start(&port->watches, slot, watch, first_slot) {
+		unsigned int num = slot == first_slot ? *pos % PMACTR_PORT_SET_BITS : 0;
 
 		pmactr_selected_ports(&watch->selection, &watch->node, ports);
 		if (bitmap_empty(ports, PMACTR_PORT_SET_BITS))
@@ -220,7 +239,7 @@ bool pmactr_watched_next(struct pmactr_port *port, u32 *pos, struct pmactr_row *
 		for_each_set_bit_from(num, ports, PMACTR_PORT_SET_BITS) {
 			found = pmactr_fill_row(watch, num, row);
 			if (found) {
-				*pos = lid * PMACTR_PORT_SET_BITS + num;
+				*pos = slot * PMACTR_PORT_SET_BITS + num;
 				goto out;
 			}
 		}

@@ -8,7 +8,7 @@
  * struct pmactr_row - a watched port at one moment
  * @snapshot: its totals and state
  * @node: its node
- * @peer: it was found through PMACTR_PEER
+ * @peer: it was found through the cable
  * @remote_port: its number, or PMACTR_NO_PORT
  */
 struct pmactr_row {

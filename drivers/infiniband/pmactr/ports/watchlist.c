@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The watch list of a local port. A watch is changed by stopping and restarting its poller. */
+#include <linux/hashtable.h>
+#include <linux/idr.h>
+
 #include "ports/remote.h"
 #include "ports/watched.h"
 #include "ports/watchlist.h"
@@ -9,37 +12,94 @@
 /* Serializes changes. Pollers and dumps never take it. */
 static DEFINE_MUTEX(pmactr_change_lock);
 
+/* Watches by GUID take the slots above the LIDs, and are found through this table. */
+static DEFINE_IDA(pmactr_guid_slots);
+static DEFINE_HASHTABLE(pmactr_guid_watches, 10);
+static DEFINE_SPINLOCK(pmactr_guid_lock);
+
+static struct pmactr_watch *pmactr_watch_find(struct pmactr_port *port,
+					      const struct pmactr_selection *node)
+{
+	struct pmactr_watch *watch;
+
+	if (node->way != PMACTR_BY_GUID)
+		return xa_load(&port->watches, node->lid);
+
+	spin_lock(&pmactr_guid_lock);
+	hash_for_each_possible(pmactr_guid_watches, watch, by_guid, node->guid)
+		if (watch->port == port && watch->selection.guid == node->guid)
+			break;
+	spin_unlock(&pmactr_guid_lock);
+	return watch;
+}
+
 static void pmactr_watch_free(struct pmactr_watch *watch, bool keep_totals)
 {
 	struct pmactr_port *port = watch->port;
 
 	mutex_lock(&port->watch_lock);
-	xa_erase(&port->watches, watch->selection.lid);
+	xa_erase(&port->watches, watch->slot);
 	pmactr_watched_release(watch, keep_totals);
 	mutex_unlock(&port->watch_lock);
+
+	if (watch->selection.way == PMACTR_BY_GUID) {
+		spin_lock(&pmactr_guid_lock);
+		hash_del(&watch->by_guid);
+		spin_unlock(&pmactr_guid_lock);
+		ida_free(&pmactr_guid_slots, watch->slot);
+	}
 	kfree(watch);
 }
 
-static struct pmactr_watch *pmactr_watch_alloc(struct pmactr_port *port, u16 lid)
+static int pmactr_take_slot(struct pmactr_watch *watch)
+{
+	int slot = watch->selection.lid;
+
+	if (watch->selection.way != PMACTR_BY_GUID)
+		return slot;
+
+	slot = ida_alloc_min(&pmactr_guid_slots, PMACTR_MAX_LID + 1, GFP_KERNEL);
+	if (slot >= 0) {
+		spin_lock(&pmactr_guid_lock);
+		hash_add(pmactr_guid_watches, &watch->by_guid, watch->selection.guid);
+		spin_unlock(&pmactr_guid_lock);
+	}
+	return slot;
+}
+
+/* A stopped watch of that node, which has no ports yet. */
+static struct pmactr_watch *pmactr_watch_alloc(struct pmactr_port *port,
+					       const struct pmactr_selection *node)
 {
 	struct pmactr_watch *watch = kzalloc(sizeof(*watch), GFP_KERNEL);
+	int slot;
 
 	if (!watch)
 		return NULL;
 
 	watch->port = port;
 	watch->added_at = ktime_get();
-	watch->selection.lid = lid;
-	watch->node.lid = lid;
+	watch->selection.way = node->way;
+	watch->selection.guid = node->guid;
+	watch->selection.lid = node->lid;
+	watch->node.guid = node->guid;
+	watch->node.lid = node->lid;
 	init_completion(&watch->sized);
 	xa_init(&watch->records);
 	pmactr_remote_init(watch);
 
-	if (xa_reserve(&port->watches, lid, GFP_KERNEL)) {
+	slot = pmactr_take_slot(watch);
+	if (slot < 0) {
 		kfree(watch);
 		return NULL;
 	}
-	return watch;
+
+	watch->slot = slot;
+	if (!xa_reserve(&port->watches, slot, GFP_KERNEL))
+		return watch;
+
+	pmactr_watch_free(watch, false);
+	return NULL;
 }
 
 static bool pmactr_is_empty(const struct pmactr_selection *selection)
@@ -56,15 +116,13 @@ static int pmactr_select(struct pmactr_watch *watch, const struct pmactr_selecti
 	mutex_lock(&port->watch_lock);
 	err = pmactr_watched_resize(watch, selection);
 	if (!err)
-		xa_store(&port->watches, selection->lid, watch, GFP_KERNEL);
+		xa_store(&port->watches, watch->slot, watch, GFP_KERNEL);
 	mutex_unlock(&port->watch_lock);
 
-	if (pmactr_is_empty(&watch->selection)) {
+	if (pmactr_is_empty(&watch->selection))
 		pmactr_watch_free(watch, false);
-	} else {
-		reinit_completion(&watch->sized);
-		pmactr_poller_start(&watch->poller);
-	}
+	else
+		pmactr_remote_start(watch);
 	return err;
 }
 
@@ -80,25 +138,43 @@ static bool pmactr_exceeds_limit(struct pmactr_watch *watch)
 	return over_limit;
 }
 
-static int pmactr_extend(struct pmactr_watch *watch, const struct pmactr_selection *more)
+/* Give @watch, or with NULL a new one, the selection @new. */
+static int pmactr_change(struct pmactr_port *port, struct pmactr_watch *watch,
+			 const struct pmactr_selection *new)
 {
-	struct pmactr_selection old = watch->selection, new = old;
+	struct pmactr_selection old;
 	int err;
 
-	if (more->all) {
-		new.all = true;
-		new.clear_all = more->clear_all;
-	}
-	bitmap_or(new.ports, old.ports, more->ports, PMACTR_PORT_SET_BITS);
-	bitmap_replace(new.clear, old.clear, more->clear, more->ports, PMACTR_PORT_SET_BITS);
+	if (watch)
+		pmactr_poller_stop(&watch->poller);
+	else
+		watch = pmactr_watch_alloc(port, new);
+	if (!watch)
+		return -ENOMEM;
 
-	err = pmactr_select(watch, &new);
-	if (err || !more->all || more->lid == PMACTR_PEER || !pmactr_exceeds_limit(watch))
+	old = watch->selection;
+	err = pmactr_select(watch, new);
+	if (err || !new->all || new->way == PMACTR_BY_CABLE || !pmactr_exceeds_limit(watch))
 		return err;
 
 	pmactr_poller_stop(&watch->poller);
 	pmactr_select(watch, &old);
 	return -ENOSPC;
+}
+
+static void pmactr_extend(struct pmactr_selection *selection, const struct pmactr_selection *more)
+{
+	selection->lid = more->lid ?: selection->lid;
+	selection->interval_ms = more->interval_ms ?: selection->interval_ms;
+	if (more->sl >= 0)
+		selection->sl = more->sl;
+	if (more->all) {
+		selection->all = true;
+		selection->clear_all = more->clear_all;
+	}
+	bitmap_or(selection->ports, selection->ports, more->ports, PMACTR_PORT_SET_BITS);
+	bitmap_andnot(selection->clear, selection->clear, more->ports, PMACTR_PORT_SET_BITS);
+	bitmap_or(selection->clear, selection->clear, more->clear, PMACTR_PORT_SET_BITS);
 }
 
 /**
@@ -110,16 +186,44 @@ static int pmactr_extend(struct pmactr_watch *watch, const struct pmactr_selecti
  */
 int pmactr_watch_add(struct pmactr_port *port, const struct pmactr_selection *more)
 {
+	struct pmactr_selection new = { .way = more->way, .guid = more->guid };
 	struct pmactr_watch *watch;
 	int err;
 
 	mutex_lock(&pmactr_change_lock);
-	watch = xa_load(&port->watches, more->lid);
+	watch = pmactr_watch_find(port, more);
 	if (watch)
-		pmactr_poller_stop(&watch->poller);
-	else
-		watch = pmactr_watch_alloc(port, more->lid);
-	err = watch ? pmactr_extend(watch, more) : -ENOMEM;
+		new = watch->selection;
+	pmactr_extend(&new, more);
+	err = pmactr_change(port, watch, &new);
+	mutex_unlock(&pmactr_change_lock);
+	return err;
+}
+
+static bool pmactr_is_same(const struct pmactr_selection *a, const struct pmactr_selection *b)
+{
+	return a->lid == b->lid && a->interval_ms == b->interval_ms && a->sl == b->sl &&
+	       a->all == b->all && a->clear_all == b->clear_all &&
+	       bitmap_equal(a->ports, b->ports, PMACTR_PORT_SET_BITS) &&
+	       bitmap_equal(a->clear, b->clear, PMACTR_PORT_SET_BITS);
+}
+
+/**
+ * pmactr_watch_set() - watch just these ports of a node, in just this way
+ * @port: a local port that has an agent
+ * @selection: one that is not empty
+ *
+ * Return: 0, -ENOSPC or -ENOMEM.
+ */
+int pmactr_watch_set(struct pmactr_port *port, const struct pmactr_selection *selection)
+{
+	struct pmactr_watch *watch;
+	int err = 0;
+
+	mutex_lock(&pmactr_change_lock);
+	watch = pmactr_watch_find(port, selection);
+	if (!watch || !pmactr_is_same(&watch->selection, selection))
+		err = pmactr_change(port, watch, selection);
 	mutex_unlock(&pmactr_change_lock);
 	return err;
 }
@@ -149,29 +253,59 @@ static bool pmactr_subtract(struct pmactr_selection *selection, const struct pma
 }
 
 /**
- * pmactr_watch_del() - stop watching remote ports, and forget their totals
+ * pmactr_watch_del() - stop watching remote ports
  * @port: the local port
  * @fewer: which
+ * @keep: if that is the whole watch, do not forget its totals
  *
  * Return: 0, or -ENOENT if any of them is not watched.
  */
-int pmactr_watch_del(struct pmactr_port *port, const struct pmactr_selection *fewer)
+int pmactr_watch_del(struct pmactr_port *port, const struct pmactr_selection *fewer, bool keep)
 {
-	struct pmactr_selection rest = { .lid = fewer->lid };
+	struct pmactr_selection rest;
 	struct pmactr_watch *watch;
-	bool found = false;
+	bool found;
 
 	mutex_lock(&pmactr_change_lock);
-	watch = xa_load(&port->watches, fewer->lid);
-	if (watch) {
+	watch = pmactr_watch_find(port, fewer);
+	found = watch;
+	if (watch)
 		pmactr_poller_stop(&watch->poller);
-		if (!fewer->all)
-			rest = watch->selection;
-		found = fewer->all || pmactr_subtract(&rest, &watch->node, fewer->ports);
+
+	if (watch && fewer->all) {
+		pmactr_watch_free(watch, keep);
+	} else if (watch) {
+		rest = watch->selection;
+		found = pmactr_subtract(&rest, &watch->node, fewer->ports);
 		pmactr_select(watch, &rest);
 	}
 	mutex_unlock(&pmactr_change_lock);
 	return found ? 0 : -ENOENT;
+}
+
+static void pmactr_drop_all(struct pmactr_port *port, unsigned long deadline, bool keep_totals)
+{
+	struct pmactr_watch *watch;
+	unsigned long slot;
+
+	xa_for_each(&port->watches, slot, watch)
+		pmactr_worker_signal(&watch->poller.worker, PMACTR_SIGNAL_STOP);
+	xa_for_each(&port->watches, slot, watch) {
+		pmactr_worker_stop(&watch->poller.worker, deadline);
+		pmactr_watch_free(watch, keep_totals);
+	}
+}
+
+/**
+ * pmactr_watch_del_all() - drop all watches, and forget their totals
+ * @port: the local port
+ * @deadline: as for pmactr_worker_stop()
+ */
+void pmactr_watch_del_all(struct pmactr_port *port, unsigned long deadline)
+{
+	mutex_lock(&pmactr_change_lock);
+	pmactr_drop_all(port, deadline, false);
+	mutex_unlock(&pmactr_change_lock);
 }
 
 /**
@@ -181,13 +315,7 @@ int pmactr_watch_del(struct pmactr_port *port, const struct pmactr_selection *fe
  */
 void pmactr_watch_flush(struct pmactr_port *port, unsigned long deadline)
 {
-	struct pmactr_watch *watch;
-	unsigned long lid;
-
-	xa_for_each(&port->watches, lid, watch) {
-		pmactr_worker_stop(&watch->poller.worker, deadline);
-		pmactr_watch_free(watch, true);
-	}
+	pmactr_drop_all(port, deadline, true);
 }
 
 /**
@@ -203,12 +331,12 @@ bool pmactr_watch_next(struct pmactr_port *port, u32 *pos, struct pmactr_selecti
 		       enum pmactr_state *state)
 {
 	struct pmactr_watch *watch;
-	unsigned long lid = *pos;
+	unsigned long slot = *pos;
 
 	mutex_lock(&port->watch_lock);
-	watch = xa_find(&port->watches, &lid, PMACTR_MAX_LID, XA_PRESENT);
+	watch = xa_find(&port->watches, &slot, ULONG_MAX, XA_PRESENT);
 	if (watch) {
-		*pos = lid;
+		*pos = slot;
 		*selection = watch->selection;
 		*state = watch->state;
 	}

@@ -48,6 +48,8 @@ static void pmactr_show_outcomes(struct seq_file *m, struct pmactr_stats *stats,
 		[PMACTR_STAT_REFUSALS] = "refusals",
 		[PMACTR_STAT_BAD_REPLIES] = "bad_replies",
 		[PMACTR_STAT_OTHER_ERRORS] = "other_errors",
+		[PMACTR_STAT_SMPS] = "smps",
+		[PMACTR_STAT_PATHS] = "paths",
 	};
 	const char *prefix = remote ? "remote_" : "";
 	struct pmactr_outcomes outcomes;

@@ -7,8 +7,9 @@ from errno import EINVAL, ENODEV, ENOENT, EOPNOTSUPP, ERANGE
 
 from lib import adapter, cases, eq, load, log, main, netns, run, sim, switch, unload, wait
 from lib.command import pmactr, remote, show, watch
-from lib.genl import (CLEAR, COUNTER, DEVICE, DUMP, LID, PEER, PORT, PORT_GET, PORTS, REMOTE_PORT,
-                      STATE, WATCH_ADD, WATCH_DEL, Socket, attributes, u32)
+from lib.genl import (CLEAR, CLEAR_PORTS, COUNTER, DEVICE, DUMP, GUID, INTERVAL_MS, LID, PEER, PORT,
+                      PORT_GET, PORTS, REMOTE_PORT, SL, STATE, WATCH_ADD, WATCH_DEL, WATCH_FLUSH,
+                      WATCH_SET, Socket, attributes, u32)
 
 LOCAL = {DEVICE: b"sim0\0", PORT: u32(1)}
 NODE = {**LOCAL, LID: u32(100)}
@@ -47,6 +48,12 @@ def test_bad_requests_say_why_and_change_nothing():
         (WATCH_ADD, {**NODE, PORTS: b"\xff" * 32}, EINVAL),
         (WATCH_ADD, {**NODE, STATE: u32(1)}, EINVAL),
         (WATCH_ADD, {**NODE, 200: b""}, EINVAL),
+        (WATCH_ADD, {**NODE, GUID: bytes(8)}, ERANGE),
+        (WATCH_ADD, {**LOCAL, GUID: b"\1" * 8, PEER: b""}, EINVAL),
+        (WATCH_ADD, {**NODE, INTERVAL_MS: u32(9)}, ERANGE),
+        (WATCH_ADD, {**NODE, SL: u32(16)}, ERANGE),
+        (WATCH_SET, {**NODE, CLEAR_PORTS: b"\2" + bytes(31)}, EINVAL),
+        (WATCH_FLUSH, {PORT: u32(1)}, EINVAL),
         (WATCH_DEL, {**NODE, CLEAR: b""}, EINVAL),
         (WATCH_DEL, {**NODE, LID: u32(101)}, ENOENT),
         (WATCH_DEL, {**NODE, PORTS: b"\6" + bytes(31)}, ENOENT),
@@ -71,7 +78,7 @@ def test_anyone_may_read_but_not_change(prefix):
             return run(*prefix.split(), f"/dev/fd/{file.fileno()}", *words.split(), check=False,
                        pass_fds=[file.fileno()])
         eq(len(json.loads(attempt("-j show sim0").stdout)), 2)
-        for words in "watch add sim0/1 lid 5", "watch del sim0/1 peer":
+        for words in "watch add sim0/1 lid 5", "watch del sim0/1 peer", "watch flush":
             result = attempt(words)
             assert result.returncode == 1 and "needs CAP_NET_ADMIN" in result.stderr, result
     eq(pmactr("watch list").split()[:3], ["sim0/1", "peer", "#"])
@@ -87,6 +94,10 @@ def test_a_namespace_sees_only_its_devices():
     assert "sim1" not in [port["device"] for port in show()]
     assert "no such" in run(*inside, "pmactr", "show", "sim0", check=False).stderr
     assert "no such" in pmactr("watch add sim1/1 peer", check=False).stderr
+    log.allow("failing")
+    watch("peer")
+    run(*inside, "pmactr", "watch", "flush")
+    assert "peer" in pmactr("watch list")
 
 
 def large_dump():

@@ -72,7 +72,7 @@ def test_only_ports_added_with_clear_are_cleared():
 
 
 def test_totals_follow_the_guid():
-    log.allow("failing|recovered")
+    log.allow("failing|recovered|changed")
     start()
     for name, lid, events in ("one", 100, 50000), ("two", 101, 60000):
         switch(name, lid, ports=1, **NARROW).event(symbol_error=events)

@@ -88,7 +88,7 @@ def test_a_change_just_after_a_clear_loses_nothing():
 
 
 def test_a_lid_changes_hands_in_mid_sweep():
-    log.allow("failing|recovered")
+    log.allow("failing|recovered|changed")
     port = start()
     switch("old", 100, ports=8, latency_us=200000)
     switch("new", 101, ports=8)

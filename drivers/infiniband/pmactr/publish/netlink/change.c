@@ -7,56 +7,124 @@
 #define PMACTR_NODE_POLICY \
 	[PMACTR_A_LID] = { .type = NLA_U32 }, \
 	[PMACTR_A_PEER] = { .type = NLA_FLAG }, \
+	[PMACTR_A_GUID] = { .type = NLA_U64 }, \
 	[PMACTR_A_PORTS] = NLA_POLICY_EXACT_LEN(PMACTR_PORT_SET_SIZE)
 
-const struct nla_policy pmactr_del_policy[PMACTR_A_PORTS + 1] = {
+#define PMACTR_OPTION_POLICY \
+	[PMACTR_A_CLEAR] = { .type = NLA_FLAG }, \
+	[PMACTR_A_INTERVAL_MS] = { .type = NLA_U32 }, \
+	[PMACTR_A_SL] = NLA_POLICY_MAX(NLA_U32, PMACTR_MAX_SL)
+
+const struct nla_policy pmactr_add_policy[PMACTR_A_SL + 1] = {
 	PMACTR_PORT_POLICY,
 	PMACTR_NODE_POLICY,
+	PMACTR_OPTION_POLICY,
 };
 
-const struct nla_policy pmactr_add_policy[PMACTR_A_CLEAR + 1] = {
+const struct nla_policy pmactr_set_policy[PMACTR_A_SL + 1] = {
 	PMACTR_PORT_POLICY,
 	PMACTR_NODE_POLICY,
-	[PMACTR_A_CLEAR] = { .type = NLA_FLAG },
+	PMACTR_OPTION_POLICY,
+	[PMACTR_A_CLEAR_PORTS] = NLA_POLICY_EXACT_LEN(PMACTR_PORT_SET_SIZE),
+	[PMACTR_A_ALL_PORTS] = { .type = NLA_FLAG },
 };
 
-static int pmactr_parse_selection(struct genl_info *info, struct pmactr_selection *selection)
+const struct nla_policy pmactr_del_policy[PMACTR_A_KEEP + 1] = {
+	PMACTR_PORT_POLICY,
+	PMACTR_NODE_POLICY,
+	[PMACTR_A_KEEP] = { .type = NLA_FLAG },
+};
+
+static int pmactr_parse_node(struct genl_info *info, struct pmactr_selection *selection)
 {
-	struct nlattr *lid = info->attrs[PMACTR_A_LID], *ports = info->attrs[PMACTR_A_PORTS];
-	bool clear = info->genlhdr->cmd == PMACTR_CMD_WATCH_ADD && info->attrs[PMACTR_A_CLEAR];
-	unsigned int i;
+	struct nlattr *lid = info->attrs[PMACTR_A_LID], *guid = info->attrs[PMACTR_A_GUID];
+	bool peer = info->attrs[PMACTR_A_PEER];
 
-	if (!info->attrs[PMACTR_A_PORT] || !lid == !info->attrs[PMACTR_A_PEER] || (ports && !lid)) {
-		GENL_SET_ERR_MSG(info, "a local port is required, and either a peer or a LID");
+	if (!info->attrs[PMACTR_A_PORT] || peer == (lid || guid) ||
+	    (peer && info->attrs[PMACTR_A_PORTS])) {
+		GENL_SET_ERR_MSG(info, "a local port is required, and a peer, a LID or a GUID");
 		return -EINVAL;
 	}
 	if (lid && (!nla_get_u32(lid) || nla_get_u32(lid) > PMACTR_MAX_LID)) {
 		NL_SET_ERR_MSG_ATTR(info->extack, lid, "not a unicast LID, 1 to 49151");
 		return -ERANGE;
 	}
+	if (guid && !nla_get_u64(guid)) {
+		NL_SET_ERR_MSG_ATTR(info->extack, guid, "no node has the GUID 0");
+		return -ERANGE;
+	}
 
-	selection->lid = lid ? nla_get_u32(lid) : PMACTR_PEER;
-	selection->all = !ports;
-	selection->clear_all = !ports && clear;
-	if (!ports)
+	selection->way = guid ? PMACTR_BY_GUID : lid ? PMACTR_BY_LID : PMACTR_BY_CABLE;
+	selection->guid = guid ? nla_get_u64(guid) : 0;
+	selection->lid = lid ? nla_get_u32(lid) : 0;
+	selection->all = !info->attrs[PMACTR_A_PORTS];
+	return 0;
+}
+
+static int pmactr_parse_ports(struct genl_info *info, int type, unsigned long *ports)
+{
+	struct nlattr *set = info->attrs[type];
+	unsigned int i;
+
+	if (!set)
 		return 0;
 
 	for (i = 0; i < PMACTR_PORT_SET_SIZE; i++)
-		bitmap_set_value8(selection->ports, ((u8 *)nla_data(ports))[i], 8 * i);
-	if (bitmap_empty(selection->ports, PMACTR_PORT_SET_BITS) ||
-	    test_bit(PMACTR_NO_PORT, selection->ports)) {
-		NL_SET_ERR_MSG_ATTR(info->extack, ports, "expected one or more of ports 0 to 254");
+		bitmap_set_value8(ports, ((u8 *)nla_data(set))[i], 8 * i);
+	if (bitmap_empty(ports, PMACTR_PORT_SET_BITS) || test_bit(PMACTR_NO_PORT, ports)) {
+		NL_SET_ERR_MSG_ATTR(info->extack, set, "expected one or more of ports 0 to 254");
 		return -EINVAL;
 	}
-	if (clear)
-		bitmap_copy(selection->clear, selection->ports, PMACTR_PORT_SET_BITS);
 	return 0;
+}
+
+static int pmactr_parse_options(struct genl_info *info, struct pmactr_selection *selection)
+{
+	struct nlattr *interval = info->attrs[PMACTR_A_INTERVAL_MS], *sl = info->attrs[PMACTR_A_SL];
+	bool clear = info->attrs[PMACTR_A_CLEAR], add = info->genlhdr->cmd == PMACTR_CMD_WATCH_ADD;
+	int err;
+
+	if (interval && (nla_get_u32(interval) < PMACTR_MIN_INTERVAL_MS ||
+			 nla_get_u32(interval) > PMACTR_MAX_INTERVAL_MS)) {
+		NL_SET_ERR_MSG_ATTR(info->extack, interval, "not an interval of 10 ms to an hour");
+		return -ERANGE;
+	}
+
+	selection->interval_ms = interval ? nla_get_u32(interval) : 0;
+	selection->sl = sl ? nla_get_u32(sl) : add ? -1 : 0;
+	selection->all |= nla_get_flag(info->attrs[PMACTR_A_ALL_PORTS]);
+	selection->clear_all = selection->all && clear;
+	if (add && clear)
+		bitmap_copy(selection->clear, selection->ports, PMACTR_PORT_SET_BITS);
+
+	err = pmactr_parse_ports(info, PMACTR_A_CLEAR_PORTS, selection->clear);
+	if (!err && !bitmap_subset(selection->clear, selection->ports, PMACTR_PORT_SET_BITS)) {
+		GENL_SET_ERR_MSG(info, "only a port that is watched can be cleared");
+		return -EINVAL;
+	}
+	return err;
+}
+
+/* Refuse what could never work through this port. */
+static int pmactr_check_smps(struct genl_info *info, const struct pmactr_port *port,
+			     const struct pmactr_selection *selection)
+{
+	bool needed = selection->all || selection->way == PMACTR_BY_GUID;
+
+	if (needed && !port->agent.smi)
+		GENL_SET_ERR_MSG(info, "this port cannot send SMPs: give a LID and its ports");
+	else if (needed && !pmactr_smp_window())
+		GENL_SET_ERR_MSG(info, "that needs SMPs, and smp_window is 0: give a LID and its ports");
+	else if (!pmactr_smp_window() && !bitmap_empty(selection->clear, PMACTR_PORT_SET_BITS))
+		GENL_SET_ERR_MSG(info, "clearing needs SMPs to check the node, and smp_window is 0");
+	else
+		return 0;
+	return port->agent.smi ? -EACCES : -EOPNOTSUPP;
 }
 
 static int pmactr_change_watch(struct genl_info *info, const struct pmactr_selection *selection)
 {
 	struct pmactr_dev *dev = pmactr_find_dev(genl_info_net(info), info->attrs, info->extack);
-	bool add = info->genlhdr->cmd == PMACTR_CMD_WATCH_ADD;
 	struct pmactr_port *port;
 	int err;
 
@@ -68,12 +136,14 @@ static int pmactr_change_watch(struct genl_info *info, const struct pmactr_selec
 		GENL_SET_ERR_MSG(info, "this port cannot send InfiniBand management datagrams");
 		return -EOPNOTSUPP;
 	}
-	if (add && selection->all && !port->agent.smi) {
-		GENL_SET_ERR_MSG(info, "this port cannot send SMPs: give a LID and its ports");
-		return -EOPNOTSUPP;
-	}
 
-	err = add ? pmactr_watch_add(port, selection) : pmactr_watch_del(port, selection);
+	if (info->genlhdr->cmd == PMACTR_CMD_WATCH_DEL)
+		err = pmactr_watch_del(port, selection, info->attrs[PMACTR_A_KEEP]);
+	else if (info->genlhdr->cmd == PMACTR_CMD_WATCH_ADD)
+		err = pmactr_check_smps(info, port, selection) ?: pmactr_watch_add(port, selection);
+	else
+		err = pmactr_check_smps(info, port, selection) ?: pmactr_watch_set(port, selection);
+
 	if (err == -ENOENT)
 		GENL_SET_ERR_MSG(info, "not watched");
 	else if (err == -ENOSPC)
@@ -82,23 +152,66 @@ static int pmactr_change_watch(struct genl_info *info, const struct pmactr_selec
 	return err;
 }
 
+/* GENL_ADMIN_PERM would refuse without saying why. */
+static int pmactr_check_caller(struct sk_buff *skb, struct genl_info *info)
+{
+	if (netlink_capable(skb, CAP_NET_ADMIN))
+		return 0;
+
+	GENL_SET_ERR_MSG(info, "changing the watch list needs CAP_NET_ADMIN");
+	return -EPERM;
+}
+
 int pmactr_watch_doit(struct sk_buff *skb, struct genl_info *info)
 {
 	struct pmactr_selection selection = {};
 	int err;
 
-	/* GENL_ADMIN_PERM would refuse without saying why. */
-	if (!netlink_capable(skb, CAP_NET_ADMIN)) {
-		GENL_SET_ERR_MSG(info, "changing the watch list needs CAP_NET_ADMIN");
-		return -EPERM;
-	}
-
-	err = pmactr_parse_selection(info, &selection);
+	err = pmactr_check_caller(skb, info) ?: pmactr_parse_node(info, &selection) ?:
+	      pmactr_parse_ports(info, PMACTR_A_PORTS, selection.ports);
+	if (!err && info->genlhdr->cmd != PMACTR_CMD_WATCH_DEL)
+		err = pmactr_parse_options(info, &selection);
 	if (err)
 		return err;
 
 	down_read(&pmactr_devices_lock);
 	err = pmactr_change_watch(info, &selection);
+	up_read(&pmactr_devices_lock);
+	return err;
+}
+
+static int pmactr_flush(struct genl_info *info)
+{
+	struct nlattr *port = info->attrs[PMACTR_A_PORT];
+	unsigned long index, deadline = pmactr_worker_deadline();
+	struct pmactr_dev *dev, *only = NULL;
+	u32 i;
+
+	if (info->attrs[PMACTR_A_DEVICE] || port)
+		only = pmactr_find_dev(genl_info_net(info), info->attrs, info->extack);
+	if (IS_ERR(only))
+		return PTR_ERR(only);
+
+	xa_for_each(&pmactr_devices, index, dev) {
+		if ((only && dev != only) ||
+		    !rdma_dev_access_netns(dev->ibdev, genl_info_net(info)))
+			continue;
+		for (i = 0; i < dev->nr_ports; i++)
+			if (!port || nla_get_u32(port) == dev->ports[i].num)
+				pmactr_watch_del_all(&dev->ports[i], deadline);
+	}
+	return 0;
+}
+
+int pmactr_flush_doit(struct sk_buff *skb, struct genl_info *info)
+{
+	int err = pmactr_check_caller(skb, info);
+
+	if (err)
+		return err;
+
+	down_read(&pmactr_devices_lock);
+	err = pmactr_flush(info);
 	up_read(&pmactr_devices_lock);
 	return err;
 }

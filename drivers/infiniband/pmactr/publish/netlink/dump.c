@@ -13,9 +13,17 @@
 #include "publish/netlink/target.h"
 #include "publish/reader.h"
 
+const struct nla_policy pmactr_dump_policy[PMACTR_A_LOCAL + 1] = {
+	PMACTR_PORT_POLICY,
+	[PMACTR_A_WITH_GUIDS] = { .type = NLA_FLAG },
+	[PMACTR_A_LOCAL] = { .type = NLA_FLAG },
+};
+
 struct pmactr_dump {
 	const struct genl_family *family;
 	bool started;
+	bool with_guids;
+	bool only_local;
 	unsigned long index;	/* of the device */
 	unsigned long last_index;
 	u32 only_port;		/* or U32_MAX */
@@ -55,15 +63,17 @@ int pmactr_dump_done(struct netlink_callback *cb)
 static int pmactr_dump_filter(struct netlink_callback *cb)
 {
 	struct pmactr_dump *dump = pmactr_dump(cb);
-	struct nlattr *attrs[PMACTR_A_PORT + 1];
+	struct nlattr *attrs[ARRAY_SIZE(pmactr_dump_policy)];
 	struct pmactr_dev *dev;
 	int err;
 
-	err = genlmsg_parse(cb->nlh, dump->family, attrs, PMACTR_A_PORT, pmactr_target_policy,
+	err = genlmsg_parse(cb->nlh, dump->family, attrs, ARRAY_SIZE(attrs) - 1, pmactr_dump_policy,
 			    cb->extack);
 	if (err)
 		return err;
 
+	dump->with_guids = attrs[PMACTR_A_WITH_GUIDS];
+	dump->only_local = attrs[PMACTR_A_LOCAL];
 	dump->last_index = ULONG_MAX;
 	dump->only_port = attrs[PMACTR_A_PORT] ? nla_get_u32(attrs[PMACTR_A_PORT]) : U32_MAX;
 	if (!attrs[PMACTR_A_DEVICE] && !attrs[PMACTR_A_PORT])
@@ -162,8 +172,6 @@ static int pmactr_refresh_port(struct sk_buff *skb, struct netlink_callback *cb,
 static int pmactr_dump_port(struct sk_buff *skb, struct netlink_callback *cb,
 			    struct pmactr_port *port)
 {
-	u32 octets = rdma_cap_opa_mad(port->dev->ibdev, port->num) ? PMACTR_FLIT_OCTETS :
-								     PMACTR_WORD_OCTETS;
 	struct pmactr_dump *dump = pmactr_dump(cb);
 	struct pmactr_row *row = &dump->row;
 	void *header;
@@ -173,12 +181,12 @@ static int pmactr_dump_port(struct sk_buff *skb, struct netlink_callback *cb,
 		pmactr_port_peek(port, &row->snapshot);
 		header = pmactr_message_start(skb, cb, PMACTR_CMD_PORT_GET);
 		if (pmactr_message_end(skb, header, !header || pmactr_put_port(skb, port) ||
-				       pmactr_put_snapshot(skb, &row->snapshot, octets)))
+				       pmactr_put_local(skb, port, &row->snapshot)))
 			return -EMSGSIZE;
 	}
 	dump->local_done = true;
 
-	for (; pmactr_watched_next(port, &dump->pos, row); dump->pos++) {
+	for (; !dump->only_local && pmactr_watched_next(port, &dump->pos, row); dump->pos++) {
 		header = pmactr_message_start(skb, cb, PMACTR_CMD_PORT_GET);
 		if (pmactr_message_end(skb, header, !header || pmactr_put_port(skb, port) ||
 				       pmactr_put_row(skb, row)))
@@ -196,6 +204,9 @@ static int pmactr_dump_watches(struct sk_buff *skb, struct netlink_callback *cb,
 	void *header;
 
 	for (; pmactr_watch_next(port, &dump->pos, &selection, &state); dump->pos++) {
+		if (selection.way == PMACTR_BY_GUID && !dump->with_guids)
+			break;
+
 		header = pmactr_message_start(skb, cb, PMACTR_CMD_WATCH_GET);
 		if (pmactr_message_end(skb, header, !header || pmactr_put_port(skb, port) ||
 				       pmactr_put_watch(skb, &selection, state)))

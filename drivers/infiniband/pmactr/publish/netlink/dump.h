@@ -3,6 +3,9 @@
 #define PMACTR_PUBLISH_NETLINK_DUMP_H
 
 #include <net/genetlink.h>
+#include <uapi/rdma/pmactr_netlink.h>
+
+extern const struct nla_policy pmactr_dump_policy[PMACTR_A_LOCAL + 1];
 
 int pmactr_dump_start(struct netlink_callback *cb, const struct genl_family *family);
 int pmactr_dump_done(struct netlink_callback *cb);

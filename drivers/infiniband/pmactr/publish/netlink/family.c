@@ -37,15 +37,15 @@ static const struct genl_ops pmactr_ops[] = {
 		.start = pmactr_start,
 		.dumpit = pmactr_port_get,
 		.done = pmactr_dump_done,
-		.policy = pmactr_target_policy,
-		.maxattr = ARRAY_SIZE(pmactr_target_policy) - 1,
+		.policy = pmactr_dump_policy,
+		.maxattr = ARRAY_SIZE(pmactr_dump_policy) - 1,
 	}, {
 		.cmd = PMACTR_CMD_WATCH_GET,
 		.start = pmactr_start,
 		.dumpit = pmactr_watch_get,
 		.done = pmactr_dump_done,
-		.policy = pmactr_target_policy,
-		.maxattr = ARRAY_SIZE(pmactr_target_policy) - 1,
+		.policy = pmactr_dump_policy,
+		.maxattr = ARRAY_SIZE(pmactr_dump_policy) - 1,
 	}, {
 		.cmd = PMACTR_CMD_WATCH_ADD,
 		.doit = pmactr_watch_doit,
@@ -59,6 +59,16 @@ static const struct genl_ops pmactr_ops[] = {
 	}, {
 		.cmd = PMACTR_CMD_SCHEMA_GET,
 		.doit = pmactr_schema_get,
+	}, {
+		.cmd = PMACTR_CMD_WATCH_SET,
+		.doit = pmactr_watch_doit,
+		.policy = pmactr_set_policy,
+		.maxattr = ARRAY_SIZE(pmactr_set_policy) - 1,
+	}, {
+		.cmd = PMACTR_CMD_WATCH_FLUSH,
+		.doit = pmactr_flush_doit,
+		.policy = pmactr_target_policy,
+		.maxattr = ARRAY_SIZE(pmactr_target_policy) - 1,
 	},
 };
 

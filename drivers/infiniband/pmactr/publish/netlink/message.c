@@ -27,8 +27,8 @@ static int pmactr_put_counter(struct sk_buff *skb, const struct pmactr_tally *ta
 	return 0;
 }
 
-int pmactr_put_snapshot(struct sk_buff *skb, const struct pmactr_snapshot *snapshot,
-			u32 data_octets)
+static int pmactr_put_snapshot(struct sk_buff *skb, const struct pmactr_snapshot *snapshot,
+			       u32 data_octets)
 {
 	unsigned long present = pmactr_tally_present(&snapshot->tally);
 	unsigned int id;
@@ -43,6 +43,19 @@ int pmactr_put_snapshot(struct sk_buff *skb, const struct pmactr_snapshot *snaps
 		if (pmactr_put_counter(skb, &snapshot->tally, id))
 			return -EMSGSIZE;
 	return 0;
+}
+
+int pmactr_put_local(struct sk_buff *skb, struct pmactr_port *port,
+		     const struct pmactr_snapshot *snapshot)
+{
+	struct ib_device *ibdev = port->dev->ibdev;
+
+	if (rdma_cap_opa_mad(ibdev, port->num))
+		return pmactr_put_snapshot(skb, snapshot, PMACTR_FLIT_OCTETS);
+
+	if (rdma_protocol_ib(ibdev, port->num) && nla_put_flag(skb, PMACTR_A_INFINIBAND))
+		return -EMSGSIZE;
+	return pmactr_put_snapshot(skb, snapshot, PMACTR_WORD_OCTETS);
 }
 
 int pmactr_put_row(struct sk_buff *skb, const struct pmactr_row *row)
@@ -80,13 +93,16 @@ static int pmactr_put_port_set(struct sk_buff *skb, int type, const unsigned lon
 int pmactr_put_watch(struct sk_buff *skb, const struct pmactr_selection *selection,
 		     enum pmactr_state state)
 {
-	if (selection->lid == PMACTR_PEER) {
-		if (nla_put_flag(skb, PMACTR_A_PEER))
-			return -EMSGSIZE;
-	} else if (nla_put_u32(skb, PMACTR_A_LID, selection->lid) ||
-		   (selection->all && nla_put_flag(skb, PMACTR_A_ALL_PORTS))) {
+	bool peer = selection->way == PMACTR_BY_CABLE;
+
+	if ((selection->all && nla_put_flag(skb, peer ? PMACTR_A_PEER : PMACTR_A_ALL_PORTS)) ||
+	    (selection->lid && nla_put_u32(skb, PMACTR_A_LID, selection->lid)) ||
+	    (selection->guid &&
+	     nla_put_u64_64bit(skb, PMACTR_A_GUID, selection->guid, PMACTR_A_PAD)) ||
+	    (selection->interval_ms &&
+	     nla_put_u32(skb, PMACTR_A_INTERVAL_MS, selection->interval_ms)) ||
+	    (selection->sl && nla_put_u32(skb, PMACTR_A_SL, selection->sl)))
 		return -EMSGSIZE;
-	}
 
 	if (nla_put_u32(skb, PMACTR_A_STATE, state) ||
 	    (selection->clear_all && nla_put_flag(skb, PMACTR_A_CLEAR)) ||

@@ -8,8 +8,8 @@
 
 /* Each returns 0 or -EMSGSIZE. */
 int pmactr_put_port(struct sk_buff *skb, struct pmactr_port *port);
-int pmactr_put_snapshot(struct sk_buff *skb, const struct pmactr_snapshot *snapshot,
-			u32 data_octets);
+int pmactr_put_local(struct sk_buff *skb, struct pmactr_port *port,
+		     const struct pmactr_snapshot *snapshot);
 int pmactr_put_row(struct sk_buff *skb, const struct pmactr_row *row);
 int pmactr_put_watch(struct sk_buff *skb, const struct pmactr_selection *selection,
 		     enum pmactr_state state);

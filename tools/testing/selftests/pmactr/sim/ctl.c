@@ -5,6 +5,7 @@
  *   add NAME [kind=K] [ports=N] [bus=ADDRESS|none] [own_vf=1] [raw=0] [bind=0] [KNOB=V...]
  *   del NAME, bind NAME, unbind NAME
  *   set TARGET KNOB=V...       struct sim_knobs, guid=, description=HEX, peer=NAME/PORT
+ *   plug NAME/PORT fd=N        the port's cable is this socket of the caller's, to ibsim
  *   event TARGET COUNTER=N...  N events happen
  *   rate TARGET COUNTER=N      N events happen each second from now on
  *   lower TARGET COUNTER=N...  the 64-bit counter shrinks by N
@@ -40,13 +41,14 @@ static const struct sim_field sim_knob_fields[] = {
 	KNOB(mask), KNOB(mask2), KNOB(latency_us), KNOB(lid), KNOB(link), KNOB(pkey),
 	KNOB(pkey_index), KNOB(wrap), KNOB(qp1), KNOB(smp), KNOB(fault), KNOB(fault_attr),
 	KNOB(fault_skip), KNOB(fault_count), KNOB(set_mode), KNOB(redirect_lid),
-	KNOB(redirect_qp), KNOB(redirect_qkey), KNOB(unaffiliated),
+	KNOB(redirect_qp), KNOB(redirect_qkey), KNOB(redirect_sl), KNOB(drop_sls), KNOB(sm_lid),
+	KNOB(dead_below), KNOB(false_sum), KNOB(unaffiliated),
 };
 
 static const struct sim_field sim_call_fields[] = {
 	CALLS(calls), CALLS(direct_calls), CALLS(narrow_gets), CALLS(wide_gets), CALLS(sets),
 	CALLS(set_bits), CALLS(faults), CALLS(smps), CALLS(port_queries), CALLS(raw_calls),
-	CALLS(most_received), CALLS(most_sent),
+	CALLS(most_received), CALLS(most_sent), CALLS(most_smps_sent), CALLS(sent),
 };
 
 static const char * const sim_faults[] = {
@@ -137,6 +139,8 @@ static int sim_set_port(struct sim_port *port, const struct sim_args *args)
 		sim_port_event(port, new->link ? IB_EVENT_PORT_ACTIVE : IB_EVENT_PORT_ERR);
 	if (new->lid != old.lid)
 		sim_port_event(port, IB_EVENT_LID_CHANGE);
+	if (new->sm_lid != old.sm_lid)
+		sim_port_event(port, IB_EVENT_SM_CHANGE);
 	if (new->pkey != old.pkey || new->pkey_index != old.pkey_index)
 		sim_port_event(port, IB_EVENT_PKEY_CHANGE);
 	return err;
@@ -191,6 +195,10 @@ static int sim_set(const struct sim_target *target, struct sim_args *args)
 
 static void sim_del(struct sim_node *node)
 {
+	int i;
+
+	for (i = 1; i <= node->nr_ports; i++)
+		sim_unplug(&node->ports[i]);
 	sim_unbind(node);
 	sim_remove_parent(node);
 	spin_lock_irq(&sim_lock);
@@ -356,6 +364,9 @@ static int sim_run(char *verb, char *name, struct sim_args *args, char *reply, s
 		return sim_objects(target.node->adapter, args);
 	if (!strcmp(verb, "bind"))
 		return sim_bind(target.node);
+	if (!strcmp(verb, "plug"))
+		return kstrtoint(sim_take(args, "fd", ""), 10, &i) ?:
+		       sim_plug(&target.node->ports[target.first], i);
 
 	if (!strcmp(verb, "unbind")) {
 		sim_unbind(target.node);

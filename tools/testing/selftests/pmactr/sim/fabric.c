@@ -11,6 +11,7 @@ struct sim_flight {
 	struct hrtimer timer;
 	struct sim_port *from;		/* NULL once either end has gone */
 	struct sim_port *to;
+	bool is_smp;
 	struct sim_packet packet;
 };
 
@@ -41,10 +42,14 @@ static struct sim_port *sim_destination(struct sim_port *from, const struct sim_
 	else
 		to = packet->dlid < SIM_LIDS ? sim_lids[packet->dlid] : NULL;
 
-	if (!to || !from->knobs.link || !to->knobs.link)
+	if (!to || !from->knobs.link || !to->knobs.link ||
+	    (to != from && packet->dlid < from->knobs.dead_below))
 		return NULL;
 	if (!packet->dest_qp)
 		return to->knobs.smp ? to : NULL;
+
+	if (to->knobs.drop_sls & BIT(packet->sl))
+		return NULL;
 
 	/* Two limited members of a partition cannot talk, nor one to itself. */
 	return to->knobs.qp1 && (from->knobs.pkey | to->knobs.pkey) & 0x8000 ? to : NULL;
@@ -83,6 +88,7 @@ static void sim_arrive(struct sim_port *from, struct sim_port *to, struct sim_pa
 static void sim_land(struct sim_flight *flight)
 {
 	flight->from->sending--;
+	flight->from->sending_smps -= flight->is_smp;
 	flight->to->receiving--;
 	flight->from = NULL;
 	list_del(&flight->list);
@@ -115,7 +121,10 @@ void sim_transmit(struct sim_port *port, const struct sim_packet *packet)
 	struct sim_port *to = sim_destination(port, packet);
 	struct sim_flight *flight;
 
-	if (!to)
+	port->calls.sent++;
+	if (port->cable)
+		sim_cable_transmit(port->cable, packet);
+	if (port->cable || !to)
 		return;
 
 	/* With a host PMA, the time is spent in process_mad(). */
@@ -136,6 +145,9 @@ void sim_transmit(struct sim_port *port, const struct sim_packet *packet)
 	list_add(&flight->list, &sim_flights);
 	port->sending++;
 	port->calls.most_sent = max_t(u64, port->calls.most_sent, port->sending);
+	flight->is_smp = !packet->dest_qp;
+	port->sending_smps += flight->is_smp;
+	port->calls.most_smps_sent = max_t(u64, port->calls.most_smps_sent, port->sending_smps);
 	to->receiving++;
 	to->calls.most_received = max_t(u64, to->calls.most_received, to->receiving);
 

@@ -89,6 +89,11 @@ struct sim_knobs {
 	u32 redirect_lid;
 	u32 redirect_qp;
 	u32 redirect_qkey;
+	u32 redirect_sl;
+	u32 drop_sls;		/* QP1 drops the service levels with these bits */
+	u32 sm_lid;
+	u32 dead_below;		/* from this port, no lower LID can be reached but its own */
+	u32 false_sum;		/* AllPortSelect gives port 1 alone */
 };
 
 /* What a port has been asked; "get" shows them by name. */
@@ -105,6 +110,8 @@ struct sim_calls {
 	u64 raw_calls;
 	u64 most_received;	/* at one time */
 	u64 most_sent;
+	u64 most_smps_sent;
+	u64 sent;
 };
 
 /* A MAD and its envelope. */
@@ -115,6 +122,7 @@ struct sim_packet {
 	u16 dlid;
 	u32 src_qp;
 	u32 dest_qp;
+	u8 sl;
 };
 
 struct sim_port {
@@ -136,10 +144,12 @@ struct sim_port {
 	ktime_t rising_since;
 
 	struct sim_port *peer;
+	struct sim_cable *cable;	/* to ibsim, in place of a peer */
 	struct sim_qp *qps[2];
 	void (*receive)(struct sim_port *port, const struct sim_packet *packet);
 	unsigned int receiving;
 	unsigned int sending;
+	unsigned int sending_smps;
 };
 
 struct sim_node {

@@ -92,7 +92,7 @@ static u64 sim_value(const struct sim_call *call, int counter)
 
 	if (!call->all_ports)
 		return sim_events(call, call->port, counter);
-	for (i = 1; i <= node->nr_ports; i++)
+	for (i = 1; i <= (call->home->knobs.false_sum ? 1 : node->nr_ports); i++)
 		value += sim_events(call, &node->ports[i], counter);
 	return value;
 }
@@ -203,6 +203,7 @@ static int sim_redirect(const struct sim_call *call, u16 lid, u32 qp)
 {
 	struct ib_class_port_info *info = sim_put_class_info(call);
 
+	info->redirect_tcslfl = cpu_to_be32(call->home->knobs.redirect_sl << 20);
 	info->redirect_lid = cpu_to_be16(lid);
 	info->redirect_pkey = cpu_to_be16(IB_DEFAULT_PKEY_FULL);
 	info->redirect_qp = cpu_to_be32(qp);

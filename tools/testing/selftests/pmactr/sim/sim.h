@@ -41,6 +41,11 @@ int sim_bind(struct sim_node *node);
 void sim_unbind(struct sim_node *node);
 void sim_port_event(struct sim_port *port, enum ib_event_type type);
 
+/* cable.c */
+int sim_plug(struct sim_port *port, int fd);
+void sim_unplug(struct sim_port *port);
+void sim_cable_transmit(struct sim_cable *cable, const struct sim_packet *packet);
+
 /* ctl.c */
 int sim_command(char *line, char *reply, size_t size);
 void sim_remove_all(void);

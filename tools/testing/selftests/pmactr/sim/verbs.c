@@ -103,8 +103,10 @@ static int sim_post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
 {
 	struct sim_port *port = sim_port_of(ibqp->device, ibqp->port);
 	struct ib_wc wc = { .wr_cqe = wr->wr_cqe, .opcode = IB_WC_SEND, .qp = ibqp };
+	struct sim_ah *ah = container_of(ud_wr(wr)->ah, struct sim_ah, ibah);
 	struct sim_packet packet = {
-		.dlid = rdma_ah_get_dlid(&container_of(ud_wr(wr)->ah, struct sim_ah, ibah)->attr),
+		.dlid = rdma_ah_get_dlid(&ah->attr),
+		.sl = rdma_ah_get_sl(&ah->attr),
 		.src_qp = ibqp->qp_num,
 		.dest_qp = ud_wr(wr)->remote_qpn,
 	};

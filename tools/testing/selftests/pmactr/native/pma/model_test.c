@@ -264,6 +264,7 @@ static void check(void)
 		}
 	}
 
+	CHECK(rig.sweep.finder.way != PMACTR_BY_GUID || rig.bound <= 0);
 	CHECK(!rig.sweeping || !(rig.sweep.query.clear & model.plan.from[PMACTR_WIDE]));
 	if (!rig.sweeping && rig.sweep.finder.sure && rig.at_lid == rig.nodes[rig.bound])
 		model.moved = false;
@@ -309,6 +310,10 @@ static void one_run(unsigned int seed)
 	memset(&model, 0, sizeof(model));
 	model.plan = pmactr_plan(&pmactr_standard_group, caps, 0);
 	model.lies = !below(4);
+	if (rig.sweep.finder.way == PMACTR_BY_LID && !below(4)) {
+		rig.sweep.finder.way = PMACTR_BY_GUID;
+		rig.sweep.finder.wanted = rig.nodes[0]->guid;
+	}
 	rig.may_clear = below(8);
 	port(1)->knobs.wrap = !below(4);
 

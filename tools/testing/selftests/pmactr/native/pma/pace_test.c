@@ -122,11 +122,34 @@ static void a_port_that_may_not_be_cleared_is_never_hurried(void)
 	EQ(port(1)->calls.sets, 0);
 }
 
+static bool sweeping(void)
+{
+	return rig.sweeping;
+}
+
+static void a_node_keeps_to_its_phase_over_a_port_event(void)
+{
+	unsigned int phase, i;
+
+	for (phase = 0; phase < 0x10000; phase += 0x4000) {
+		CASE("phase %#x", phase);
+		rig_switches(36, NARROW_CAPS);
+		rig.sweep.phase = phase;
+		for (i = 0; i < 10; i++) {
+			rig.event = !(i % 2);
+			rig_run_until(sweeping);
+			EQ(ktime_ms_delta(rig.now, 0) % 1000, i ? phase * 1000 >> 16 : 0);
+			rig_run_ms(100);
+		}
+	}
+}
+
 const struct test pace_tests[] = {
 	TEST(silent_ports_cost_only_themselves),
 	TEST(bursts_after_the_first_are_counted),
 	TEST(a_port_that_has_calmed_down_costs_no_more),
 	TEST(one_hot_port_does_not_drag_its_switch_along),
 	TEST(a_port_that_may_not_be_cleared_is_never_hurried),
+	TEST(a_node_keeps_to_its_phase_over_a_port_event),
 	{}
 };
