@@ -23,7 +23,7 @@ _pmactr()
 
 	case "${said[*]}" in
 	'') choices='show top metrics watch' ;;
-	watch) choices='add del list load' ;;
+	watch) choices='add del list flush load' ;;
 	'watch load')
 		compopt -o filenames 2>/dev/null
 		mapfile -t COMPREPLY < <(compgen -f -- "$current")
@@ -31,15 +31,19 @@ _pmactr()
 		;;
 	show) choices="sum $(_pmactr_ports)" ;;
 	top) choices="interval count $(_pmactr_ports)" ;;
-	metrics | 'watch add' | 'watch del' | 'watch list') choices=$(_pmactr_ports) ;;
-	*' lid' | *' ports' | *' interval' | *' count' | *' clear' | *' sum') ;;
+	'watch add' | 'watch del') choices="all $(_pmactr_ports)" ;;
+	metrics | 'watch list' | 'watch flush') choices=$(_pmactr_ports) ;;
+	*' lid' | *' guid' | *' ports' | *' interval' | *' sl' | *' count') ;;
+	*' sum' | *' replace') ;;
+	'watch load '*) choices=replace ;;
 	'show '*) choices=sum ;;
 	'top '*) choices='interval count' ;;
-	'watch add '*' peer' | 'watch add '*' ports '*) choices=clear ;;
-	'watch add '*' lid '*) choices='ports clear' ;;
+	'watch add '*' peer'* | 'watch add '*' ports '*) choices='clear interval sl' ;;
+	'watch add '*' lid '*) choices='ports clear interval sl' ;;
+	'watch add '*' guid '*) choices='lid ports clear interval sl' ;;
 	'watch del '*' peer' | 'watch del '*' ports '*) ;;
-	'watch del '*' lid '*) choices=ports ;;
-	'watch add '* | 'watch del '*) choices='peer lid' ;;
+	'watch del '*' lid '* | 'watch del '*' guid '*) choices=ports ;;
+	'watch add '* | 'watch del '*) choices='peer guid lid' ;;
 	esac
 	[[ $current != -* ]] || choices='--json --help --version'
 	mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$current")

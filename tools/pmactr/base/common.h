@@ -8,4 +8,9 @@
 /* In place of a port number or an index. */
 #define NONE			(-1)
 
+static inline int compare_u64(unsigned long long a, unsigned long long b)
+{
+	return (a > b) - (a < b);
+}
+
 #endif

@@ -14,4 +14,15 @@ void dump(int cmd, const struct target *target, mnl_cb_t callback, void *data);
 void parse_message(const struct nlmsghdr *message, const struct nlattr **attrs);
 void parse_nest(const struct nlattr *nest, const struct nlattr **attrs, int max);
 
+/* An attribute that is absent is 0. */
+static inline __u32 get_u32(const struct nlattr *attr)
+{
+	return attr ? mnl_attr_get_u32(attr) : 0;
+}
+
+static inline __u64 get_u64(const struct nlattr *attr)
+{
+	return attr ? mnl_attr_get_u64(attr) : 0;
+}
+
 #endif

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "absent.h"
+#include "base/array.h"
 #include "netlink.h"
 #include "ports.h"
 #include "schema.h"
@@ -79,17 +80,10 @@ static int got_attr(const struct nlattr *attr, void *data)
 
 static int got_port(const struct nlmsghdr *message, void *data)
 {
-	struct ports *ports = data;
+	struct port *port = append((struct ports *)data);
 
-	/* Double the room at each power of two. */
-	if (!(ports->count & (ports->count - 1))) {
-		ports->at = reallocarray(ports->at, 2 * ports->count + 1, sizeof(*ports->at));
-		if (!ports->at)
-			err(EXIT_FAILURE, NULL);
-	}
-
-	ports->at[ports->count] = (struct port){ .remote_port = NONE };
-	return mnl_attr_parse(message, GENL_HDRLEN, got_attr, &ports->at[ports->count++]);
+	port->remote_port = NONE;
+	return mnl_attr_parse(message, GENL_HDRLEN, got_attr, port);
 }
 
 /* Returns them in order, each once. Exits on an error. */

@@ -4,12 +4,20 @@
 
 #include "records/watch.h"
 
-typedef void (*watch_cb_t)(const struct watch *watch, enum pmactr_state state);
+struct targets {
+	struct target *at;
+	size_t count;
+};
 
-/* These two return NULL, or why the module refused. */
+/* These return NULL, or why the module refused. A watch must name its port. */
 const char *add_watch(const struct watch *watch);
+const char *set_watch(const struct watch *watch);
 const char *delete_watch(const struct watch *watch);
+const char *retire_watch(const struct watch *watch);
+const char *flush_watches(const struct target *target);
+const char *check_target(const struct target *target);
+const char *fetch_fabric_ports(const struct target *target, struct targets *ports);
 
-void fetch_watches(const struct target *target, watch_cb_t callback);
+struct watches fetch_watches(const struct target *target);
 
 #endif

@@ -49,6 +49,17 @@ static struct json_object *number_or_null(int number)
 	return number == NONE ? NULL : json_object_new_int(number);
 }
 
+/* These two give null for 0. */
+struct json_object *nonzero_json(unsigned int number)
+{
+	return number ? json_object_new_int64(number) : NULL;
+}
+
+struct json_object *guid_json(__u64 guid)
+{
+	return guid ? json_object_new_string(format("0x%016llx", guid)) : NULL;
+}
+
 struct json_object *target_json(const struct target *target)
 {
 	struct json_object *object = json_object_new_object();
@@ -62,16 +73,14 @@ struct json_object *target_json(const struct target *target)
 
 static void add_remote(struct json_object *object, const struct port *port)
 {
-	struct json_object *guid = NULL, *description = NULL;
+	struct json_object *description = NULL;
 	char text[TEXT_SIZE];
 
-	if (port->guid) {
-		guid = json_object_new_string(format("0x%016llx", port->guid));
+	if (port->guid)
 		description = json_object_new_string(as_utf8(port->description, text));
-	}
 	json_object_object_add(object, "peer", json_object_new_boolean(port->peer));
-	json_object_object_add(object, "lid", number_or_null(port->lid ? (int)port->lid : NONE));
-	json_object_object_add(object, "guid", guid);
+	json_object_object_add(object, "lid", nonzero_json(port->lid));
+	json_object_object_add(object, "guid", guid_json(port->guid));
 	json_object_object_add(object, "description", description);
 	json_object_object_add(object, "remote_port", number_or_null(port->remote_port));
 }

@@ -7,6 +7,8 @@
 #include "records/port.h"
 
 struct json_object *u64_json(unsigned long long number);
+struct json_object *nonzero_json(unsigned int number);
+struct json_object *guid_json(__u64 guid);
 struct json_object *port_set_json(const struct port_set *set);
 struct json_object *target_json(const struct target *target);
 struct json_object *port_json(const struct port *port);

@@ -5,26 +5,57 @@
 #include "records/schema.h"
 #include "watch.h"
 
-/* A line that "watch load" accepts. */
-void print_watch_text(const struct watch *watch, enum pmactr_state state)
+static void print_text(const struct watch *watch, const struct port_set *ports, bool clear)
 {
-	printf("%s %s", target_text(&watch->target),
-	       watch->lid ? format("lid %u", watch->lid) : "peer");
-	if (watch->has_ports)
-		printf(" ports %s", port_set_text(&watch->ports));
-	printf("%s%s\n", watch->clear ? " clear" : "",
-	       state == PMACTR_STATE_OK ? "" : format("  # %s", state_name(state)));
+	fputs(target_text(&watch->target), stdout);
+	if (is_peer(watch))
+		fputs(" peer", stdout);
+	if (watch->guid)
+		printf(" guid 0x%016llx", watch->guid);
+	if (watch->lid)
+		printf(" lid %u", watch->lid);
+	if (ports)
+		printf(" ports %s", port_set_text(ports));
+	if (clear)
+		fputs(" clear", stdout);
+	if (watch->interval_ms)
+		printf(" interval %.7g", watch->interval_ms / 1e3);
+	if (watch->sl > 0)
+		printf(" sl %d", watch->sl);
+	if (watch->state != PMACTR_STATE_OK)
+		printf("  # %s", state_name(watch->state));
+	putchar('\n');
 }
 
-void print_watch_json(const struct watch *watch, enum pmactr_state state)
+static void print_json(const struct watch *watch, const struct port_set *ports, bool clear)
 {
 	struct json_object *object = target_json(&watch->target);
 
-	json_object_object_add(object, "peer", json_object_new_boolean(!watch->lid));
-	json_object_object_add(object, "lid", watch->lid ? json_object_new_int(watch->lid) : NULL);
-	json_object_object_add(object, "ports",
-			       watch->has_ports ? port_set_json(&watch->ports) : NULL);
-	json_object_object_add(object, "clear", json_object_new_boolean(watch->clear));
-	json_object_object_add(object, "state", json_object_new_string(state_name(state)));
+	json_object_object_add(object, "peer", json_object_new_boolean(is_peer(watch)));
+	json_object_object_add(object, "guid", guid_json(watch->guid));
+	json_object_object_add(object, "lid", nonzero_json(watch->lid));
+	json_object_object_add(object, "ports", ports ? port_set_json(ports) : NULL);
+	json_object_object_add(object, "clear", json_object_new_boolean(clear));
+	json_object_object_add(object, "interval_ms", nonzero_json(watch->interval_ms));
+	json_object_object_add(object, "sl", json_object_new_int(watch->sl));
+	json_object_object_add(object, "state", json_object_new_string(state_name(watch->state)));
 	json_list_add(object);
+}
+
+/* One entry can take three lines to say, each of which "watch load" accepts. */
+void print_watch(const struct watch *watch, bool json)
+{
+	typeof(print_text) *print = json ? print_json : print_text;
+	struct port_set only_read;
+	size_t i;
+
+	for (i = 0; i < PMACTR_PORT_SET_SIZE; i++)
+		only_read.bits[i] = watch->ports.bits[i] & ~watch->clear_ports.bits[i];
+
+	if (watch->all)
+		print(watch, NULL, watch->clear_all);
+	if (has_ports(&only_read))
+		print(watch, &only_read, false);
+	if (has_ports(&watch->clear_ports))
+		print(watch, &watch->clear_ports, true);
 }

@@ -4,7 +4,6 @@
 
 #include "records/watch.h"
 
-void print_watch_text(const struct watch *watch, enum pmactr_state state);
-void print_watch_json(const struct watch *watch, enum pmactr_state state);
+void print_watch(const struct watch *watch, bool json);
 
 #endif

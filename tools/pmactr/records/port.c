@@ -9,11 +9,6 @@ bool is_stale(const struct port *port)
 	return port->state != PMACTR_STATE_OK;
 }
 
-static int compare_u64(__u64 a, __u64 b)
-{
-	return (a > b) - (a < b);
-}
-
 /* An adapter is one node; a remote one is its GUID or else its LID, behind one local port. */
 int compare_nodes(const struct port *a, const struct port *b)
 {

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Some of the ports of one node. */
+#include <string.h>
+
 #include "base/format.h"
 #include "port_set.h"
 
@@ -20,4 +22,9 @@ const char *port_set_text(const struct port_set *set)
 			end += sprintf(end, "-%u", last);
 	}
 	return format("%s", text + 1);
+}
+
+bool has_ports(const struct port_set *set)
+{
+	return memcmp(set, &(struct port_set){}, sizeof(*set));
 }

@@ -11,6 +11,7 @@ struct port_set {
 };
 
 const char *port_set_text(const struct port_set *set);
+bool has_ports(const struct port_set *set);
 
 static inline bool has_port(const struct port_set *set, unsigned int port)
 {

@@ -2,16 +2,40 @@
 #ifndef PMACTR_RECORDS_WATCH_H
 #define PMACTR_RECORDS_WATCH_H
 
+#include <stddef.h>
+
 #include "port_set.h"
 #include "target.h"
 
-/* What one "watch add" says. */
+/* What is watched of one node: as one line says, or as several do together. */
 struct watch {
-	struct target target;
-	unsigned int lid;	/* 0: the peer */
-	bool has_ports;
+	struct target target;	/* for a peer, the port or the whole of it may be missing */
+	__u64 guid;
+	unsigned int lid;	/* with neither, the peer */
+	unsigned int interval_ms;
+	int sl;			/* or NONE */
+
+	bool all;		/* the ports that the node names */
+	bool clear_all;
 	struct port_set ports;
-	bool clear;
+	struct port_set clear_ports;
+
+	unsigned int line;	/* in its file */
+	bool wherever_possible;	/* it comes from "all" */
+	enum pmactr_state state;
 };
+
+struct watches {
+	struct watch *at;
+	size_t count;
+};
+
+static inline bool is_peer(const struct watch *watch)
+{
+	return !watch->guid && !watch->lid;
+}
+
+int compare_watched_nodes(const void *first, const void *second);
+void merge_watches(struct watches *watches);
 
 #endif

@@ -7,6 +7,9 @@
 #include "base/text.h"
 #include "parse.h"
 
+#define DIGITS		"0123456789"
+#define HEX_DIGITS	DIGITS "abcdefABCDEF"
+
 const char *parse_number(const char *what, const char *text, unsigned int least, unsigned int most,
 			 unsigned int *number)
 {
@@ -16,13 +19,50 @@ const char *parse_number(const char *what, const char *text, unsigned int least,
 	unsigned long long value = strtoull(digits, NULL, hex ? 16 : 10);
 	char printable[TEXT_SIZE];
 
-	if (!*digits || digits[strspn(digits, hex ? "0123456789abcdefABCDEF" : "0123456789")])
+	if (!*digits || digits[strspn(digits, hex ? HEX_DIGITS : DIGITS)])
 		return format("%s '%s' is not a number", what, as_printable(text, printable));
 	if (value < least || value > most)
 		return format("%s %s is out of range (%u to %u)", what,
 			      as_printable(text, printable), least, most);
 
 	*number = value;
+	return NULL;
+}
+
+/* An interval, such as 5 or 0.2. */
+const char *parse_seconds(const char *what, const char *text, unsigned int *ms)
+{
+	char printable[TEXT_SIZE], *end;
+	double value = 1000 * strtod(text, &end) + 0.5;
+
+	/* A whole number may be hexadecimal, like any other. */
+	if (end == text || *end || !strchr(DIGITS ".", *text))
+		return format("%s '%s' is not a number of seconds", what,
+			      as_printable(text, printable));
+	if (value < PMACTR_MIN_INTERVAL_MS || value >= PMACTR_MAX_INTERVAL_MS + 1)
+		return format("%s %s is out of range (0.01 to 3600)", what,
+			      as_printable(text, printable));
+
+	*ms = value;
+	return NULL;
+}
+
+/* 0x2c90300001234 as the diagnostic tools have it, or 0002:c903:0000:1234 as sysfs does. */
+const char *parse_guid(const char *text, __u64 *guid)
+{
+	bool prefixed = !strncasecmp(text, "0x", 2);
+	char printable[TEXT_SIZE], digits[17] = "";
+	const char *c = prefixed ? text + 2 : text;
+	size_t length = 0;
+
+	for (; *c && length < 16 && strchr(HEX_DIGITS ":", *c); c++)
+		if (*c != ':')
+			digits[length++] = *c;
+
+	*guid = strtoull(digits, NULL, 16);
+	if (*c || !*guid || (!prefixed && length < 16))
+		return format("'%s' is not a GUID, such as 0x0002c90300001234",
+			      as_printable(text, printable));
 	return NULL;
 }
 

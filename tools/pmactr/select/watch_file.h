@@ -4,9 +4,9 @@
 
 #include "records/watch.h"
 
-/* Returns NULL, or why it failed. */
-typedef const char *(*watch_action_t)(const struct watch *watch);
+/* Returns NULL, or what is wrong. */
+typedef const char *(*watch_cb_t)(const struct watch *watch, void *data);
 
-int read_watch_file(const char *path, watch_action_t action);
+bool read_watch_file(const char *path, watch_cb_t callback, void *data);
 
 #endif

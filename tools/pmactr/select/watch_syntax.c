@@ -7,33 +7,76 @@
 #include "parse.h"
 #include "watch_syntax.h"
 
-/* DEV/PORT peer|lid LID [ports A-B,C] [clear], up to a NULL. Returns NULL, or what is wrong. */
-const char *parse_watch(char **word, struct watch *watch)
+/* Each of these moves *at past the words that it takes. */
+
+static const char *value(char ***at)
+{
+	return **at ? *(*at)++ : "";
+}
+
+static bool take(char ***at, const char *keyword)
+{
+	bool found = **at && !strcmp(**at, keyword);
+
+	*at += found;
+	return found;
+}
+
+static const char *parse_node(char ***at, struct watch *watch)
+{
+	const char *problem = NULL;
+
+	if (take(at, "peer"))
+		return NULL;
+	if (take(at, "guid"))
+		problem = parse_guid(value(at), &watch->guid);
+	if (!problem && take(at, "lid"))
+		problem = parse_number("LID", value(at), 1, PMACTR_MAX_LID, &watch->lid);
+	if (!problem && is_peer(watch))
+		problem = "expected 'peer', 'lid LID' or 'guid GUID' after the port";
+	return problem;
+}
+
+static const char *parse_option(char ***at, struct watch *watch, bool *clear)
 {
 	char printable[TEXT_SIZE];
-	const char *problem;
 
-	*watch = (struct watch){};
-	problem = *word ? parse_target(*word++, &watch->target) : "expected DEV/PORT";
-	if (problem)
-		return problem;
-	if (watch->target.port == NONE)
-		return format("expected DEV/PORT, such as %s/1", target_text(&watch->target));
+	if (take(at, "interval"))
+		return parse_seconds("interval", value(at), &watch->interval_ms);
+	if (take(at, "sl"))
+		return parse_number("sl", value(at), 0, PMACTR_MAX_SL, (unsigned int *)&watch->sl);
+	if (!is_peer(watch) && take(at, "ports"))
+		return parse_port_set(value(at), &watch->ports);
+	if (!take(at, "clear"))
+		return format("unexpected '%s'; expected %sclear, interval or sl",
+			      as_printable(**at, printable), is_peer(watch) ? "" : "ports, ");
 
-	if (*word && !strcmp(*word, "lid"))
-		problem = parse_number("LID", *++word ?: "", 1, PMACTR_MAX_LID, &watch->lid);
-	else if (!*word || strcmp(*word, "peer"))
-		problem = "expected 'peer' or 'lid LID' after the port";
+	*clear = true;
+	return NULL;
+}
 
-	while (!problem && *++word) {
-		if (!strcmp(*word, "clear")) {
-			watch->clear = true;
-		} else if (!strcmp(*word, "ports") && watch->lid) {
-			watch->has_ports = true;
-			problem = parse_port_set(*++word ?: "", &watch->ports);
-		} else {
-			problem = format("unexpected '%s'", as_printable(*word, printable));
-		}
-	}
+/* TARGET NODE [OPTION...], up to a NULL. Returns NULL, or what is wrong. */
+const char *parse_watch(char **word, struct watch *watch)
+{
+	const char *problem = NULL;
+	bool clear = false;
+
+	*watch = (struct watch){ .target.port = NONE, .sl = NONE };
+	if (!*word)
+		return "expected DEV/PORT";
+	if (!take(&word, "all"))
+		problem = parse_target(*word++, &watch->target);
+
+	problem = problem ?: parse_node(&word, watch);
+	if (!problem && watch->target.port == NONE && !is_peer(watch))
+		problem = format("expected DEV/PORT, such as %s/1; only 'peer' takes more ports",
+				 watch->target.device[0] ? target_text(&watch->target) : "mlx5_0");
+	while (!problem && *word)
+		problem = parse_option(&word, watch, &clear);
+
+	watch->all = !has_ports(&watch->ports);
+	watch->clear_all = clear && watch->all;
+	if (clear)
+		watch->clear_ports = watch->ports;
 	return problem;
 }

@@ -120,8 +120,8 @@ def test_completion():
     load()
     SimPort("sim0").companion()
     for line, want in {"w": "watch", "-j show s": "sum sim0/1", "show p": "", "--v": "--version",
-                       "watch add sim0/1 ''": "peer lid",
-                       "watch add sim0/1 lid 5 ''": "ports clear"}.items():
+                       "watch add sim0/1 ''": "peer guid lid",
+                       "watch add sim0/1 lid 5 ''": "ports clear interval sl"}.items():
         eq(run("bash", "-c", f". {TOOLS}/completion.bash; COMP_WORDS=(pmactr {line}); "
                "COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _pmactr; echo ${COMPREPLY[*]}").strip(),
            want)

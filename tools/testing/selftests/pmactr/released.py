@@ -5,7 +5,8 @@ import collections
 import json
 import os
 
-from lib import burst, cases, eq, main, read, run, sim, switch, wait
+from lib import burst, cases, eq, log, main, read, run, sim, switch, wait
+from lib.command import pmactr, watch
 from lib.fabric import errors, start
 from lib.genl import COUNTER, DEVICE, DUMP, PORT_GET, Socket, attributes
 from lib.host import HERE, TOOLS, TOP
@@ -72,6 +73,12 @@ def test_command(which):
     has([line.split("{")[0] for line in command("metrics").splitlines()], "metrics")
     has(json.loads(command("-j watch list"))[0], "watch_json")
     eq(command("watch list"), "sim0/1 peer clear\nsim0/1 lid 100 ports 1\n")
+    if which == "released":
+        # It would take a watch that has no LID for one of a peer.
+        log.allow("failing")
+        watch("guid 0x5")
+        eq(command("watch list"), "sim0/1 peer clear\nsim0/1 lid 100 ports 1\n")
+        pmactr("watch del sim0/1 guid 0x5")
     command("watch del sim0/1 peer")
     eq(errors(), {"leaf/1": 0})
 

@@ -33,5 +33,12 @@ sim unbind sim0
 sim bind sim0
 await 'pmactr watch list | grep "sim0/1 lid 100"'
 
+# "all" takes in an adapter that comes later, and a reload drops what the file has lost.
+printf 'all peer\nsim0/1 lid 100\n' >/etc/pmactr/watches
+pmactr watch add sim0/1 lid 7
+sim add sim1
+await 'pmactr watch list | grep "sim1/1 peer"'
+await 'systemctl reload pmactr-watch && ! pmactr watch list | grep "lid 7"'
+
 systemctl enable --now pmactr-metrics.timer
 await 'grep -s "^pmactr_link_downed_total.* 56$" /var/lib/prometheus/node-exporter/pmactr.prom'

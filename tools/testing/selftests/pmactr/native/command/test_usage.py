@@ -22,8 +22,16 @@ MISTAKES = {
     "watch add sim0/1 lid 5 ports 255": "port 255 is out of range",
     "watch add sim0/1 lid": "LID '' is not a number",
     "watch add sim0/1 peer ports 1": "unexpected 'ports'",
-    "watch add sim0 peer": "expected DEV/PORT",
-    "watch add sim0/1": "expected 'peer' or 'lid LID'",
+    "watch add sim0 lid 5": "expected DEV/PORT",
+    "watch add all guid 0x5": "expected DEV/PORT",
+    "watch add sim0/1": "expected 'peer', 'lid LID' or 'guid GUID'",
+    "watch add sim0/1 guid 1234": "'1234' is not a GUID",
+    "watch add sim0/1 guid 0x0": "not a GUID",
+    "watch add sim0/1 guid 0x10002c90300001234": "not a GUID",
+    "watch add sim0/1 peer interval 0.001": "out of range (0.01 to 3600)",
+    "watch add sim0/1 peer interval nan": "not a number of seconds",
+    "watch add sim0/1 peer sl 16": "sl 16 is out of range",
+    "watch load - replce": "watch load FILE [replace]",
 }
 
 
@@ -63,4 +71,4 @@ def test_a_full_disk_is_a_failure():
 def test_help_and_version_need_no_module():
     module = Module(loaded=False)
     assert re.fullmatch(r"pmactr \d\S+\n", module.pmactr("--version"))
-    assert "watch add DEV/PORT peer" in module.pmactr("--help")
+    assert "watch add DEV/PORT lid LID" in module.pmactr("--help")

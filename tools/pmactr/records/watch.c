@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Lists of watches. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "watch.h"
+
+/* A GUID's LID is only a hint. */
+int compare_watched_nodes(const void *first, const void *second)
+{
+	const struct watch *a = first, *b = second;
+
+	return strcmp(a->target.device, b->target.device) ?: a->target.port - b->target.port ?:
+	       compare_u64(a->guid, b->guid) ?: a->guid ? 0 : compare_u64(a->lid, b->lid);
+}
+
+static int by_node_and_line(const void *first, const void *second)
+{
+	const struct watch *a = first, *b = second;
+
+	return compare_watched_nodes(a, b) ?: compare_u64(a->line, b->line);
+}
+
+/* As the module does for one "watch add" after another. */
+static void extend(struct watch *watch, const struct watch *more)
+{
+	size_t i;
+
+	watch->lid = more->lid ?: watch->lid;
+	watch->interval_ms = more->interval_ms ?: watch->interval_ms;
+	if (more->sl != NONE)
+		watch->sl = more->sl;
+	if (more->all) {
+		watch->all = true;
+		watch->clear_all = more->clear_all;
+	}
+	for (i = 0; i < PMACTR_PORT_SET_SIZE; i++) {
+		watch->ports.bits[i] |= more->ports.bits[i];
+		watch->clear_ports.bits[i] &= ~more->ports.bits[i];
+		watch->clear_ports.bits[i] |= more->clear_ports.bits[i];
+	}
+}
+
+/* Leave one watch for each node, in the order of compare_watched_nodes(). */
+void merge_watches(struct watches *watches)
+{
+	size_t i, nodes = 0;
+
+	if (watches->count)
+		qsort(watches->at, watches->count, sizeof(*watches->at), by_node_and_line);
+	for (i = 0; i < watches->count; i++) {
+		if (nodes && !compare_watched_nodes(&watches->at[nodes - 1], &watches->at[i]))
+			extend(&watches->at[nodes - 1], &watches->at[i]);
+		else
+			watches->at[nodes++] = watches->at[i];
+	}
+	watches->count = nodes;
+}
