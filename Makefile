@@ -73,8 +73,8 @@ dist: ## write a source tarball to build/
 demo: guest ## watch pmactr beside the kernel's own counter, in a virtual machine
 	@$(VM)/boot.sh build/$(KERNEL) $(VM)/demo.sh
 
-shell: guest ## get a prompt in that virtual machine
-	@$(VM)/boot.sh -i build/$(KERNEL) $(VM)/demo.sh shell
+shell: guest ## get a prompt in that virtual machine; FABRIC=1 adds a fat tree and OpenSM
+	@$(VM)/boot.sh -i build/$(KERNEL) $(if $(FABRIC),$(VM)/fabric-shell.py,$(VM)/demo.sh shell)
 
 check: ## run the linters and the main tests, or only ONLY='pattern' of the jobs
 	@$(VM)/check.sh quick '$(ONLY)'

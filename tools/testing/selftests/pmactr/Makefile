@@ -2,7 +2,8 @@
 # "make run_tests" runs the tests on this host, as root. See the manual's page on testing.
 
 TEST_PROGS := totals.py polling.py params.py companion.py lifecycle.py faults.py drivers.py \
-	      failures.py debugfs.py objects.py remote.py sweeps.py netlink.py command.py \
+	      failures.py debugfs.py objects.py remote.py sweeps.py fabric.py \
+	      manners.py watches.py netlink.py command.py \
 	      prometheus.py released.py hwcheck.py churn.py rxe.py failslab.py kmemleak.py \
 	      sub_devices.py neighbours.py
 

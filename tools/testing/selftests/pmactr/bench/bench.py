@@ -15,6 +15,7 @@ from lib import (IB, adapter, eq, load, log, param, read, run, sim, switch, unlo
 from lib.command import pmactr, watch  # noqa: E402
 from lib.fabric import NARROW, errors  # noqa: E402
 from lib.host import TOP  # noqa: E402
+from lib.ibsim import SM_HOST, Fabric  # noqa: E402
 from lib.ktap import run_one  # noqa: E402
 from lib.sim import SimPort  # noqa: E402
 
@@ -97,51 +98,141 @@ def bench_readers():
     report("16 readers", f"{many:.0f} calls/s", f"1 reader {one:.0f} calls/s")
 
 
-def sweep_seconds(port, switches):
-    """Shortening the interval starts one sweep of every node at once."""
-    times = []
-    for _ in range(3):
-        time.sleep(4 + switches / 100)
-        goal, start = port.stats()["remote_sweeps"] + switches, time.monotonic()
-        param("interval_ms", 3900 + switches * 10)
-        wait(lambda: port.stats()["remote_sweeps"] >= goal, timeout=600)
-        times.append(time.monotonic() - start)
+def sweep(port, switches, pause):
+    """Seconds and packets. Shortening the interval starts one sweep of every node at once."""
+    rows = []
+    for _ in range(5):
+        # By then, each node's phase of the shorter interval has passed.
+        time.sleep(1.6 * pause)
+        before, start = port.stats(), time.monotonic()
+        goal = before["remote_sweeps"] + switches
+        param("interval_ms", int(1000 * pause))
+        while port.stats()["remote_sweeps"] < goal:
+            time.sleep(0.005)
+        seconds = time.monotonic() - start
         param("interval_ms", HOUR)
-        eq(port.stats()["remote_sweeps"], goal)
-    return median(times)
+        after = port.stats()
+        eq(after["remote_sweeps"], goal)
+        rows.append((seconds, *(after[name] - before[name]
+                                for name in ("remote_gets", "remote_smps"))))
+    return [median(column) for column in zip(*rows)]
 
 
-def bench_fabric():
+def queryerrors(port, cache, *options):
+    rows = []
+    for _ in range(5):
+        start, sent = time.monotonic(), port.get("sent")
+        shown = run("ibqueryerrors", "-C", "sim0", "--load-cache", cache, "--switch", "--skip-sl",
+                    *options, check=False).stdout
+        rows.append((time.monotonic() - start, port.get("sent") - sent))
+        assert "30 nodes checked" in shown, shown
+    return [median(column) for column in zip(*rows)]
+
+
+def compare(where, port, cache, lines):
+    errors, traffic = queryerrors(port, cache), queryerrors(port, cache, "--counters")
+    load(interval_ms=HOUR)
+    watch(*lines)
+    wait(lambda: port.stats()["remote_sweeps"], 30)
+    seconds, packets, smps = sweep(port, 30, 1)
+    unload()
+
+    both = errors[0] + traffic[0]
+    report(f"600 ports {where}", f"{seconds:.3f} s, {both / seconds:.1f}x",
+           f"ibqueryerrors {errors[0]:.3f} + {traffic[0]:.3f} s")
+    report("  packets", f"{packets - smps} PMA, {smps} SMP", f"{errors[1]} + {traffic[1]} PMA")
+
+
+def perfmgr_seconds(fabric):
+    """From the first packet of a sweep to the last, as ibsim's count of its writes shows them."""
+    def writes():
+        return int(read(f"/proc/{fabric.ibsim.pid}/io").split("syscw:")[1].split()[0])
+
+    fabric.stop_sm()
+    fabric.start_sm("--perfmgr", "--perfmgr_sweep_time_s", "5")
+    sweeps, last = [], (0, writes())
+    while len(sweeps) < 7:
+        time.sleep(0.005)
+        sample = time.monotonic(), writes()
+        if sample[1] != last[1]:
+            if sample[0] - last[0] > 2:
+                sweeps.append([(sample[0], last[1])])
+            sweeps[-1].append(sample)
+            last = sample
+    # The first two also learn the masks, and the last has only begun.
+    return [median(samples[-1][i] - samples[0][i] for samples in sweeps[2:-1]) for i in (0, 1)]
+
+
+def bench_peers():
+    """A fat tree of 30 switches, five of them with old errors; then the same without ibsim."""
+    fabric = Fabric(leaves=20, spines=10, hosts=10)
+    port, cache = fabric.port, f"{fabric.dir}/cache"
+    for i in range(5):
+        fabric.set(f"leaf{i}", 3, symbol_error=9)
+    run("ibnetdiscover", "-C", "sim0", "--cache", cache)
+    compare("on ibsim", port, cache, fabric.watch_lines())
+    seconds, packets = perfmgr_seconds(fabric)
+    report("  OpenSM's PerfMgr, with the 200 hosts", "", f"{seconds:.3f} s, {packets:.0f} PMA")
+
+    fabric.stop_sm()
+    sim("del", "sim0")
+    port = adapter(lid=fabric.lids[SM_HOST], sm_lid=fabric.lids[SM_HOST])
+    for name in fabric.switches:
+        switch(name, fabric.lids[name], ports=20, mask=0x1300, mask2=0, latency_us=LATENCY_US)
+    for i in range(5):
+        sim("event", f"leaf{i}/3", symbol_error=9)
+    compare("at 0.4 ms a query", port, cache, [f"lid {fabric.lids[s]}" for s in fabric.switches])
+
+
+def bench_scale():
     port = adapter()
-    for i in range(1000):
+    for i in range(1820):
         switch(f"sw{i}", 100 + i, latency_us=LATENCY_US)
     load(interval_ms=HOUR)
 
-    def perfquery_seconds():
-        start = time.monotonic()
-        shown = run("sh", "-ec", "for i in $(seq 100 199); do perfquery -C sim0 -x -l $i 255; done")
-        eq(shown.count("PortSelect"), 3600)
-        return time.monotonic() - start
-    baseline = median(perfquery_seconds() for _ in range(3))
-
-    empty, sweep, dump, size = kernel_memory(), {}, {}, {}
-    for first, switches in (0, 100), (100, 1000):
+    empty, swept, dump, size = kernel_memory(), {}, {}, {}
+    for first, switches in (0, 182), (182, 1820):
         goal = port.stats()["remote_sweeps"] + switches - first
         watch(*(f"lid {100 + i}" for i in range(first, switches)))
         wait(lambda: port.stats()["remote_sweeps"], goal, timeout=600)
         size[switches] = (kernel_memory() - empty) / (36 * switches)
-        sweep[switches] = sweep_seconds(port, switches)
+        swept[switches] = sweep(port, switches, switches / 200)[0]
         dump[switches], ports = probe(5)
         eq(ports, 1 + 36 * switches)
 
-    report("sweep of 100 switches of 36 ports", f"{sweep[100]:.2f} s, {baseline / sweep[100]:.1f}x",
-           f"perfquery -x -l {baseline:.2f} s")
-    for name, times in ("sweep", sweep), ("dump", dump):
-        report(f"{name} of 36,000 ports",
-               f"{times[1000]:.2f} s, {times[1000] / times[100]:.1f} times",
-               f"3,600 ports {times[100]:.3f} s")
-    report("memory at 36,000 ports", f"{size[1000]:.0f} bytes a port",
-           f"3,600 ports {size[100]:.0f} bytes")
+    for name, times in ("sweep", swept), ("dump", dump):
+        report(f"{name} of 65,520 ports",
+               f"{times[1820]:.2f} s, {times[1820] / times[182]:.1f} times",
+               f"6,552 ports {times[182]:.3f} s")
+    report("memory at 65,520 ports", f"{size[1820]:.0f} bytes a port",
+           f"6,552 ports {size[182]:.0f} bytes")
+
+
+def bench_outage():
+    """The longest that any of ten healthy nodes goes unread, as a thousand others fall silent."""
+    log.allow("failing|suppressed")
+    port = adapter()
+    for i in range(1010):
+        switch(f"sw{i}", 100 + i, ports=1, latency_us=LATENCY_US)
+    load()
+    watch(*(f"lid {100 + i}" for i in range(1010)))
+    wait(lambda: port.stats()["remote_sweeps"] > 3030, timeout=600)
+
+    def longest_gap(seconds):
+        last, longest, end = {}, 0, time.monotonic() + seconds
+        while (now := time.monotonic()) < end:
+            for i in range(1000, 1010):
+                gets = sim("get", f"sw{i}/1")["wide_gets"]
+                if last.get(i, (None,))[0] != gets:
+                    last[i] = gets, now
+                longest = max(longest, now - last[i][1])
+            time.sleep(0.05)
+        return longest
+
+    at_rest = longest_gap(5)
+    port.set(dead_below=1100)
+    report("unread as 1,000 nodes fall silent", f"{longest_gap(40):.1f} s",
+           f"at rest {at_rest:.1f} s")
 
 
 def bench_rising():

@@ -13,12 +13,15 @@ ONLY=${2:-}
 LOCAL=(totals.py lifecycle.py faults.py drivers.py failures.py polling.py params.py companion.py
 	debugfs.py objects.py sub_devices.py)
 REMOTE=(remote.py sweeps.py netlink.py command.py prometheus.py released.py hwcheck.py)
+FABRIC=(fabric.py manners.py watches.py)
 # Those that lean on what differs between kernels: ib_core, the MAD layer, sysfs and netlink.
 PORTABILITY=(totals.py lifecycle.py 'failures.py tracepoints' params.py companion.py debugfs.py
-	objects.py 'remote.py peer driver_reload' 'sweeps.py leaving' netlink.py)
+	objects.py 'remote.py peer driver_reload' 'sweeps.py leaving' netlink.py
+	'manners.py hint')
 # Those that reach what compat/ supplies to Linux 5.10, which has other limits on listings.
 OLDEST=(totals.py lifecycle.py params.py companion.py debugfs.py 'drivers.py mlx5_vf' old_kernel.py
-	'objects.py cq one_word filter being_read' 'remote.py peer driver_reload' netlink.py)
+	'objects.py cq one_word filter being_read' 'remote.py peer driver_reload' netlink.py
+	'fabric.py lacks')
 
 # job NAME COMMAND...: whichever worker gets here first runs it.
 job()
@@ -58,6 +61,7 @@ quick_jobs()
 {
 	job 6.12-local guest 6.12 1 "${LOCAL[@]}"
 	job 6.12-remote guest 6.12 1 "${REMOTE[@]}"
+	job 6.12-fabric guest 6.12 1 "${FABRIC[@]}"
 	job lint "$SELFTESTS/host/lint.sh"
 	job native-pma native pma
 	job native-command native command
@@ -69,9 +73,10 @@ deep_jobs()
 	job packages "$SELFTESTS/host/packages.sh"
 	job vendor "$SELFTESTS/host/vendor.sh"
 	job tree "$SELFTESTS/host/tree.sh"
-	job 6.1 guest 6.1 1 "${PORTABILITY[@]}" neighbours.py
+	job 6.1 guest 6.1 1 "${PORTABILITY[@]}" neighbours.py 'fabric.py restarted'
 	job 5.10 guest 5.10 1 "${OLDEST[@]}"
-	job 7.3-remote guest 7.3 1 remote.py sweeps.py netlink.py failslab.py
+	job 7.3-remote guest 7.3 1 remote.py sweeps.py netlink.py failslab.py watches.py \
+		'manners.py bounds off_and_on leaving'
 	job rpm "$SELFTESTS/host/rpm.sh"
 }
 

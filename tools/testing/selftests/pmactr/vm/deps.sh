@@ -9,7 +9,8 @@ source "$(dirname "$0")/common.sh"
 declare -A NEEDS=(
 	[guest]="build-essential gcc-12 kmod cpio xz-utils busybox-static qemu-system-x86 pahole
 		 libelf-dev debian-archive-keyring iproute2 infiniband-diags ibverbs-utils
-		 ibverbs-providers pkg-config libmnl-dev libjson-c-dev python3 util-linux mount"
+		 ibverbs-providers pkg-config libmnl-dev libjson-c-dev python3 util-linux mount
+		 ibsim-utils opensm"
 	[tests]="prometheus-node-exporter prometheus git"
 	[deep]="bc bison flex libssl-dev mmdebstrap lintian gcc-powerpc64-linux-gnu rpm atop collectl"
 	[lint]="sparse shellcheck flake8 mypy perl groff-base"
@@ -31,7 +32,7 @@ install_quietly()
 	for package; do
 		case $package in
 		atop) units=(atop atopacct atop-rotate.timer) ;;
-		collectl | prometheus*) units=("$package") ;;
+		collectl | opensm | prometheus*) units=("$package") ;;
 		*) continue ;;
 		esac
 		! command -v systemctl >/dev/null || as_root systemctl disable "${units[@]}" || true

@@ -1,0 +1,42 @@
+#!/usr/bin/python3
+# SPDX-License-Identifier: GPL-2.0
+"""Runs inside the guest: a prompt on a host of a fat tree, for "make shell FABRIC=1"."""
+import os
+import subprocess
+import sys
+
+sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+from lib import load, log  # noqa: E402
+from lib.ibsim import Fabric  # noqa: E402
+from lib.ktap import run_one  # noqa: E402
+
+TEXT = """\
+sim0 is a host of a fat tree in ibsim, with 4 leaves and 2 spines. OpenSM runs on another. Try:
+
+  ibswitches; iblinkinfo
+  pmactr watch add all peer; pmactr watch add sim0/1 guid {guid:#x}
+  fabric 'PerformanceSet "leaf1"[2] PortCounters.SymbolErrorCounter=17'
+  pmactr show sum
+
+"fabric" gives ibsim a command; Help lists them. Nothing here changes the host. Leave with "exit".\
+"""
+
+
+def shell():
+    log.allow("")
+    print("Bringing up the fabric...", flush=True)
+    fabric = Fabric()
+    load()
+    print(TEXT.format(guid=fabric.guids["leaf1"]), flush=True)
+    with open(f"{fabric.dir}/bashrc", "w") as rc:
+        rc.write(f"""PS1='guest# '
+            fabric() {{
+                local said=$(wc -c <{fabric.dir}/ibsim.log)
+                echo "$*" >{fabric.dir}/console
+                until tail -c +$((said + 1)) {fabric.dir}/ibsim.log | grep -q 'sim> '; do :; done
+                tail -c +$((said + 1)) {fabric.dir}/ibsim.log | sed 's/sim> //'
+            }}""")
+    subprocess.run(["bash", "--rcfile", rc.name, "-i"])
+
+
+sys.exit(not run_one(shell, ())[0])
