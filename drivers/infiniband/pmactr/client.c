@@ -44,7 +44,7 @@ static void pmactr_changed_hook(struct pmactr_dev_hooks *hooks)
 	pmactr_companion_update(to_attachment(hooks)->companion);
 }
 
-static void pmactr_event(struct ib_event_handler *handler, struct ib_event *event)
+static void pmactr_handle_event(struct ib_event_handler *handler, struct ib_event *event)
 {
 	struct pmactr_dev *dev = container_of(handler, struct pmactr_attachment, events)->dev;
 
@@ -83,7 +83,7 @@ static struct pmactr_attachment *pmactr_alloc(struct ib_device *ibdev)
 
 	attachment->hooks.counters = pmactr_counters_hook;
 	attachment->hooks.changed = pmactr_changed_hook;
-	INIT_IB_EVENT_HANDLER(&attachment->events, ibdev, pmactr_event);
+	INIT_IB_EVENT_HANDLER(&attachment->events, ibdev, pmactr_handle_event);
 
 	attachment->dev = pmactr_dev_alloc(ibdev, &attachment->hooks);
 	if (!attachment->dev || pmactr_ports_alloc(attachment->dev))

@@ -15,6 +15,7 @@ static int __init pmactr_init(void)
 	int err;
 
 	pmactr_sysfs_module_init();
+	pmactr_log_module_init();
 
 	err = pmactr_record_module_init();
 	if (err)
@@ -52,6 +53,7 @@ err_worker:
 	pmactr_worker_module_exit();
 err_record:
 	pmactr_record_module_exit();
+	pmactr_log_module_exit();
 	return err;
 }
 
@@ -67,6 +69,7 @@ static void __exit pmactr_exit(void)
 	pmactr_scope_module_exit();
 	pmactr_worker_module_exit();
 	pmactr_record_module_exit();
+	pmactr_log_module_exit();
 }
 
 module_init(pmactr_init);

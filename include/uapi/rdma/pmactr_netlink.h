@@ -4,6 +4,7 @@
 
 #define PMACTR_GENL_NAME	"pmactr"
 #define PMACTR_GENL_VERSION	1
+#define PMACTR_MCGRP_EVENTS	"events"
 
 #define PMACTR_MAX_LID		0xbfff
 #define PMACTR_MAX_PORT		254
@@ -32,6 +33,10 @@
  * @PMACTR_CMD_WATCH_SET: make one node's watch exactly so. Takes what WATCH_GET
  *	gives, but for STATE. A watch that is so already is not disturbed.
  * @PMACTR_CMD_WATCH_FLUSH: drop all watches, or those of DEVICE and PORT
+ * @PMACTR_CMD_EVENT_GET: dump the event log, oldest first: the attributes that
+ *	name a port, and an EVENT
+ * @PMACTR_CMD_EVENT_NTF: the same, to the multicast group, for each new entry
+ *	and again whenever its COUNT has grown
  */
 enum pmactr_cmd {
 	PMACTR_CMD_UNSPEC,
@@ -42,6 +47,8 @@ enum pmactr_cmd {
 	PMACTR_CMD_SCHEMA_GET,
 	PMACTR_CMD_WATCH_SET,
 	PMACTR_CMD_WATCH_FLUSH,
+	PMACTR_CMD_EVENT_GET,
+	PMACTR_CMD_EVENT_NTF,
 };
 
 /**
@@ -73,6 +80,9 @@ enum pmactr_cmd {
  *	watch of the list is of a PEER or a LID.
  * @PMACTR_A_LOCAL: flag, leave out the watched ports
  * @PMACTR_A_INFINIBAND: flag, a local port that is on an InfiniBand fabric
+ * @PMACTR_A_START_TIME_MS: u64, wall-clock time of the port's first reading
+ * @PMACTR_A_LINK: nest of enum pmactr_link_attr, if the link is known
+ * @PMACTR_A_EVENT: nest of enum pmactr_event_attr
  * @__PMACTR_A_MAX: not used
  */
 enum pmactr_attr {
@@ -101,6 +111,9 @@ enum pmactr_attr {
 	PMACTR_A_WITH_GUIDS,
 	PMACTR_A_LOCAL,
 	PMACTR_A_INFINIBAND,
+	PMACTR_A_START_TIME_MS,
+	PMACTR_A_LINK,
+	PMACTR_A_EVENT,
 	__PMACTR_A_MAX
 };
 
@@ -116,6 +129,9 @@ enum pmactr_attr {
  * @PMACTR_A_COUNTER_LOWER_BOUND: flag, the total may have missed events
  * @PMACTR_A_COUNTER_KIND: u32, enum pmactr_kind; in the schema
  * @PMACTR_A_COUNTER_UNIT: u32, enum pmactr_unit; in the schema
+ * @PMACTR_A_COUNTER_INITIAL: u64, its first reading, unless that was 0
+ * @PMACTR_A_COUNTER_RISE_AGE_MS: u64, time since it last rose, if it has; not for traffic
+ * @PMACTR_A_COUNTER_SATURATED: flag, the hardware counter stands at its ceiling
  * @__PMACTR_A_COUNTER_MAX: not used
  */
 enum pmactr_counter_attr {
@@ -127,10 +143,97 @@ enum pmactr_counter_attr {
 	PMACTR_A_COUNTER_LOWER_BOUND,
 	PMACTR_A_COUNTER_KIND,
 	PMACTR_A_COUNTER_UNIT,
+	PMACTR_A_COUNTER_INITIAL,
+	PMACTR_A_COUNTER_RISE_AGE_MS,
+	PMACTR_A_COUNTER_SATURATED,
 	__PMACTR_A_COUNTER_MAX
 };
 
 #define PMACTR_A_COUNTER_MAX	(__PMACTR_A_COUNTER_MAX - 1)
+
+/**
+ * enum pmactr_link_attr - a port's link; while it is down, only its two states
+ * @PMACTR_A_LINK_UNSPEC: not used
+ * @PMACTR_A_LINK_STATE: string: down, init, armed or active
+ * @PMACTR_A_LINK_PHYS_STATE: string, such as polling or link_up
+ * @PMACTR_A_LINK_LANES: u32
+ * @PMACTR_A_LINK_SPEED: string, SDR to XDR
+ * @PMACTR_A_LINK_MBPS: u32, the rate as sysfs has it, in megabits a second
+ * @PMACTR_A_LINK_DEGRADED: flag, it runs below its best
+ * @PMACTR_A_LINK_BEST_LANES: u32, with DEGRADED
+ * @PMACTR_A_LINK_BEST_SPEED: string, with DEGRADED
+ * @PMACTR_A_LINK_ENABLED_LANES: u32, the most that this end enables, if known
+ * @PMACTR_A_LINK_ENABLED_MBPS: u32, the same for the rate of one lane
+ * @__PMACTR_A_LINK_MAX: not used
+ */
+enum pmactr_link_attr {
+	PMACTR_A_LINK_UNSPEC,
+	PMACTR_A_LINK_STATE,
+	PMACTR_A_LINK_PHYS_STATE,
+	PMACTR_A_LINK_LANES,
+	PMACTR_A_LINK_SPEED,
+	PMACTR_A_LINK_MBPS,
+	PMACTR_A_LINK_DEGRADED,
+	PMACTR_A_LINK_BEST_LANES,
+	PMACTR_A_LINK_BEST_SPEED,
+	PMACTR_A_LINK_ENABLED_LANES,
+	PMACTR_A_LINK_ENABLED_MBPS,
+	__PMACTR_A_LINK_MAX
+};
+
+#define PMACTR_A_LINK_MAX	(__PMACTR_A_LINK_MAX - 1)
+
+/**
+ * enum pmactr_event_attr - an entry of the event log
+ * @PMACTR_A_EVENT_UNSPEC: not used
+ * @PMACTR_A_EVENT_PAD: alignment
+ * @PMACTR_A_EVENT_ID: u64; the entries of the whole host are numbered from 1
+ * @PMACTR_A_EVENT_TYPE: u32, enum pmactr_event_type
+ * @PMACTR_A_EVENT_TIME_MS: u64, wall-clock time when it was made
+ * @PMACTR_A_EVENT_AGE_MS: u64, time since it was made, or last grew
+ * @PMACTR_A_EVENT_LOST: u64, in a dump: entries that were dropped since the last one sent
+ * @PMACTR_A_EVENT_COUNTER: string, a counter's name
+ * @PMACTR_A_EVENT_COUNT: u64, by how much it rose
+ * @PMACTR_A_EVENT_OLD_GUID: u64, the node that was there
+ * @PMACTR_A_EVENT_OLD_LID: u32, the LID that it had
+ * @__PMACTR_A_EVENT_MAX: not used
+ */
+enum pmactr_event_attr {
+	PMACTR_A_EVENT_UNSPEC,
+	PMACTR_A_EVENT_PAD,
+	PMACTR_A_EVENT_ID,
+	PMACTR_A_EVENT_TYPE,
+	PMACTR_A_EVENT_TIME_MS,
+	PMACTR_A_EVENT_AGE_MS,
+	PMACTR_A_EVENT_LOST,
+	PMACTR_A_EVENT_COUNTER,
+	PMACTR_A_EVENT_COUNT,
+	PMACTR_A_EVENT_OLD_GUID,
+	PMACTR_A_EVENT_OLD_LID,
+	__PMACTR_A_EVENT_MAX
+};
+
+#define PMACTR_A_EVENT_MAX	(__PMACTR_A_EVENT_MAX - 1)
+
+/**
+ * enum pmactr_event_type - what happened to a port
+ * @PMACTR_EVENT_RISE: an error COUNTER rose by COUNT, within a minute
+ * @PMACTR_EVENT_LINK: its state, width or speed changed; the message has the new LINK
+ * @PMACTR_EVENT_CLEARED: someone else lowered a COUNTER
+ * @PMACTR_EVENT_SATURATED: a COUNTER reached its ceiling
+ * @PMACTR_EVENT_FAILING: the PMA stopped answering
+ * @PMACTR_EVENT_RECOVERED: it answers again
+ * @PMACTR_EVENT_NODE: a watch has found another node, or its node at another LID
+ */
+enum pmactr_event_type {
+	PMACTR_EVENT_RISE,
+	PMACTR_EVENT_LINK,
+	PMACTR_EVENT_CLEARED,
+	PMACTR_EVENT_SATURATED,
+	PMACTR_EVENT_FAILING,
+	PMACTR_EVENT_RECOVERED,
+	PMACTR_EVENT_NODE,
+};
 
 /**
  * enum pmactr_kind - what a rise of a counter means

@@ -138,32 +138,58 @@ static bool pmactr_is_full_member(struct pmactr_agent *agent)
 	       pkey == IB_DEFAULT_PKEY_FULL;
 }
 
+/* ib_query_port() is a firmware command, so it runs only if the last answer is stale. */
+static int pmactr_query_port(struct pmactr_agent *agent)
+{
+	struct ib_port_attr attr;
+
+	if (!atomic_xchg(&agent->stale, false))
+		return 0;
+
+	if (ib_query_port(agent->ibdev, agent->port, &attr)) {
+		pmactr_agent_invalidate(agent);
+		return -EIO;
+	}
+
+	agent->queried_at = ktime_get();
+	agent->lid = attr.state >= IB_PORT_ACTIVE ? attr.lid : 0;
+	pmactr_link_update(&agent->link, attr.state, attr.phys_state, (struct pmactr_rates) {
+		pmactr_link_lanes(attr.active_width), attr.active_speed });
+	WRITE_ONCE(agent->limited, agent->gsi && !pmactr_is_full_member(agent));
+	return 0;
+}
+
 /**
  * pmactr_agent_lid() - get the port's own LID
  * @agent: the agent
- *
- * ib_query_port() is a firmware command, so it runs once for each event.
  *
  * Return: the LID, -ENETDOWN if the port is not active, or -EIO.
  */
 int pmactr_agent_lid(struct pmactr_agent *agent)
 {
-	struct ib_port_attr attr;
-	int ret = 0;
+	int ret;
 
 	mutex_lock(&agent->lock);
-	if (atomic_xchg(&agent->stale, false)) {
-		ret = ib_query_port(agent->ibdev, agent->port, &attr) ? -EIO : 0;
-		if (ret)
-			pmactr_agent_invalidate(agent);
-		else
-			agent->lid = attr.state >= IB_PORT_ACTIVE ? attr.lid : 0;
-		WRITE_ONCE(agent->limited, !pmactr_is_full_member(agent));
-	}
-	if (!ret)
-		ret = agent->lid ?: -ENETDOWN;
+	ret = pmactr_query_port(agent) ?: agent->lid ?: -ENETDOWN;
 	mutex_unlock(&agent->lock);
 	return ret;
+}
+
+/**
+ * pmactr_agent_link() - bring the port's own link up to date
+ * @agent: the agent
+ * @link: the link; left as it is if the driver fails
+ * @not_before: an answer from before this time is stale, even with no port event since
+ */
+void pmactr_agent_link(struct pmactr_agent *agent, struct pmactr_link *link, ktime_t not_before)
+{
+	mutex_lock(&agent->lock);
+	if (agent->queried_at < not_before)
+		pmactr_agent_invalidate(agent);
+	if (!pmactr_query_port(agent))
+		pmactr_link_update(link, agent->link.state, agent->link.phys_state,
+				   agent->link.active);
+	mutex_unlock(&agent->lock);
 }
 
 static struct ib_mad_agent *pmactr_mad_agent(const struct pmactr_agent *agent,

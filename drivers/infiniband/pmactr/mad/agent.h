@@ -6,6 +6,7 @@
 
 #include "mad/request.h"
 #include "mad/window.h"
+#include "pma/link.h"
 
 /**
  * struct pmactr_agent - a local port's access to its fabric
@@ -17,7 +18,9 @@
  * @smp_window: bounds the SMPs in flight
  * @path_window: and the questions to the subnet administrator
  * @stale: a port event has come since @lid was read
- * @lock: guards @lid
+ * @lock: guards the fields below
+ * @link: what ib_query_port() said
+ * @queried_at: when
  * @lid: the port's LID, or 0 while it is not active
  * @limited: as of then, it was no full member of the default partition
  */
@@ -31,6 +34,8 @@ struct pmactr_agent {
 	struct pmactr_window path_window;
 	atomic_t stale;
 	struct mutex lock;	/* held across ib_query_port() */
+	struct pmactr_link link;
+	ktime_t queried_at;
 	u16 lid;
 	bool limited;
 };
@@ -40,6 +45,7 @@ int pmactr_agent_open(struct pmactr_agent *agent);
 void pmactr_agent_close(struct pmactr_agent *agent);
 void pmactr_agent_init(struct pmactr_agent *agent, struct ib_device *ibdev, u32 port);
 int pmactr_agent_lid(struct pmactr_agent *agent);
+void pmactr_agent_link(struct pmactr_agent *agent, struct pmactr_link *link, ktime_t not_before);
 u64 pmactr_agent_tid(struct pmactr_agent *agent, const struct pmactr_attempt *attempt);
 int pmactr_agent_post(struct pmactr_agent *agent, struct pmactr_request *request);
 void pmactr_agent_release(struct pmactr_request *request);

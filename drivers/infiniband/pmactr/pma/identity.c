@@ -61,6 +61,7 @@ static int pmactr_identified(struct pmactr_finder *finder, struct pmactr_query *
 		return -ESTALE;
 
 	finder->port_guid = info.port_guid;
+	finder->is_switch = info.is_switch;
 	if (info.guid != node->guid) {
 		*node = (struct pmactr_identity){ .guid = info.guid, .lid = node->lid };
 		finder->described_at = 0;

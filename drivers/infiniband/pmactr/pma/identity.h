@@ -36,6 +36,7 @@ enum pmactr_way {
  * @may_be_anonymous: the ports are known without NodeInfo
  * @wanted: for PMACTR_BY_GUID, the GUID of the node or of its port
  * @port_guid: of the port that was last found
+ * @is_switch: else that is an adapter or a router
  * @node: who was found. Its LID is given, but for PMACTR_BY_CABLE; 0 if unknown.
  * @sure: nothing has happened since that calls for a new search
  * @asked_at: when the last search for it began
@@ -48,6 +49,7 @@ struct pmactr_finder {
 	bool may_be_anonymous;
 	u64 wanted;
 	u64 port_guid;
+	bool is_switch;
 	struct pmactr_identity node;
 	bool sure;
 	ktime_t asked_at;

@@ -16,11 +16,13 @@ struct pmactr_sweep;
  * @next: return the first port whose number is at least *@num, and store its
  *	  number there; or return NULL
  * @may_clear: whether the user lets that port be cleared
+ * @report: that port's held tally is about to be credited, and has news
  */
 struct pmactr_sweep_ops {
 	int (*bind)(struct pmactr_sweep *sweep, const struct pmactr_identity *node);
 	struct pmactr_totals *(*next)(struct pmactr_sweep *sweep, unsigned long *num);
 	bool (*may_clear)(struct pmactr_sweep *sweep, u8 num);
+	void (*report)(struct pmactr_sweep *sweep, u8 num, const struct pmactr_news *news);
 };
 
 /* What one sweep reads. */
@@ -46,6 +48,24 @@ struct pmactr_sum {
 	unsigned int round;
 	unsigned int failures;
 	ktime_t paused_until;
+};
+
+/**
+ * struct pmactr_links - the state of reading a remote node's links; see portinfo.c
+ * @caps_known: @caps is a switch's
+ * @caps: CapabilityMask in the low word, CapabilityMask2 in the high
+ * @cable_stale: a port event has come since a peer's link was read
+ * @failures: timeouts in a row
+ * @sweeps: since a link was last read for no reason
+ * @turn: the first port that may be next for that
+ */
+struct pmactr_links {
+	bool caps_known;
+	u64 caps;
+	bool cable_stale;
+	unsigned int failures;
+	unsigned int sweeps;
+	unsigned long turn;
 };
 
 /* The sweeps of one node. Calls for it, and for nodes that share its totals, must not overlap. */
@@ -79,6 +99,7 @@ struct pmactr_sweep {
 	bool heard;			/* its PMA has replied since the last event */
 	u64 bound_guid;			/* of the node whose totals the ops give */
 	struct pmactr_sum sum;
+	struct pmactr_links links;
 
 	/* The sweep that is under way. */
 	u8 step;

@@ -13,7 +13,7 @@
 
 /* The node is looked up afresh, with its description, after both of these. */
 #define SEARCH_MS	(60 * MSEC_PER_SEC)
-#define SEARCH_SWEEPS	32
+#define SEARCH_SWEEPS	64
 
 /* A remote node keeps to its phase, so that neither nodes nor hosts fall into step. */
 static ktime_t pmactr_all_due(const struct pmactr_sweep *sweep)
@@ -67,6 +67,8 @@ void pmactr_sweep_event(struct pmactr_sweep *sweep)
 	sweep->finder.ignored = 0;
 	sweep->heard = false;
 	sweep->sum = (struct pmactr_sum){};
+	sweep->links.failures = 0;
+	sweep->links.cable_stale = sweep->finder.way == PMACTR_BY_CABLE;
 	sweep->retry_at = KTIME_MAX;
 }
 
@@ -202,6 +204,7 @@ void pmactr_sweep_succeeded(struct pmactr_sweep *sweep, ktime_t now)
 		sweep->all_wanted = false;
 		sweep->all_at = now;
 		sweep->since_search++;
+		sweep->links.sweeps++;
 	}
 }
 

@@ -7,6 +7,7 @@
  *   ClassPortInfo     until its masks are known
  *   the sum of ports  where that may spare their error queries
  *   counters          a cycle for each attribute of each port in scope
+ *   PortInfo          after a port's counters, if its link may have changed
  *   NodeInfo          is it still the same node? Then the readings are credited.
  *
  * A cycle that wants to clear is run again straight after another NodeInfo. So
@@ -14,6 +15,7 @@
  * has been credited by then. A local port, or a node that is counted by LID
  * alone, gets no NodeInfo.
  */
+#include "pma/portinfo.h"
 #include "pma/sum.h"
 #include "pma/sweep.h"
 
@@ -26,6 +28,7 @@ enum {
 	STEP_PROBE,
 	STEP_SUM,
 	STEP_COUNT,
+	STEP_LINK,
 	STEP_RECHECK,	/* after a timeout: is it the port, or the node? */
 	STEP_PROVE,	/* before a Set */
 	STEP_VERIFY,
@@ -36,6 +39,16 @@ static bool pmactr_needs_proof(const struct pmactr_sweep *sweep)
 	return sweep->finder.node.guid;
 }
 
+static void pmactr_settle_port(struct pmactr_sweep *sweep, u8 num, struct pmactr_totals *totals,
+			       bool credit)
+{
+	struct pmactr_news news;
+
+	if (credit && pmactr_history_note(&totals->history, &totals->tally, totals->held, &news))
+		sweep->ops->report(sweep, num, &news);
+	pmactr_totals_settle(totals, credit);
+}
+
 /* Settle the readings of this sweep. */
 static void pmactr_settle(struct pmactr_sweep *sweep, bool credit)
 {
@@ -44,7 +57,7 @@ static void pmactr_settle(struct pmactr_sweep *sweep, bool credit)
 
 	for (num = 0; (totals = sweep->ops->next(sweep, &num)); num++)
 		if (totals->reader == sweep)
-			pmactr_totals_settle(totals, credit);
+			pmactr_settle_port(sweep, num, totals, credit);
 	sweep->unproven = false;
 }
 
@@ -56,8 +69,8 @@ static void pmactr_settle_leftovers(struct pmactr_sweep *sweep, bool same_node)
 
 	for (num = 0; (totals = sweep->ops->next(sweep, &num)); num++)
 		if (totals->held && !totals->reader && totals->held_at <= sweep->finder.asked_at)
-			pmactr_totals_settle(totals, same_node &&
-					     totals->held_lid == sweep->finder.node.lid);
+			pmactr_settle_port(sweep, num, totals, same_node &&
+					   totals->held_lid == sweep->finder.node.lid);
 }
 
 static int pmactr_end(struct pmactr_sweep *sweep, int err, ktime_t now)
@@ -193,6 +206,12 @@ static int pmactr_go_on(struct pmactr_sweep *sweep, ktime_t now)
 {
 	if (pmactr_next_attr(sweep, sweep->cycle.attr + 1, now))
 		return PMACTR_MORE;
+
+	if (!sweep->totals->backoff[sweep->cycle.attr].failures && pmactr_portinfo_ask(sweep)) {
+		sweep->step = STEP_LINK;
+		sweep->unproven = true;
+		return PMACTR_MORE;
+	}
 	return pmactr_next_port(sweep, sweep->num + 1, now);
 }
 
@@ -278,6 +297,7 @@ static int pmactr_verified(struct pmactr_sweep *sweep, const u8 *data, ktime_t n
 		/* Its masks, if they were read in this sweep, may be the other node's too. */
 		sweep->pma.probed = false;
 		sweep->sum.since = 0;
+		sweep->links.caps_known = false;
 		return pmactr_end(sweep, -ESTALE, now);
 	}
 	if (sweep->step == STEP_VERIFY)
@@ -305,6 +325,7 @@ static int pmactr_identified(struct pmactr_sweep *sweep, int ret, ktime_t now)
 		pmactr_settle_leftovers(sweep, false);
 		sweep->pma.probed = false;
 		sweep->sum = (struct pmactr_sum){};
+		sweep->links = (struct pmactr_links){ .cable_stale = sweep->links.cable_stale };
 	}
 
 	ret = ret ?: sweep->ops->bind(sweep, &finder->node);
@@ -388,6 +409,9 @@ int pmactr_sweep_step(struct pmactr_sweep *sweep, int err, const u8 *data, ktime
 		pmactr_sum_step(sweep, err, data, now);
 		return err == -ETIMEDOUT ? pmactr_ask_class(sweep, STEP_RECHECK) :
 					   pmactr_next_port(sweep, 0, now);
+	case STEP_LINK:
+		return pmactr_portinfo_step(sweep, err, data) ? PMACTR_MORE :
+		       pmactr_next_port(sweep, sweep->num + 1, now);
 	case STEP_PING:
 		if (pmactr_was_answered(err))
 			return pmactr_identify(sweep, now);

@@ -41,6 +41,36 @@ u64 pmactr_tally_age_ms(const struct pmactr_tally *tally, ktime_t now)
 	return ktime_ms_delta(now, oldest);
 }
 
+/* The counters that stand at their ceiling, and so count nothing. */
+unsigned long pmactr_tally_saturated(const struct pmactr_tally *tally)
+{
+	unsigned long full = tally->lower_bound & pmactr_tally_present(tally), saturated = 0;
+	unsigned int id;
+
+	for_each_set_bit(id, &full, PMACTR_MAX_COUNTERS)
+		if (tally->count[id].last == pmactr_ceiling(pmactr_tally_field(tally, id)))
+			saturated |= BIT(id);
+	return saturated;
+}
+
+/**
+ * pmactr_tally_link_hint() - tell when a link is worth another look
+ * @tally: of the standard group
+ *
+ * A link counts its retraining. It does not count coming up, but then has traffic.
+ *
+ * Return: a number that changes when the link may have.
+ */
+u64 pmactr_tally_link_hint(const struct pmactr_tally *tally)
+{
+	const struct pmactr_count *count = tally->count;
+	u64 hint = count[PMACTR_LINK_DOWNED].total + count[PMACTR_LINK_RECOVERY].total;
+
+	if (tally->link.state && tally->link.state != PMACTR_LINK_ACTIVE)
+		hint += count[PMACTR_RCV_PACKETS].total;
+	return hint;
+}
+
 /**
  * pmactr_tally_source() - say where the next readings come from
  * @tally: the port

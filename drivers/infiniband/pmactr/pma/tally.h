@@ -4,6 +4,7 @@
 
 #include <linux/ktime.h>
 
+#include "pma/link.h"
 #include "pma/wire.h"
 
 /**
@@ -42,6 +43,9 @@ struct pmactr_count {
  * @read_at: by attribute, its last reading
  * @whole_at: by attribute, its last reading that left out no published counter
  * @paused_until: no Set before this time
+ * @link: the port's link, which is as much in doubt as its readings
+ * @link_asked: it has been asked for, whatever the answer
+ * @link_hint: pmactr_tally_link_hint() as of then
  */
 struct pmactr_tally {
 	const struct pmactr_group *group;
@@ -60,6 +64,9 @@ struct pmactr_tally {
 	ktime_t read_at[PMACTR_MAX_ATTRIBUTES];
 	ktime_t whole_at[PMACTR_MAX_ATTRIBUTES];
 	ktime_t paused_until;
+	struct pmactr_link link;
+	bool link_asked;
+	u64 link_hint;
 };
 
 /* The counters to publish: promised, and read at least once. */
@@ -86,6 +93,8 @@ static inline const struct pmactr_field *pmactr_tally_field(const struct pmactr_
 
 void pmactr_tally_init(struct pmactr_tally *tally, const struct pmactr_group *group, ktime_t now);
 u64 pmactr_tally_age_ms(const struct pmactr_tally *tally, ktime_t now);
+unsigned long pmactr_tally_saturated(const struct pmactr_tally *tally);
+u64 pmactr_tally_link_hint(const struct pmactr_tally *tally);
 void pmactr_tally_source(struct pmactr_tally *tally, const struct pmactr_plan *plan, bool direct);
 void pmactr_tally_stand_in(struct pmactr_tally *tally, struct pmactr_plan *plan);
 unsigned long pmactr_tally_falls(const struct pmactr_tally *tally,

@@ -103,6 +103,8 @@ void pmactr_totals_leave(struct pmactr_totals *totals, ktime_t now)
  */
 void pmactr_totals_merge(struct pmactr_totals *totals, const struct pmactr_totals *other)
 {
+	if (!totals->tally.seen)
+		totals->history = other->history;
 	pmactr_tally_merge(&totals->tally, &other->tally);
 	if (totals->held)
 		pmactr_tally_merge(totals->held, &other->tally);

@@ -3,11 +3,12 @@
 #define PMACTR_PMA_TOTALS_H
 
 #include "pma/backoff.h"
-#include "pma/tally.h"
+#include "pma/history.h"
 
 /**
  * struct pmactr_totals - one group of counters of one port, as sweeps keep it
  * @tally: what may be published
+ * @history: and when that began and rose
  * @held: a copy with further readings, whose origin is not settled yet; or NULL
  * @held_lid: the LID that those came from
  * @held_at: when a sweep ended and left them unsettled
@@ -19,6 +20,7 @@
  */
 struct pmactr_totals {
 	struct pmactr_tally tally;
+	struct pmactr_history history;
 	struct pmactr_tally *held;
 	u16 held_lid;
 	ktime_t held_at;

@@ -24,11 +24,11 @@ static void pmactr_encode_pma(struct ib_pma_mad *mad, const struct pmactr_query 
 
 static void pmactr_encode_smp(struct ib_smp *smp, const struct pmactr_query *query)
 {
-	smp->attr_mod = cpu_to_be32(query->port);
+	smp->attr_mod = cpu_to_be32(query->port | (query->extended ? BIT(31) : 0));
 	if (!pmactr_is_directed(query))
 		return;
 
-	smp->hop_cnt = 1;
+	smp->hop_cnt = !!query->exit_port;
 	smp->initial_path[1] = query->exit_port;
 	smp->dr_slid = IB_LID_PERMISSIVE;
 	smp->dr_dlid = IB_LID_PERMISSIVE;

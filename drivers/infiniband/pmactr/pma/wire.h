@@ -30,7 +30,8 @@
  * @mgmt_class: IB_MGMT_CLASS_*
  * @port: the port that the question is about
  * @attr: attribute ID
- * @exit_port: for a directed route, the one hop
+ * @exit_port: for a directed route, the one hop; 0 for the local port itself
+ * @extended: for PortInfo, ask a switch to show its extended speeds
  * @select2_byte: as in struct pmactr_attribute
  * @clear: counters to clear, which makes it a Set
  * @select: their clear bits
@@ -40,6 +41,7 @@ struct pmactr_query {
 	u8 port;
 	u16 attr;
 	u8 exit_port;
+	bool extended;
 	u8 select2_byte;
 	u32 clear;
 	u32 select;

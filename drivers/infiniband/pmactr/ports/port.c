@@ -2,7 +2,12 @@
 /* A local port: which transport it uses, its sweeps, and what readers see of it. */
 #include "params.h"
 #include "pma/quirks.h"
+#include "ports/news.h"
 #include "ports/port.h"
+
+/* A link can retrain, or come up as far as "init", with no port event. */
+#define ACTIVE_LINK_MS	(60 * MSEC_PER_SEC)
+#define OTHER_LINK_MS	MSEC_PER_SEC
 
 static struct pmactr_port *to_port(struct pmactr_poller *poller)
 {
@@ -67,6 +72,39 @@ static unsigned int pmactr_longest_backoff_ms(const struct pmactr_port *port)
 	return ms;
 }
 
+static void pmactr_log_own(struct pmactr_port *port, enum pmactr_event_type type)
+{
+	struct pmactr_event event;
+
+	pmactr_event_init(&event, port->dev, port->num);
+	event.type = type;
+	event.link = port->record->totals.tally.link;
+	pmactr_log_add(&port->record->share, port->dev, &event);
+}
+
+/* Call between two sweeps. */
+static void pmactr_update_link(struct pmactr_port *port, ktime_t now)
+{
+	struct pmactr_tally *tally = &port->record->totals.tally;
+	struct pmactr_link old = tally->link;
+	unsigned int ms = old.state == PMACTR_LINK_ACTIVE ? ACTIVE_LINK_MS : OTHER_LINK_MS;
+
+	if (tally->link_asked && tally->link_hint != pmactr_tally_link_hint(tally))
+		ms = 0;
+	pmactr_agent_link(&port->agent, &tally->link, ktime_sub_ms(now, ms));
+	tally->link_asked = tally->seen;
+	tally->link_hint = pmactr_tally_link_hint(tally);
+
+	spin_lock(&port->lock);
+	tally->link.enabled = port->enabled;
+	tally->link.far_enabled = port->far_enabled;
+	port->published.tally.link = tally->link;
+	spin_unlock(&port->lock);
+
+	if (pmactr_link_differs(&old, &tally->link))
+		pmactr_log_own(port, PMACTR_EVENT_LINK);
+}
+
 /* Show readers the result of a sweep that has ended with @err. */
 static int pmactr_finish(struct pmactr_port *port, int err)
 {
@@ -77,10 +115,17 @@ static int pmactr_finish(struct pmactr_port *port, int err)
 	unsigned long present = pmactr_tally_present(tally);
 	bool changed = present != pmactr_tally_present(&published->tally) ||
 		       published->state == PMACTR_STATE_PROBING || err == -EOPNOTSUPP;
+	enum pmactr_event_type type;
 	ktime_t now;
+
+	if (err != -EOPNOTSUPP && tally->link_hint != pmactr_tally_link_hint(tally))
+		pmactr_update_link(port, ktime_get());
+	if (pmactr_state_is_news(&port->record->logged_failing, pmactr_state(port), &type))
+		pmactr_log_own(port, type);
 
 	spin_lock(&port->lock);
 	published->tally = *tally;
+	port->history = port->record->totals.history;
 	published->direct = port->direct;
 	published->backoff_ms = pmactr_longest_backoff_ms(port);
 	if (pma->probed && !pma->stand_in)
@@ -153,6 +198,8 @@ static int pmactr_port_begin(struct pmactr_poller *poller, bool event, ktime_t n
 	spin_lock(&port->lock);
 	port->sweeping = true;
 	spin_unlock(&port->lock);
+
+	pmactr_update_link(port, now);
 
 	/* Falling back has not helped, and the event may have mended the agent's path. */
 	if (event && port->may_fall_back && port->direct)
@@ -235,9 +282,19 @@ static bool pmactr_own_may_clear(struct pmactr_sweep *sweep, u8 num)
 	return true;
 }
 
+static void pmactr_own_report(struct pmactr_sweep *sweep, u8 num, const struct pmactr_news *news)
+{
+	struct pmactr_port *port = container_of(sweep, struct pmactr_port, poller.sweep);
+	struct pmactr_event event;
+
+	pmactr_event_init(&event, port->dev, port->num);
+	pmactr_log_news(port->record, port->dev, &event, news);
+}
+
 static const struct pmactr_sweep_ops pmactr_port_sweep_ops = {
 	.next = pmactr_own_totals,
 	.may_clear = pmactr_own_may_clear,
+	.report = pmactr_own_report,
 };
 
 static void pmactr_port_init(struct pmactr_port *port, struct pmactr_dev *dev, u32 num)
@@ -324,6 +381,7 @@ int pmactr_port_start(struct pmactr_port *port)
 	pmactr_use_pma(port, false);
 	spin_lock(&port->lock);
 	port->published.tally = port->record->totals.tally;
+	port->history = port->record->totals.history;
 	port->published.state = PMACTR_STATE_PROBING;
 	port->published.direct = port->direct;
 	port->counted = true;
@@ -401,10 +459,39 @@ bool pmactr_port_counted(struct pmactr_port *port)
  */
 void pmactr_port_peek(struct pmactr_port *port, struct pmactr_snapshot *snapshot)
 {
+	pmactr_port_recall(port, snapshot, NULL);
+}
+
+/**
+ * pmactr_port_recall() - the same, with its history
+ * @port: the port
+ * @snapshot: receives it
+ * @history: receives that, unless it is NULL
+ */
+void pmactr_port_recall(struct pmactr_port *port, struct pmactr_snapshot *snapshot,
+			struct pmactr_history *history)
+{
 	spin_lock(&port->lock);
 	*snapshot = port->published;
+	snapshot->tally.link.enabled = port->enabled;
+	snapshot->tally.link.far_enabled = port->far_enabled;
+	if (history)
+		*history = port->history;
 	spin_unlock(&port->lock);
 	snapshot->age_ms = pmactr_tally_age_ms(&snapshot->tally, ktime_get());
+}
+
+/**
+ * pmactr_port_set_peer() - tell a port what the two ends of its cable enable
+ * @port: the port, whose driver does not say
+ * @peer: the link as its peer has it; all zeros if there is no watch of that
+ */
+void pmactr_port_set_peer(struct pmactr_port *port, const struct pmactr_link *peer)
+{
+	spin_lock(&port->lock);
+	port->enabled = peer->far_enabled;
+	port->far_enabled = peer->enabled;
+	spin_unlock(&port->lock);
 }
 
 /**

@@ -51,6 +51,9 @@ struct pmactr_port {
 
 	spinlock_t lock;		/* guards the fields below */
 	struct pmactr_snapshot published;
+	struct pmactr_history history;	/* goes with that */
+	struct pmactr_rates enabled;	/* by its own end, as a watch of its peer has found */
+	struct pmactr_rates far_enabled;
 	bool counted;			/* it has, or may turn out to have, a PMA */
 	bool sweeping;
 	ktime_t swept_at;		/* KTIME_MAX while a refresh would be futile */
@@ -77,6 +80,9 @@ void pmactr_port_event(struct pmactr_port *port);
 
 bool pmactr_port_counted(struct pmactr_port *port);
 void pmactr_port_peek(struct pmactr_port *port, struct pmactr_snapshot *snapshot);
+void pmactr_port_recall(struct pmactr_port *port, struct pmactr_snapshot *snapshot,
+			struct pmactr_history *history);
+void pmactr_port_set_peer(struct pmactr_port *port, const struct pmactr_link *peer);
 const char *pmactr_state_name(enum pmactr_state state);
 
 #endif

@@ -39,6 +39,7 @@ static void pmactr_drop(struct pmactr_record *record)
 {
 	pmactr_unlist(record);
 	hash_del(&record->hash);
+	pmactr_log_disown(&record->share);
 	pmactr_totals_destroy(&record->totals);
 	kmem_cache_free(pmactr_record_cache, record);
 }

@@ -6,7 +6,7 @@
 #include <uapi/rdma/pmactr_netlink.h>
 
 #include "pma/totals.h"
-#include "ports/device.h"
+#include "ports/log.h"
 
 struct pmactr_watch;
 
@@ -35,6 +35,8 @@ struct pmactr_key {
  * @totals: belong to the poller of a local port; for a remote port they are,
  *	    with @lister, under the local port's watch_lock
  * @lister: the watch that shows this port
+ * @logged_failing: the last word of the log on its PMA; locked like @totals
+ * @share: of the log
  * @key: which port
  * @users: under pmactr_records_lock, as are the fields below
  * @owner: the local port of those users
@@ -44,6 +46,8 @@ struct pmactr_key {
 struct pmactr_record {
 	struct pmactr_totals totals;
 	struct pmactr_watch *lister;
+	bool logged_failing;
+	struct pmactr_share *share;
 	struct pmactr_key key;
 	unsigned int users;
 	const struct pmactr_port *owner;

@@ -2,6 +2,7 @@
 /* Runs the sweeps of a watch on its records, under the lock that dumps take. */
 #include <linux/random.h>
 
+#include "ports/news.h"
 #include "ports/remote.h"
 #include "ports/watched.h"
 
@@ -10,11 +11,61 @@ static struct pmactr_watch *to_watch(struct pmactr_sweep *sweep)
 	return container_of(sweep, struct pmactr_watch, poller.sweep);
 }
 
+static void pmactr_watch_event(struct pmactr_watch *watch, u8 num, struct pmactr_event *event)
+{
+	pmactr_event_init(event, watch->port->dev, watch->port->num);
+	event->subject.remote = true;
+	event->subject.peer = watch->selection.way == PMACTR_BY_CABLE;
+	event->subject.remote_port = num;
+	event->subject.node = watch->node;
+}
+
+/* An event of the node as a whole names a port only if that is the only one watched. */
+static u8 pmactr_only_port(struct pmactr_watch *watch)
+{
+	unsigned long first = 0, second;
+
+	if (!xa_find(&watch->records, &first, PMACTR_MAX_PORT, XA_PRESENT))
+		return PMACTR_NO_PORT;
+
+	second = first;
+	return xa_find_after(&watch->records, &second, PMACTR_MAX_PORT, XA_PRESENT) ?
+	       PMACTR_NO_PORT : first;
+}
+
+static void pmactr_log_node(struct pmactr_watch *watch, u64 old_guid, u16 old_lid)
+{
+	const struct pmactr_identity *node = &watch->node;
+	struct pmactr_port *port = watch->port;
+	struct pmactr_event event;
+
+	pmactr_watch_event(watch, pmactr_only_port(watch), &event);
+	event.type = PMACTR_EVENT_NODE;
+	event.old_guid = old_guid;
+	event.old_lid = old_lid;
+	pmactr_log_add(&watch->share, port->dev, &event);
+
+	if (watch->selection.way == PMACTR_BY_LID && pmactr_may_log())
+		ibdev_warn(port->dev->ibdev,
+			   "pmactr: port %u: changed: lid %u is now 0x%016llx, not 0x%016llx\n",
+			   port->num, node->lid, node->guid, old_guid);
+	if (watch->selection.way == PMACTR_BY_GUID && pmactr_may_log())
+		ibdev_info(port->dev->ibdev,
+			   "pmactr: port %u: moved: 0x%016llx is now at lid %u, not %u\n",
+			   port->num, node->guid, node->lid, old_lid);
+}
+
 static int pmactr_remote_bind(struct pmactr_sweep *sweep, const struct pmactr_identity *node)
 {
-	int err = pmactr_watched_bind(to_watch(sweep), node);
+	struct pmactr_watch *watch = to_watch(sweep);
+	u64 old_guid = watch->node.nr_ports ? watch->node.guid : 0;
+	u16 old_lid = watch->node.lid;
+	int err = pmactr_watched_bind(watch, node);
 
-	complete_all(&to_watch(sweep)->sized);
+	if (old_guid && watch->node.guid &&
+	    (watch->node.guid != old_guid || watch->node.lid != old_lid))
+		pmactr_log_node(watch, old_guid, old_lid);
+	complete_all(&watch->sized);
 	return err;
 }
 
@@ -34,18 +85,54 @@ static bool pmactr_remote_may_clear(struct pmactr_sweep *sweep, u8 num)
 						 selection->clear_all;
 }
 
+static void pmactr_remote_report(struct pmactr_sweep *sweep, u8 num, const struct pmactr_news *news)
+{
+	struct pmactr_watch *watch = to_watch(sweep);
+	struct pmactr_event event;
+
+	pmactr_watch_event(watch, num, &event);
+	pmactr_log_news(xa_load(&watch->records, num), watch->port->dev, &event, news);
+}
+
 static const struct pmactr_sweep_ops pmactr_remote_sweep_ops = {
 	.bind = pmactr_remote_bind,
 	.next = pmactr_remote_next,
 	.may_clear = pmactr_remote_may_clear,
+	.report = pmactr_remote_report,
 };
+
+static void pmactr_log_state(struct pmactr_watch *watch, struct pmactr_share **share, u8 num,
+			     enum pmactr_event_type type)
+{
+	struct pmactr_event event;
+
+	pmactr_watch_event(watch, num, &event);
+	event.type = type;
+	pmactr_log_add(share, watch->port->dev, &event);
+}
 
 static void pmactr_remote_finish(struct pmactr_watch *watch)
 {
+	struct pmactr_record *record;
+	enum pmactr_event_type type;
+	unsigned long num;
+
 	watch->state = watch->poller.sweep.state;
-	if (watch->state == PMACTR_STATE_OK)
-		pmactr_watched_claim(watch);
+	if (pmactr_state_is_news(&watch->logged_failing, watch->state, &type))
+		pmactr_log_state(watch, &watch->share, pmactr_only_port(watch), type);
 	complete_all(&watch->sized);
+	if (watch->state != PMACTR_STATE_OK)
+		return;
+
+	xa_for_each(&watch->records, num, record) {
+		/* A port that watches share is shown under one that works. */
+		if (!record->lister || record->lister->state != PMACTR_STATE_OK)
+			record->lister = watch;
+		if (pmactr_state_is_news(&record->logged_failing, record->totals.state, &type))
+			pmactr_log_state(watch, &record->share, num, type);
+		if (watch->selection.way == PMACTR_BY_CABLE)
+			pmactr_port_set_peer(watch->port, &record->totals.tally.link);
+	}
 }
 
 static int pmactr_remote_begin(struct pmactr_poller *poller, bool event, ktime_t now)

@@ -6,9 +6,6 @@
 
 #define PMACTR_PORT_SET_BITS	(8 * PMACTR_PORT_SET_SIZE)
 
-/* In place of a remote port: not known yet. */
-#define PMACTR_NO_PORT		(PMACTR_MAX_PORT + 1)
-
 /**
  * struct pmactr_selection - what a user asked of one node
  * @way: how the node is named
@@ -46,6 +43,8 @@ struct pmactr_watch {
 	struct pmactr_selection selection;
 	struct pmactr_identity node;
 	enum pmactr_state state;
+	bool logged_failing;		/* of the node as a whole */
+	struct pmactr_share *share;	/* of the log, for the same */
 	bool over_limit;
 	unsigned int charge;		/* its share of PMACTR_MAX_WATCHED */
 	struct xarray records;		/* by remote port */

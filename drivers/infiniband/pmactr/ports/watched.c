@@ -116,24 +116,6 @@ static int pmactr_bind_port(struct pmactr_watch *watch, const struct pmactr_iden
 	return 0;
 }
 
-static void pmactr_log_change(struct pmactr_watch *watch, const struct pmactr_identity *node)
-{
-	const struct pmactr_identity *old = &watch->node;
-	struct pmactr_port *port = watch->port;
-
-	if (!old->nr_ports || !node->guid)
-		return;
-
-	if (watch->selection.way == PMACTR_BY_LID && node->guid != old->guid && pmactr_may_log())
-		ibdev_warn(port->dev->ibdev,
-			   "pmactr: port %u: changed: lid %u is now 0x%016llx, not 0x%016llx\n",
-			   port->num, node->lid, node->guid, old->guid);
-	if (watch->selection.way == PMACTR_BY_GUID && node->lid != old->lid && pmactr_may_log())
-		ibdev_info(port->dev->ibdev,
-			   "pmactr: port %u: moved: 0x%016llx is now at lid %u, not %u\n",
-			   port->num, node->guid, node->lid, old->lid);
-}
-
 /**
  * pmactr_watched_bind() - give a watch the records of the node that answers now
  * @watch: the watch
@@ -154,27 +136,12 @@ int pmactr_watched_bind(struct pmactr_watch *watch, const struct pmactr_identity
 	if (err)
 		return err;
 
-	pmactr_log_change(watch, node);
 	same_node = !watch->node.guid || !node->guid || node->guid == watch->node.guid;
 	pmactr_prune(watch, same_node ? ports : NULL, true);
 	watch->node = *node;
 	for_each_set_bit(num, ports, PMACTR_NO_PORT)
 		err = err ?: pmactr_bind_port(watch, node, num);
 	return err;
-}
-
-/**
- * pmactr_watched_claim() - show shared ports under a watch that works
- * @watch: one whose state is "ok"
- */
-void pmactr_watched_claim(struct pmactr_watch *watch)
-{
-	struct pmactr_record *record;
-	unsigned long num;
-
-	xa_for_each(&watch->records, num, record)
-		if (!record->lister || record->lister->state != PMACTR_STATE_OK)
-			record->lister = watch;
 }
 
 /**
@@ -204,11 +171,17 @@ static bool pmactr_fill_row(struct pmactr_watch *watch, u8 num, struct pmactr_ro
 	if (record) {
 		record->lister = watch;
 		snapshot->tally = record->totals.tally;
+		row->history = record->totals.history;
 		snapshot->state = pmactr_port_state(watch->state, &record->totals);
 	} else {
 		pmactr_tally_init(&snapshot->tally, &pmactr_standard_group, watch->added_at);
+		row->history.start_time_ms = 0;
 		snapshot->state = watch->state;
 	}
+
+	/* What cannot be read now may have changed. */
+	if (watch->state != PMACTR_STATE_OK || !watch->node.guid)
+		snapshot->tally.link = (struct pmactr_link){};
 	snapshot->age_ms = pmactr_tally_age_ms(&snapshot->tally, ktime_get());
 	return true;
 }

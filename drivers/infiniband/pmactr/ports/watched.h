@@ -7,12 +7,14 @@
 /**
  * struct pmactr_row - a watched port at one moment
  * @snapshot: its totals and state
+ * @history: when those began and rose
  * @node: its node
  * @peer: it was found through the cable
  * @remote_port: its number, or PMACTR_NO_PORT
  */
 struct pmactr_row {
 	struct pmactr_snapshot snapshot;
+	struct pmactr_history history;
 	struct pmactr_identity node;
 	bool peer;
 	u8 remote_port;
@@ -20,7 +22,6 @@ struct pmactr_row {
 
 int pmactr_watched_resize(struct pmactr_watch *watch, const struct pmactr_selection *selection);
 int pmactr_watched_bind(struct pmactr_watch *watch, const struct pmactr_identity *node);
-void pmactr_watched_claim(struct pmactr_watch *watch);
 void pmactr_watched_release(struct pmactr_watch *watch, bool keep);
 bool pmactr_watched_next(struct pmactr_port *port, u32 *pos, struct pmactr_row *row);
 

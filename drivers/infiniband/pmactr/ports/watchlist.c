@@ -42,6 +42,9 @@ static void pmactr_watch_free(struct pmactr_watch *watch, bool keep_totals)
 	pmactr_watched_release(watch, keep_totals);
 	mutex_unlock(&port->watch_lock);
 
+	pmactr_log_disown(&watch->share);
+	if (watch->selection.way == PMACTR_BY_CABLE)
+		pmactr_port_set_peer(port, &(struct pmactr_link){});
 	if (watch->selection.way == PMACTR_BY_GUID) {
 		spin_lock(&pmactr_guid_lock);
 		hash_del(&watch->by_guid);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pma_counters/ and pma_status/ in the directory of the real port. */
 #include "compat/sysfs.h"
+#include "publish/facts.h"
 #include "publish/reader.h"
 #include "publish/sysfs.h"
 
@@ -82,17 +83,50 @@ static ssize_t lower_bound_show(struct ib_device *ibdev, u32 num, struct ib_port
 				char *buf)
 {
 	struct pmactr_snapshot snapshot;
-	unsigned long counters;
-	unsigned int id;
-	int len = 0;
 
 	pmactr_read(pmactr_port_of(ibdev, num), &snapshot);
-	counters = snapshot.tally.lower_bound & pmactr_tally_present(&snapshot.tally);
-	for_each_set_bit(id, &counters, PMACTR_COUNTERS)
-		len += sysfs_emit_at(buf, len, "%s%s", len ? " " : "", pmactr_counters[id].name);
-	return len + sysfs_emit_at(buf, len, "\n");
+	return pmactr_show_names(snapshot.tally.lower_bound & pmactr_tally_present(&snapshot.tally),
+				 buf);
 }
 static IB_PORT_ATTR_RO(lower_bound);
+
+static ssize_t saturated_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
+			      char *buf)
+{
+	struct pmactr_snapshot snapshot;
+
+	pmactr_read(pmactr_port_of(ibdev, num), &snapshot);
+	return pmactr_show_names(pmactr_tally_saturated(&snapshot.tally), buf);
+}
+static IB_PORT_ATTR_RO(saturated);
+
+static ssize_t start_time_ms_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
+				  char *buf)
+{
+	return pmactr_show_start_time(pmactr_port_of(ibdev, num), buf);
+}
+static IB_PORT_ATTR_RO(start_time_ms);
+
+static ssize_t initial_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
+			    char *buf)
+{
+	return pmactr_show_initial(pmactr_port_of(ibdev, num), buf);
+}
+static IB_PORT_ATTR_RO(initial);
+
+static ssize_t rise_age_ms_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
+				char *buf)
+{
+	return pmactr_show_rise_ages(pmactr_port_of(ibdev, num), buf);
+}
+static IB_PORT_ATTR_RO(rise_age_ms);
+
+static ssize_t link_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
+			 char *buf)
+{
+	return pmactr_show_link(pmactr_port_of(ibdev, num), buf);
+}
+static IB_PORT_ATTR_RO(link);
 
 static ssize_t companion_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
 			      char *buf)
@@ -109,6 +143,11 @@ static struct attribute *pmactr_status_list[] = {
 	&ib_port_attr_age_ms.attr,
 	&ib_port_attr_transport.attr,
 	&ib_port_attr_lower_bound.attr,
+	&ib_port_attr_saturated.attr,
+	&ib_port_attr_start_time_ms.attr,
+	&ib_port_attr_initial.attr,
+	&ib_port_attr_rise_age_ms.attr,
+	&ib_port_attr_link.attr,
 	&ib_port_attr_companion.attr,
 	NULL
 };

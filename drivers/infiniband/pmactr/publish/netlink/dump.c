@@ -178,10 +178,10 @@ static int pmactr_dump_port(struct sk_buff *skb, struct netlink_callback *cb,
 
 	if (!dump->local_done && pmactr_port_counted(port)) {
 		pmactr_reader_await(port);
-		pmactr_port_peek(port, &row->snapshot);
+		pmactr_port_recall(port, &row->snapshot, &row->history);
 		header = pmactr_message_start(skb, cb, PMACTR_CMD_PORT_GET);
 		if (pmactr_message_end(skb, header, !header || pmactr_put_port(skb, port) ||
-				       pmactr_put_local(skb, port, &row->snapshot)))
+				       pmactr_put_local(skb, port, row)))
 			return -EMSGSIZE;
 	}
 	dump->local_done = true;

@@ -2,6 +2,7 @@
 /* The generic netlink family, and its table of requests. */
 #include "publish/netlink/change.h"
 #include "publish/netlink/dump.h"
+#include "publish/netlink/event.h"
 #include "publish/netlink/family.h"
 #include "publish/netlink/message.h"
 #include "publish/netlink/target.h"
@@ -11,6 +12,16 @@ static struct genl_family pmactr_family;
 static int pmactr_start(struct netlink_callback *cb)
 {
 	return pmactr_dump_start(cb, &pmactr_family);
+}
+
+static int pmactr_event_get(struct sk_buff *skb, struct netlink_callback *cb)
+{
+	return pmactr_event_dump(skb, cb, &pmactr_family);
+}
+
+static void pmactr_notify(struct pmactr_dev *dev, const struct pmactr_event *event)
+{
+	pmactr_event_send(&pmactr_family, dev, event);
 }
 
 static int pmactr_schema_get(struct sk_buff *skb, struct genl_info *info)
@@ -69,7 +80,14 @@ static const struct genl_ops pmactr_ops[] = {
 		.doit = pmactr_flush_doit,
 		.policy = pmactr_target_policy,
 		.maxattr = ARRAY_SIZE(pmactr_target_policy) - 1,
+	}, {
+		.cmd = PMACTR_CMD_EVENT_GET,
+		.dumpit = pmactr_event_get,
 	},
+};
+
+static const struct genl_multicast_group pmactr_groups[] = {
+	{ .name = PMACTR_MCGRP_EVENTS },
 };
 
 static struct genl_family pmactr_family __ro_after_init = {
@@ -80,14 +98,21 @@ static struct genl_family pmactr_family __ro_after_init = {
 	.parallel_ops = true,
 	.ops = pmactr_ops,
 	.n_ops = ARRAY_SIZE(pmactr_ops),
+	.mcgrps = pmactr_groups,
+	.n_mcgrps = ARRAY_SIZE(pmactr_groups),
 };
 
 int __init pmactr_netlink_module_init(void)
 {
-	return genl_register_family(&pmactr_family);
+	int err = genl_register_family(&pmactr_family);
+
+	if (!err)
+		pmactr_log_listen(pmactr_notify);
+	return err;
 }
 
 void pmactr_netlink_module_exit(void)
 {
+	pmactr_log_listen(NULL);
 	genl_unregister_family(&pmactr_family);
 }

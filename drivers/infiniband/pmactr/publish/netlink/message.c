@@ -10,62 +10,111 @@ int pmactr_put_port(struct sk_buff *skb, struct pmactr_port *port)
 	       nla_put_u32(skb, PMACTR_A_PORT, port->num);
 }
 
-static int pmactr_put_counter(struct sk_buff *skb, const struct pmactr_tally *tally,
-			      unsigned int id)
+static int pmactr_put_rates(struct sk_buff *skb, int lanes, int speed, struct pmactr_rates rates)
 {
-	struct nlattr *nest = nla_nest_start(skb, PMACTR_A_COUNTER);
+	return nla_put_u32(skb, lanes, pmactr_lanes(rates)) ?:
+	       nla_put_string(skb, speed, pmactr_speed_name(rates));
+}
 
-	if (!nest ||
-	    nla_put_string(skb, PMACTR_A_COUNTER_NAME, pmactr_counters[id].name) ||
-	    nla_put_u64_64bit(skb, PMACTR_A_COUNTER_TOTAL, tally->count[id].total,
-			      PMACTR_A_COUNTER_PAD) ||
-	    nla_put_u32(skb, PMACTR_A_COUNTER_WIDTH, pmactr_tally_field(tally, id)->width) ||
-	    (tally->lower_bound & BIT(id) && nla_put_flag(skb, PMACTR_A_COUNTER_LOWER_BOUND)))
+int pmactr_put_link(struct sk_buff *skb, const struct pmactr_link *link)
+{
+	struct nlattr *nest;
+
+	if (!link->state)
+		return 0;
+
+	nest = nla_nest_start(skb, PMACTR_A_LINK);
+	if (!nest || nla_put_string(skb, PMACTR_A_LINK_STATE, pmactr_link_state_name(link)) ||
+	    nla_put_string(skb, PMACTR_A_LINK_PHYS_STATE, pmactr_phys_state_name(link)))
+		return -EMSGSIZE;
+
+	if (pmactr_mbps(link->active) &&
+	    (pmactr_put_rates(skb, PMACTR_A_LINK_LANES, PMACTR_A_LINK_SPEED, link->active) ||
+	     nla_put_u32(skb, PMACTR_A_LINK_MBPS, pmactr_mbps(link->active))))
+		return -EMSGSIZE;
+
+	if (pmactr_mbps(link->active) && pmactr_mbps(link->enabled) &&
+	    (nla_put_u32(skb, PMACTR_A_LINK_ENABLED_LANES, pmactr_lanes(link->enabled)) ||
+	     nla_put_u32(skb, PMACTR_A_LINK_ENABLED_MBPS, pmactr_lane_mbps(link->enabled))))
+		return -EMSGSIZE;
+
+	if (pmactr_link_is_degraded(link) &&
+	    (nla_put_flag(skb, PMACTR_A_LINK_DEGRADED) ||
+	     pmactr_put_rates(skb, PMACTR_A_LINK_BEST_LANES, PMACTR_A_LINK_BEST_SPEED,
+			      pmactr_link_best(link))))
 		return -EMSGSIZE;
 
 	nla_nest_end(skb, nest);
 	return 0;
 }
 
-static int pmactr_put_snapshot(struct sk_buff *skb, const struct pmactr_snapshot *snapshot,
-			       u32 data_octets)
+static int pmactr_put_counter(struct sk_buff *skb, const struct pmactr_row *row, unsigned int id,
+			      bool saturated)
 {
+	const struct pmactr_tally *tally = &row->snapshot.tally;
+	struct nlattr *nest = nla_nest_start(skb, PMACTR_A_COUNTER);
+	ktime_t rose_at = row->history.rose_at[id];
+	u64 initial = row->history.initial[id];
+
+	if (!nest ||
+	    nla_put_string(skb, PMACTR_A_COUNTER_NAME, pmactr_counters[id].name) ||
+	    nla_put_u64_64bit(skb, PMACTR_A_COUNTER_TOTAL, tally->count[id].total,
+			      PMACTR_A_COUNTER_PAD) ||
+	    nla_put_u32(skb, PMACTR_A_COUNTER_WIDTH, pmactr_tally_field(tally, id)->width) ||
+	    (tally->lower_bound & BIT(id) && nla_put_flag(skb, PMACTR_A_COUNTER_LOWER_BOUND)) ||
+	    (saturated && nla_put_flag(skb, PMACTR_A_COUNTER_SATURATED)) ||
+	    (initial &&
+	     nla_put_u64_64bit(skb, PMACTR_A_COUNTER_INITIAL, initial, PMACTR_A_COUNTER_PAD)) ||
+	    (rose_at &&
+	     nla_put_u64_64bit(skb, PMACTR_A_COUNTER_RISE_AGE_MS,
+			       ktime_ms_delta(ktime_get(), rose_at), PMACTR_A_COUNTER_PAD)))
+		return -EMSGSIZE;
+
+	nla_nest_end(skb, nest);
+	return 0;
+}
+
+static int pmactr_put_facts(struct sk_buff *skb, const struct pmactr_row *row, u32 data_octets)
+{
+	const struct pmactr_snapshot *snapshot = &row->snapshot;
+	unsigned long saturated = pmactr_tally_saturated(&snapshot->tally);
 	unsigned long present = pmactr_tally_present(&snapshot->tally);
+	u64 start_time_ms = row->history.start_time_ms;
 	unsigned int id;
 
 	if (nla_put_u32(skb, PMACTR_A_STATE, snapshot->state) ||
 	    nla_put_u64_64bit(skb, PMACTR_A_AGE_MS, snapshot->age_ms, PMACTR_A_PAD) ||
 	    nla_put_u32(skb, PMACTR_A_DATA_OCTETS, data_octets) ||
-	    (snapshot->direct && nla_put_flag(skb, PMACTR_A_DIRECT)))
+	    (snapshot->direct && nla_put_flag(skb, PMACTR_A_DIRECT)) ||
+	    (start_time_ms &&
+	     nla_put_u64_64bit(skb, PMACTR_A_START_TIME_MS, start_time_ms, PMACTR_A_PAD)) ||
+	    pmactr_put_link(skb, &snapshot->tally.link))
 		return -EMSGSIZE;
 
 	for_each_set_bit(id, &present, PMACTR_COUNTERS)
-		if (pmactr_put_counter(skb, &snapshot->tally, id))
+		if (pmactr_put_counter(skb, row, id, saturated & BIT(id)))
 			return -EMSGSIZE;
 	return 0;
 }
 
-int pmactr_put_local(struct sk_buff *skb, struct pmactr_port *port,
-		     const struct pmactr_snapshot *snapshot)
+int pmactr_put_local(struct sk_buff *skb, struct pmactr_port *port, const struct pmactr_row *row)
 {
 	struct ib_device *ibdev = port->dev->ibdev;
 
 	if (rdma_cap_opa_mad(ibdev, port->num))
-		return pmactr_put_snapshot(skb, snapshot, PMACTR_FLIT_OCTETS);
+		return pmactr_put_facts(skb, row, PMACTR_FLIT_OCTETS);
 
 	if (rdma_protocol_ib(ibdev, port->num) && nla_put_flag(skb, PMACTR_A_INFINIBAND))
 		return -EMSGSIZE;
-	return pmactr_put_snapshot(skb, snapshot, PMACTR_WORD_OCTETS);
+	return pmactr_put_facts(skb, row, PMACTR_WORD_OCTETS);
 }
 
-int pmactr_put_row(struct sk_buff *skb, const struct pmactr_row *row)
+int pmactr_put_node(struct sk_buff *skb, const struct pmactr_identity *node, bool peer,
+		    u8 remote_port)
 {
-	const struct pmactr_identity *node = &row->node;
-
 	if (nla_put_u32(skb, PMACTR_A_LID, node->lid) ||
-	    (row->peer && nla_put_flag(skb, PMACTR_A_PEER)) ||
-	    (row->remote_port != PMACTR_NO_PORT &&
-	     nla_put_u32(skb, PMACTR_A_REMOTE_PORT, row->remote_port)))
+	    (peer && nla_put_flag(skb, PMACTR_A_PEER)) ||
+	    (remote_port != PMACTR_NO_PORT && nla_put_u32(skb, PMACTR_A_REMOTE_PORT, remote_port)))
 		return -EMSGSIZE;
 
 	if (node->guid &&
@@ -73,8 +122,13 @@ int pmactr_put_row(struct sk_buff *skb, const struct pmactr_row *row)
 	     nla_put(skb, PMACTR_A_DESCRIPTION,
 		     strnlen(node->description, sizeof(node->description)), node->description)))
 		return -EMSGSIZE;
+	return 0;
+}
 
-	return pmactr_put_snapshot(skb, &row->snapshot, PMACTR_WORD_OCTETS);
+int pmactr_put_row(struct sk_buff *skb, const struct pmactr_row *row)
+{
+	return pmactr_put_node(skb, &row->node, row->peer, row->remote_port) ?:
+	       pmactr_put_facts(skb, row, PMACTR_WORD_OCTETS);
 }
 
 static int pmactr_put_port_set(struct sk_buff *skb, int type, const unsigned long *ports)

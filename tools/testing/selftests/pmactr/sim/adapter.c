@@ -81,13 +81,13 @@ static int sim_query_port(struct ib_device *ibdev, compat_port_num num, struct i
 	attr->state = up ? IB_PORT_ACTIVE : IB_PORT_DOWN;
 	attr->phys_state = up ? IB_PORT_PHYS_STATE_LINK_UP : IB_PORT_PHYS_STATE_POLLING;
 	attr->lid = port->knobs.lid;
+	attr->active_width = port->knobs.width;
+	attr->active_speed = port->knobs.speed;
 	attr->sm_lid = port->knobs.sm_lid;
 	spin_unlock_irq(&sim_lock);
 
 	attr->max_mtu = IB_MTU_4096;
 	attr->active_mtu = IB_MTU_4096;
-	attr->active_width = IB_WIDTH_4X;
-	attr->active_speed = IB_SPEED_EDR;
 	attr->gid_tbl_len = 2;
 	attr->pkey_tbl_len = 2;
 	return 0;

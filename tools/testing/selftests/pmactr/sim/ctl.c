@@ -42,13 +42,15 @@ static const struct sim_field sim_knob_fields[] = {
 	KNOB(pkey_index), KNOB(wrap), KNOB(qp1), KNOB(smp), KNOB(fault), KNOB(fault_attr),
 	KNOB(fault_skip), KNOB(fault_count), KNOB(set_mode), KNOB(redirect_lid),
 	KNOB(redirect_qp), KNOB(redirect_qkey), KNOB(redirect_sl), KNOB(drop_sls), KNOB(sm_lid),
-	KNOB(dead_below), KNOB(false_sum), KNOB(unaffiliated),
+	KNOB(dead_below), KNOB(false_sum), KNOB(unaffiliated), KNOB(width), KNOB(speed),
+	KNOB(widths), KNOB(speeds),
 };
 
 static const struct sim_field sim_call_fields[] = {
 	CALLS(calls), CALLS(direct_calls), CALLS(narrow_gets), CALLS(wide_gets), CALLS(sets),
 	CALLS(set_bits), CALLS(faults), CALLS(smps), CALLS(port_queries), CALLS(raw_calls),
 	CALLS(most_received), CALLS(most_sent), CALLS(most_smps_sent), CALLS(sent),
+	CALLS(port_infos),
 };
 
 static const char * const sim_faults[] = {
@@ -228,7 +230,7 @@ static struct sim_node *sim_new_node(const char *name, const struct sim_kind *ki
 		node->ports[i].num = i;
 		node->ports[i].knobs = (struct sim_knobs) {
 			.mask = kind->mask, .mask2 = kind->mask2, .link = 1, .qp1 = 1, .smp = 1,
-			.pkey = IB_DEFAULT_PKEY_FULL, .redirect_qkey = IB_QP1_QKEY,
+			.pkey = IB_DEFAULT_PKEY_FULL, .redirect_qkey = IB_QP1_QKEY, SIM_4X_EDR,
 			/* Tests choose their own LIDs from 100 up. */
 			.lid = i && !kind->is_switch ? 1 + lids++ % 99 : 0,
 		};

@@ -8,6 +8,8 @@
 #include "compat/compat.h"
 
 #define SIM_COUNTERS	22
+/* A new port runs at 4X EDR, and enables nothing better. */
+#define SIM_4X_EDR	.width = 0x02, .speed = 0x20, .widths = 0x13, .speeds = 0x37
 #define SIM_LIDS	0xc000
 
 /* What happens to a Get. */
@@ -75,6 +77,10 @@ struct sim_knobs {
 	u32 latency_us;
 	u32 lid;
 	u32 link;
+	u32 width;		/* PortInfo's bit for the active width */
+	u32 speed;		/* ib_core's bit for the active speed */
+	u32 widths;		/* the enabled ones */
+	u32 speeds;
 	u32 unaffiliated;	/* 1: down, and port 1 answers; 2: from the next query on */
 	u32 pkey;
 	u32 pkey_index;		/* where the table has it; QP1 drops any other */
@@ -106,6 +112,7 @@ struct sim_calls {
 	u64 set_bits;
 	u64 faults;
 	u64 smps;
+	u64 port_infos;
 	u64 port_queries;
 	u64 raw_calls;
 	u64 most_received;	/* at one time */

@@ -19,8 +19,28 @@ static void sim_node_info(struct sim_port *port, struct ib_node_info *info)
 	info->local_port_num = port->num;
 }
 
-static u16 sim_port_info(struct sim_port *port, u32 num, struct ib_port_info *info)
+/* Every port supports all widths and speeds. A switch may hide the extended ones. */
+static void sim_put_link(const struct sim_knobs *knobs, u8 *data, bool extended)
 {
+	u8 enabled = knobs->speeds >> 4 & 0x0f;
+
+	data[29] = knobs->widths;
+	data[30] = 0x1f;
+	data[31] = knobs->width;
+	data[32] = 0x70 | (knobs->link ? IB_PORT_ACTIVE : IB_PORT_DOWN);
+	data[33] = knobs->link ? 0x50 : 0x20;
+	data[35] = min(knobs->speed, 4U) << 4 | (knobs->speeds & 0x07);
+	if (!extended)
+		return;
+
+	data[56] = (knobs->speed >> 8) << 5 | 0x08 | knobs->speeds >> 8;
+	data[62] = (min(knobs->speed, 0x80U) & 0xf0) | 0x0f;
+	data[63] = enabled ?: 30;
+}
+
+static u16 sim_port_info(struct sim_port *port, u32 modifier, struct ib_port_info *info)
+{
+	u32 num = modifier & ~BIT(31);
 	struct sim_node *node = port->node;
 	struct sim_port *asked;
 
@@ -28,11 +48,15 @@ static u16 sim_port_info(struct sim_port *port, u32 num, struct ib_port_info *in
 		return IB_MGMT_MAD_STATUS_INVALID_ATTRIB_VALUE;
 	asked = num || node->kind->is_switch ? &node->ports[num] : port;
 
-	/* Of a switch's ports, only port 0 has a LID. */
-	if (!node->kind->is_switch || !num)
+	/* Of a switch's ports, only port 0 has a LID and capabilities. */
+	if (!node->kind->is_switch || !num) {
 		info->lid = cpu_to_be16(asked->knobs.lid);
+		put_unaligned_be16(0xc000, (u8 *)info + 22);
+		put_unaligned_be16(0x1c30, (u8 *)info + 60);
+	}
+	asked->calls.port_infos++;
 	info->local_port_num = port->num;
-	info->linkspeed_portstate = asked->knobs.link ? IB_PORT_ACTIVE : IB_PORT_DOWN;
+	sim_put_link(&asked->knobs, (u8 *)info, !node->kind->is_switch || modifier & BIT(31));
 	return 0;
 }
 

@@ -251,12 +251,19 @@ static void check_counter(const struct sim_port *port, const struct pmactr_total
 
 static void check(void)
 {
+	unsigned long errors = pmactr_of_kind(&pmactr_standard_group, PMACTR_KIND_ERROR);
 	unsigned long planned = pmactr_planned(&model.plan);
 	unsigned int i, num, id;
 
 	for (i = 0; i < RIG_NODES; i++) {
 		for (num = 1; num <= rig.nodes[i]->nr_ports; num++) {
 			const struct pmactr_totals *totals = &rig.totals[i][num];
+			u64 gained = 0;
+
+			for_each_set_bit(id, &errors, PMACTR_COUNTERS)
+				gained += totals->tally.count[id].total -
+					  totals->history.initial[id];
+			EQ(rig.rises[i][num], gained);
 
 			for_each_set_bit(id, &planned, PMACTR_COUNTERS)
 				check_counter(&rig.nodes[i]->ports[num], totals, id);

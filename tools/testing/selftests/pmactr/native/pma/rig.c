@@ -43,7 +43,19 @@ static bool may_clear(struct pmactr_sweep *sweep, u8 num)
 	return rig.may_clear;
 }
 
-static const struct pmactr_sweep_ops ops = { bind, next, may_clear };
+static void report(struct pmactr_sweep *sweep, u8 num, const struct pmactr_news *news)
+{
+	unsigned int id;
+
+	for_each_set_bit(id, &news->errors, PMACTR_COUNTERS)
+		rig.rises[rig.bound][num] += totals(num)->held->count[id].total - total(num, id);
+	rig.news.errors |= news->errors;
+	rig.news.cleared |= news->cleared;
+	rig.news.saturated |= news->saturated;
+	rig.link_changes += news->link;
+}
+
+static const struct pmactr_sweep_ops ops = { bind, next, may_clear, report };
 
 static struct sim_node *new_node(int i, const struct sim_kind *kind, u8 nr_ports, u64 caps)
 {
@@ -58,6 +70,7 @@ static struct sim_node *new_node(int i, const struct sim_kind *kind, u8 nr_ports
 		node->ports[num].num = num;
 		node->ports[num].knobs = (struct sim_knobs) {
 			.mask = (u16)caps, .mask2 = caps >> 32, .lid = RIG_LID, .link = 1, .smp = 1,
+			SIM_4X_EDR,
 		};
 	}
 	return node;
@@ -88,6 +101,7 @@ static void start(const struct sim_kind *kind, u8 nr_ports, u64 caps)
 	rig.sweep.interval_ms = 1000;
 	rig.sweep.may_clear = true;
 	rig.sweep.finder.node.lid = RIG_LID;
+	rig.sweep.finder.exit_port = 1;
 }
 
 /* Start again, with port 1 of an adapter. */
@@ -104,6 +118,14 @@ void rig_switches(u8 nr_ports, u64 caps)
 	rig.bound = -1;
 }
 
+/* Start again, with a watch of the switch at the end of a cable. */
+void rig_peer(u64 caps)
+{
+	rig_switches(1, caps);
+	rig.sweep.finder.way = PMACTR_BY_CABLE;
+	rig.nodes[1]->kind = &adapter_kind;
+}
+
 static bool answer(struct sim_packet *packet)
 {
 	struct sim_node *node = rig.at_lid;
@@ -114,6 +136,10 @@ static bool answer(struct sim_packet *packet)
 		return home && sim_pma(home, packet, false) ==
 			       (IB_MAD_RESULT_SUCCESS | IB_MAD_RESULT_REPLY);
 	}
+
+	/* For a peer, the second node stands for the local adapter. */
+	if (pmactr_is_directed(&rig.sweep.query) && !rig.sweep.query.exit_port)
+		home = &rig.nodes[1]->ports[1];
 
 	rig.smps++;
 	if (rig.lose_smps) {

@@ -30,6 +30,9 @@ struct rig {
 	bool event;				/* a port event waits for the sweep's end */
 	unsigned int lose_smps;
 	unsigned int fail_allocations;
+	u64 rises[RIG_NODES + 1][RIG_PORTS + 1];	/* reported, of all error counters */
+	struct pmactr_news news;		/* all that was reported, of any port */
+	unsigned int link_changes;
 	u64 smps;
 	u64 queries;				/* to a PMA */
 };
@@ -38,6 +41,7 @@ extern struct rig rig;
 
 void rig_local(u64 caps);
 void rig_switches(u8 nr_ports, u64 caps);
+void rig_peer(u64 caps);
 void rig_step(void);
 void rig_cancel(void);
 void rig_run_ms(unsigned int ms);

@@ -44,6 +44,7 @@
 #define div64_u64		div_u64
 #define lower_16_bits(n)	((u16)(n))
 #define upper_16_bits(n)	((u16)((n) >> 16))
+#define fls(n)			((n) ? 32U - __builtin_clz(n) : 0)
 #define swap(a, b)		swap_at(&(a), &(b), sizeof(a))
 
 #define cpu_to_be16	htobe16

@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The event log.
+ *
+ * When it is full, the oldest entry goes of a port that has about the most. So
+ * a storm costs no quiet port its history. Entries are numbered, and a gap in
+ * the numbers tells a reader how many it has missed.
+ */
+#include <linux/log2.h>
+#include <linux/slab.h>
+
+#include "ports/log.h"
+
+#define LOG_ORDER	13
+#define LOG_ENTRIES	BIT(LOG_ORDER)
+
+/* Rises of one counter share an entry for this long. */
+#define SHARE_MS	(60 * MSEC_PER_SEC)
+
+struct pmactr_share {
+	struct pmactr_share **owner;	/* or NULL */
+	struct list_head entries;	/* oldest first, and never none */
+	unsigned int count;
+	struct list_head by_size;
+};
+
+struct pmactr_entry {
+	struct pmactr_event event;
+	struct list_head in_log;
+	struct list_head in_share;
+};
+
+static DEFINE_MUTEX(pmactr_log_lock);
+static LIST_HEAD(pmactr_log);
+static unsigned int pmactr_log_count;
+static u64 pmactr_last_id;
+static pmactr_listener *pmactr_log_listener;
+
+/* The shares, by the power of two of their size. The first on a list has been there longest. */
+static struct list_head pmactr_sizes[LOG_ORDER + 1];
+
+static void pmactr_resize(struct pmactr_share *share, unsigned int count)
+{
+	struct list_head *list = &pmactr_sizes[ilog2(count)];
+
+	if (!share->count || ilog2(share->count) != ilog2(count))
+		list_move_tail(&share->by_size, list);
+	share->count = count;
+}
+
+static void pmactr_drop_oldest(struct pmactr_share *share)
+{
+	struct pmactr_entry *entry = list_first_entry(&share->entries, typeof(*entry), in_share);
+
+	list_del(&entry->in_log);
+	list_del(&entry->in_share);
+	kfree(entry);
+	pmactr_log_count--;
+
+	if (share->count > 1) {
+		pmactr_resize(share, share->count - 1);
+		return;
+	}
+
+	if (share->owner)
+		*share->owner = NULL;
+	list_del(&share->by_size);
+	kfree(share);
+}
+
+/* Of shares that are about as large, @own goes first. */
+static struct pmactr_share *pmactr_largest_share(struct pmactr_share *own)
+{
+	unsigned int order = LOG_ORDER;
+
+	while (list_empty(&pmactr_sizes[order]))
+		order--;
+	if (own && ilog2(own->count) == order)
+		return own;
+	return list_first_entry(&pmactr_sizes[order], struct pmactr_share, by_size);
+}
+
+static struct pmactr_entry *pmactr_open_rise(struct pmactr_share *share,
+					     const struct pmactr_event *event, ktime_t now)
+{
+	struct pmactr_entry *entry;
+
+	if (!share || event->type != PMACTR_EVENT_RISE)
+		return NULL;
+
+	list_for_each_entry_reverse(entry, &share->entries, in_share) {
+		if (ktime_ms_delta(now, entry->event.made_at) >= SHARE_MS)
+			break;
+		if (entry->event.type == event->type && entry->event.counter == event->counter)
+			return entry;
+	}
+	return NULL;
+}
+
+static struct pmactr_share *pmactr_own_share(struct pmactr_share **owner)
+{
+	struct pmactr_share *share = *owner;
+
+	if (share)
+		return share;
+
+	share = kzalloc_obj(*share, GFP_KERNEL);
+	if (share) {
+		share->owner = owner;
+		INIT_LIST_HEAD(&share->entries);
+		INIT_LIST_HEAD(&share->by_size);
+		*owner = share;
+	}
+	return share;
+}
+
+/* If memory is short, the entry is only a gap in the numbers. */
+static struct pmactr_entry *pmactr_new_entry(struct pmactr_share **owner,
+					     const struct pmactr_event *event, ktime_t now)
+{
+	struct pmactr_entry *entry = kzalloc_obj(*entry, GFP_KERNEL);
+	struct pmactr_share *share;
+
+	pmactr_last_id++;
+	if (pmactr_log_count == LOG_ENTRIES)
+		pmactr_drop_oldest(pmactr_largest_share(*owner));
+
+	share = entry ? pmactr_own_share(owner) : NULL;
+	if (!share) {
+		kfree(entry);
+		return NULL;
+	}
+
+	entry->event = *event;
+	entry->event.id = pmactr_last_id;
+	entry->event.time_ms = ktime_to_ms(ktime_mono_to_real(now));
+	entry->event.made_at = now;
+	list_add_tail(&entry->in_log, &pmactr_log);
+	list_add_tail(&entry->in_share, &share->entries);
+	pmactr_log_count++;
+	pmactr_resize(share, share->count + 1);
+	return entry;
+}
+
+/**
+ * pmactr_log_add() - log an event, and tell the listener
+ * @share: that of its port
+ * @dev: its local device, which has not been removed
+ * @event: filled in up to its ID
+ */
+void pmactr_log_add(struct pmactr_share **share, struct pmactr_dev *dev,
+		    const struct pmactr_event *event)
+{
+	struct pmactr_entry *entry;
+	ktime_t now;
+
+	mutex_lock(&pmactr_log_lock);
+	now = ktime_get();
+	entry = pmactr_open_rise(*share, event, now);
+	if (entry)
+		entry->event.count += event->count;
+	else
+		entry = pmactr_new_entry(share, event, now);
+
+	if (entry)
+		entry->event.grown_at = now;
+	if (entry && pmactr_log_listener)
+		pmactr_log_listener(dev, &entry->event);
+	mutex_unlock(&pmactr_log_lock);
+}
+
+/* The owner of a share is about to be freed. Its entries stay. */
+void pmactr_log_disown(struct pmactr_share **share)
+{
+	mutex_lock(&pmactr_log_lock);
+	if (*share)
+		(*share)->owner = NULL;
+	mutex_unlock(&pmactr_log_lock);
+}
+
+/* Set the one listener, or with NULL wait until it has returned. */
+void pmactr_log_listen(pmactr_listener *listener)
+{
+	mutex_lock(&pmactr_log_lock);
+	pmactr_log_listener = listener;
+	mutex_unlock(&pmactr_log_lock);
+}
+
+/**
+ * pmactr_log_walk() - pass on entries in order, each with the gap before it
+ * @after: the ID to start after, at first 0; set to the last that @fn took
+ * @fn: returns 0 to go on
+ * @data: for @fn
+ *
+ * Return: what @fn last returned.
+ */
+int pmactr_log_walk(u64 *after, pmactr_log_fn *fn, void *data)
+{
+	struct pmactr_entry *entry;
+	int ret = 0;
+
+	mutex_lock(&pmactr_log_lock);
+	list_for_each_entry(entry, &pmactr_log, in_log) {
+		if (entry->event.id <= *after)
+			continue;
+
+		ret = fn(&entry->event, entry->event.id - *after - 1, data);
+		if (ret)
+			break;
+		*after = entry->event.id;
+	}
+	mutex_unlock(&pmactr_log_lock);
+	return ret;
+}
+
+void __init pmactr_log_module_init(void)
+{
+	unsigned int order;
+
+	for (order = 0; order <= LOG_ORDER; order++)
+		INIT_LIST_HEAD(&pmactr_sizes[order]);
+}
+
+void pmactr_log_module_exit(void)
+{
+	while (pmactr_log_count)
+		pmactr_drop_oldest(pmactr_largest_share(NULL));
+}

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The event log, as a dump and as a multicast group. A namespace sees only its own devices'. */
+#include <net/sock.h>
+
+#include "publish/netlink/event.h"
+#include "publish/netlink/message.h"
+
+/* Room for one event. */
+#define EVENT_SIZE	512
+
+/* Lives in the arguments of a netlink_callback. */
+struct pmactr_event_position {
+	u64 after;
+	u64 lost;	/* and not reported yet, as they came before entries that were skipped */
+};
+
+struct pmactr_event_part {
+	struct sk_buff *skb;
+	struct netlink_callback *cb;
+	const struct genl_family *family;
+	struct pmactr_event_position at;
+};
+
+static int pmactr_put_u64(struct sk_buff *skb, int type, u64 value)
+{
+	return nla_put_u64_64bit(skb, type, value, PMACTR_A_EVENT_PAD);
+}
+
+static int pmactr_put_details(struct sk_buff *skb, const struct pmactr_event *event, u64 lost)
+{
+	struct nlattr *nest = nla_nest_start(skb, PMACTR_A_EVENT);
+
+	if (!nest || pmactr_put_u64(skb, PMACTR_A_EVENT_ID, event->id) ||
+	    nla_put_u32(skb, PMACTR_A_EVENT_TYPE, event->type) ||
+	    pmactr_put_u64(skb, PMACTR_A_EVENT_TIME_MS, event->time_ms) ||
+	    pmactr_put_u64(skb, PMACTR_A_EVENT_AGE_MS,
+			   ktime_ms_delta(ktime_get(), event->grown_at)) ||
+	    (lost && pmactr_put_u64(skb, PMACTR_A_EVENT_LOST, lost)) ||
+	    (event->counter && nla_put_string(skb, PMACTR_A_EVENT_COUNTER, event->counter->name)))
+		return -EMSGSIZE;
+
+	if (event->type == PMACTR_EVENT_RISE &&
+	    pmactr_put_u64(skb, PMACTR_A_EVENT_COUNT, event->count))
+		return -EMSGSIZE;
+	if (event->type == PMACTR_EVENT_NODE &&
+	    (pmactr_put_u64(skb, PMACTR_A_EVENT_OLD_GUID, event->old_guid) ||
+	     nla_put_u32(skb, PMACTR_A_EVENT_OLD_LID, event->old_lid)))
+		return -EMSGSIZE;
+
+	nla_nest_end(skb, nest);
+	return event->type == PMACTR_EVENT_LINK ? pmactr_put_link(skb, &event->link) : 0;
+}
+
+/* Fill the message that @header begins. @dev is NULL if it has gone. */
+static int pmactr_put_event(struct sk_buff *skb, void *header, struct pmactr_dev *dev,
+			    const struct pmactr_event *event, u64 lost)
+{
+	const struct pmactr_subject *subject = &event->subject;
+	char name[IB_DEVICE_NAME_MAX];
+
+	if (!header ||
+	    nla_put_string(skb, PMACTR_A_DEVICE,
+			   dev ? pmactr_dev_name(dev, name) : subject->device) ||
+	    nla_put_u32(skb, PMACTR_A_PORT, subject->port) ||
+	    (subject->remote &&
+	     pmactr_put_node(skb, &subject->node, subject->peer, subject->remote_port)) ||
+	    pmactr_put_details(skb, event, lost)) {
+		genlmsg_cancel(skb, header);
+		return -EMSGSIZE;
+	}
+
+	genlmsg_end(skb, header);
+	return 0;
+}
+
+/* A reload of its driver gives a device another index. */
+static struct pmactr_dev *pmactr_device_of(const struct pmactr_subject *subject)
+{
+	struct pmactr_dev *dev = xa_load(&pmactr_devices, subject->index);
+	unsigned long index;
+
+	if (dev || !subject->adapter[0])
+		return dev;
+
+	xa_for_each(&pmactr_devices, index, dev)
+		if (!strcmp(dev->id, subject->adapter))
+			break;
+	return dev;
+}
+
+static int pmactr_dump_event(const struct pmactr_event *event, u64 lost, void *data)
+{
+	struct pmactr_dev *dev = pmactr_device_of(&event->subject);
+	struct pmactr_event_part *part = data;
+	struct netlink_callback *cb = part->cb;
+	struct net *net = sock_net(cb->skb->sk);
+	void *header;
+	int err;
+
+	if (dev ? !rdma_dev_access_netns(dev->ibdev, net) : !net_eq(net, &init_net)) {
+		part->at.lost += lost;
+		return 0;
+	}
+
+	header = genlmsg_put(part->skb, NETLINK_CB(cb->skb).portid, cb->nlh->nlmsg_seq,
+			     part->family, NLM_F_MULTI, PMACTR_CMD_EVENT_GET);
+	err = pmactr_put_event(part->skb, header, dev, event, part->at.lost + lost);
+	if (!err)
+		part->at.lost = 0;
+	return err;
+}
+
+int pmactr_event_dump(struct sk_buff *skb, struct netlink_callback *cb,
+		      const struct genl_family *family)
+{
+	struct pmactr_event_part part = { skb, cb, family };
+	int err;
+
+	BUILD_BUG_ON(sizeof(part.at) > sizeof(cb->args));
+	memcpy(&part.at, cb->args, sizeof(part.at));
+
+	down_read(&pmactr_devices_lock);
+	err = pmactr_log_walk(&part.at.after, pmactr_dump_event, &part);
+	up_read(&pmactr_devices_lock);
+
+	memcpy(cb->args, &part.at, sizeof(part.at));
+	return err && skb->len ? skb->len : err;
+}
+
+/* If memory is short, make the listeners look at the log, as after an overrun. */
+static void pmactr_send_to(const struct genl_family *family, struct net *net,
+			   struct pmactr_dev *dev, const struct pmactr_event *event)
+{
+	struct sk_buff *skb = genlmsg_new(EVENT_SIZE, GFP_ATOMIC | __GFP_NOWARN);
+	void *header = skb ? genlmsg_put(skb, 0, 0, family, 0, PMACTR_CMD_EVENT_NTF) : NULL;
+
+	if (header && !pmactr_put_event(skb, header, dev, event, 0)) {
+		genlmsg_multicast_netns(family, net, skb, 0, 0, GFP_ATOMIC);
+	} else {
+		nlmsg_free(skb);
+		genl_set_err(family, net, 0, 0, ENOBUFS);
+	}
+}
+
+void pmactr_event_send(const struct genl_family *family, struct pmactr_dev *dev,
+		       const struct pmactr_event *event)
+{
+	struct net *net;
+
+	rcu_read_lock();
+	for_each_net_rcu(net)
+		if (genl_has_listeners(family, net, 0) && rdma_dev_access_netns(dev->ibdev, net))
+			pmactr_send_to(family, net, dev, event);
+	rcu_read_unlock();
+}
