@@ -4,7 +4,7 @@
 
 %global debug_package %{nil}
 %global _build_id_links none
-%global units pmactr-watch.service pmactr-metrics.timer
+%global units pmactr-watch.service pmactr-log.service pmactr-metrics.timer
 
 Name:		pmactr
 Version:	0.1.0

@@ -22,7 +22,7 @@ _pmactr()
 	done
 
 	case "${said[*]}" in
-	'') choices='show top metrics watch' ;;
+	'') choices='show top log metrics watch' ;;
 	watch) choices='add del list flush load' ;;
 	'watch load')
 		compopt -o filenames 2>/dev/null
@@ -30,6 +30,7 @@ _pmactr()
 		return
 		;;
 	show) choices="sum $(_pmactr_ports)" ;;
+	log) choices="since follow $(_pmactr_ports)" ;;
 	top) choices="interval count $(_pmactr_ports)" ;;
 	'watch add' | 'watch del') choices="all $(_pmactr_ports)" ;;
 	metrics | 'watch list' | 'watch flush') choices=$(_pmactr_ports) ;;

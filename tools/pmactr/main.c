@@ -8,6 +8,7 @@
 
 #include "base/common.h"
 #include "base/text.h"
+#include "commands/log.h"
 #include "commands/metrics.h"
 #include "commands/show.h"
 #include "commands/top.h"
@@ -21,6 +22,8 @@ static const char usage[] =
 	"  show [DEV[/PORT]] [sum]     totals; sum adds up the ports of each node\n"
 	"  top [DEV[/PORT]] [interval SECONDS] [count N]\n"
 	"                              live rates, ports with new errors first\n"
+	"  log [DEV[/PORT]] [since 10m] [follow]\n"
+	"                              what happened, and when\n"
 	"  metrics [DEV[/PORT]]        totals in Prometheus text format\n"
 	"  watch add DEV[/PORT]|all peer [OPTION...]\n"
 	"                              also count the far end of each cable\n"
@@ -45,6 +48,7 @@ static const struct {
 } commands[] = {
 	{ "show", cmd_show },
 	{ "top", cmd_top },
+	{ "log", cmd_log },
 	{ "metrics", cmd_metrics },
 	{ "watch", cmd_watch },
 };

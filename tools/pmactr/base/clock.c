@@ -1,14 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Time, for measuring intervals. */
+/* The time. */
 #include <time.h>
 
 #include "clock.h"
 
-/* In seconds. */
+/* In seconds, for measuring intervals. */
 double now(void)
 {
 	struct timespec time;
 
 	clock_gettime(CLOCK_MONOTONIC, &time);
 	return time.tv_sec + time.tv_nsec / 1e9;
+}
+
+unsigned long long wall_ms(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_REALTIME, &time);
+	return time.tv_sec * 1000ULL + time.tv_nsec / 1000000;
 }

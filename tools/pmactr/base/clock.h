@@ -3,5 +3,6 @@
 #define PMACTR_BASE_CLOCK_H
 
 double now(void);
+unsigned long long wall_ms(void);
 
 #endif

@@ -5,10 +5,10 @@
 #include "common.h"
 #include "format.h"
 
-/* The result lasts for the next seven calls. */
+/* The result lasts for the next 31 calls. */
 const char *format_line(const char *fmt, ...)
 {
-	static char lines[8][LINE_SIZE];
+	static char lines[32][LINE_SIZE];
 	static unsigned int next;
 	char *line = lines[next++ % ARRAY_SIZE(lines)];
 	va_list args;

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <err.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/format.h"
 #include "base/text.h"
@@ -98,22 +99,107 @@ static void put_up(const char *metric, const struct port *port)
 	printf("} %d\n", !is_stale(port));
 }
 
+static void put_seconds(__u64 ms)
+{
+	printf("} %llu.%03llu\n", ms / 1000, ms % 1000);
+}
+
 static void put_age(const char *metric, const struct port *port)
 {
 	start_sample(metric, port);
-	printf("} %llu.%03llu\n", port->age_ms / 1000, port->age_ms % 1000);
+	put_seconds(port->age_ms);
+}
+
+static void start_counter_sample(const char *metric, const struct port *port, unsigned int i)
+{
+	start_sample(metric, port);
+	printf(",counter=\"%s\"", counters[i].name);
 }
 
 static void put_lower_bounds(const char *metric, const struct port *port)
 {
 	unsigned int i;
 
-	for (i = 0; i < nr_counters; i++) {
-		if (!has_counter(port->present, i))
-			continue;
+	for_each_counter(i, port->present) {
+		start_counter_sample(metric, port, i);
+		printf("} %d\n", has_counter(port->lower_bound, i));
+	}
+}
+
+static void put_start_time(const char *metric, const struct port *port)
+{
+	if (port->start_time_ms) {
 		start_sample(metric, port);
-		printf(",counter=\"%s\"} %d\n", counters[i].name,
-		       has_counter(port->lower_bound, i));
+		put_seconds(port->start_time_ms);
+	}
+}
+
+static void put_initial(const char *metric, const struct port *port)
+{
+	unsigned int i;
+
+	for_each_counter(i, port->present) {
+		if (port->initial[i] && counters[i].kind != PMACTR_KIND_TRAFFIC) {
+			start_counter_sample(metric, port, i);
+			printf("} %llu\n", port->initial[i]);
+		}
+	}
+}
+
+static void put_rise_ages(const char *metric, const struct port *port)
+{
+	unsigned int i;
+
+	for_each_counter(i, port->risen) {
+		start_counter_sample(metric, port, i);
+		put_seconds(port->rise_age_ms[i]);
+	}
+}
+
+static void put_saturated(const char *metric, const struct port *port)
+{
+	unsigned int i;
+
+	for_each_counter(i, port->saturated) {
+		start_counter_sample(metric, port, i);
+		puts("} 1");
+	}
+}
+
+static void put_link_up(const char *metric, const struct port *port)
+{
+	if (port->link.state[0]) {
+		start_sample(metric, port);
+		printf("} %d\n", !strcmp(port->link.state, "active"));
+	}
+}
+
+static void put_link_info(const char *metric, const struct port *port)
+{
+	const struct link *link = &port->link;
+
+	if (link->state[0]) {
+		start_sample(metric, port);
+		printf(",state=\"%s\",phys_state=\"%s\"", link->state, link->phys_state);
+		if (link->lanes)
+			printf(",lanes=\"%u\",speed=\"%s\"", link->lanes, link->speed);
+		puts("} 1");
+	}
+}
+
+static void put_link_rate(const char *metric, const struct port *port)
+{
+	if (port->link.lanes) {
+		start_sample(metric, port);
+		printf("} %llu\n", port->link.mbps * 125000ULL);
+	}
+}
+
+static void put_degraded(const char *metric, const struct port *port)
+{
+	if (port->link.state[0]) {
+		start_sample(metric, port);
+		printf("} %d\n", port->link.degraded);
 	}
 }
 
@@ -126,6 +212,14 @@ static const struct {
 	{ "pmactr_port_up", "1 if the last reading of the port was good.", put_up },
 	{ "pmactr_port_age_seconds", "Time since the last good reading.", put_age },
 	{ "pmactr_lower_bound", "1 if this total may have missed events.", put_lower_bounds },
+	{ "pmactr_port_start_time_seconds", "When the port was first read.", put_start_time },
+	{ "pmactr_initial", "What this total began at, unless 0.", put_initial },
+	{ "pmactr_rise_age_seconds", "Time since this total last rose.", put_rise_ages },
+	{ "pmactr_saturated", "1 while this counter stands at its ceiling.", put_saturated },
+	{ "pmactr_link_up", "1 if the link is active.", put_link_up },
+	{ "pmactr_link_info", "The state, width and speed of the link; always 1.", put_link_info },
+	{ "pmactr_link_rate_bytes_per_second", "The rate of the link.", put_link_rate },
+	{ "pmactr_link_degraded", "1 if the link runs below its best.", put_degraded },
 };
 
 int cmd_metrics(int argc, char **argv, bool json)

@@ -10,37 +10,29 @@
 #include "kernel/ports.h"
 #include "print/json.h"
 #include "print/port_name.h"
+#include "print/words.h"
 #include "records/sum.h"
 #include "select/parse.h"
 #include "show.h"
 
 static void show_json(const struct port *port)
 {
-	struct json_object *totals = json_object_new_object(), *widths = json_object_new_object();
-	struct json_object *object = port_json(port), *lower_bound = json_object_new_array();
+	struct json_object *object = port_json(port), *widths = json_object_new_object();
 	unsigned int i;
 
-	for (i = 0; i < nr_counters; i++) {
-		const char *name = counters[i].name;
-
-		if (!has_counter(port->present, i))
-			continue;
-		json_object_object_add(totals, name, u64_json(port->totals[i]));
-		json_object_object_add(widths, name, json_object_new_int(port->widths[i]));
-		if (has_counter(port->lower_bound, i))
-			json_object_array_add(lower_bound, json_object_new_string(name));
-	}
-	json_object_object_add(object, "counters", totals);
+	for_each_counter(i, port->present)
+		json_object_object_add(widths, counters[i].name,
+				       json_object_new_int(port->widths[i]));
+	json_object_object_add(object, "counters", values_json(port->present, port->totals));
 	json_object_object_add(object, "widths", widths);
-	json_object_object_add(object, "lower_bound", lower_bound);
+	json_object_object_add(object, "lower_bound", names_json(port->lower_bound));
+	json_object_object_add(object, "start_time_ms",
+			       port->start_time_ms ? u64_json(port->start_time_ms) : NULL);
+	json_object_object_add(object, "initial", values_json(port->present, port->initial));
+	json_object_object_add(object, "rise_age_ms", values_json(port->risen, port->rise_age_ms));
+	json_object_object_add(object, "saturated", names_json(port->saturated));
+	json_object_object_add(object, "link", link_json(&port->link));
 	json_list_add(object);
-}
-
-static const char *age_text(__u64 ms)
-{
-	if (ms < 10000)
-		return format("%llu ms", ms);
-	return ms < 600000 ? format("%llu s", ms / 1000) : format("%llu min", ms / 60000);
 }
 
 static void show_heading(const struct port *port)
@@ -53,10 +45,33 @@ static void show_heading(const struct port *port)
 	printf(": %s, ", state_name(port->state));
 
 	if (!port->present)
-		puts("never read");
+		fputs("never read", stdout);
 	else
-		printf("%sread %s ago\n", is_stale(port) ? "STALE, last " : "",
-		       age_text(port->age_ms));
+		printf("%sread %s ago", is_stale(port) ? "STALE, last " : "",
+		       duration_text(port->age_ms));
+	if (port->link.state[0])
+		printf("; link %s", link_text(&port->link));
+	if (port->start_time_ms)
+		printf("; counted since %s", time_text(port->start_time_ms));
+	putchar('\n');
+}
+
+static void show_counter(const struct port *port, unsigned int i)
+{
+	bool lower_bound = has_counter(port->lower_bound, i);
+
+	printf("  %-31s %23s", counters[i].name,
+	       format("%s%llu", lower_bound ? ">= " : "", port->totals[i]));
+	if (lower_bound)
+		fputs("  (lower bound)", stdout);
+	if (has_counter(port->saturated, i))
+		fputs("  SATURATED", stdout);
+	if (has_counter(port->risen, i))
+		printf("  %s new, last %s ago", count_text(port->totals[i] - port->initial[i]),
+		       duration_text(port->rise_age_ms[i]));
+	else if (port->initial[i] && counters[i].kind != PMACTR_KIND_TRAFFIC)
+		fputs("  all older", stdout);
+	putchar('\n');
 }
 
 static void show_text(const struct port *port)
@@ -64,14 +79,8 @@ static void show_text(const struct port *port)
 	unsigned int i;
 
 	show_heading(port);
-	for (i = 0; i < nr_counters; i++) {
-		bool lower_bound = has_counter(port->lower_bound, i);
-
-		if (has_counter(port->present, i))
-			printf("  %-31s %23s%s\n", counters[i].name,
-			       format("%s%llu", lower_bound ? ">= " : "", port->totals[i]),
-			       lower_bound ? "  (lower bound)" : "");
-	}
+	for_each_counter(i, port->present)
+		show_counter(port, i);
 }
 
 /* Each local port, then what is watched through it, by LID. */

@@ -12,7 +12,6 @@
 static struct mnl_socket *sock;
 static __u32 buffer[32768 / sizeof(__u32)];
 static unsigned int sequence;
-static __u16 family;
 static const char *failure;
 static int last_errno;
 
@@ -47,6 +46,18 @@ void parse_nest(const struct nlattr *nest, const struct nlattr **attrs, int max)
 {
 	memset(attrs, 0, (max + 1) * sizeof(*attrs));
 	mnl_attr_parse_nested(nest, store_attr, &(struct table){ attrs, max });
+}
+
+/* It need not be terminated, and is empty if it is absent. */
+void get_string(const struct nlattr *attr, char *string, size_t size)
+{
+	size_t length = attr ? mnl_attr_get_payload_len(attr) : 0;
+
+	if (length >= size)
+		length = size - 1;
+	if (length)
+		memcpy(string, mnl_attr_get_payload(attr), length);
+	string[length] = '\0';
 }
 
 /* An ack, or the end of a dump: both start with an errno and may say why. */
@@ -109,42 +120,65 @@ int request_errno(void)
 	return last_errno;
 }
 
-static int got_family(const struct nlmsghdr *message, void *data)
+static int got_group(const struct nlattr *group, void *data)
 {
-	const struct nlattr *attrs[CTRL_ATTR_FAMILY_ID + 1];
+	const struct nlattr *attrs[CTRL_ATTR_MCAST_GRP_ID + 1];
+	struct family *family = data;
 
-	(void)data;
-	parse_attrs(message, GENL_HDRLEN, (struct table){ attrs, CTRL_ATTR_FAMILY_ID });
-	family = mnl_attr_get_u16(attrs[CTRL_ATTR_FAMILY_ID]);
+	parse_nest(group, attrs, CTRL_ATTR_MCAST_GRP_ID);
+	if (!strcmp(mnl_attr_get_str(attrs[CTRL_ATTR_MCAST_GRP_NAME]), PMACTR_MCGRP_EVENTS))
+		family->events_group = mnl_attr_get_u32(attrs[CTRL_ATTR_MCAST_GRP_ID]);
 	return MNL_CB_OK;
 }
 
-static void open_socket(void)
+static int got_family(const struct nlmsghdr *message, void *data)
 {
+	const struct nlattr *attrs[CTRL_ATTR_MCAST_GROUPS + 1];
+	struct family *family = data;
+
+	parse_attrs(message, GENL_HDRLEN, (struct table){ attrs, CTRL_ATTR_MCAST_GROUPS });
+	family->id = mnl_attr_get_u16(attrs[CTRL_ATTR_FAMILY_ID]);
+	if (attrs[CTRL_ATTR_MCAST_GROUPS])
+		mnl_attr_parse_nested(attrs[CTRL_ATTR_MCAST_GROUPS], got_group, family);
+	return MNL_CB_OK;
+}
+
+/* Exits on an error. */
+struct mnl_socket *open_socket(void)
+{
+	struct mnl_socket *new = mnl_socket_open2(NETLINK_GENERIC, SOCK_CLOEXEC);
 	int on = 1;
 
-	sock = mnl_socket_open2(NETLINK_GENERIC, SOCK_CLOEXEC);
-	if (!sock || mnl_socket_bind(sock, 0, MNL_SOCKET_AUTOPID) ||
-	    mnl_socket_setsockopt(sock, NETLINK_CAP_ACK, &on, sizeof(on)) ||
-	    mnl_socket_setsockopt(sock, NETLINK_EXT_ACK, &on, sizeof(on)))
+	if (!new || mnl_socket_bind(new, 0, MNL_SOCKET_AUTOPID) ||
+	    mnl_socket_setsockopt(new, NETLINK_CAP_ACK, &on, sizeof(on)) ||
+	    mnl_socket_setsockopt(new, NETLINK_EXT_ACK, &on, sizeof(on)))
 		err(EXIT_FAILURE, "netlink");
+	return new;
+}
+
+/* Returns NULL, or why the module is not there. */
+const char *find_family(struct family *family)
+{
+	if (!sock)
+		sock = open_socket();
+
+	*family = (struct family){};
+	mnl_attr_put_strz(put_headers(GENL_ID_CTRL, CTRL_CMD_GETFAMILY, NLM_F_ACK),
+			  CTRL_ATTR_FAMILY_NAME, PMACTR_GENL_NAME);
+	return request_send(got_family, family);
 }
 
 /* Begin a request; the caller may add attributes. Exits if the module is not there. */
 struct nlmsghdr *request_start(int cmd, int flags, const struct target *target)
 {
 	struct nlmsghdr *message;
+	struct family family;
 
-	if (!sock)
-		open_socket();
-
-	/* The number changes when the module is reloaded, and may by then be another family's. */
-	message = put_headers(GENL_ID_CTRL, CTRL_CMD_GETFAMILY, NLM_F_ACK);
-	mnl_attr_put_strz(message, CTRL_ATTR_FAMILY_NAME, PMACTR_GENL_NAME);
-	if (request_send(got_family, NULL))
+	/* Each time, as the old number may be another family's after a reload. */
+	if (find_family(&family))
 		errx(EXIT_FAILURE, "%s", failure);
 
-	message = put_headers(family, cmd, flags);
+	message = put_headers(family.id, cmd, flags);
 	if (target->device[0])
 		mnl_attr_put_strz(message, PMACTR_A_DEVICE, target->device);
 	if (target->port != NONE)

@@ -7,12 +7,21 @@
 
 #include "records/target.h"
 
+/* What the kernel numbers the module by. A reload changes both. */
+struct family {
+	unsigned int id;
+	unsigned int events_group;
+};
+
+struct mnl_socket *open_socket(void);
+const char *find_family(struct family *family);
 struct nlmsghdr *request_start(int cmd, int flags, const struct target *target);
 const char *request_send(mnl_cb_t callback, void *data);
 int request_errno(void);
 void dump(int cmd, const struct target *target, mnl_cb_t callback, void *data);
 void parse_message(const struct nlmsghdr *message, const struct nlattr **attrs);
 void parse_nest(const struct nlattr *nest, const struct nlattr **attrs, int max);
+void get_string(const struct nlattr *attr, char *string, size_t size);
 
 /* An attribute that is absent is 0. */
 static inline __u32 get_u32(const struct nlattr *attr)

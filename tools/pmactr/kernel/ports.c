@@ -27,8 +27,31 @@ static void get_counter(const struct nlattr *nest, struct port *port)
 	port->present |= 1U << i;
 	if (attrs[PMACTR_A_COUNTER_LOWER_BOUND])
 		port->lower_bound |= 1U << i;
+	if (attrs[PMACTR_A_COUNTER_SATURATED])
+		port->saturated |= 1U << i;
+	if (attrs[PMACTR_A_COUNTER_RISE_AGE_MS])
+		port->risen |= 1U << i;
+	port->rise_age_ms[i] = get_u64(attrs[PMACTR_A_COUNTER_RISE_AGE_MS]);
+	port->initial[i] = get_u64(attrs[PMACTR_A_COUNTER_INITIAL]);
 	port->totals[i] = mnl_attr_get_u64(attrs[PMACTR_A_COUNTER_TOTAL]);
 	port->widths[i] = mnl_attr_get_u32(attrs[PMACTR_A_COUNTER_WIDTH]);
+}
+
+static void get_link(const struct nlattr *nest, struct link *link)
+{
+	const struct nlattr *attrs[PMACTR_A_LINK_MAX + 1];
+
+	parse_nest(nest, attrs, PMACTR_A_LINK_MAX);
+	get_string(attrs[PMACTR_A_LINK_STATE], link->state, sizeof(link->state));
+	get_string(attrs[PMACTR_A_LINK_PHYS_STATE], link->phys_state, sizeof(link->phys_state));
+	get_string(attrs[PMACTR_A_LINK_SPEED], link->speed, sizeof(link->speed));
+	get_string(attrs[PMACTR_A_LINK_BEST_SPEED], link->best_speed, sizeof(link->best_speed));
+	link->lanes = get_u32(attrs[PMACTR_A_LINK_LANES]);
+	link->mbps = get_u32(attrs[PMACTR_A_LINK_MBPS]);
+	link->degraded = attrs[PMACTR_A_LINK_DEGRADED];
+	link->best_lanes = get_u32(attrs[PMACTR_A_LINK_BEST_LANES]);
+	link->enabled_lanes = get_u32(attrs[PMACTR_A_LINK_ENABLED_LANES]);
+	link->enabled_lane_mbps = get_u32(attrs[PMACTR_A_LINK_ENABLED_MBPS]);
 }
 
 static int got_attr(const struct nlattr *attr, void *data)
@@ -37,7 +60,7 @@ static int got_attr(const struct nlattr *attr, void *data)
 
 	switch (mnl_attr_get_type(attr)) {
 	case PMACTR_A_DEVICE:
-		snprintf(port->local.device, DEVICE_SIZE, "%s", mnl_attr_get_str(attr));
+		get_string(attr, port->local.device, DEVICE_SIZE);
 		break;
 	case PMACTR_A_PORT:
 		port->local.port = mnl_attr_get_u32(attr);
@@ -50,6 +73,15 @@ static int got_attr(const struct nlattr *attr, void *data)
 		break;
 	case PMACTR_A_DIRECT:
 		port->direct = true;
+		break;
+	case PMACTR_A_INFINIBAND:
+		port->infiniband = true;
+		break;
+	case PMACTR_A_START_TIME_MS:
+		port->start_time_ms = mnl_attr_get_u64(attr);
+		break;
+	case PMACTR_A_LINK:
+		get_link(attr, &port->link);
 		break;
 	case PMACTR_A_DATA_OCTETS:
 		port->data_octets = mnl_attr_get_u32(attr);
@@ -68,8 +100,7 @@ static int got_attr(const struct nlattr *attr, void *data)
 		port->guid = mnl_attr_get_u64(attr);
 		break;
 	case PMACTR_A_DESCRIPTION:
-		snprintf(port->description, sizeof(port->description), "%.*s",
-			 mnl_attr_get_payload_len(attr), mnl_attr_get_str(attr));
+		get_string(attr, port->description, sizeof(port->description));
 		break;
 	case PMACTR_A_REMOTE_PORT:
 		port->remote_port = mnl_attr_get_u32(attr);
@@ -78,12 +109,17 @@ static int got_attr(const struct nlattr *attr, void *data)
 	return MNL_CB_OK;
 }
 
+/* Into a port that is all zeros. */
+void parse_port(const struct nlmsghdr *message, struct port *port)
+{
+	port->remote_port = NONE;
+	mnl_attr_parse(message, GENL_HDRLEN, got_attr, port);
+}
+
 static int got_port(const struct nlmsghdr *message, void *data)
 {
-	struct port *port = append((struct ports *)data);
-
-	port->remote_port = NONE;
-	return mnl_attr_parse(message, GENL_HDRLEN, got_attr, port);
+	parse_port(message, append((struct ports *)data));
+	return MNL_CB_OK;
 }
 
 /* Returns them in order, each once. Exits on an error. */

@@ -2,8 +2,11 @@
 #ifndef PMACTR_KERNEL_PORTS_H
 #define PMACTR_KERNEL_PORTS_H
 
+#include <linux/netlink.h>
+
 #include "records/port.h"
 
+void parse_port(const struct nlmsghdr *message, struct port *port);
 struct ports fetch_ports(const struct target *target);
 
 #endif

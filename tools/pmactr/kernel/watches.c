@@ -96,7 +96,7 @@ static struct target get_target(const struct nlattr **attrs)
 {
 	struct target target = { .port = mnl_attr_get_u32(attrs[PMACTR_A_PORT]) };
 
-	snprintf(target.device, DEVICE_SIZE, "%s", mnl_attr_get_str(attrs[PMACTR_A_DEVICE]));
+	get_string(attrs[PMACTR_A_DEVICE], target.device, DEVICE_SIZE);
 	return target;
 }
 

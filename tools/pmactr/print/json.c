@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* JSON output: an array that is written an element at a time. */
+/* JSON output: single objects, and an array that is written an element at a time. */
 #include <err.h>
 #include <stdlib.h>
 
@@ -9,16 +9,26 @@
 
 static bool list_started;
 
-void json_list_add(struct json_object *object)
+static void put(const char *before, struct json_object *object, const char *after)
 {
 	const char *text = json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE);
 
 	if (!object || !text)
 		errx(EXIT_FAILURE, "out of memory");
 
-	printf("%c%s", list_started ? ',' : '[', text);
-	list_started = true;
+	printf("%s%s%s", before, text, after);
 	json_object_put(object);
+}
+
+void json_line(struct json_object *object)
+{
+	put("", object, "\n");
+}
+
+void json_list_add(struct json_object *object)
+{
+	put(list_started ? "," : "[", object, "");
+	list_started = true;
 }
 
 void json_list_end(void)
@@ -85,13 +95,64 @@ static void add_remote(struct json_object *object, const struct port *port)
 	json_object_object_add(object, "remote_port", number_or_null(port->remote_port));
 }
 
-/* Which port it is and how it is doing, without its counters. */
-struct json_object *port_json(const struct port *port)
+/* The names of a set of counters. */
+struct json_object *names_json(__u32 set)
+{
+	struct json_object *array = json_object_new_array();
+	unsigned int i;
+
+	for_each_counter(i, set)
+		json_object_array_add(array, json_object_new_string(counters[i].name));
+	return array;
+}
+
+/* A value for each of them, by name. */
+struct json_object *values_json(__u32 set, const __u64 *values)
+{
+	struct json_object *object = json_object_new_object();
+	unsigned int i;
+
+	for_each_counter(i, set)
+		json_object_object_add(object, counters[i].name, u64_json(values[i]));
+	return object;
+}
+
+struct json_object *link_json(const struct link *link)
+{
+	struct json_object *object, *speed = NULL, *gbps = NULL;
+
+	if (!link->state[0])
+		return NULL;
+
+	if (link->lanes) {
+		speed = json_object_new_string(link->speed);
+		gbps = json_object_new_double_s(link->mbps / 1e3, format("%g", link->mbps / 1e3));
+	}
+	object = json_object_new_object();
+	json_object_object_add(object, "state", json_object_new_string(link->state));
+	json_object_object_add(object, "phys_state", json_object_new_string(link->phys_state));
+	json_object_object_add(object, "lanes", nonzero_json(link->lanes));
+	json_object_object_add(object, "speed", speed);
+	json_object_object_add(object, "gbps", gbps);
+	json_object_object_add(object, "degraded", json_object_new_boolean(link->degraded));
+	return object;
+}
+
+/* Which port it is. */
+struct json_object *port_name_json(const struct port *port)
 {
 	struct json_object *object = target_json(&port->local);
 
 	if (port->remote)
 		add_remote(object, port);
+	return object;
+}
+
+/* That, and how it is doing, without its counters. */
+struct json_object *port_json(const struct port *port)
+{
+	struct json_object *object = port_name_json(port);
+
 	if (port->is_sum)
 		json_object_object_add(object, "ports", port_set_json(&port->summed));
 	json_object_object_add(object, "state", json_object_new_string(state_name(port->state)));

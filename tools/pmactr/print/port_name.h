@@ -5,5 +5,6 @@
 #include "records/port.h"
 
 const char *port_name(const struct port *port);
+const char *port_title(const struct port *port);
 
 #endif

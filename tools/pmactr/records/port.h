@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "link.h"
 #include "port_set.h"
 #include "schema.h"
 #include "target.h"
@@ -17,6 +18,9 @@ struct port {
 	__u64 age_ms;
 	unsigned int data_octets;
 	bool direct;
+	bool infiniband;
+	__u64 start_time_ms;	/* or 0 */
+	struct link link;
 
 	bool remote;
 	bool peer;
@@ -30,7 +34,11 @@ struct port {
 
 	__u32 present;
 	__u32 lower_bound;
+	__u32 saturated;
+	__u32 risen;
 	__u64 totals[MAX_COUNTERS];
+	__u64 initial[MAX_COUNTERS];
+	__u64 rise_age_ms[MAX_COUNTERS];	/* of those that have risen */
 	__u8 widths[MAX_COUNTERS];
 };
 

@@ -28,4 +28,21 @@ static inline bool has_counter(__u32 set, unsigned int counter)
 	return set >> counter & 1;
 }
 
+static inline unsigned int *first_counter(unsigned int *counter)
+{
+	*counter = 0;
+	return counter;
+}
+
+/* Move *counter up to the next of a set. Returns false if there is none. */
+static inline bool next_counter(__u32 set, unsigned int *counter)
+{
+	while (*counter < nr_counters && !has_counter(set, *counter))
+		++*counter;
+	return *counter < nr_counters;
+}
+
+#define for_each_counter(counter, set) \
+	for (unsigned int *at_ = first_counter(&(counter)); next_counter(set, at_); ++*at_)
+
 #endif

@@ -14,10 +14,19 @@ static void add_up(struct port *sum, const struct port *port)
 			sum->totals[i] = ~0ULL;
 			sum->lower_bound |= 1U << i;
 		}
+		if (__builtin_add_overflow(sum->initial[i], port->initial[i], &sum->initial[i]))
+			sum->initial[i] = ~0ULL;
+		if (has_counter(port->risen, i) &&
+		    (!has_counter(sum->risen, i) || port->rise_age_ms[i] < sum->rise_age_ms[i]))
+			sum->rise_age_ms[i] = port->rise_age_ms[i];
 		if (port->widths[i] && (!sum->widths[i] || port->widths[i] < sum->widths[i]))
 			sum->widths[i] = port->widths[i];
 	}
 
+	sum->risen |= port->risen;
+	sum->saturated |= port->saturated;
+	if (port->start_time_ms > sum->start_time_ms)
+		sum->start_time_ms = port->start_time_ms;
 	if (port->state != PMACTR_STATE_OK)
 		sum->state = port->state;
 	if (port->age_ms > sum->age_ms)
@@ -40,6 +49,7 @@ void sum_ports(struct ports *ports)
 			sum = &ports->at[nodes++];
 			*sum = port;
 			sum->is_sum = true;
+			sum->link = (struct link){};
 			sum->remote_port = NONE;
 			if (!port.remote)
 				sum->local.port = NONE;

@@ -47,6 +47,23 @@ const char *parse_seconds(const char *what, const char *text, unsigned int *ms)
 	return NULL;
 }
 
+/* Such as 30s, 10m, 1.5h or 7d. Returns false for anything else. */
+bool parse_duration(const char *text, __u64 *ms)
+{
+	static const char units[] = "smhd";
+	static const unsigned int seconds[] = { 1, 60, 3600, 86400 };
+	size_t length = strspn(text, DIGITS ".");
+	const char *unit = strchr(units, text[length]);
+	char *end;
+	double number = strtod(text, &end);
+
+	if (!length || end != text + length || !unit || !*unit || text[length + 1] || number > 1e9)
+		return false;
+
+	*ms = number * seconds[unit - units] * 1000;
+	return true;
+}
+
 /* 0x2c90300001234 as the diagnostic tools have it, or 0002:c903:0000:1234 as sysfs does. */
 const char *parse_guid(const char *text, __u64 *guid)
 {

@@ -1,26 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The words of a watch, on the command line and in a file. */
-#include <string.h>
-
 #include "base/format.h"
 #include "base/text.h"
 #include "parse.h"
 #include "watch_syntax.h"
-
-/* Each of these moves *at past the words that it takes. */
-
-static const char *value(char ***at)
-{
-	return **at ? *(*at)++ : "";
-}
-
-static bool take(char ***at, const char *keyword)
-{
-	bool found = **at && !strcmp(**at, keyword);
-
-	*at += found;
-	return found;
-}
+#include "words.h"
 
 static const char *parse_node(char ***at, struct watch *watch)
 {

@@ -3,7 +3,7 @@
 
 TEST_PROGS := totals.py polling.py params.py companion.py lifecycle.py faults.py drivers.py \
 	      failures.py debugfs.py objects.py remote.py sweeps.py fabric.py \
-	      manners.py watches.py netlink.py command.py \
+	      manners.py watches.py facts.py events.py netlink.py command.py \
 	      prometheus.py released.py hwcheck.py churn.py rxe.py failslab.py kmemleak.py \
 	      sub_devices.py neighbours.py
 

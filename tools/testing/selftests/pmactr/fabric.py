@@ -1,7 +1,9 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0
 """Watches on a fabric that shares no code with pmactr: ibsim, with the real OpenSM."""
-from lib import ERRORS, eq, load, log, main, wait
+import re
+
+from lib import ERRORS, eq, load, log, main, run, wait
 from lib.command import pmactr, remote, show, watch
 from lib.fabric import await_sweeps, errors
 from lib.ibsim import OWN_HOST, Fabric
@@ -42,6 +44,14 @@ def test_totals_equal_what_was_injected_and_perfquery():
         total = shown()["port_rcv_packets"]
         assert total <= fabric.perfquery(name, number, "-x")["port_rcv_packets"]
     eq(len(nonzero()), 3)
+
+    fabric.command('Unlink "leaf3"[1]')
+    fabric.set("leaf3", 1, link_downed=1)
+    listed = run("iblinkinfo", "-C", "sim0", "-S", f"{fabric.guids['leaf3']:#x}")
+    wait(lambda: [f"{link['lanes']}X {link['gbps'] / link['lanes']:g} Gbps Active" if link["lanes"]
+                  else link["state"].title() for link in
+                  (port["link"] for port in show() if port.get("description") == "leaf3")],
+         [" ".join(found.split()) for found in re.findall(r"==\((.*?)/", listed)])
 
     pmactr("watch flush")
     watch("peer")

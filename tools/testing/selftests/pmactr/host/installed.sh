@@ -40,5 +40,17 @@ sim add sim1
 await 'pmactr watch list | grep "sim1/1 peer"'
 await 'systemctl reload pmactr-watch && ! pmactr watch list | grep "lid 7"'
 
+[[ $(systemctl is-enabled pmactr-log || true) == disabled ]]
+systemctl enable --now pmactr-log
+sim event sim0/1 symbol_error=5000
+await 'journalctl -u pmactr-log | grep "sim0/1: symbol_error rose by 5,000"'
+
 systemctl enable --now pmactr-metrics.timer
 await 'grep -s "^pmactr_link_downed_total.* 56$" /var/lib/prometheus/node-exporter/pmactr.prom'
+
+# The journal gets the events of a module that is loaded again.
+modprobe -r pmactr
+modprobe pmactr
+await 'pmactr show sim0/1 | grep -E "symbol_error +6234"'
+sim event sim0/1 link_downed=3
+await 'journalctl -u pmactr-log | grep "sim0/1: link_downed rose by 3"'

@@ -13,15 +13,15 @@ ONLY=${2:-}
 LOCAL=(totals.py lifecycle.py faults.py drivers.py failures.py polling.py params.py companion.py
 	debugfs.py objects.py sub_devices.py)
 REMOTE=(remote.py sweeps.py netlink.py command.py prometheus.py released.py hwcheck.py)
-FABRIC=(fabric.py manners.py watches.py)
+FABRIC=(fabric.py manners.py watches.py facts.py events.py)
 # Those that lean on what differs between kernels: ib_core, the MAD layer, sysfs and netlink.
 PORTABILITY=(totals.py lifecycle.py 'failures.py tracepoints' params.py companion.py debugfs.py
 	objects.py 'remote.py peer driver_reload' 'sweeps.py leaving' netlink.py
-	'manners.py hint')
+	'manners.py hint' 'events.py follow namespace')
 # Those that reach what compat/ supplies to Linux 5.10, which has other limits on listings.
 OLDEST=(totals.py lifecycle.py params.py companion.py debugfs.py 'drivers.py mlx5_vf' old_kernel.py
 	'objects.py cq one_word filter being_read' 'remote.py peer driver_reload' netlink.py
-	'fabric.py lacks')
+	'fabric.py lacks' 'facts.py old_errors' 'events.py follow')
 
 # job NAME COMMAND...: whichever worker gets here first runs it.
 job()
@@ -76,7 +76,7 @@ deep_jobs()
 	job 6.1 guest 6.1 1 "${PORTABILITY[@]}" neighbours.py 'fabric.py restarted'
 	job 5.10 guest 5.10 1 "${OLDEST[@]}"
 	job 7.3-remote guest 7.3 1 remote.py sweeps.py netlink.py failslab.py watches.py \
-		'manners.py bounds off_and_on leaving'
+		'manners.py bounds off_and_on leaving' 'events.py happens follow namespace'
 	job rpm "$SELFTESTS/host/rpm.sh"
 }
 

@@ -16,14 +16,16 @@ NLMSG_ERROR, NLMSG_DONE, GENL_ID_CTRL, FAMILY = 2, 3, 16, 40
 NLM_F_MULTI, NLM_F_ACK, NLM_F_DUMP, NLM_F_ACK_TLVS = 2, 4, 0x300, 0x200
 CTRL_ATTR_FAMILY_ID = NLMSGERR_ATTR_MSG = 1
 SANITIZER_STATUS = 99
+DUMPS = [UAPI[f"CMD_{what}_GET"] for what in ("PORT", "WATCH", "EVENT")]
 
 
 class Module:
     """Each dump of ports gets the next list of them; the last one repeats. So do the schemas."""
 
-    def __init__(self, *dumps, watches=(), schemas=(schema(),), loaded=True):
+    def __init__(self, *dumps, watches=(), events=(), schemas=(schema(),), loaded=True):
         self.replies = {UAPI["CMD_PORT_GET"]: list(dumps) or [[]],
                         UAPI["CMD_WATCH_GET"]: [watches],
+                        UAPI["CMD_EVENT_GET"]: [events],
                         UAPI["CMD_SCHEMA_GET"]: [[one] for one in schemas]}
         self.loaded = loaded
         self.refusals = []
@@ -54,7 +56,7 @@ class Module:
     def _reply(self, sock, request):
         _, family, flags, sequence, _, command = struct.unpack_from("IHHIIB", request)
         is_dump = flags & NLM_F_DUMP == NLM_F_DUMP
-        eq(is_dump, family == FAMILY and command in (UAPI["CMD_PORT_GET"], UAPI["CMD_WATCH_GET"]))
+        eq(is_dump, family == FAMILY and command in DUMPS)
 
         def send(kind, flags, payload):
             sock.send(struct.pack("IHHII", 16 + len(payload), kind, flags, sequence, 0) + payload)

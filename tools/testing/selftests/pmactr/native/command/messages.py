@@ -11,6 +11,7 @@ UAPI = {name.removeprefix("PMACTR_"): value
                                re.M | re.S)
         for value, name in enumerate(re.findall(r"\w+", body))}
 
+LANE_MBPS = {"SDR": 2500, "EDR": 25000, "HDR": 50000, "NDR": 100000}
 STATES = ["probing", "ok", "link_down", "failing"]
 COUNTERS = {
     **dict.fromkeys("""symbol_error link_error_recovery link_downed port_rcv_errors
@@ -30,7 +31,7 @@ def u32(value):
 
 
 def u64(value):
-    return struct.pack("Q", value)
+    return None if value is None else struct.pack("Q", value)
 
 
 def port_set(ports):
@@ -57,10 +58,19 @@ def encode(**values):
                     for name, value in values.items() if value is not None and value is not False)
 
 
-def nest(**values):
+def nest(of="counter", **values):
     nested = 0x8000
-    return attribute(UAPI["A_COUNTER"] | nested,
-                     encode(**{f"counter_{name}": value for name, value in values.items()}))
+    return attribute(UAPI[f"A_{of.upper()}"] | nested,
+                     encode(**{f"{of}_{name}": value for name, value in values.items()}))
+
+
+def link(lanes=4, speed="EDR", best=None, state="active", **more):
+    """With best, such as (4, "HDR"), it is degraded. With no lanes it is down."""
+    if not lanes:
+        return nest("link", state="down", phys_state=more.get("phys_state", "polling"))
+    return nest("link", state=state, phys_state="link_up", lanes=lanes, speed=speed,
+                mbps=lanes * LANE_MBPS[speed], degraded=bool(best), best_lanes=best and best[0],
+                best_speed=best and best[1], **more)
 
 
 def schema(counters=COUNTERS, states=STATES):
@@ -70,13 +80,25 @@ def schema(counters=COUNTERS, states=STATES):
 
 
 def port(number=1, totals={}, *, device="sim0", state="ok", age_ms=0, data_octets=4, guid=None,
-         lower_bound=(), widths={}, **more):
+         lower_bound=(), widths={}, start_time_ms=None, initial={}, rise_age_ms={}, saturated=(),
+         link=b"", **more):
     """A local port or, with a lid, a remote one. The state is a name or a number."""
     state = STATES.index(state) if state in STATES else state
     return encode(device=device, port=number, state=state, age_ms=u64(age_ms),
-                  data_octets=data_octets, guid=guid and u64(guid), **more) + b"".join(
+                  data_octets=data_octets, guid=u64(guid or None), start_time_ms=u64(start_time_ms),
+                  **more) + link + b"".join(
         nest(name=name, total=u64(total), width=widths.get(name, 64),
-             lower_bound=name in lower_bound) for name, total in totals.items())
+             lower_bound=name in lower_bound, initial=u64(initial.get(name)),
+             rise_age_ms=u64(rise_age_ms.get(name)), saturated=name in saturated)
+        for name, total in totals.items())
+
+
+def event(id, kind, number=1, *, device="sim0", guid=None, link=b"", time_ms=0, age_ms=0, lost=None,
+          counter=None, count=None, old_guid=None, old_lid=None, **more):
+    return encode(device=device, port=number, guid=u64(guid), **more) + link + nest(
+        "event", id=u64(id), type=UAPI[f"EVENT_{kind.upper()}"], time_ms=u64(time_ms),
+        age_ms=u64(age_ms), lost=u64(lost), counter=counter, count=u64(count),
+        old_guid=u64(old_guid), old_lid=old_lid)
 
 
 def watch(state="ok", **more):

@@ -9,11 +9,12 @@ from pathlib import Path
 from fake_module import Module
 from ktap import defer, eq
 from lib.exporter import scrape
-from messages import COUNTERS, TOP, port
+from messages import COUNTERS, TOP, link, port
 
 WRITER = TOP / "tools/pmactr/prometheus/write-textfile"
 LOCAL = 'device="sim0",port="1"'
 GUID = 'guid="0x0002c90300000064"'
+FAR = f'{LOCAL},{GUID},remote_port="1"'
 
 
 def samples(text):
@@ -27,8 +28,10 @@ def fabric():
     return Module([
         port(1, {**zeros, "port_xmit_data": (1 << 64) - 3, "port_rcv_data": 1000,
                  "link_downed": 255, "VL15_dropped": 4}, lower_bound=["link_downed"], age_ms=1005),
-        port(1, {**zeros, "symbol_error": 77}, remote_port=1, **leaf),
-        port(1, zeros, remote_port=2, **leaf),
+        port(1, {**zeros, "symbol_error": 77}, remote_port=1, initial={"symbol_error": 70},
+             rise_age_ms={"symbol_error": 2500}, saturated=["link_downed"], start_time_ms=1500,
+             link=link(1, best=(4, "EDR")), **leaf),
+        port(1, zeros, remote_port=2, link=link(0), **leaf),
         port(1, {"port_rcv_data": 1000}, device="simopa", data_octets=8),
         port(**down), port(lid=0, peer=True, **down),
         port(lid=9, remote_port=1, **down), port(lid=9, remote_port=2, **down)])
@@ -65,6 +68,14 @@ def test_values():
         f"pmactr_port_up{{{LOCAL}}}": 1,
         'pmactr_port_up{device="sim\\"q",port="1",lid="9",remote_port="2"}': 0,
         f"pmactr_port_age_seconds{{{LOCAL}}}": "1.005",
+        f'pmactr_port_start_time_seconds{{{FAR}}}': "1.500",
+        f'pmactr_initial{{{FAR},counter="symbol_error"}}': 70,
+        f'pmactr_rise_age_seconds{{{FAR},counter="symbol_error"}}': "2.500",
+        f'pmactr_saturated{{{FAR},counter="link_downed"}}': 1,
+        f'pmactr_link_degraded{{{FAR}}}': 1,
+        f'pmactr_link_rate_bytes_per_second{{{FAR}}}': 3125000000,
+        f'pmactr_link_info{{{FAR},state="active",phys_state="link_up",lanes="1",speed="EDR"}}': 1,
+        f'pmactr_link_up{{{LOCAL},{GUID},remote_port="2"}}': 0,
     }.items():
         eq(got.get(name), str(value), name)
 

@@ -5,7 +5,7 @@ import re
 
 from fake_module import Module
 from ktap import cases, eq
-from messages import COUNTERS, port
+from messages import COUNTERS, link, port
 
 HOSTILE = b'a "b" \\ \n\x1b[2J\xff\xc2\x9b\xed\xa0\x80 \xc3\xa9'
 
@@ -25,7 +25,8 @@ def test_json_is_exact():
     module = Module([port(1, totals, widths=widths, lower_bound=["link_downed"], age_ms=42)])
     eq(module.json("show sim0/1"),
        [{"device": "sim0", "port": 1, "state": "ok", "age_ms": 42, "counters": totals,
-         "widths": widths, "lower_bound": ["link_downed"]}])
+         "widths": widths, "lower_bound": ["link_downed"], "start_time_ms": None,
+         "initial": dict.fromkeys(COUNTERS, 0), "rise_age_ms": {}, "saturated": [], "link": None}])
 
 
 def test_lower_bounds_and_stale_ports_are_marked():
@@ -66,3 +67,18 @@ def test_a_description_stays_text(locale):
         "\ufffd\ufffd \ufffd\ufffd\ufffd\ufffd \U0010ffff"])
     text = module.pmactr("show", env=env)
     assert r'"a \x22b\x22 \x5c \x0a\x1b[2J\xff\xc2\x9b\xed\xa0\x80 é"' in text, text
+
+
+def test_new_errors_saturation_and_the_link():
+    module = Module([
+        port(1, {"symbol_error": 5040, "link_downed": 255}, start_time_ms=86400000,
+             initial={"symbol_error": 40, "link_downed": 255}, rise_age_ms={"symbol_error": 720000},
+             saturated=["link_downed"], link=link(1, "SDR", best=(4, "EDR"))),
+        port(2, {"symbol_error": 3}, rise_age_ms={"symbol_error": 5}, link=link(0))])
+    eq(re.sub(" +", " ", module.pmactr("show", env={"TZ": "EST5"})).splitlines()[:3], [
+        "sim0/1: ok, read 0 ms ago; link active, 1X SDR, 2.5 Gb/s, DEGRADED from 4X EDR; "
+        "counted since 1970-01-01 19:00:00",
+        " symbol_error 5040 5,000 new, last 12 min ago", " link_downed 255 SATURATED all older"])
+    [total] = module.json("show sum")
+    eq([total[key] for key in ("rise_age_ms", "saturated", "link")],
+       [{"symbol_error": 5}, ["link_downed"], None])

@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * pmactr log
+ *
+ * A rise goes on growing for a minute. A follower prints what it has grown by,
+ * so that its lines add up too, and at doubling pauses, so that a storm is a few lines.
+ */
+#include <err.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "base/clock.h"
+#include "kernel/events.h"
+#include "log.h"
+#include "print/event.h"
+#include "select/parse.h"
+#include "select/selection.h"
+#include "select/words.h"
+
+#define SYNTAX		"log [SELECT] [since 10m] [follow]"
+
+/* A rise that has not grown for this long will not. */
+#define QUIET_SECONDS	120
+
+struct rise {
+	struct event event;	/* the latest word on it */
+	__u64 printed;
+	double heard_at;
+	double print_at;
+	double pause;
+};
+
+struct reader {
+	struct selection selection;
+	bool json;
+	bool follow;
+	__u64 max_age_ms;	/* until the backlog is done */
+	__u64 last_id;
+	struct {
+		struct rise *at;	/* by ID */
+		size_t count;
+	} rises;
+};
+
+static sig_atomic_t stopped_by;
+
+static void put_json(const struct reader *reader, struct json_object *object)
+{
+	(reader->follow ? json_line : json_list_add)(object);
+}
+
+static void put_event(const struct reader *reader, const struct event *event)
+{
+	if (reader->json)
+		put_json(reader, event_json(event));
+	else
+		print_event_text(event);
+}
+
+static int by_id(const void *id, const void *rise)
+{
+	return compare_u64(*(const __u64 *)id, ((const struct rise *)rise)->event.id);
+}
+
+/* An entry may come any number of times, from the log and live. */
+static void take_event(struct reader *reader, const struct event *event)
+{
+	struct rise *rise = NULL;
+
+	if (event->id <= reader->last_id) {
+		if (reader->rises.count)
+			rise = bsearch(&event->id, reader->rises.at, reader->rises.count,
+				       sizeof(*rise), by_id);
+		if (rise && event->count > rise->event.count) {
+			rise->event = *event;
+			rise->event.time_ms = wall_ms() - event->age_ms;
+			rise->heard_at = now();
+		}
+		return;
+	}
+
+	reader->last_id = event->id;
+	if (!selects(&reader->selection, &event->port))
+		return;
+
+	if (event->age_ms <= reader->max_age_ms)
+		put_event(reader, event);
+	if (reader->follow && event->type == PMACTR_EVENT_RISE &&
+	    event->age_ms < 1000 * QUIET_SECONDS)
+		*append(&reader->rises) = (struct rise){ *event, event->count, now(), now() + 1, 1 };
+}
+
+static void read_log(struct reader *reader)
+{
+	struct events events = fetch_events();
+	__u64 lost = 0, time_ms = 0, unseen;
+	const struct event *event;
+
+	for (event = events.at; event < events.at + events.count; event++) {
+		if (event->id <= reader->last_id || event->age_ms > reader->max_age_ms)
+			continue;
+		unseen = event->id - reader->last_id - 1;
+		lost += event->lost < unseen ? event->lost : unseen;
+		time_ms = time_ms ?: event->time_ms;
+	}
+	if (lost && reader->json)
+		put_json(reader, lost_json(time_ms, lost));
+	else if (lost)
+		print_lost_text(time_ms, lost);
+
+	for (event = events.at; event < events.at + events.count; event++)
+		take_event(reader, event);
+	reader->max_age_ms = ~0ULL;
+	free(events.at);
+}
+
+static void put_growth(struct reader *reader, bool at_once)
+{
+	struct rise *rise, *end = reader->rises.at + reader->rises.count;
+	struct event growth;
+	double time = now();
+
+	for (rise = reader->rises.at; rise < end; rise++) {
+		if (rise->event.count == rise->printed || (time < rise->print_at && !at_once))
+			continue;
+
+		growth = rise->event;
+		growth.count -= rise->printed;
+		put_event(reader, &growth);
+		rise->printed = rise->event.count;
+		rise->pause *= 2;
+		rise->print_at = time + rise->pause;
+	}
+}
+
+/* Only while no event is waiting, which might be about one of them. */
+static void forget_quiet_rises(struct reader *reader, double time)
+{
+	size_t i, kept = 0;
+
+	for (i = 0; i < reader->rises.count; i++)
+		if (time - reader->rises.at[i].heard_at < QUIET_SECONDS)
+			reader->rises.at[kept++] = reader->rises.at[i];
+	reader->rises.count = kept;
+}
+
+static void stop(int number)
+{
+	stopped_by = number;
+}
+
+static int follow(struct reader *reader)
+{
+	enum received received = RECEIVED_OVERRUN;
+	struct event event;
+	double asked_at;
+
+	subscribe_to_events();
+	signal(SIGINT, stop);
+	signal(SIGTERM, stop);
+
+	while (received != RECEIVED_END && !stopped_by && !ferror(stdout)) {
+		if (received == RECEIVED_OVERRUN)
+			read_log(reader);
+		put_growth(reader, false);
+		fflush(stdout);
+
+		asked_at = now();
+		received = receive_event(&event, 500);
+		if (received == RECEIVED_EVENT)
+			take_event(reader, &event);
+		else if (received == RECEIVED_NOTHING)
+			forget_quiet_rises(reader, asked_at);
+	}
+
+	put_growth(reader, true);
+	fflush(stdout);
+	free(reader->rises.at);
+	if (received == RECEIVED_END)
+		errx(EXIT_FAILURE, "the pmactr module has been unloaded");
+	return EXIT_SUCCESS;
+}
+
+int cmd_log(int argc, char **argv, bool json)
+{
+	struct reader reader = { SELECT_ALL, json, .max_age_ms = ~0ULL };
+	char **word = argv;
+
+	while (word < argv + argc) {
+		if (take(&word, "follow"))
+			reader.follow = true;
+		else if (!take(&word, "since"))
+			take_selection(&word, word == argv, &reader.selection, SYNTAX);
+		else if (!parse_duration(value(&word), &reader.max_age_ms))
+			usage_if("expected a time after 'since', such as 30s, 10m, 2h or 7d");
+	}
+
+	if (reader.follow)
+		return follow(&reader);
+
+	read_log(&reader);
+	if (json)
+		json_list_end();
+	return EXIT_SUCCESS;
+}

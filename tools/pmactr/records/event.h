@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_RECORDS_EVENT_H
+#define PMACTR_RECORDS_EVENT_H
+
+#include "port.h"
+
+/* An entry of the module's log. Of its port, only the names are set, and any new link. */
+struct event {
+	struct port port;
+	enum pmactr_event_type type;
+	__u64 id;
+	__u64 time_ms;
+	__u64 age_ms;		/* since it was made or last grew */
+	__u64 lost;		/* entries that were dropped just before it */
+	char counter[48];
+	__u64 count;
+	__u64 old_guid;
+	unsigned int old_lid;
+};
+
+struct events {
+	struct event *at;
+	size_t count;
+};
+
+#endif

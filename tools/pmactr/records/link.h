@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_RECORDS_LINK_H
+#define PMACTR_RECORDS_LINK_H
+
+#include <stdbool.h>
+
+/* A port's link, in the module's words. Its state is empty while it is not known. */
+struct link {
+	char state[8];
+	char phys_state[16];
+	bool degraded;
+
+	/* Only while it is up. */
+	unsigned int lanes;
+	char speed[8];
+	unsigned int mbps;
+	unsigned int best_lanes;	/* these two if it is degraded */
+	char best_speed[8];
+	unsigned int enabled_lanes;	/* these two if this end has told */
+	unsigned int enabled_lane_mbps;
+};
+
+#endif
