@@ -43,6 +43,12 @@ kernel_doc()
 		include/uapi/rdma/*.h
 }
 
+netlink_spec()
+{
+	"$SELFTESTS/host/spec.py" Documentation/netlink/specs/pmactr.yaml include/uapi/rdma/*.h \
+		"$LINUX/Documentation/netlink/genetlink-legacy.yaml"
+}
+
 shell_scripts()
 {
 	find tools drivers \( -name '*.sh' -o -name '*.bash' \) -exec shellcheck -x -P SCRIPTDIR \
@@ -94,4 +100,4 @@ every_test_is_run()
 }
 
 run_tests checkpatch sparse_with_endian_checks layers kernel_doc shell_scripts python_sources \
-	manual alert_rules one_version every_test_is_run
+	netlink_spec manual alert_rules one_version every_test_is_run

@@ -13,7 +13,7 @@ declare -A NEEDS=(
 		 ibsim-utils opensm"
 	[tests]="prometheus-node-exporter prometheus git"
 	[deep]="bc bison flex libssl-dev mmdebstrap lintian gcc-powerpc64-linux-gnu rpm atop collectl"
-	[lint]="sparse shellcheck flake8 mypy perl groff-base"
+	[lint]="sparse shellcheck flake8 mypy perl groff-base python3-yaml python3-jsonschema"
 	[docs]="python3-sphinx"
 	[deb]="build-essential debhelper dh-dkms fakeroot pkg-config libmnl-dev libjson-c-dev"
 )
