@@ -7,9 +7,9 @@
 
 #include "base/array.h"
 #include "base/format.h"
+#include "base/lines.h"
 #include "kernel/netlink.h"
 #include "kernel/watches.h"
-#include "select/lines.h"
 #include "select/watch_file.h"
 #include "watch_load.h"
 

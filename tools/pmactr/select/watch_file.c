@@ -2,7 +2,7 @@
 /* The watches file: a watch on each line. */
 #include <string.h>
 
-#include "lines.h"
+#include "base/lines.h"
 #include "watch_file.h"
 #include "watch_syntax.h"
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMACTR_SELECT_LINES_H
-#define PMACTR_SELECT_LINES_H
+#ifndef PMACTR_BASE_LINES_H
+#define PMACTR_BASE_LINES_H
 
 #include <stdbool.h>
 
