@@ -12,7 +12,7 @@ Release:	1%{?dist}
 Summary:	Free-running 64-bit InfiniBand port counters
 License:	GPL-2.0-only
 Source0:	pmactr-%{version}.tar.gz
-BuildRequires:	gcc, make, pkgconfig(libmnl), pkgconfig(json-c) >= 0.13
+BuildRequires:	gcc, make, pkgconfig(libmnl), pkgconfig(json-c) >= 0.13, pkgconfig(libibnetdisc)
 
 %global about %{expand:InfiniBand port counters are narrow, stop when full, and can be cleared by
 anyone on the fabric. The pmactr module polls them and publishes 64-bit totals
@@ -41,7 +41,8 @@ Suggests:	infiniband-diags, pmactr-dkms
 %{about}
 
 This package has the pmactr command, a hardware check, systemd units for
-node_exporter and for the watch list, and Prometheus alert rules.
+node_exporter and for the watch list, Prometheus alert rules, a Grafana
+dashboard, and examples for Slurm.
 
 %prep
 %setup -q

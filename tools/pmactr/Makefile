@@ -8,16 +8,17 @@ sysconfdir ?= /etc
 libdir ?= $(prefix)/lib
 unitdir ?= $(libdir)/systemd/system
 PKG_CONFIG ?= pkg-config
+LIBRARIES := libmnl json-c libibnetdisc libibmad libibumad
 
 CFLAGS ?= -O2 -g
 override CFLAGS += -std=gnu11 -Wall -Wextra -Wno-missing-field-initializers
 override CPPFLAGS += -D_GNU_SOURCE -I../../include/uapi \
 		     -iquote . -iquote ../../drivers/infiniband/pmactr \
-		     $(shell $(PKG_CONFIG) --cflags libmnl json-c)
-LDLIBS += $(shell $(PKG_CONFIG) --libs libmnl json-c)
+		     $(shell $(PKG_CONFIG) --cflags $(LIBRARIES))
+LDLIBS += $(shell $(PKG_CONFIG) --libs $(LIBRARIES))
 
 # A file includes only from its own folder and from those after it.
-FOLDERS := commands print select kernel records base
+FOLDERS := commands print judge store select kernel records base
 OBJECTS := $(patsubst %.c,$(O)/%.o,main.c $(sort $(wildcard $(FOLDERS:=/*.c))))
 depfile = $(dir $(1)).$(notdir $(1)).d
 DEPFILES := $(foreach object,$(OBJECTS),$(call depfile,$(object)))
@@ -35,16 +36,19 @@ $(OBJECTS): $(O)/%.o: %.c | libraries
 -include $(DEPFILES)
 
 libraries:
-	@$(PKG_CONFIG) --exists libmnl 'json-c >= 0.13' || { \
-		echo "pmactr needs pkg-config and the headers of libmnl and json-c 0.13 or later" \
-		     "(Debian: pkg-config libmnl-dev libjson-c-dev)." >&2; exit 1; }
+	@$(PKG_CONFIG) --exists $(LIBRARIES) 'json-c >= 0.13' || { \
+		echo "pmactr needs pkg-config and the headers of libmnl, json-c 0.13 or later," \
+		     "and libibnetdisc (Debian: pkg-config libmnl-dev libjson-c-dev" \
+		     "libibnetdisc-dev libibmad-dev libibumad-dev)." >&2; exit 1; }
 
 install: $(O)/pmactr
 	install -D -t $(DESTDIR)$(prefix)/bin $<
 	install -D pmactr-hwcheck.py $(DESTDIR)$(prefix)/bin/pmactr-hwcheck
 	install -D -m 644 -t $(DESTDIR)$(prefix)/share/man/man8 pmactr.8 pmactr-hwcheck.8
 	install -D -m 644 completion.bash $(DESTDIR)$(prefix)/share/bash-completion/completions/pmactr
-	install -D -m 644 -t $(DESTDIR)$(prefix)/share/pmactr prometheus/pmactr.rules.yml
+	install -D -m 644 -t $(DESTDIR)$(prefix)/share/pmactr prometheus/pmactr.rules.yml \
+		prometheus/dashboard.json examples/limits.example
+	install -D -t $(DESTDIR)$(prefix)/share/pmactr examples/slurm-prolog examples/slurm-epilog
 	install -D -t $(DESTDIR)$(prefix)/libexec/pmactr prometheus/write-textfile
 	install -D -m 644 -t $(DESTDIR)$(libdir)/udev/rules.d systemd/90-pmactr.rules
 	install -d $(DESTDIR)$(unitdir) $(DESTDIR)$(sysconfdir)/pmactr

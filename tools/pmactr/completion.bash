@@ -12,41 +12,73 @@ _pmactr_ports()
 	done
 }
 
+# _pmactr_after_select COUNT WORDS: what SELECT still allows after a command's words.
+_pmactr_after_select()
+{
+	(($1 > 1)) || _pmactr_ports
+	[[ " $2 " =~ \ (local|peer|lid|guid|name)\  ]] || echo local peer lid guid name
+	echo ports
+}
+
+_pmactr_marks()
+{
+	pmactr mark 2>/dev/null | cut -d ' ' -f 1
+}
+
+_pmactr_watch()
+{
+	local options='clear interval sl'
+
+	case $1 in
+	watch) echo add del list flush load ;;
+	'watch add' | 'watch del') echo all && _pmactr_ports ;;
+	'watch list' | 'watch flush') _pmactr_ports ;;
+	*' replace') ;;
+	'watch load '*) echo replace ;;
+	'watch add '*' peer'* | 'watch add '*' ports '*) echo "$options" ;;
+	'watch add '*' lid '*) echo "ports $options" ;;
+	'watch add '*' guid '*) echo "lid ports $options" ;;
+	'watch del '*' peer' | 'watch del '*' ports '*) ;;
+	'watch del '*' lid '* | 'watch del '*' guid '*) echo ports ;;
+	'watch add '* | 'watch del '*) echo peer guid lid ;;
+	esac
+}
+
 _pmactr()
 {
 	local current=${COMP_WORDS[COMP_CWORD]} word choices
 	local -a said=()
+	local -A own=([show]='sum since' [links]='all since limits' [check]=limits [ack]=' '
+		[log]='since follow' [stat]=-- [top]='interval count sort' [metrics]=brief)
 
 	for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
-		[[ $word == -* ]] || said+=("$word")
+		[[ $word == -* && $word != -- ]] || said+=("$word")
 	done
 
 	case "${said[*]}" in
-	'') choices='show top log metrics watch' ;;
-	watch) choices='add del list flush load' ;;
-	'watch load')
+	'') choices='show links check ack log stat mark top metrics discover watch help' ;;
+	stat*' --')
+		mapfile -t COMPREPLY < <(compgen -c -- "$current")
+		return
+		;;
+	'watch load' | *' limits' | *' from' | stat*' -- '*)
 		compopt -o filenames 2>/dev/null
 		mapfile -t COMPREPLY < <(compgen -f -- "$current")
 		return
 		;;
-	show) choices="sum $(_pmactr_ports)" ;;
-	log) choices="since follow $(_pmactr_ports)" ;;
-	top) choices="interval count $(_pmactr_ports)" ;;
-	'watch add' | 'watch del') choices="all $(_pmactr_ports)" ;;
-	metrics | 'watch list' | 'watch flush') choices=$(_pmactr_ports) ;;
-	*' lid' | *' guid' | *' ports' | *' interval' | *' sl' | *' count') ;;
-	*' sum' | *' replace') ;;
-	'watch load '*) choices=replace ;;
-	'show '*) choices=sum ;;
-	'top '*) choices='interval count' ;;
-	'watch add '*' peer'* | 'watch add '*' ports '*) choices='clear interval sl' ;;
-	'watch add '*' lid '*) choices='ports clear interval sl' ;;
-	'watch add '*' guid '*) choices='lid ports clear interval sl' ;;
-	'watch del '*' peer' | 'watch del '*' ports '*) ;;
-	'watch del '*' lid '* | 'watch del '*' guid '*) choices=ports ;;
-	'watch add '* | 'watch del '*) choices='peer guid lid' ;;
+	*' lid' | *' guid' | *' name' | *' ports' | *' interval' | *' sl' | *' count' | *' part') ;;
+	*' since' | 'mark del') choices=$(_pmactr_marks) ;;
+	*' sort') choices='rx tx rxpkt txpkt wait use errors port' ;;
+	mark) choices=del ;;
+	discover) choices="from part $(_pmactr_ports)" ;;
+	'discover '*) choices='from part' ;;
+	watch*) choices=$(_pmactr_watch "${said[*]}") ;;
+	*)
+		choices=${own[${said[0]}]}
+		choices+=${choices:+ $(_pmactr_after_select ${#said[@]} "${said[*]}")}
+		;;
 	esac
-	[[ $current != -* ]] || choices='--json --help --version'
+	[[ $current != -* || ${said[0]} == stat ]] || choices='--json --help --version'
 	mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$current")
 }
 

@@ -66,6 +66,8 @@ attribute-sets:
       - {name: start-time-ms, type: u64}
       - {name: link, type: nest, nested-attributes: link}
       - {name: event, type: nest, nested-attributes: event}
+      - {name: filter, type: nest, nested-attributes: pmactr}
+      - {name: nodes, type: flag}
   - name: counter
     enum-name: pmactr-counter-attr
     attributes:
@@ -114,7 +116,7 @@ operations:
       attribute-set: pmactr
       dump:
         request:
-          attributes: [device, port, local]
+          attributes: [device, port, local, filter]
         reply:
           attributes: [device, port, state, age-ms, direct, data-octets,
                        counter, lid, peer, guid, description, remote-port,

@@ -20,8 +20,8 @@
  * enum pmactr_cmd - requests of the generic netlink family
  * @PMACTR_CMD_UNSPEC: not used
  * @PMACTR_CMD_PORT_GET: dump local and watched ports, a message each. Takes
- *	an optional DEVICE and, with it, PORT; and LOCAL. Refreshes the local
- *	ports first.
+ *	an optional DEVICE and, with it, PORT; and LOCAL and FILTER. Refreshes
+ *	the local ports first.
  * @PMACTR_CMD_WATCH_GET: dump the watch list. Takes DEVICE, PORT and WITH_GUIDS.
  * @PMACTR_CMD_WATCH_ADD: watch more ports. Takes DEVICE, PORT, and PEER, LID or
  *	GUID; with a GUID, the LID is a hint. Optionally CLEAR, INTERVAL_MS, SL
@@ -83,6 +83,9 @@ enum pmactr_cmd {
  * @PMACTR_A_START_TIME_MS: u64, wall-clock time of the port's first reading
  * @PMACTR_A_LINK: nest of enum pmactr_link_attr, if the link is known
  * @PMACTR_A_EVENT: nest of enum pmactr_event_attr
+ * @PMACTR_A_FILTER: nest of PEER, LID, GUID, PORTS and NODES: of the watched ports,
+ *	only such ones. With LID, GUID or NODES, no local port either.
+ * @PMACTR_A_NODES: flag, a message for each watched node, with no port or counters
  * @__PMACTR_A_MAX: not used
  */
 enum pmactr_attr {
@@ -114,6 +117,8 @@ enum pmactr_attr {
 	PMACTR_A_START_TIME_MS,
 	PMACTR_A_LINK,
 	PMACTR_A_EVENT,
+	PMACTR_A_FILTER,
+	PMACTR_A_NODES,
 	__PMACTR_A_MAX
 };
 
@@ -152,7 +157,7 @@ enum pmactr_counter_attr {
 #define PMACTR_A_COUNTER_MAX	(__PMACTR_A_COUNTER_MAX - 1)
 
 /**
- * enum pmactr_link_attr - a port's link; while it is down, only its two states
+ * enum pmactr_link_attr - a port's link; while it is down, it has no rate
  * @PMACTR_A_LINK_UNSPEC: not used
  * @PMACTR_A_LINK_STATE: string: down, init, armed or active
  * @PMACTR_A_LINK_PHYS_STATE: string, such as polling or link_up
@@ -160,8 +165,8 @@ enum pmactr_counter_attr {
  * @PMACTR_A_LINK_SPEED: string, SDR to XDR
  * @PMACTR_A_LINK_MBPS: u32, the rate as sysfs has it, in megabits a second
  * @PMACTR_A_LINK_DEGRADED: flag, it runs below its best
- * @PMACTR_A_LINK_BEST_LANES: u32, with DEGRADED
- * @PMACTR_A_LINK_BEST_SPEED: string, with DEGRADED
+ * @PMACTR_A_LINK_BEST_LANES: u32, with DEGRADED, or if it is down and has been up
+ * @PMACTR_A_LINK_BEST_SPEED: string, likewise
  * @PMACTR_A_LINK_ENABLED_LANES: u32, the most that this end enables, if known
  * @PMACTR_A_LINK_ENABLED_MBPS: u32, the same for the rate of one lane
  * @__PMACTR_A_LINK_MAX: not used

@@ -6,14 +6,23 @@
 
 #include "array.h"
 
-void *array_append(void *array, size_t size)
+struct array {
+	char *at;
+	size_t count;
+};
+
+static struct array header(const void *array)
 {
-	struct {
-		char *at;
-		size_t count;
-	} copy;
+	struct array copy;
 
 	memcpy(&copy, array, sizeof(copy));
+	return copy;
+}
+
+void *array_append(void *array, size_t size)
+{
+	struct array copy = header(array);
+
 	/* Double the room at each power of two. */
 	if (!(copy.count & (copy.count - 1)))
 		copy.at = reallocarray(copy.at, 2 * copy.count + 1, size);
@@ -23,4 +32,29 @@ void *array_append(void *array, size_t size)
 	copy.count++;
 	memcpy(array, &copy, sizeof(copy));
 	return memset(copy.at + (copy.count - 1) * size, 0, size);
+}
+
+void array_sort(void *array, size_t size, compare_cb_t compare)
+{
+	struct array copy = header(array);
+
+	if (copy.count)
+		qsort(copy.at, copy.count, size, compare);
+}
+
+void *array_search(const void *array, size_t size, const void *key, compare_cb_t compare)
+{
+	struct array copy = header(array);
+	char *found = copy.count ? bsearch(key, copy.at, copy.count, size, compare) : NULL;
+
+	while (found && found > copy.at && !compare(key, found - size))
+		found -= size;
+	return found;
+}
+
+struct cursor array_cursor(const void *array, size_t size)
+{
+	struct array copy = header(array);
+
+	return (struct cursor){ copy.at, copy.count, size };
 }

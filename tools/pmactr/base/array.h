@@ -4,9 +4,41 @@
 
 #include <stddef.h>
 
-void *array_append(void *array, size_t size);
+typedef int (*compare_cb_t)(const void *first, const void *second);
 
-/* Grow a structure of "at" and "count" by one element, and return that. Exits on an error. */
-#define append(array)	((typeof((array)->at))array_append(array, sizeof(*(array)->at)))
+/* An array is any structure that starts with "at", its elements, and their "count". */
+void *array_append(void *array, size_t size);
+void array_sort(void *array, size_t size, compare_cb_t compare);
+void *array_search(const void *array, size_t size, const void *key, compare_cb_t compare);
+
+/* Grow it by one element of zeros, and return that. Exits on an error. */
+#define append(array)	((typeof((array)->at))array_append(array, sizeof((array)->at[0])))
+#define sort(array, compare)	array_sort(array, sizeof((array)->at[0]), compare)
+/* In a sorted one, the first element that equals the key, or NULL. */
+#define search_first(array, key, compare) \
+	((typeof((array)->at))array_search(array, sizeof((array)->at[0]), key, compare))
+
+struct cursor {
+	char *next;
+	size_t left;
+	size_t size;
+};
+
+struct cursor array_cursor(const void *array, size_t size);
+
+static inline void *next_element(struct cursor *cursor)
+{
+	if (!cursor->left)
+		return NULL;
+
+	cursor->left--;
+	cursor->next += cursor->size;
+	return cursor->next - cursor->size;
+}
+
+/* The array must not grow meanwhile. */
+#define for_each(element, array) \
+	for (struct cursor at_ = array_cursor(array, sizeof((array)->at[0])); \
+	     ((element) = (typeof((array)->at))next_element(&at_)); )
 
 #endif

@@ -20,3 +20,8 @@ unsigned long long wall_ms(void)
 	clock_gettime(CLOCK_REALTIME, &time);
 	return time.tv_sec * 1000ULL + time.tv_nsec / 1000000;
 }
+
+void pause_ms(unsigned int ms)
+{
+	nanosleep(&(struct timespec){ ms / 1000, ms % 1000 * 1000000 }, NULL);
+}

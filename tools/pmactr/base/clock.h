@@ -4,5 +4,6 @@
 
 double now(void);
 unsigned long long wall_ms(void);
+void pause_ms(unsigned int ms);
 
 #endif

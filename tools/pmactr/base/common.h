@@ -13,4 +13,10 @@ static inline int compare_u64(unsigned long long a, unsigned long long b)
 	return (a > b) - (a < b);
 }
 
+/* For sorting structures that start with a GUID. */
+static inline int compare_guids(const void *first, const void *second)
+{
+	return compare_u64(*(const unsigned long long *)first, *(const unsigned long long *)second);
+}
+
 #endif

@@ -70,3 +70,17 @@ const char *as_printable(const char *bytes, char *text)
 {
 	return convert(bytes, text, true);
 }
+
+/* The reverse, cut to size. */
+void from_printable(const char *text, char *bytes, size_t size)
+{
+	int length;
+
+	for (; *text && size > 1; size--, bytes++, text += length) {
+		*bytes = *text;
+		length = 1;
+		if (*text == '\\')
+			sscanf(text, "\\x%2hhx%n", (unsigned char *)bytes, &length);
+	}
+	*bytes = '\0';
+}

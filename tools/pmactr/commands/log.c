@@ -9,17 +9,20 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/array.h"
 #include "base/clock.h"
 #include "kernel/events.h"
+#include "kernel/ports.h"
 #include "log.h"
 #include "print/event.h"
 #include "select/parse.h"
 #include "select/selection.h"
 #include "select/words.h"
+#include "store/marks.h"
 
-#define SYNTAX		"log [SELECT] [since 10m] [follow]"
+#define SYNTAX		"log [SELECT] [since 10m|MARK] [follow]"
 
 /* A rise that has not grown for this long will not. */
 #define QUIET_SECONDS	120
@@ -183,6 +186,44 @@ static int follow(struct reader *reader)
 	return EXIT_SUCCESS;
 }
 
+static __u64 parse_since(const char *text)
+{
+	struct baseline mark;
+	__u64 ms, time_ms;
+
+	if (parse_duration(text, &ms))
+		return ms;
+	if (!has_mark(text))
+		usage_if("expected a mark that \"pmactr mark\" lists, or a time such as 30s, 10m, 2h or 7d");
+
+	mark = load_mark(text);
+	time_ms = wall_ms();
+	ms = time_ms > mark.time_ms ? time_ms - mark.time_ms : 0;
+	free_baseline(&mark);
+	return ms;
+}
+
+static void ignore_port(struct port *port, void *data)
+{
+	(void)port;
+	(void)data;
+}
+
+/* A device that has gone may still be in the log. Any other that is unknown is a mistake. */
+static void check_device(const struct selection *selection)
+{
+	struct selection local = { selection->target, .local = true, .syntax = SYNTAX };
+	struct events events = fetch_events();
+	const struct event *event;
+	bool logged = false;
+
+	for_each(event, &events)
+		logged |= !strcmp(event->port.local.device, local.target.device);
+	free(events.at);
+	if (!logged)
+		walk_any_ports(&local, ignore_port, NULL);
+}
+
 int cmd_log(int argc, char **argv, bool json)
 {
 	struct reader reader = { SELECT_ALL, json, .max_age_ms = ~0ULL };
@@ -191,12 +232,14 @@ int cmd_log(int argc, char **argv, bool json)
 	while (word < argv + argc) {
 		if (take(&word, "follow"))
 			reader.follow = true;
-		else if (!take(&word, "since"))
+		else if (take(&word, "since"))
+			reader.max_age_ms = parse_since(value(&word));
+		else
 			take_selection(&word, word == argv, &reader.selection, SYNTAX);
-		else if (!parse_duration(value(&word), &reader.max_age_ms))
-			usage_if("expected a time after 'since', such as 30s, 10m, 2h or 7d");
 	}
 
+	if (reader.selection.target.device[0])
+		check_device(&reader.selection);
 	if (reader.follow)
 		return follow(&reader);
 

@@ -1,70 +1,58 @@
 // SPDX-License-Identifier: GPL-2.0
-/* pmactr metrics: the Prometheus text format. */
+/*
+ * pmactr metrics
+ *
+ * The brief form has every error counter, even at 0, or its first rise would be
+ * lost to increase(). Of the gauges it has only those that tell of trouble.
+ */
 #include <ctype.h>
-#include <err.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "base/array.h"
 #include "base/format.h"
-#include "base/text.h"
 #include "kernel/ports.h"
 #include "metrics.h"
-#include "select/parse.h"
+#include "print/json.h"
+#include "print/sample.h"
+#include "records/node_names.h"
+#include "select/selection.h"
+#include "select/words.h"
 
-static void put_label(const char *separator, const char *name, const char *value)
-{
-	char text[TEXT_SIZE];
-
-	printf("%s%s=\"", separator, name);
-	for (value = as_utf8(value, text); *value; value++) {
-		/* The format has no escape for other control characters. */
-		if (*value == '\\' || *value == '"' || *value == '\n')
-			printf("\\%c", *value == '\n' ? 'n' : *value);
-		else if (iscntrl((unsigned char)*value))
-			fputs("\ufffd", stdout);
-		else
-			putchar(*value);
-	}
-	putchar('"');
-}
-
-/* Only labels that stay the same for as long as the totals do. */
-static void start_sample(const char *metric, const struct port *port)
-{
-	fputs(metric, stdout);
-	put_label("{", "device", port->local.device);
-	printf(",port=\"%d\"", port->local.port);
-	if (port->guid)
-		printf(",guid=\"0x%016llx\"", port->guid);
-	else if (port->remote)
-		printf(",lid=\"%u\"", port->lid);
-	if (port->remote_port != NONE)
-		printf(",remote_port=\"%d\"", port->remote_port);
-}
-
-static void start_family(const char *metric, const char *type, const char *help)
-{
-	printf("# HELP %s %s\n# TYPE %s %s\n", metric, help, metric, type);
-}
+#define SYNTAX	"metrics [SELECT] [brief]"
 
 /* The product can pass 64 bits. */
-static void put_product(__u64 total, unsigned int factor)
+static const char *product(__u64 total, unsigned int factor)
 {
 	const __u64 base = 10000000000ULL;
 	__u64 low = total % base * factor, high = total / base * factor + low / base;
 
-	if (high)
-		printf("} %llu%010llu\n", high, low % base);
-	else
-		printf("} %llu\n", low);
+	return high ? format("%llu%010llu", high, low % base) : format("%llu", low);
+}
+
+static const char *seconds(__u64 ms)
+{
+	return format("%llu.%03llu", ms / 1000, ms % 1000);
+}
+
+static void put(const struct port *port, const char *value)
+{
+	start_sample(&port->id);
+	end_sample(value);
+}
+
+static void put_of_counter(const struct port *port, unsigned int counter, const char *value)
+{
+	start_sample(&port->id);
+	add_label("counter", counters[counter].name);
+	end_sample(value);
 }
 
 static void put_counter(const struct ports *ports, unsigned int counter)
 {
 	bool is_data = counters[counter].unit == PMACTR_UNIT_DATA;
 	const char *name = counters[counter].name;
+	const struct port *port;
 	char metric[128], *c;
-	size_t i;
 
 	snprintf(metric, sizeof(metric), "pmactr_%s%s_total", name, is_data ? "_bytes" : "");
 	for (c = metric; *c; c++)
@@ -72,184 +60,225 @@ static void put_counter(const struct ports *ports, unsigned int counter)
 
 	start_family(metric, "counter",
 		     format("Free-running total of %s%s.", name, is_data ? ", in bytes" : ""));
-	for (i = 0; i < ports->count; i++) {
-		const struct port *port = &ports->at[i];
+	for_each(port, ports)
+		if (has_counter(port->present, counter))
+			put(port, product(port->totals[counter], is_data ? port->data_octets : 1));
+}
 
-		if (!has_counter(port->present, counter))
-			continue;
-		start_sample(metric, port);
-		put_product(port->totals[counter], is_data ? port->data_octets : 1);
+static void put_info(const struct port *port)
+{
+	start_sample(&port->id);
+	if (port->id.guid) {
+		add_label("lid", format("%u", port->id.lid));
+		add_label("description", port->id.description);
 	}
+	add_label("transport", port->direct ? "direct" : "agent");
+	add_label("state", state_name(port->state));
+	end_sample("1");
 }
 
-static void put_info(const char *metric, const struct port *port)
+static void put_up(const struct port *port)
 {
-	start_sample(metric, port);
-	if (port->guid) {
-		printf(",lid=\"%u\"", port->lid);
-		put_label(",", "description", port->description);
-	}
-	printf(",transport=\"%s\",state=\"%s\"} 1\n", port->direct ? "direct" : "agent",
-	       state_name(port->state));
+	put(port, is_stale(port) ? "0" : "1");
 }
 
-static void put_up(const char *metric, const struct port *port)
+static void put_age(const struct port *port)
 {
-	start_sample(metric, port);
-	printf("} %d\n", !is_stale(port));
+	put(port, seconds(port->age_ms));
 }
 
-static void put_seconds(__u64 ms)
-{
-	printf("} %llu.%03llu\n", ms / 1000, ms % 1000);
-}
-
-static void put_age(const char *metric, const struct port *port)
-{
-	start_sample(metric, port);
-	put_seconds(port->age_ms);
-}
-
-static void start_counter_sample(const char *metric, const struct port *port, unsigned int i)
-{
-	start_sample(metric, port);
-	printf(",counter=\"%s\"", counters[i].name);
-}
-
-static void put_lower_bounds(const char *metric, const struct port *port)
+static void put_lower_bounds(const struct port *port)
 {
 	unsigned int i;
 
-	for_each_counter(i, port->present) {
-		start_counter_sample(metric, port, i);
-		printf("} %d\n", has_counter(port->lower_bound, i));
-	}
+	for_each_counter(i, port->present)
+		put_of_counter(port, i, has_counter(port->lower_bound, i) ? "1" : "0");
 }
 
-static void put_start_time(const char *metric, const struct port *port)
+static void put_start_time(const struct port *port)
 {
-	if (port->start_time_ms) {
-		start_sample(metric, port);
-		put_seconds(port->start_time_ms);
-	}
+	if (port->start_time_ms)
+		put(port, seconds(port->start_time_ms));
 }
 
-static void put_initial(const char *metric, const struct port *port)
+static void put_initial(const struct port *port)
 {
 	unsigned int i;
 
-	for_each_counter(i, port->present) {
-		if (port->initial[i] && counters[i].kind != PMACTR_KIND_TRAFFIC) {
-			start_counter_sample(metric, port, i);
-			printf("} %llu\n", port->initial[i]);
-		}
-	}
+	for_each_counter(i, port->present)
+		if (port->initial[i] && counters[i].kind != PMACTR_KIND_TRAFFIC)
+			put_of_counter(port, i, format("%llu", port->initial[i]));
 }
 
-static void put_rise_ages(const char *metric, const struct port *port)
+static void put_rise_ages(const struct port *port)
 {
 	unsigned int i;
 
-	for_each_counter(i, port->risen) {
-		start_counter_sample(metric, port, i);
-		put_seconds(port->rise_age_ms[i]);
-	}
+	for_each_counter(i, port->risen)
+		put_of_counter(port, i, seconds(port->rise_age_ms[i]));
 }
 
-static void put_saturated(const char *metric, const struct port *port)
+static void put_saturated(const struct port *port)
 {
 	unsigned int i;
 
-	for_each_counter(i, port->saturated) {
-		start_counter_sample(metric, port, i);
-		puts("} 1");
-	}
+	for_each_counter(i, port->saturated)
+		put_of_counter(port, i, "1");
 }
 
-static void put_link_up(const char *metric, const struct port *port)
+static void put_link_up(const struct port *port)
 {
-	if (port->link.state[0]) {
-		start_sample(metric, port);
-		printf("} %d\n", !strcmp(port->link.state, "active"));
-	}
+	if (port->link.state[0])
+		put(port, is_active(&port->link) ? "1" : "0");
 }
 
-static void put_link_info(const char *metric, const struct port *port)
+static void put_link_info(const struct port *port)
 {
 	const struct link *link = &port->link;
 
-	if (link->state[0]) {
-		start_sample(metric, port);
-		printf(",state=\"%s\",phys_state=\"%s\"", link->state, link->phys_state);
-		if (link->lanes)
-			printf(",lanes=\"%u\",speed=\"%s\"", link->lanes, link->speed);
-		puts("} 1");
+	if (!link->state[0])
+		return;
+
+	start_sample(&port->id);
+	add_label("state", link->state);
+	add_label("phys_state", link->phys_state);
+	if (link->lanes) {
+		add_label("lanes", format("%u", link->lanes));
+		add_label("speed", link->speed);
 	}
+	end_sample("1");
 }
 
-static void put_link_rate(const char *metric, const struct port *port)
+static void put_link_rate(const struct port *port)
 {
-	if (port->link.lanes) {
-		start_sample(metric, port);
-		printf("} %llu\n", port->link.mbps * 125000ULL);
-	}
+	if (port->link.lanes)
+		put(port, format("%llu", port->link.mbps * 125000ULL));
 }
 
-static void put_degraded(const char *metric, const struct port *port)
+static void put_degraded(const struct port *port)
 {
-	if (port->link.state[0]) {
-		start_sample(metric, port);
-		printf("} %d\n", port->link.degraded);
-	}
+	if (port->link.state[0])
+		put(port, port->link.degraded ? "1" : "0");
 }
 
-static const struct {
+static bool is_degraded(const struct port *port)
+{
+	return port->link.degraded;
+}
+
+static bool is_lost(const struct port *port)
+{
+	return is_down(&port->link) && port->link.best_lanes;
+}
+
+static void put_lost(const struct port *port)
+{
+	if (is_lost(port))
+		put(port, "1");
+}
+
+/* An unused port's link is no trouble, and so neither is its peer's silence. */
+static bool is_unanswering(const struct port *port)
+{
+	return is_stale(port) && port->state != PMACTR_STATE_LINK_DOWN;
+}
+
+static bool has_saturated(const struct port *port)
+{
+	return port->saturated & counters_of_kind(PMACTR_KIND_ERROR);
+}
+
+static const struct gauge {
 	const char *metric;
 	const char *help;
-	void (*put)(const char *metric, const struct port *port);
+	void (*put)(const struct port *port);
+	bool (*in_brief)(const struct port *port);	/* or NULL, for never */
 } gauges[] = {
-	{ "pmactr_port_info", "What may change about a port; always 1.", put_info },
-	{ "pmactr_port_up", "1 if the last reading of the port was good.", put_up },
-	{ "pmactr_port_age_seconds", "Time since the last good reading.", put_age },
+	{ "pmactr_port_info", "What may change about a port; always 1.", put_info, is_unanswering },
+	{ "pmactr_port_up", "1 if the last reading of the port was good.", put_up, is_unanswering },
+	{ "pmactr_port_age_seconds", "Time since the last good reading.", put_age, is_unanswering },
 	{ "pmactr_lower_bound", "1 if this total may have missed events.", put_lower_bounds },
 	{ "pmactr_port_start_time_seconds", "When the port was first read.", put_start_time },
 	{ "pmactr_initial", "What this total began at, unless 0.", put_initial },
 	{ "pmactr_rise_age_seconds", "Time since this total last rose.", put_rise_ages },
-	{ "pmactr_saturated", "1 while this counter stands at its ceiling.", put_saturated },
+	{ "pmactr_saturated", "1 while this counter stands at its ceiling.", put_saturated,
+	  has_saturated },
 	{ "pmactr_link_up", "1 if the link is active.", put_link_up },
 	{ "pmactr_link_info", "The state, width and speed of the link; always 1.", put_link_info },
 	{ "pmactr_link_rate_bytes_per_second", "The rate of the link.", put_link_rate },
-	{ "pmactr_link_degraded", "1 if the link runs below its best.", put_degraded },
+	{ "pmactr_link_degraded", "1 if the link runs below its best.", put_degraded, is_degraded },
+	{ "pmactr_link_lost", "1 while a link that has been up is down.", put_lost, is_lost },
 };
+
+static void put_gauge(const struct ports *ports, const struct gauge *gauge, bool brief)
+{
+	const struct port *port;
+
+	if (brief && !gauge->in_brief)
+		return;
+
+	start_family(gauge->metric, "gauge", gauge->help);
+	for_each(port, ports)
+		if (!brief || gauge->in_brief(port))
+			gauge->put(port);
+}
+
+static void put_nodes(const struct ports *ports)
+{
+	const struct port *port;
+	struct port_id node;
+
+	start_family("pmactr_node_info", "gauge", "The name of a remote node; always 1.");
+	for_each(port, ports) {
+		if (!port->id.guid || (port > ports->at && !compare_nodes(&port[-1].id, &port->id)))
+			continue;
+
+		node = port->id;
+		node.remote_port = NONE;
+		start_sample(&node);
+		add_label("name", node_name(&node));
+		end_sample("1");
+	}
+}
+
+static void put_all(const struct ports *ports, bool brief)
+{
+	const struct port *port;
+	__u64 present = 0;
+	unsigned int i;
+
+	for_each(port, ports)
+		present |= port->present;
+	for_each_counter(i, present)
+		if (!brief || counters[i].kind != PMACTR_KIND_TRAFFIC ||
+		    counters[i].unit == PMACTR_UNIT_DATA)
+			put_counter(ports, i);
+	for (i = 0; i < ARRAY_SIZE(gauges); i++)
+		put_gauge(ports, &gauges[i], brief);
+	put_nodes(ports);
+}
 
 int cmd_metrics(int argc, char **argv, bool json)
 {
-	struct target target = { .port = NONE };
-	const char *problem = NULL;
+	struct selection selection = SELECT_ALL;
 	struct ports ports;
-	__u32 present = 0;
-	size_t i, j;
+	char **word = argv;
+	bool brief = false;
 
-	if (json)
-		problem = "metrics has no JSON form; use: pmactr -j show";
-	else if (argc > 1)
-		problem = "expected: metrics [DEV[/PORT]]";
-	else if (argc)
-		problem = parse_target(argv[0], &target);
-	if (problem)
-		errx(EXIT_USAGE, "%s", problem);
-
-	ports = fetch_ports(&target);
-	for (i = 0; i < ports.count; i++)
-		present |= ports.at[i].present;
-	for (i = 0; i < nr_counters; i++)
-		if (has_counter(present, i))
-			put_counter(&ports, i);
-	for (i = 0; ports.count && i < ARRAY_SIZE(gauges); i++) {
-		start_family(gauges[i].metric, "gauge", gauges[i].help);
-		for (j = 0; j < ports.count; j++)
-			gauges[i].put(gauges[i].metric, &ports.at[j]);
+	while (word < argv + argc) {
+		if (take(&word, "brief"))
+			brief = true;
+		else
+			take_selection(&word, word == argv, &selection, SYNTAX);
 	}
+
+	ports = fetch_ports(&selection);
+	if (json)
+		samples_as_json();
+	if (ports.count)
+		put_all(&ports, brief);
+	if (json)
+		json_list_end();
 
 	free(ports.at);
 	return EXIT_SUCCESS;

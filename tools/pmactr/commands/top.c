@@ -1,156 +1,121 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr top */
-#include <err.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "base/clock.h"
 #include "base/format.h"
 #include "kernel/ports.h"
 #include "print/json.h"
 #include "print/port_name.h"
+#include "print/words.h"
+#include "records/rates.h"
 #include "select/parse.h"
+#include "select/selection.h"
+#include "select/words.h"
 #include "top.h"
 
+#define SYNTAX		"top [SELECT] [interval SECONDS] [count N] [sort COLUMN]"
+
 #define NAME_WIDTH	30
+#define COLUMN_WIDTH	9
+#define FULL_WIDTH	(NAME_WIDTH + (RATES + 1) * COLUMN_WIDTH)
 
 static const struct {
-	const char *counter, *heading, *key;
-} columns[] = {
-	{ "port_rcv_data", "RX bit/s", "rcv_bits_per_second" },
-	{ "port_xmit_data", "TX bit/s", "xmit_bits_per_second" },
-	{ "port_rcv_packets", "RX pkt/s", "rcv_packets_per_second" },
-	{ "port_xmit_packets", "TX pkt/s", "xmit_packets_per_second" },
+	const char *word, *heading, *key;
+} columns[RATES] = {
+	[RATE_RCV_BITS] = { "rx", "RX bit/s", "rcv_bits_per_second" },
+	[RATE_XMIT_BITS] = { "tx", "TX bit/s", "xmit_bits_per_second" },
+	[RATE_RCV_PACKETS] = { "rxpkt", "RX pkt/s", "rcv_packets_per_second" },
+	[RATE_XMIT_PACKETS] = { "txpkt", "TX pkt/s", "xmit_packets_per_second" },
+	[RATE_WAIT] = { "wait", "WAIT/s", "xmit_wait_per_second" },
+	[RATE_USE] = { "use", "USE", "use_percent" },
 };
 
-struct row {
-	struct port port;	/* first, for compare_ports() */
-	double read_at;		/* when the module read it, in seconds */
-	double rates[ARRAY_SIZE(columns)];
-	__u64 errors[MAX_COUNTERS];	/* since top started */
-	__u64 all_errors;
-	unsigned int last_error;	/* the frame in which one came */
-};
+/* Besides the rates. */
+enum { SORT_ERRORS = RATES, SORT_PORT, SORT_NEWS };
 
-struct table {
-	struct row *rows;
-	size_t count;
-};
+static unsigned int sort_by = SORT_NEWS;
 
-static __u64 gain(const struct port *old, const struct port *new, int counter)
+static unsigned int take_column(char ***at)
 {
-	if (counter == NONE || !has_counter(old->present, counter) ||
-	    new->totals[counter] < old->totals[counter])
-		return 0;
-	return new->totals[counter] - old->totals[counter];
-}
-
-static void advance(struct row *row, const struct port *port, double read_at, unsigned int frame)
-{
-	/* A remote port is read at the module's pace, not ours. Allow for rounding. */
-	double seconds = read_at - row->read_at;
-	bool changed = memcmp(row->port.totals, port->totals, sizeof(port->totals));
 	unsigned int i;
 
-	for (i = 0; i < ARRAY_SIZE(columns); i++) {
-		int counter = counter_index(columns[i].counter, 0);
-		double amount = gain(&row->port, port, counter);
-
-		if (counter != NONE && counters[counter].unit == PMACTR_UNIT_DATA)
-			amount *= 8 * port->data_octets;
-
-		if (is_stale(port))
-			row->rates[i] = 0;
-		else if (seconds > (changed ? 0 : 0.25))
-			row->rates[i] = amount / seconds;
-	}
-
-	for (i = 0; i < nr_counters; i++) {
-		bool is_error = counters[i].kind == PMACTR_KIND_ERROR;
-		__u64 errors = is_error ? gain(&row->port, port, i) : 0;
-
-		row->errors[i] += errors;
-		row->all_errors += errors;
-		if (errors)
-			row->last_error = frame;
-	}
-
-	row->port = *port;
-	row->read_at = read_at;
+	for (i = 0; i < RATES; i++)
+		if (take(at, columns[i].word))
+			return i;
+	if (take(at, "errors"))
+		return SORT_ERRORS;
+	if (!take(at, "port"))
+		unexpected(value(at), "sort rx|tx|rxpkt|txpkt|wait|use|errors|port");
+	return SORT_PORT;
 }
 
-static void update(struct table *table, const struct target *target, unsigned int frame)
+static int descending(double a, double b)
 {
-	struct ports ports = fetch_ports(target);
-	struct row *rows = calloc(ports.count + 1, sizeof(*rows)), *old;
-	double fetched_at = now();
-	size_t i;
-
-	if (!rows)
-		err(EXIT_FAILURE, NULL);
-
-	if (table->count)
-		qsort(table->rows, table->count, sizeof(*rows), compare_ports);
-	for (i = 0; i < ports.count; i++) {
-		old = table->count ? bsearch(&ports.at[i], table->rows, table->count, sizeof(*rows),
-					     compare_ports) : NULL;
-		if (old)
-			rows[i] = *old;
-		advance(&rows[i], &ports.at[i], fetched_at - ports.at[i].age_ms / 1e3, frame);
-	}
-
-	free(ports.at);
-	free(table->rows);
-	*table = (struct table){ rows, ports.count };
+	return (a < b) - (a > b);
 }
 
-/* The latest errors first, then the most, then the busiest. */
+/* By default the latest errors first, then the most, then the busiest. */
 static int by_interest(const void *first, const void *second)
 {
-	const struct row *a = first, *b = second;
-	double a_bits = a->rates[0] + a->rates[1], b_bits = b->rates[0] + b->rates[1];
+	const struct meter *a = first, *b = second;
+	int order = 0;
 
-	if (a->last_error != b->last_error)
-		return a->last_error > b->last_error ? -1 : 1;
-	if (a->all_errors != b->all_errors)
-		return a->all_errors > b->all_errors ? -1 : 1;
-	return (a_bits < b_bits) - (a_bits > b_bits) ?: compare_ports(a, b);
+	if (sort_by == SORT_PORT)
+		return compare_ports(a, b);
+	if (sort_by == SORT_NEWS)
+		order = compare_u64(b->last_error, a->last_error);
+	else if (sort_by < RATES)
+		order = descending(a->rates[sort_by], b->rates[sort_by]);
+
+	return order ?: compare_u64(b->all_errors, a->all_errors) ?:
+	       descending(a->rates[RATE_RCV_BITS] + a->rates[RATE_XMIT_BITS],
+			  b->rates[RATE_RCV_BITS] + b->rates[RATE_XMIT_BITS]) ?: compare_ports(a, b);
 }
 
-static const char *with_prefix(double value)
+/* A narrow terminal has no room for packets, unless they are sorted by. */
+static bool is_shown(unsigned int column, bool narrow)
 {
-	const char *prefix = " kMGTPE";
-
-	for (; value >= 999.95 && prefix[1]; prefix++)
-		value /= 1000;
-	return *prefix == ' ' ? format("%.0f", value) : format("%.1f%c", value, *prefix);
+	return !narrow || column == sort_by ||
+	       (column != RATE_RCV_PACKETS && column != RATE_XMIT_PACKETS);
 }
 
-static void print_row(const struct row *row)
+static const char *cell(const struct meter *meter, unsigned int column)
+{
+	if (is_stale(&meter->port) || (column == RATE_USE && !meter->port.link.mbps))
+		return "-";
+	return column == RATE_USE ? format("%.0f%%", meter->rates[column]) :
+				    prefixed_text(meter->rates[column]);
+}
+
+static void print_row(const struct meter *meter, bool narrow)
 {
 	unsigned int i;
 
-	printf("%-*s", NAME_WIDTH, port_name(&row->port));
-	for (i = 0; i < ARRAY_SIZE(columns); i++)
-		printf(" %8s", is_stale(&row->port) ? "-" : with_prefix(row->rates[i]));
-	printf(" %7llu", row->all_errors);
+	printf("%-*s", NAME_WIDTH, port_name(&meter->port.id));
+	for (i = 0; i < RATES; i++)
+		if (is_shown(i, narrow))
+			printf("%*s", COLUMN_WIDTH, cell(meter, i));
+	printf(" %7llu", meter->all_errors);
 
-	if (is_stale(&row->port))
-		printf("  [%s]", state_name(row->port.state));
+	if (is_stale(&meter->port))
+		printf("  [%s]", state_name(meter->port.state));
 	for (i = 0; i < nr_counters; i++)
-		if (row->errors[i])
-			printf("  %s +%llu", counters[i].name, row->errors[i]);
+		if (meter->errors[i])
+			printf("  %s +%llu", counters[i].name, meter->errors[i]);
 	putchar('\n');
 }
 
-static void print_text(const struct table *table)
+static void print_text(const struct meters *meters)
 {
 	struct winsize window = {};
-	size_t i, count = table->count;
 	bool screen = !ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) && window.ws_row > 3;
+	bool narrow = screen && window.ws_col < FULL_WIDTH;
+	size_t i, count = meters->count;
 
 	/* Clear the screen, and cut long lines while drawing. */
 	if (screen)
@@ -159,67 +124,74 @@ static void print_text(const struct table *table)
 		count = window.ws_row - 3;
 
 	printf("%-*s", NAME_WIDTH, "PORT");
-	for (i = 0; i < ARRAY_SIZE(columns); i++)
-		printf(" %8s", columns[i].heading);
+	for (i = 0; i < RATES; i++)
+		if (is_shown(i, narrow))
+			printf("%*s", COLUMN_WIDTH, columns[i].heading);
 	printf(" %7s\n", "ERRORS");
 	for (i = 0; i < count; i++)
-		print_row(&table->rows[i]);
-	if (count < table->count)
-		printf("... and %zu more\n", table->count - count);
+		print_row(&meters->at[i], narrow);
+	if (count < meters->count)
+		printf("... and %zu more\n", meters->count - count);
 	fputs(screen ? "\033[?7h" : "\n", stdout);
 }
 
-static void print_json(const struct table *table)
+static void print_json(const struct meters *meters)
 {
-	const struct row *row;
+	const struct meter *meter;
 	unsigned int i;
 
-	for (row = table->rows; row < table->rows + table->count; row++) {
-		struct json_object *object = port_json(&row->port);
+	for_each(meter, meters) {
+		struct json_object *object = port_json(&meter->port);
 		struct json_object *errors = json_object_new_object();
 
-		for (i = 0; i < ARRAY_SIZE(columns); i++)
+		for (i = 0; i < RATES; i++)
 			json_object_object_add(object, columns[i].key,
-					       json_object_new_double(row->rates[i]));
+					       i == RATE_USE && !meter->port.link.mbps ? NULL :
+					       json_object_new_double(meter->rates[i]));
 		for (i = 0; i < nr_counters; i++)
-			if (row->errors[i])
+			if (meter->errors[i])
 				json_object_object_add(errors, counters[i].name,
-						       u64_json(row->errors[i]));
+						       u64_json(meter->errors[i]));
 		json_object_object_add(object, "errors", errors);
 		json_list_add(object);
 	}
 	json_list_end();
 }
 
+static void update(struct meters *meters, const struct selection *selection, unsigned int frame)
+{
+	struct ports ports = fetch_ports(selection);
+
+	update_meters(meters, &ports, frame);
+	free(ports.at);
+}
+
 int cmd_top(int argc, char **argv, bool json)
 {
-	unsigned int frame, interval = 1, count = UINT_MAX - 1;
-	struct target target = { .port = NONE };
-	const char *problem = NULL;
-	struct table table = {};
-	int i;
+	unsigned int frame, interval_ms = 1000, count = UINT_MAX - 1;
+	struct selection selection = SELECT_ALL;
+	struct meters meters = {};
+	char **word = argv;
 
-	for (i = 0; !problem && i < argc; i++) {
-		if (!strcmp(argv[i], "interval"))
-			problem = parse_number("interval", argv[++i] ?: "", 1, 3600, &interval);
-		else if (!strcmp(argv[i], "count"))
-			problem = parse_number("count", argv[++i] ?: "", 1, INT_MAX, &count);
-		else if (!i)
-			problem = parse_target(argv[i], &target);
+	while (word < argv + argc) {
+		if (take(&word, "interval"))
+			usage_if(parse_seconds("interval", value(&word), &interval_ms));
+		else if (take(&word, "count"))
+			usage_if(parse_number("count", value(&word), 1, INT_MAX, &count));
+		else if (take(&word, "sort"))
+			sort_by = take_column(&word);
 		else
-			problem = "expected: top [DEV[/PORT]] [interval SECONDS] [count N]";
+			take_selection(&word, word == argv, &selection, SYNTAX);
 	}
-	if (problem)
-		errx(EXIT_USAGE, "%s", problem);
 
-	update(&table, &target, 0);
+	update(&meters, &selection, 0);
 	for (frame = 1; frame <= count && !fflush(stdout); frame++) {
-		sleep(interval);
-		update(&table, &target, frame);
-		qsort(table.rows, table.count, sizeof(*table.rows), by_interest);
-		(json ? print_json : print_text)(&table);
+		pause_ms(interval_ms);
+		update(&meters, &selection, frame);
+		sort(&meters, by_interest);
+		(json ? print_json : print_text)(&meters);
 	}
 
-	free(table.rows);
+	free(meters.at);
 	return EXIT_SUCCESS;
 }

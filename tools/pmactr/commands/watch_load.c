@@ -115,6 +115,10 @@ static void replace_watches(struct load *load)
 {
 	struct watches watches = {};
 
+	/* That is what a command before the pipe leaves when it fails. */
+	if (!strcmp(load->path, "-") && ungetc(getchar(), stdin) == EOF)
+		errx(EXIT_FAILURE, "standard input is empty, so no watch was dropped");
+
 	load->good = read_watch_file(load->path, expand_watch, &watches) &&
 		     has_all_targets(&watches);
 	if (load->good) {

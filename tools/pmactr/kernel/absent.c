@@ -9,8 +9,7 @@
 #include "absent.h"
 #include "base/format.h"
 #include "netlink.h"
-
-#define DEVICES		"/sys/class/infiniband/"
+#include "sysfs.h"
 
 static int got_port(const struct nlmsghdr *message, void *found)
 {

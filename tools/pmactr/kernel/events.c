@@ -10,7 +10,7 @@
 #include "base/array.h"
 #include "events.h"
 #include "netlink.h"
-#include "ports.h"
+#include "port_message.h"
 #include "schema.h"
 
 static struct mnl_socket *live;
@@ -19,9 +19,10 @@ static struct family subscribed;
 static void parse_event(const struct nlmsghdr *message, struct event *event)
 {
 	const struct nlattr *outer[PMACTR_A_MAX + 1], *attrs[PMACTR_A_EVENT_MAX + 1];
+	struct port port = {};
 
-	memset(event, 0, sizeof(*event));
-	parse_port(message, &event->port);
+	parse_port(message, &port);
+	*event = (struct event){ port.id, port.link };
 	parse_message(message, outer);
 	parse_nest(outer[PMACTR_A_EVENT], attrs, PMACTR_A_EVENT_MAX);
 

@@ -60,6 +60,18 @@ void get_string(const struct nlattr *attr, char *string, size_t size)
 	string[length] = '\0';
 }
 
+void put_flag(struct nlmsghdr *message, int type, bool wanted)
+{
+	if (wanted)
+		mnl_attr_put(message, type, 0, "");
+}
+
+void put_ports(struct nlmsghdr *message, int type, const struct port_set *set)
+{
+	if (has_ports(set))
+		mnl_attr_put(message, type, sizeof(*set), set);
+}
+
 /* An ack, or the end of a dump: both start with an errno and may say why. */
 static int got_end(const struct nlmsghdr *message, void *data)
 {

@@ -5,6 +5,7 @@
 #include <libmnl/libmnl.h>
 #include <rdma/pmactr_netlink.h>
 
+#include "records/port_set.h"
 #include "records/target.h"
 
 /* What the kernel numbers the module by. A reload changes both. */
@@ -22,6 +23,8 @@ void dump(int cmd, const struct target *target, mnl_cb_t callback, void *data);
 void parse_message(const struct nlmsghdr *message, const struct nlattr **attrs);
 void parse_nest(const struct nlattr *nest, const struct nlattr **attrs, int max);
 void get_string(const struct nlattr *attr, char *string, size_t size);
+void put_flag(struct nlmsghdr *message, int type, bool wanted);
+void put_ports(struct nlmsghdr *message, int type, const struct port_set *set);
 
 /* An attribute that is absent is 0. */
 static inline __u32 get_u32(const struct nlattr *attr)

@@ -1,148 +1,189 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Fetches the module's ports. */
+/* Fetches the selected ports. The module leaves out what it can; the rest is left out here. */
 #include <err.h>
-#include <linux/genetlink.h>
-#include <stdio.h>
+#include <errno.h>
 #include <stdlib.h>
 
 #include "absent.h"
 #include "base/array.h"
+#include "base/clock.h"
+#include "base/format.h"
 #include "netlink.h"
+#include "port_message.h"
 #include "ports.h"
 #include "schema.h"
+#include "sysfs.h"
 
-static void get_counter(const struct nlattr *nest, struct port *port)
+/* If a name matches more nodes, one dump of all is cheaper than a dump of each. */
+#define MAX_SINGLE_NODES	64
+
+#define FRESH_WAIT_SECONDS	3
+#define FRESH_POLL_MS		100
+
+struct walk {
+	const struct selection *selection;
+	port_cb_t callback;
+	void *data;
+	size_t count;
+};
+
+struct guids {
+	__u64 *at;
+	size_t count;
+};
+
+static int got_port(const struct nlmsghdr *message, void *data)
 {
-	const struct nlattr *attrs[PMACTR_A_COUNTER_MAX + 1];
-	/* Counters come in the schema's order, so this one is most likely the next. */
-	unsigned int next = port->present ? MAX_COUNTERS - __builtin_clz(port->present) : 0;
-	int i;
+	struct walk *walk = data;
+	struct port port = {};
 
-	parse_nest(nest, attrs, PMACTR_A_COUNTER_MAX);
-	i = counter_index(mnl_attr_get_str(attrs[PMACTR_A_COUNTER_NAME]), next);
-	/* Only if another module was loaded between the schema and the dump. */
-	if (i == NONE)
-		return;
-
-	port->present |= 1U << i;
-	if (attrs[PMACTR_A_COUNTER_LOWER_BOUND])
-		port->lower_bound |= 1U << i;
-	if (attrs[PMACTR_A_COUNTER_SATURATED])
-		port->saturated |= 1U << i;
-	if (attrs[PMACTR_A_COUNTER_RISE_AGE_MS])
-		port->risen |= 1U << i;
-	port->rise_age_ms[i] = get_u64(attrs[PMACTR_A_COUNTER_RISE_AGE_MS]);
-	port->initial[i] = get_u64(attrs[PMACTR_A_COUNTER_INITIAL]);
-	port->totals[i] = mnl_attr_get_u64(attrs[PMACTR_A_COUNTER_TOTAL]);
-	port->widths[i] = mnl_attr_get_u32(attrs[PMACTR_A_COUNTER_WIDTH]);
-}
-
-static void get_link(const struct nlattr *nest, struct link *link)
-{
-	const struct nlattr *attrs[PMACTR_A_LINK_MAX + 1];
-
-	parse_nest(nest, attrs, PMACTR_A_LINK_MAX);
-	get_string(attrs[PMACTR_A_LINK_STATE], link->state, sizeof(link->state));
-	get_string(attrs[PMACTR_A_LINK_PHYS_STATE], link->phys_state, sizeof(link->phys_state));
-	get_string(attrs[PMACTR_A_LINK_SPEED], link->speed, sizeof(link->speed));
-	get_string(attrs[PMACTR_A_LINK_BEST_SPEED], link->best_speed, sizeof(link->best_speed));
-	link->lanes = get_u32(attrs[PMACTR_A_LINK_LANES]);
-	link->mbps = get_u32(attrs[PMACTR_A_LINK_MBPS]);
-	link->degraded = attrs[PMACTR_A_LINK_DEGRADED];
-	link->best_lanes = get_u32(attrs[PMACTR_A_LINK_BEST_LANES]);
-	link->enabled_lanes = get_u32(attrs[PMACTR_A_LINK_ENABLED_LANES]);
-	link->enabled_lane_mbps = get_u32(attrs[PMACTR_A_LINK_ENABLED_MBPS]);
-}
-
-static int got_attr(const struct nlattr *attr, void *data)
-{
-	struct port *port = data;
-
-	switch (mnl_attr_get_type(attr)) {
-	case PMACTR_A_DEVICE:
-		get_string(attr, port->local.device, DEVICE_SIZE);
-		break;
-	case PMACTR_A_PORT:
-		port->local.port = mnl_attr_get_u32(attr);
-		break;
-	case PMACTR_A_STATE:
-		port->state = mnl_attr_get_u32(attr);
-		break;
-	case PMACTR_A_AGE_MS:
-		port->age_ms = mnl_attr_get_u64(attr);
-		break;
-	case PMACTR_A_DIRECT:
-		port->direct = true;
-		break;
-	case PMACTR_A_INFINIBAND:
-		port->infiniband = true;
-		break;
-	case PMACTR_A_START_TIME_MS:
-		port->start_time_ms = mnl_attr_get_u64(attr);
-		break;
-	case PMACTR_A_LINK:
-		get_link(attr, &port->link);
-		break;
-	case PMACTR_A_DATA_OCTETS:
-		port->data_octets = mnl_attr_get_u32(attr);
-		break;
-	case PMACTR_A_COUNTER:
-		get_counter(attr, port);
-		break;
-	case PMACTR_A_LID:
-		port->remote = true;
-		port->lid = mnl_attr_get_u32(attr);
-		break;
-	case PMACTR_A_PEER:
-		port->peer = true;
-		break;
-	case PMACTR_A_GUID:
-		port->guid = mnl_attr_get_u64(attr);
-		break;
-	case PMACTR_A_DESCRIPTION:
-		get_string(attr, port->description, sizeof(port->description));
-		break;
-	case PMACTR_A_REMOTE_PORT:
-		port->remote_port = mnl_attr_get_u32(attr);
-		break;
+	parse_port(message, &port);
+	if (selects(walk->selection, &port.id)) {
+		walk->count++;
+		walk->callback(&port, walk->data);
 	}
 	return MNL_CB_OK;
 }
 
-/* Into a port that is all zeros. */
-void parse_port(const struct nlmsghdr *message, struct port *port)
+static void put_filter(struct nlmsghdr *message, const struct selection *selection, __u64 guid,
+		       bool only_nodes)
 {
-	port->remote_port = NONE;
-	mnl_attr_parse(message, GENL_HDRLEN, got_attr, port);
+	struct nlattr *nest = mnl_attr_nest_start(message, PMACTR_A_FILTER);
+
+	put_flag(message, PMACTR_A_PEER, selection->peer || selection->own_cables);
+	put_flag(message, PMACTR_A_NODES, only_nodes);
+	put_ports(message, PMACTR_A_PORTS, &selection->ports);
+	if (selection->lid)
+		mnl_attr_put_u32(message, PMACTR_A_LID, selection->lid);
+	if (guid)
+		mnl_attr_put_u64(message, PMACTR_A_GUID, guid);
+
+	mnl_attr_nest_end(message, nest);
+	if (!mnl_attr_get_payload_len(nest))
+		mnl_attr_nest_cancel(message, nest);
 }
 
-static int got_port(const struct nlmsghdr *message, void *data)
+static void dump_ports(struct walk *walk, __u64 guid, bool only_nodes)
 {
-	parse_port(message, append((struct ports *)data));
-	return MNL_CB_OK;
+	const struct selection *selection = walk->selection;
+	const struct target *target = &selection->target;
+	struct nlmsghdr *message = request_start(PMACTR_CMD_PORT_GET, NLM_F_DUMP, target);
+	const char *failure;
+
+	put_flag(message, PMACTR_A_LOCAL, selection->local);
+	put_filter(message, selection, guid, only_nodes);
+	failure = request_send(got_port, walk);
+	if (failure && request_errno() == ENODEV && target->port == NONE && selection->syntax &&
+	    !device_exists(target->device))
+		failure = format("%s; expected: %s", failure, selection->syntax);
+	if (failure)
+		errx(EXIT_FAILURE, "%s%s%s", target_text(target), target->device[0] ? ": " : "",
+		     failure);
 }
 
-/* Returns them in order, each once. Exits on an error. */
-struct ports fetch_ports(const struct target *target)
+static void note_guid(struct port *port, void *data)
+{
+	struct guids *guids = data;
+	const __u64 *guid;
+
+	if (guids->count > MAX_SINGLE_NODES)
+		return;
+	for_each(guid, guids)
+		if (*guid == port->id.guid)
+			return;
+	*append(guids) = port->id.guid;
+}
+
+/* The module knows nothing of the site's names. So it is asked first which nodes it has. */
+static void dump_by_name(struct walk *walk)
+{
+	struct guids guids = {};
+	const __u64 *guid;
+	bool singly;
+
+	dump_ports(&(struct walk){ walk->selection, note_guid, &guids }, 0, true);
+	singly = guids.count <= MAX_SINGLE_NODES;
+	for_each(guid, &guids)
+		singly &= *guid != 0;
+
+	if (singly)
+		for_each(guid, &guids)
+			dump_ports(walk, *guid, false);
+	else
+		dump_ports(walk, 0, false);
+	free(guids.at);
+}
+
+/* In no order. A node that changes its LID in the middle of a dump can be in it twice. */
+size_t walk_any_ports(const struct selection *selection, port_cb_t callback, void *data)
+{
+	struct walk walk = { selection, callback, data };
+
+	fetch_schema();
+	if (selection->name)
+		dump_by_name(&walk);
+	else
+		dump_ports(&walk, selection->guid, false);
+	return walk.count;
+}
+
+void walk_ports(const struct selection *selection, port_cb_t callback, void *data)
+{
+	if (walk_any_ports(selection, callback, data))
+		return;
+
+	if (names_node(selection) || has_ports(&selection->ports))
+		errx(EXIT_FAILURE, "no counted port matches; \"pmactr watch list\" shows the remote ones");
+	if (selection->target.device[0])
+		errx(EXIT_FAILURE, "%s: " NO_AGENT, target_text(&selection->target));
+}
+
+static void keep_port(struct port *port, void *ports)
+{
+	*append((struct ports *)ports) = *port;
+}
+
+/* In order, each once. */
+struct ports fetch_ports(const struct selection *selection)
 {
 	struct ports ports = {};
 	size_t i, kept = 0;
 
-	fetch_schema();
-	dump(PMACTR_CMD_PORT_GET, target, got_port, &ports);
-	if (!ports.count && target->device[0])
-		errx(EXIT_FAILURE, "%s: " NO_AGENT, target_text(target));
-	if (!ports.count)
-		return ports;
-
-	/* A node that changes its LID in the middle of a dump can be in it twice. */
-	qsort(ports.at, ports.count, sizeof(*ports.at), compare_ports);
+	walk_ports(selection, keep_port, &ports);
+	sort(&ports, compare_ports);
 	for (i = 0; i < ports.count; i++) {
 		if (!kept || compare_ports(&ports.at[kept - 1], &ports.at[i]))
-			ports.at[kept++] = ports.at[i];
-		else if (ports.at[i].age_ms < ports.at[kept - 1].age_ms)
+			kept++;
+		else if (ports.at[i].age_ms >= ports.at[kept - 1].age_ms)
+			continue;
+		if (kept - 1 != i)
 			ports.at[kept - 1] = ports.at[i];
 	}
 	ports.count = kept;
+	return ports;
+}
+
+static bool are_younger(const struct ports *ports, double seconds)
+{
+	const struct port *port;
+
+	for_each(port, ports)
+		if (port->id.remote && !is_stale(port) && port->age_ms > 1000 * seconds)
+			return false;
+	return true;
+}
+
+/* Remote ports are read at the module's pace. Wait a little for a reading that is newer than now. */
+struct ports fetch_fresh_ports(const struct selection *selection)
+{
+	double began_at = now(), waited = 0;
+	struct ports ports = fetch_ports(selection);
+
+	while (!are_younger(&ports, waited) && now() - began_at < FRESH_WAIT_SECONDS) {
+		free(ports.at);
+		pause_ms(FRESH_POLL_MS);
+		waited = now() - began_at;
+		ports = fetch_ports(selection);
+	}
 	return ports;
 }

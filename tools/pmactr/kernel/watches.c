@@ -10,18 +10,6 @@
 #include "schema.h"
 #include "watches.h"
 
-static void put_flag(struct nlmsghdr *message, int type, bool wanted)
-{
-	if (wanted)
-		mnl_attr_put(message, type, 0, "");
-}
-
-static void put_ports(struct nlmsghdr *message, int type, const struct port_set *set)
-{
-	if (has_ports(set))
-		mnl_attr_put(message, type, sizeof(*set), set);
-}
-
 static struct nlmsghdr *start_change(int cmd, const struct watch *watch)
 {
 	struct nlmsghdr *message = request_start(cmd, NLM_F_ACK, &watch->target);

@@ -21,7 +21,7 @@ static const char *sentence(const struct event *event)
 	case PMACTR_EVENT_RISE:
 		return format("%s rose by %s", event->counter, count_text(event->count));
 	case PMACTR_EVENT_LINK:
-		return format("the link is %s", link_text(&event->port.link));
+		return format("the link is %s", link_text(&event->link));
 	case PMACTR_EVENT_CLEARED:
 		return format("someone else cleared %s", event->counter);
 	case PMACTR_EVENT_SATURATED:
@@ -62,7 +62,7 @@ struct json_object *event_json(const struct event *event)
 	if (event->type == PMACTR_EVENT_RISE)
 		json_object_object_add(object, "count", u64_json(event->count));
 	if (event->type == PMACTR_EVENT_LINK)
-		json_object_object_add(object, "link", link_json(&event->port.link));
+		json_object_object_add(object, "link", link_json(&event->link));
 	if (event->type == PMACTR_EVENT_NODE) {
 		json_object_object_add(object, "old_guid", guid_json(event->old_guid));
 		json_object_object_add(object, "old_lid", nonzero_json(event->old_lid));

@@ -6,6 +6,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "json.h"
+#include "records/node_names.h"
 
 static bool list_started;
 
@@ -70,33 +71,42 @@ struct json_object *guid_json(__u64 guid)
 	return guid ? json_object_new_string(format("0x%016llx", guid)) : NULL;
 }
 
+/* One that is text already, or NULL. */
+void add_string(struct json_object *object, const char *key, const char *string)
+{
+	json_object_object_add(object, key, string ? json_object_new_string(string) : NULL);
+}
+
+/* A name or description that someone else chose. */
+struct json_object *text_json(const char *bytes)
+{
+	char text[TEXT_SIZE];
+
+	return json_object_new_string(as_utf8(bytes, text));
+}
+
 struct json_object *target_json(const struct target *target)
 {
 	struct json_object *object = json_object_new_object();
-	char text[TEXT_SIZE];
 
-	as_utf8(target->device, text);
-	json_object_object_add(object, "device", json_object_new_string(text));
+	json_object_object_add(object, "device", text_json(target->device));
 	json_object_object_add(object, "port", number_or_null(target->port));
 	return object;
 }
 
-static void add_remote(struct json_object *object, const struct port *port)
+static void add_remote(struct json_object *object, const struct port_id *port)
 {
-	struct json_object *description = NULL;
-	char text[TEXT_SIZE];
-
-	if (port->guid)
-		description = json_object_new_string(as_utf8(port->description, text));
 	json_object_object_add(object, "peer", json_object_new_boolean(port->peer));
 	json_object_object_add(object, "lid", nonzero_json(port->lid));
 	json_object_object_add(object, "guid", guid_json(port->guid));
-	json_object_object_add(object, "description", description);
+	json_object_object_add(object, "description",
+			       port->guid ? text_json(port->description) : NULL);
+	json_object_object_add(object, "name", port->guid ? text_json(node_name(port)) : NULL);
 	json_object_object_add(object, "remote_port", number_or_null(port->remote_port));
 }
 
 /* The names of a set of counters. */
-struct json_object *names_json(__u32 set)
+struct json_object *names_json(__u64 set)
 {
 	struct json_object *array = json_object_new_array();
 	unsigned int i;
@@ -107,7 +117,7 @@ struct json_object *names_json(__u32 set)
 }
 
 /* A value for each of them, by name. */
-struct json_object *values_json(__u32 set, const __u64 *values)
+struct json_object *values_json(__u64 set, const __u64 *values)
 {
 	struct json_object *object = json_object_new_object();
 	unsigned int i;
@@ -139,7 +149,7 @@ struct json_object *link_json(const struct link *link)
 }
 
 /* Which port it is. */
-struct json_object *port_name_json(const struct port *port)
+struct json_object *port_name_json(const struct port_id *port)
 {
 	struct json_object *object = target_json(&port->local);
 
@@ -151,10 +161,10 @@ struct json_object *port_name_json(const struct port *port)
 /* That, and how it is doing, without its counters. */
 struct json_object *port_json(const struct port *port)
 {
-	struct json_object *object = port_name_json(port);
+	struct json_object *object = port_name_json(&port->id);
 
-	if (port->is_sum)
-		json_object_object_add(object, "ports", port_set_json(&port->summed));
+	if (port->id.is_sum)
+		json_object_object_add(object, "ports", port_set_json(&port->id.summed));
 	json_object_object_add(object, "state", json_object_new_string(state_name(port->state)));
 	json_object_object_add(object, "age_ms", u64_json(port->age_ms));
 	return object;

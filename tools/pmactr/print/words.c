@@ -19,6 +19,22 @@ const char *count_text(unsigned long long count)
 	return format("%.*s", (int)(end - text), text);
 }
 
+/* 1 port, 2 ports */
+const char *plural_text(unsigned long long count, const char *noun)
+{
+	return format("%s %s%s", count_text(count), noun, count == 1 ? "" : "s");
+}
+
+/* 12.5G */
+const char *prefixed_text(double value)
+{
+	const char *prefix = " kMGTPE";
+
+	for (; value >= 999.95 && prefix[1]; prefix++)
+		value /= 1000;
+	return *prefix == ' ' ? format("%.0f", value) : format("%.1f%c", value, *prefix);
+}
+
 const char *duration_text(unsigned long long ms)
 {
 	if (ms < 10000)

@@ -6,6 +6,8 @@
 
 /* The results last as long as those of format(). */
 const char *count_text(unsigned long long count);
+const char *plural_text(unsigned long long count, const char *noun);
+const char *prefixed_text(double value);
 const char *duration_text(unsigned long long ms);
 const char *time_text(unsigned long long time_ms);
 const char *rate_text(const struct link *link);

@@ -1,44 +1,135 @@
 # SPDX-License-Identifier: GPL-2.0
+#
+# The limits are those of "pmactr check". A total less its least value is exactly its rise,
+# which increase() would extrapolate past a small limit. "metrics brief" feeds every rule.
 groups:
   - name: pmactr
     rules:
-      # At a bit error rate of 1e-12, a 100 Gb/s link has 0.1 errors a second.
       - alert: InfinibandSymbolErrors
-        expr: rate(pmactr_symbol_error_total[5m]) > 0.1
-        for: 10m
-        labels:
-          severity: warning
+        expr: pmactr_symbol_error_total - min_over_time(pmactr_symbol_error_total[12m]) > 3
+        labels: { severity: warning }
         annotations:
-          summary: >-
+          summary: &port >-
             {{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}
             {{- if $labels.remote_port }} (port {{ $labels.remote_port }} of
-            {{ or $labels.guid $labels.lid }}){{ end }}:
-            {{ $value | humanize }} symbol errors a second
+            {{ or $labels.guid $labels.lid }}){{ end }}
+          description: "symbol_error rose by {{ $value }} in 12m"
+
+      - alert: InfinibandSymbolErrors
+        expr: pmactr_symbol_error_total - min_over_time(pmactr_symbol_error_total[1h]) > 120
+        labels: { severity: critical }
+        annotations:
+          summary: *port
+          description: "symbol_error rose by {{ $value }} in 1h"
+
+      - alert: InfinibandLinkRetraining
+        expr: >-
+          pmactr_link_error_recovery_total -
+          min_over_time(pmactr_link_error_recovery_total[1h]) > 10
+        labels: { severity: warning }
+        annotations:
+          summary: *port
+          description: "link_error_recovery rose by {{ $value }} in 1h"
+
+      - alert: InfinibandLinkRetraining
+        expr: >-
+          pmactr_link_error_recovery_total -
+          min_over_time(pmactr_link_error_recovery_total[10m]) > 50
+        labels: { severity: critical }
+        annotations:
+          summary: *port
+          description: "link_error_recovery rose by {{ $value }} in 10m"
 
       - alert: InfinibandLinkFlapping
-        expr: round(increase(pmactr_link_downed_total[30m])) >= 3
-        labels:
-          severity: warning
+        expr: pmactr_link_downed_total - min_over_time(pmactr_link_downed_total[1h]) > 0
+        labels: { severity: warning }
         annotations:
-          summary: >-
-            {{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}
-            {{- if $labels.remote_port }} (port {{ $labels.remote_port }} of
-            {{ or $labels.guid $labels.lid }}){{ end }}:
-            the link went down {{ $value }} times in 30 minutes
+          summary: *port
+          description: "link_downed rose by {{ $value }} in 1h"
 
-      # A port that has never had a link is taken for unused.
+      - alert: InfinibandLinkFlapping
+        expr: pmactr_link_downed_total - min_over_time(pmactr_link_downed_total[12h]) > 2
+        labels: { severity: critical }
+        annotations:
+          summary: *port
+          description: "link_downed rose by {{ $value }} in 12h"
+
+      - alert: InfinibandReceiveErrors
+        expr: pmactr_port_rcv_errors_total - min_over_time(pmactr_port_rcv_errors_total[1h]) > 10
+        labels: { severity: warning }
+        annotations:
+          summary: *port
+          description: "port_rcv_errors rose by {{ $value }} in 1h"
+
+      - alert: InfinibandReceiveErrors
+        expr: >-
+          pmactr_port_rcv_errors_total -
+          min_over_time(pmactr_port_rcv_errors_total[10m]) > 6000
+        labels: { severity: critical }
+        annotations:
+          summary: *port
+          description: "port_rcv_errors rose by {{ $value }} in 10m"
+
+      - alert: InfinibandLinkIntegrity
+        expr: >-
+          pmactr_local_link_integrity_errors_total -
+          min_over_time(pmactr_local_link_integrity_errors_total[1h]) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: *port
+          description: "local_link_integrity_errors rose by {{ $value }} in 1h"
+
+      - alert: InfinibandBufferOverruns
+        expr: >-
+          pmactr_excessive_buffer_overrun_errors_total -
+          min_over_time(pmactr_excessive_buffer_overrun_errors_total[1h]) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: *port
+          description: "excessive_buffer_overrun_errors rose by {{ $value }} in 1h"
+
+      - alert: InfinibandDiscards
+        expr: >-
+          pmactr_port_xmit_discards_total -
+          min_over_time(pmactr_port_xmit_discards_total[10m]) > 60000
+        labels: { severity: warning }
+        annotations:
+          summary: *port
+          description: "port_xmit_discards rose by {{ $value }} in 10m"
+
+      - alert: InfinibandLinkDegraded
+        expr: pmactr_link_degraded == 1
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: *port
+          description: the link runs below its best width or speed
+
+      # Longer than a host takes to restart.
+      - alert: InfinibandLinkLost
+        expr: pmactr_link_lost == 1
+        for: 4m
+        labels: { severity: critical }
+        annotations:
+          summary: *port
+          description: the link has been up, and is down
+
+      # A narrow port_xmit_wait fills on every busy port.
+      - alert: InfinibandCounterSaturated
+        expr: pmactr_saturated{counter=~".*error.*|link_downed|port_xmit_discards"} == 1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: *port
+          description: "{{ $labels.counter }} stands at its ceiling, and counts nothing"
+
       - alert: InfinibandPortStale
         expr: >-
           pmactr_port_age_seconds > 120
-          unless on (instance, device, port, guid, remote_port)
-          (pmactr_port_info{state="link_down"}
-          unless on (instance, device, port, guid, remote_port) pmactr_lower_bound)
+          and on (instance, device, port, guid, remote_port)
+          pmactr_port_info{state=~"failing|probing"}
         for: 5m
-        labels:
-          severity: warning
+        labels: { severity: warning }
         annotations:
-          summary: >-
-            {{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}
-            {{- if $labels.remote_port }} (port {{ $labels.remote_port }} of
-            {{ or $labels.guid $labels.lid }}){{ end }}:
-            no good reading for {{ $value | humanizeDuration }}
+          summary: *port
+          description: "no good reading for {{ $value | humanizeDuration }}"

@@ -2,11 +2,15 @@
 #ifndef PMACTR_RECORDS_EVENT_H
 #define PMACTR_RECORDS_EVENT_H
 
-#include "port.h"
+#include <stddef.h>
 
-/* An entry of the module's log. Of its port, only the names are set, and any new link. */
+#include "link.h"
+#include "port_id.h"
+
+/* An entry of the module's log. */
 struct event {
-	struct port port;
+	struct port_id port;
+	struct link link;
 	enum pmactr_event_type type;
 	__u64 id;
 	__u64 time_ms;

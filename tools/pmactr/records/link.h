@@ -3,21 +3,32 @@
 #define PMACTR_RECORDS_LINK_H
 
 #include <stdbool.h>
+#include <string.h>
 
 /* A port's link, in the module's words. Its state is empty while it is not known. */
 struct link {
 	char state[8];
 	char phys_state[16];
 	bool degraded;
+	unsigned int best_lanes;	/* these two if it is degraded, or down and has been up */
+	char best_speed[8];
 
 	/* Only while it is up. */
 	unsigned int lanes;
 	char speed[8];
 	unsigned int mbps;
-	unsigned int best_lanes;	/* these two if it is degraded */
-	char best_speed[8];
 	unsigned int enabled_lanes;	/* these two if this end has told */
 	unsigned int enabled_lane_mbps;
 };
+
+static inline bool is_active(const struct link *link)
+{
+	return !strcmp(link->state, "active");
+}
+
+static inline bool is_down(const struct link *link)
+{
+	return !strcmp(link->state, "down");
+}
 
 #endif

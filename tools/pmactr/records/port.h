@@ -5,15 +5,20 @@
 #include <stddef.h>
 
 #include "link.h"
-#include "port_set.h"
+#include "port_id.h"
 #include "schema.h"
-#include "target.h"
 
-#define DESCRIPTION_SIZE	64
+/* What a port's totals are, once a mark has been subtracted. */
+enum since {
+	SINCE_START,		/* none has been */
+	SINCE_MARK,
+	SINCE_RESTARTED,	/* there is no difference: the totals began anew */
+	SINCE_UNMARKED,		/* nor here: the port was not counted then */
+};
 
-/* A local or remote port, or the sum of a node's. Counters are indexed as counters[]. */
+/* A port's totals and facts. Counters are indexed as counters[]. */
 struct port {
-	struct target local;
+	struct port_id id;
 	enum pmactr_state state;
 	__u64 age_ms;
 	unsigned int data_octets;
@@ -21,21 +26,12 @@ struct port {
 	bool infiniband;
 	__u64 start_time_ms;	/* or 0 */
 	struct link link;
+	enum since since;
 
-	bool remote;
-	bool peer;
-	unsigned int lid;
-	__u64 guid;
-	int remote_port;
-	char description[DESCRIPTION_SIZE + 1];
-
-	bool is_sum;
-	struct port_set summed;
-
-	__u32 present;
-	__u32 lower_bound;
-	__u32 saturated;
-	__u32 risen;
+	__u64 present;
+	__u64 lower_bound;
+	__u64 saturated;
+	__u64 risen;
 	__u64 totals[MAX_COUNTERS];
 	__u64 initial[MAX_COUNTERS];
 	__u64 rise_age_ms[MAX_COUNTERS];	/* of those that have risen */
@@ -47,8 +43,9 @@ struct ports {
 	size_t count;
 };
 
-bool is_stale(const struct port *port);
-int compare_nodes(const struct port *a, const struct port *b);
-int compare_ports(const void *first, const void *second);
+static inline bool is_stale(const struct port *port)
+{
+	return port->state != PMACTR_STATE_OK;
+}
 
 #endif

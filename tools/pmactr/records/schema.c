@@ -54,6 +54,17 @@ int counter_index(const char *name, unsigned int first)
 	return NONE;
 }
 
+__u64 counters_of_kind(enum pmactr_kind kind)
+{
+	__u64 set = 0;
+	unsigned int i;
+
+	for (i = 0; i < nr_counters; i++)
+		if (counters[i].kind == kind)
+			set |= 1ULL << i;
+	return set;
+}
+
 const char *state_name(enum pmactr_state state)
 {
 	return state < nr_states ? state_names[state] : "unknown";

@@ -6,8 +6,8 @@
 #include <rdma/pmactr_netlink.h>
 #include <stdbool.h>
 
-/* A set of counters is a __u32. */
-#define MAX_COUNTERS	32
+/* A set of counters is a __u64. */
+#define MAX_COUNTERS	64
 
 struct counter {
 	char *name;
@@ -21,9 +21,10 @@ extern unsigned int nr_counters;
 void define_counter(const char *name, enum pmactr_kind kind, enum pmactr_unit unit);
 void define_state(unsigned int state, const char *name);
 int counter_index(const char *name, unsigned int first);
+__u64 counters_of_kind(enum pmactr_kind kind);
 const char *state_name(enum pmactr_state state);
 
-static inline bool has_counter(__u32 set, unsigned int counter)
+static inline bool has_counter(__u64 set, unsigned int counter)
 {
 	return set >> counter & 1;
 }
@@ -35,7 +36,7 @@ static inline unsigned int *first_counter(unsigned int *counter)
 }
 
 /* Move *counter up to the next of a set. Returns false if there is none. */
-static inline bool next_counter(__u32 set, unsigned int *counter)
+static inline bool next_counter(__u64 set, unsigned int *counter)
 {
 	while (*counter < nr_counters && !has_counter(set, *counter))
 		++*counter;

@@ -2,19 +2,22 @@
 #ifndef PMACTR_RECORDS_SELECTION_H
 #define PMACTR_RECORDS_SELECTION_H
 
-#include "port.h"
+#include "port_id.h"
 
 /* Which ports a command is about. With nothing set, all of them. */
 struct selection {
 	struct target target;
 	bool local;
 	bool peer;
+	bool own_cables;	/* local ports and their peers */
 	unsigned int lid;
 	__u64 guid;
 	const char *name;	/* a glob on the node's name */
 	struct port_set ports;
+	const char *syntax;	/* of the command, in case the device is a mistyped word */
 };
 
-bool selects(const struct selection *selection, const struct port *port);
+bool names_node(const struct selection *selection);
+bool selects(const struct selection *selection, const struct port_id *port);
 
 #endif

@@ -12,7 +12,7 @@ static void add_up(struct port *sum, const struct port *port)
 	for (i = 0; i < nr_counters; i++) {
 		if (__builtin_add_overflow(sum->totals[i], port->totals[i], &sum->totals[i])) {
 			sum->totals[i] = ~0ULL;
-			sum->lower_bound |= 1U << i;
+			sum->lower_bound |= 1ULL << i;
 		}
 		if (__builtin_add_overflow(sum->initial[i], port->initial[i], &sum->initial[i]))
 			sum->initial[i] = ~0ULL;
@@ -29,6 +29,8 @@ static void add_up(struct port *sum, const struct port *port)
 		sum->start_time_ms = port->start_time_ms;
 	if (port->state != PMACTR_STATE_OK)
 		sum->state = port->state;
+	if (port->since > sum->since)
+		sum->since = port->since;
 	if (port->age_ms > sum->age_ms)
 		sum->age_ms = port->age_ms;
 }
@@ -41,21 +43,21 @@ void sum_ports(struct ports *ports)
 
 	for (i = 0; i < ports->count; i++) {
 		struct port port = ports->at[i];
-		int number = port.remote ? port.remote_port : port.local.port;
+		int number = port.id.remote ? port.id.remote_port : port.id.local.port;
 
-		if (sum && !compare_nodes(sum, &port)) {
+		if (sum && !compare_nodes(&sum->id, &port.id)) {
 			add_up(sum, &port);
 		} else {
 			sum = &ports->at[nodes++];
 			*sum = port;
-			sum->is_sum = true;
+			sum->id.is_sum = true;
 			sum->link = (struct link){};
-			sum->remote_port = NONE;
-			if (!port.remote)
-				sum->local.port = NONE;
+			sum->id.remote_port = NONE;
+			if (!port.id.remote)
+				sum->id.local.port = NONE;
 		}
 		if (number != NONE)
-			add_port(&sum->summed, number);
+			add_port(&sum->id.summed, number);
 	}
 	ports->count = nodes;
 }

@@ -13,9 +13,9 @@
  */
 void take_selection(char ***at, bool first, struct selection *selection, const char *syntax)
 {
-	bool has_node = selection->local || selection->peer || selection->lid || selection->guid ||
-			selection->name;
+	bool has_node = names_node(selection);
 
+	selection->syntax = syntax;
 	if (take(at, "ports"))
 		usage_if(parse_port_set(value(at), &selection->ports));
 	else if (!has_node && take(at, "local"))

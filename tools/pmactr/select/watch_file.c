@@ -5,6 +5,7 @@
 #include "base/lines.h"
 #include "watch_file.h"
 #include "watch_syntax.h"
+#include "words.h"
 
 #define MAX_WORDS	16
 
@@ -32,18 +33,15 @@ static void join_lists(char *line)
 static const char *read_line(char *line, unsigned int number, void *data)
 {
 	const struct reader *reader = data;
-	char *words[MAX_WORDS + 1], *word;
+	char *words[MAX_WORDS + 1];
 	struct watch watch;
 	const char *problem;
-	int count = 0;
+	int count;
 
 	if (strstr(line, "ports"))
 		join_lists(strstr(line, "ports"));
 
-	while ((word = strsep(&line, " \t")) && count < MAX_WORDS)
-		if (*word)
-			words[count++] = word;
-	words[count] = NULL;
+	count = split_words(line, words, MAX_WORDS);
 	if (!count)
 		return NULL;
 

@@ -21,6 +21,27 @@ const char *value(char ***at)
 	return **at ? *(*at)++ : "";
 }
 
+/* Follows a keyword. Exits if it is missing. */
+const char *file_name(char ***at)
+{
+	if (!**at)
+		errx(EXIT_USAGE, "expected a file after '%s'", (*at)[-1]);
+	return value(at);
+}
+
+/* Into most + 1 places, with a NULL at the end. Returns their count, which stops at most. */
+int split_words(char *line, char **words, int most)
+{
+	int count = 0;
+	char *word;
+
+	while ((word = strsep(&line, " \t")) && count < most)
+		if (*word)
+			words[count++] = word;
+	words[count] = NULL;
+	return count;
+}
+
 void usage_if(const char *problem)
 {
 	if (problem)
@@ -31,5 +52,5 @@ void unexpected(const char *word, const char *syntax)
 {
 	char text[TEXT_SIZE];
 
-	errx(EXIT_USAGE, "unexpected '%s'; expected: %s", as_printable(word, text), syntax);
+	errx(EXIT_USAGE, "%s '%s'; expected: %s", __func__, as_printable(word, text), syntax);
 }

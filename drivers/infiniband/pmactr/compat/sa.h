@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The callback of ib_sa_path_rec_get(), which has had three forms. */
+/* The callback of ib_sa_path_rec_get(), which has had three forms, with their names. */
 #ifndef PMACTR_COMPAT_SA_H
 #define PMACTR_COMPAT_SA_H
 
@@ -8,14 +8,14 @@
 #include "compat.h"
 
 #if defined(PMACTR_HAVE_PATH_CALLBACK_WITHOUT_COUNT)
-#define COMPAT_PATH_CALLBACK_ARGS(status, record, context) \
-	int status, struct sa_path_rec *record, void *context
+#define COMPAT_PATH_CALLBACK_ARGS \
+	int status, struct sa_path_rec *record, void *lookup
 #elif defined(PMACTR_HAVE_PATH_CALLBACK_WITH_INT)
-#define COMPAT_PATH_CALLBACK_ARGS(status, record, context) \
-	int status, struct sa_path_rec *record, int count, void *context
+#define COMPAT_PATH_CALLBACK_ARGS \
+	int status, struct sa_path_rec *record, int count, void *lookup
 #else
-#define COMPAT_PATH_CALLBACK_ARGS(status, record, context) \
-	int status, struct sa_path_rec *record, unsigned int count, void *context
+#define COMPAT_PATH_CALLBACK_ARGS \
+	int status, struct sa_path_rec *record, unsigned int count, void *lookup
 #endif
 
 #endif

@@ -43,7 +43,7 @@ static void pmactr_path_answered(struct pmactr_lookup *lookup, int err, u32 lid)
 	kfree(lookup);
 }
 
-static void pmactr_path_callback(COMPAT_PATH_CALLBACK_ARGS(status, record, lookup))
+static void pmactr_path_callback(COMPAT_PATH_CALLBACK_ARGS)
 {
 	/* That is ib_sa's word for any refusal, such as "no records". */
 	pmactr_path_answered(lookup, status == -EINVAL ? -EREMOTEIO : status,

@@ -48,8 +48,8 @@ static struct pmactr_rates pmactr_enabled(const u8 *data, u64 caps)
 
 	return (struct pmactr_rates) {
 		pmactr_link_lanes(data[29] & data[30]),
-		pmactr_speeds(caps, data[35] & data[32] >> 4, extended & data[62],
-			      data[56] & data[56] >> 3),
+		pmactr_speeds(caps, data[35] & (data[32] >> 4), extended & data[62],
+			      data[56] & (data[56] >> 3)),
 	};
 }
 

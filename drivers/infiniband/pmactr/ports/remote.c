@@ -125,8 +125,9 @@ static void pmactr_remote_finish(struct pmactr_watch *watch)
 		return;
 
 	xa_for_each(&watch->records, num, record) {
-		/* A port that watches share is shown under one that works. */
-		if (!record->lister || record->lister->state != PMACTR_STATE_OK)
+		/* A port that watches share is shown under one that works, and best as a peer. */
+		if (!record->lister || record->lister->state != PMACTR_STATE_OK ||
+		    watch->selection.way == PMACTR_BY_CABLE)
 			record->lister = watch;
 		if (pmactr_state_is_news(&record->logged_failing, record->totals.state, &type))
 			pmactr_log_state(watch, &record->share, num, type);

@@ -186,15 +186,36 @@ static bool pmactr_fill_row(struct pmactr_watch *watch, u8 num, struct pmactr_ro
 	return true;
 }
 
+/* Return false if the reader wants nothing of this watch. */
+static bool pmactr_wanted_ports(const struct pmactr_watch *watch,
+				const struct pmactr_filter *filter, unsigned long *ports)
+{
+	if ((filter->peer && watch->selection.way != PMACTR_BY_CABLE) ||
+	    (filter->lid && filter->lid != watch->node.lid) ||
+	    (filter->guid && filter->guid != watch->node.guid))
+		return false;
+
+	pmactr_selected_ports(&watch->selection, &watch->node, ports);
+	if (filter->nodes)
+		bitmap_zero(ports, PMACTR_PORT_SET_BITS);
+	if (bitmap_empty(ports, PMACTR_PORT_SET_BITS))
+		__set_bit(PMACTR_NO_PORT, ports);
+	else if (!bitmap_empty(filter->ports, PMACTR_PORT_SET_BITS))
+		bitmap_and(ports, ports, filter->ports, PMACTR_PORT_SET_BITS);
+	return true;
+}
+
 /**
  * pmactr_watched_next() - step through the remote ports behind a local one
  * @port: the local port
+ * @filter: which of them
  * @pos: where to look from, at first 0; set to the position of the row
  * @row: receives it
  *
  * Return: false if there are no more.
  */
-bool pmactr_watched_next(struct pmactr_port *port, u32 *pos, struct pmactr_row *row)
+bool pmactr_watched_next(struct pmactr_port *port, const struct pmactr_filter *filter, u32 *pos,
+			 struct pmactr_row *row)
 {
 	DECLARE_BITMAP(ports, PMACTR_PORT_SET_BITS);
 	unsigned long slot, first_slot = *pos / PMACTR_PORT_SET_BITS;
@@ -205,9 +226,8 @@ bool pmactr_watched_next(struct pmactr_port *port, u32 *pos, struct pmactr_row *
 	xa_for_each_start(&port->watches, slot, watch, first_slot) {
 		unsigned int num = slot == first_slot ? *pos % PMACTR_PORT_SET_BITS : 0;
 
-		pmactr_selected_ports(&watch->selection, &watch->node, ports);
-		if (bitmap_empty(ports, PMACTR_PORT_SET_BITS))
-			__set_bit(PMACTR_NO_PORT, ports);
+		if (!pmactr_wanted_ports(watch, filter, ports))
+			continue;
 
 		for_each_set_bit_from(num, ports, PMACTR_PORT_SET_BITS) {
 			found = pmactr_fill_row(watch, num, row);

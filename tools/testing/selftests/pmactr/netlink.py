@@ -7,9 +7,9 @@ from errno import EINVAL, ENODEV, ENOENT, EOPNOTSUPP, ERANGE
 
 from lib import adapter, cases, eq, load, log, main, netns, run, sim, switch, unload, wait
 from lib.command import pmactr, remote, show, watch
-from lib.genl import (CLEAR, CLEAR_PORTS, COUNTER, DEVICE, DUMP, GUID, INTERVAL_MS, LID, PEER, PORT,
-                      PORT_GET, PORTS, REMOTE_PORT, SL, STATE, WATCH_ADD, WATCH_DEL, WATCH_FLUSH,
-                      WATCH_SET, Socket, attributes, u32)
+from lib.genl import (CLEAR, CLEAR_PORTS, COUNTER, DEVICE, DUMP, FILTER, GUID, INTERVAL_MS, LID,
+                      NODES, PEER, PORT, PORT_GET, PORTS, REMOTE_PORT, SL, STATE, WATCH_ADD,
+                      WATCH_DEL, WATCH_FLUSH, WATCH_SET, Socket, attributes, encode, u32)
 
 LOCAL = {DEVICE: b"sim0\0", PORT: u32(1)}
 NODE = {**LOCAL, LID: u32(100)}
@@ -59,6 +59,8 @@ def test_bad_requests_say_why_and_change_nothing():
         (WATCH_DEL, {**NODE, PORTS: b"\6" + bytes(31)}, ENOENT),
         (PORT_GET, {PORT: u32(1)}, EINVAL),
         (PORT_GET, NODE, EINVAL),
+        (PORT_GET, {FILTER: encode(LOCAL)}, EINVAL),
+        (PORT_GET, {FILTER: encode({PORTS: bytes(32)})}, EINVAL),
         (PORT_GET, {DEVICE: b"nonesuch\0"}, ENODEV),
     ]:
         _, error, text = netlink.request(command, attrs, *[DUMP] * (command == PORT_GET))
@@ -115,6 +117,19 @@ def test_a_dump_of_many_parts_has_each_port_once():
     eq(error, 0)
     eq([(dict(message).get(LID), dict(message).get(REMOTE_PORT)) for message in messages],
        [(None, None)] + [(u32(100 + i), u32(n)) for i in range(4) for n in range(1, 37)])
+
+
+def test_a_filter_leaves_out_the_rest():
+    def dumped(wanted):
+        messages, _, _ = netlink.request(PORT_GET, {FILTER: encode(wanted)}, DUMP)
+        return [(dict(message).get(LID), dict(message).get(REMOTE_PORT)) for message in messages]
+
+    netlink = large_dump()
+    guid = struct.pack("Q", sim("get", "leaf2")["guid"])
+    for node in {LID: u32(102)}, {GUID: guid}:
+        eq(dumped({**node, PORTS: b"\x08" + bytes(31)}), [(u32(102), u32(3))])
+    eq(dumped({NODES: b""}), [(u32(100 + i), None) for i in range(4)])
+    eq(dumped({PEER: b""}), [(None, None)])
 
 
 @cases("watch", "device", "module")

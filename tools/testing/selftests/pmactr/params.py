@@ -10,7 +10,7 @@ from lib.command import pmactr, show, totals, watch
 from lib.sim import SimPort
 
 DEFAULTS = {"interval_ms": "1000", "max_age_ms": "10", "clear": "Y", "transport": "auto",
-            "companion": "Y", "exclude": "", "vfs": "N", "sub_devices": "N"}
+            "companion": "Y", "exclude": "", "vfs": "N", "sub_devices": "N", "smp_window": "4"}
 
 
 def test_defaults():

@@ -47,7 +47,9 @@ def test_a_read_refreshes_only_old_totals():
     port.reach("ok")
     calls = port.get("calls")
     port.event(port_rcv_data=5)
-    wait(lambda: age(port) > 100)
+    # The age counts from the sweep's first reply, and max_age_ms from its end.
+    at_end = age(port)
+    wait(lambda: age(port) > at_end + 100)
     eq((port.total("port_rcv_data"), port.get("calls")), (0, calls))
 
     param("max_age_ms", 100)

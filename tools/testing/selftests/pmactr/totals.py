@@ -109,7 +109,8 @@ def test_only_hardware_counters_are_published():
     load()
     port.check()
     eq(sorted(os.listdir(f"{port.path}/pma_status")),
-       ["age_ms", "companion", "lower_bound", "state", "transport"])
+       ["age_ms", "companion", "initial", "link", "lower_bound", "rise_age_ms", "saturated",
+        "start_time_ms", "state", "transport"])
     wait(lambda: sorted(port.companion().hw_counters()), sorted(ALL))
 
 

@@ -4,12 +4,6 @@
 #include "publish/netlink/change.h"
 #include "publish/netlink/target.h"
 
-#define PMACTR_NODE_POLICY \
-	[PMACTR_A_LID] = { .type = NLA_U32 }, \
-	[PMACTR_A_PEER] = { .type = NLA_FLAG }, \
-	[PMACTR_A_GUID] = { .type = NLA_U64 }, \
-	[PMACTR_A_PORTS] = NLA_POLICY_EXACT_LEN(PMACTR_PORT_SET_SIZE)
-
 #define PMACTR_OPTION_POLICY \
 	[PMACTR_A_CLEAR] = { .type = NLA_FLAG }, \
 	[PMACTR_A_INTERVAL_MS] = { .type = NLA_U32 }, \
@@ -61,23 +55,6 @@ static int pmactr_parse_node(struct genl_info *info, struct pmactr_selection *se
 	return 0;
 }
 
-static int pmactr_parse_ports(struct genl_info *info, int type, unsigned long *ports)
-{
-	struct nlattr *set = info->attrs[type];
-	unsigned int i;
-
-	if (!set)
-		return 0;
-
-	for (i = 0; i < PMACTR_PORT_SET_SIZE; i++)
-		bitmap_set_value8(ports, ((u8 *)nla_data(set))[i], 8 * i);
-	if (bitmap_empty(ports, PMACTR_PORT_SET_BITS) || test_bit(PMACTR_NO_PORT, ports)) {
-		NL_SET_ERR_MSG_ATTR(info->extack, set, "expected one or more of ports 0 to 254");
-		return -EINVAL;
-	}
-	return 0;
-}
-
 static int pmactr_parse_options(struct genl_info *info, struct pmactr_selection *selection)
 {
 	struct nlattr *interval = info->attrs[PMACTR_A_INTERVAL_MS], *sl = info->attrs[PMACTR_A_SL];
@@ -97,7 +74,7 @@ static int pmactr_parse_options(struct genl_info *info, struct pmactr_selection 
 	if (add && clear)
 		bitmap_copy(selection->clear, selection->ports, PMACTR_PORT_SET_BITS);
 
-	err = pmactr_parse_ports(info, PMACTR_A_CLEAR_PORTS, selection->clear);
+	err = pmactr_parse_ports(info->attrs[PMACTR_A_CLEAR_PORTS], selection->clear, info->extack);
 	if (!err && !bitmap_subset(selection->clear, selection->ports, PMACTR_PORT_SET_BITS)) {
 		GENL_SET_ERR_MSG(info, "only a port that is watched can be cleared");
 		return -EINVAL;
@@ -114,9 +91,9 @@ static int pmactr_check_smps(struct genl_info *info, const struct pmactr_port *p
 	if (needed && !port->agent.smi)
 		GENL_SET_ERR_MSG(info, "this port cannot send SMPs: give a LID and its ports");
 	else if (needed && !pmactr_smp_window())
-		GENL_SET_ERR_MSG(info, "that needs SMPs, and smp_window is 0: give a LID and its ports");
+		GENL_SET_ERR_MSG(info, "needs SMPs, and smp_window is 0: give a LID and ports");
 	else if (!pmactr_smp_window() && !bitmap_empty(selection->clear, PMACTR_PORT_SET_BITS))
-		GENL_SET_ERR_MSG(info, "clearing needs SMPs to check the node, and smp_window is 0");
+		GENL_SET_ERR_MSG(info, "a clear needs SMPs to check the node; smp_window is 0");
 	else
 		return 0;
 	return port->agent.smi ? -EACCES : -EOPNOTSUPP;
@@ -168,7 +145,7 @@ int pmactr_watch_doit(struct sk_buff *skb, struct genl_info *info)
 	int err;
 
 	err = pmactr_check_caller(skb, info) ?: pmactr_parse_node(info, &selection) ?:
-	      pmactr_parse_ports(info, PMACTR_A_PORTS, selection.ports);
+	      pmactr_parse_ports(info->attrs[PMACTR_A_PORTS], selection.ports, info->extack);
 	if (!err && info->genlhdr->cmd != PMACTR_CMD_WATCH_DEL)
 		err = pmactr_parse_options(info, &selection);
 	if (err)

@@ -13,10 +13,20 @@
 #include "publish/netlink/target.h"
 #include "publish/reader.h"
 
-const struct nla_policy pmactr_dump_policy[PMACTR_A_LOCAL + 1] = {
+static const struct nla_policy pmactr_filter_policy[PMACTR_A_NODES + 1] = {
+	PMACTR_NODE_POLICY,
+	[PMACTR_A_NODES] = { .type = NLA_FLAG },
+};
+
+const struct nla_policy pmactr_ports_policy[PMACTR_A_FILTER + 1] = {
+	PMACTR_PORT_POLICY,
+	[PMACTR_A_LOCAL] = { .type = NLA_FLAG },
+	[PMACTR_A_FILTER] = NLA_POLICY_NESTED(pmactr_filter_policy),
+};
+
+const struct nla_policy pmactr_watches_policy[PMACTR_A_WITH_GUIDS + 1] = {
 	PMACTR_PORT_POLICY,
 	[PMACTR_A_WITH_GUIDS] = { .type = NLA_FLAG },
-	[PMACTR_A_LOCAL] = { .type = NLA_FLAG },
 };
 
 struct pmactr_dump {
@@ -24,6 +34,8 @@ struct pmactr_dump {
 	bool started;
 	bool with_guids;
 	bool only_local;
+	bool only_remote;
+	struct pmactr_filter filter;
 	unsigned long index;	/* of the device */
 	unsigned long last_index;
 	u32 only_port;		/* or U32_MAX */
@@ -59,21 +71,41 @@ int pmactr_dump_done(struct netlink_callback *cb)
 	return 0;
 }
 
+static int pmactr_parse_filter(const struct nlattr *nest, struct pmactr_filter *filter,
+			       struct netlink_ext_ack *extack)
+{
+	struct nlattr *attrs[ARRAY_SIZE(pmactr_filter_policy)];
+	int err = nla_parse_nested(attrs, ARRAY_SIZE(attrs) - 1, nest, NULL, extack);
+
+	if (err)
+		return err;
+
+	filter->peer = attrs[PMACTR_A_PEER];
+	filter->nodes = attrs[PMACTR_A_NODES];
+	filter->lid = attrs[PMACTR_A_LID] ? nla_get_u32(attrs[PMACTR_A_LID]) : 0;
+	filter->guid = attrs[PMACTR_A_GUID] ? nla_get_u64(attrs[PMACTR_A_GUID]) : 0;
+	return pmactr_parse_ports(attrs[PMACTR_A_PORTS], filter->ports, extack);
+}
+
 /* Not in ->start(), which in older kernels has no extended ack. */
-static int pmactr_dump_filter(struct netlink_callback *cb)
+static int pmactr_dump_parse(struct netlink_callback *cb)
 {
 	struct pmactr_dump *dump = pmactr_dump(cb);
-	struct nlattr *attrs[ARRAY_SIZE(pmactr_dump_policy)];
+	struct pmactr_filter *filter = &dump->filter;
+	struct nlattr *attrs[ARRAY_SIZE(pmactr_ports_policy)];
 	struct pmactr_dev *dev;
 	int err;
 
-	err = genlmsg_parse(cb->nlh, dump->family, attrs, ARRAY_SIZE(attrs) - 1, pmactr_dump_policy,
-			    cb->extack);
+	/* The request has passed its own policy. */
+	err = genlmsg_parse(cb->nlh, dump->family, attrs, ARRAY_SIZE(attrs) - 1, NULL, cb->extack);
+	if (!err && attrs[PMACTR_A_FILTER])
+		err = pmactr_parse_filter(attrs[PMACTR_A_FILTER], filter, cb->extack);
 	if (err)
 		return err;
 
 	dump->with_guids = attrs[PMACTR_A_WITH_GUIDS];
 	dump->only_local = attrs[PMACTR_A_LOCAL];
+	dump->only_remote = filter->nodes || filter->lid || filter->guid;
 	dump->last_index = ULONG_MAX;
 	dump->only_port = attrs[PMACTR_A_PORT] ? nla_get_u32(attrs[PMACTR_A_PORT]) : U32_MAX;
 	if (!attrs[PMACTR_A_DEVICE] && !attrs[PMACTR_A_PORT])
@@ -130,8 +162,8 @@ static int pmactr_dump_part(struct sk_buff *skb, struct netlink_callback *cb,
 	down_read(&pmactr_devices_lock);
 	if (!dump->started) {
 		dump->started = true;
-		err = pmactr_dump_filter(cb);
-		if (!err && prepare) {
+		err = pmactr_dump_parse(cb);
+		if (!err && prepare && !dump->only_remote) {
 			unsigned long first_index = dump->index;
 
 			pmactr_walk(skb, cb, prepare);
@@ -176,7 +208,7 @@ static int pmactr_dump_port(struct sk_buff *skb, struct netlink_callback *cb,
 	struct pmactr_row *row = &dump->row;
 	void *header;
 
-	if (!dump->local_done && pmactr_port_counted(port)) {
+	if (!dump->local_done && !dump->only_remote && pmactr_port_counted(port)) {
 		pmactr_reader_await(port);
 		pmactr_port_recall(port, &row->snapshot, &row->history);
 		header = pmactr_message_start(skb, cb, PMACTR_CMD_PORT_GET);
@@ -186,7 +218,10 @@ static int pmactr_dump_port(struct sk_buff *skb, struct netlink_callback *cb,
 	}
 	dump->local_done = true;
 
-	for (; !dump->only_local && pmactr_watched_next(port, &dump->pos, row); dump->pos++) {
+	if (dump->only_local)
+		return 0;
+
+	for (; pmactr_watched_next(port, &dump->filter, &dump->pos, row); dump->pos++) {
 		header = pmactr_message_start(skb, cb, PMACTR_CMD_PORT_GET);
 		if (pmactr_message_end(skb, header, !header || pmactr_put_port(skb, port) ||
 				       pmactr_put_row(skb, row)))

@@ -5,7 +5,8 @@
 #include <net/genetlink.h>
 #include <uapi/rdma/pmactr_netlink.h>
 
-extern const struct nla_policy pmactr_dump_policy[PMACTR_A_LOCAL + 1];
+extern const struct nla_policy pmactr_ports_policy[PMACTR_A_FILTER + 1];
+extern const struct nla_policy pmactr_watches_policy[PMACTR_A_WITH_GUIDS + 1];
 
 int pmactr_dump_start(struct netlink_callback *cb, const struct genl_family *family);
 int pmactr_dump_done(struct netlink_callback *cb);

@@ -16,6 +16,11 @@ static int pmactr_put_rates(struct sk_buff *skb, int lanes, int speed, struct pm
 	       nla_put_string(skb, speed, pmactr_speed_name(rates));
 }
 
+static int pmactr_put_best(struct sk_buff *skb, struct pmactr_rates best)
+{
+	return pmactr_put_rates(skb, PMACTR_A_LINK_BEST_LANES, PMACTR_A_LINK_BEST_SPEED, best);
+}
+
 int pmactr_put_link(struct sk_buff *skb, const struct pmactr_link *link)
 {
 	struct nlattr *nest;
@@ -40,8 +45,11 @@ int pmactr_put_link(struct sk_buff *skb, const struct pmactr_link *link)
 
 	if (pmactr_link_is_degraded(link) &&
 	    (nla_put_flag(skb, PMACTR_A_LINK_DEGRADED) ||
-	     pmactr_put_rates(skb, PMACTR_A_LINK_BEST_LANES, PMACTR_A_LINK_BEST_SPEED,
-			      pmactr_link_best(link))))
+	     pmactr_put_best(skb, pmactr_link_best(link))))
+		return -EMSGSIZE;
+
+	if (link->state == PMACTR_LINK_DOWN && pmactr_mbps(link->best_seen) &&
+	    pmactr_put_best(skb, link->best_seen))
 		return -EMSGSIZE;
 
 	nla_nest_end(skb, nest);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The local device and port that a request names. */
+/* The device and the ports that a request names. */
 #include "params.h"
+#include "ports/watch.h"
 #include "publish/netlink/target.h"
 
 #define PARAMETER(name)	"/sys/module/" KBUILD_MODNAME "/parameters/" name
@@ -91,4 +92,22 @@ struct pmactr_dev *pmactr_find_dev(struct net *net, struct nlattr **attrs,
 	else
 		return dev;
 	return ERR_PTR(-ENODEV);
+}
+
+/* A set of remote ports, which may be absent. */
+int pmactr_parse_ports(const struct nlattr *set, unsigned long *ports,
+		       struct netlink_ext_ack *extack)
+{
+	unsigned int i;
+
+	if (!set)
+		return 0;
+
+	for (i = 0; i < PMACTR_PORT_SET_SIZE; i++)
+		bitmap_set_value8(ports, ((u8 *)nla_data(set))[i], 8 * i);
+	if (bitmap_empty(ports, PMACTR_PORT_SET_BITS) || test_bit(PMACTR_NO_PORT, ports)) {
+		NL_SET_ERR_MSG_ATTR(extack, set, "expected one or more of ports 0 to 254");
+		return -EINVAL;
+	}
+	return 0;
 }

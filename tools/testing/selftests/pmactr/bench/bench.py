@@ -208,6 +208,37 @@ def bench_scale():
            f"6,552 ports {size[182]:.0f} bytes")
 
 
+def bench_questions():
+    """The commands on a fabric whose ports are all busy, and of which 100 have errors."""
+    def seconds(*command):
+        rounds = []
+        for _ in range(3):
+            start = time.monotonic()
+            subprocess.run(command, stdout=subprocess.DEVNULL)
+            rounds.append(time.monotonic() - start)
+        return median(rounds)
+
+    port = adapter()
+    for i in range(1000):
+        switch(f"sw{i}", 100 + i)
+    load(interval_ms=HOUR)
+    watch(*(f"lid {100 + i}" for i in range(1000)))
+    wait(lambda: port.stats()["remote_sweeps"], 1000, timeout=600)
+    for i in range(1000):
+        sim("event", f"sw{i}", port_xmit_wait=9, port_rcv_data=9)
+        sim("event", f"sw{i}/1", symbol_error=500 * (i < 100))
+    param("interval_ms", 10)
+    wait(lambda: port.stats()["remote_sweeps"] >= 3000, timeout=600)
+    param("interval_ms", HOUR)
+    seconds(PROBE, "1")
+
+    dump = probe(3)[0]
+    for words in "links", "check name *", "show lid 600 ports 7", "show name sw500 ports 7":
+        took = seconds("pmactr", *words.split())
+        report(f"{words}, of 36,000 ports", f"{took:.2f} s, {took / dump:.2f} times",
+               f"one dump {dump:.2f} s")
+
+
 def bench_outage():
     """The longest that any of ten healthy nodes goes unread, as a thousand others fall silent."""
     log.allow("failing|suppressed")

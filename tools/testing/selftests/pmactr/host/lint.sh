@@ -33,7 +33,7 @@ layers()
 	"$layers" $module "$BUILD/sparse/$module" main,client publish contexts ports mad pma \
 		params,compat,version
 	"$layers" "$sim" "$BUILD/sparse/$sim"
-	"$layers" tools/pmactr tools/pmactr main commands print select kernel records base
+	"$layers" tools/pmactr tools/pmactr main commands print judge store select kernel records base
 }
 
 kernel_doc()
@@ -52,7 +52,7 @@ netlink_spec()
 shell_scripts()
 {
 	find tools drivers \( -name '*.sh' -o -name '*.bash' \) -exec shellcheck -x -P SCRIPTDIR \
-		.ci/run "$VM/init" tools/pmactr/prometheus/write-textfile \
+		.ci/run "$VM/init" tools/pmactr/prometheus/write-textfile tools/pmactr/examples/slurm-* \
 		debian/pmactr-tools.postrm {} +
 }
 

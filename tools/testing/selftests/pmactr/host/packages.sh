@@ -56,13 +56,13 @@ make_a_clean_root()
 {
 	local packages=dkms,linux-headers-amd64,linux-headers-6.12-amd64,linux-image-amd64
 
-	if [[ ! -e $BASE.complete ]]; then
+	packages+=,linux-image-6.12-amd64,systemd,udev,python3,libmnl0,libjson-c5,libibnetdisc5
+	if [[ $(cat "$BASE.complete" 2>/dev/null) != "$packages" ]]; then
 		as_root rm -rf --one-file-system "$BASE"
-		as_root env INITRD=No mmdebstrap --variant=apt \
-			--include=$packages,linux-image-6.12-amd64,systemd,udev,python3,libmnl0,libjson-c5 \
+		as_root env INITRD=No mmdebstrap --variant=apt "--include=$packages" \
 			bookworm "$BASE" "deb $(debian_mirror Debian) bookworm main" \
 			"deb $(debian_mirror Debian-Security) bookworm-security main"
-		touch "$BASE.complete"
+		echo "$packages" >"$BASE.complete"
 	fi
 	as_root cp -a "$BASE" "$ROOT"
 	as_root cp -r "$WORK/tarball" "$ROOT/opt/source"

@@ -66,7 +66,10 @@ runs_with_debugfs_off()
 		[ ! -e /sys/kernel/debug ]
 		$SELFTESTS/run.sh 'totals.py stuck' 'lifecycle.py rename before_and_after'
 		rmmod pmactr_sim
-		$VM/demo.sh | grep -E '^7 more +101507 +7 +101507\$'"
+		$VM/demo.sh | tee /tmp/demo
+		grep -E '^7 more +101507 +7 +101507\$' /tmp/demo
+		grep '^(exit status 2)' /tmp/demo
+		tail -n 1 /tmp/demo | grep ^OK:"
 }
 
 run_tests drops_in module_for_32_bits built_in_for_big_endian_without_debugfs runs_with_debugfs_off

@@ -8,6 +8,7 @@ from .ktap import defer
 PORT_GET, WATCH_GET, WATCH_ADD, WATCH_DEL, SCHEMA_GET, WATCH_SET, WATCH_FLUSH = range(1, 8)
 (DEVICE, PORT, STATE, AGE_MS, DIRECT, DATA_OCTETS, COUNTER, LID, PEER, GUID, DESCRIPTION,
  REMOTE_PORT, PORTS, CLEAR, CLEAR_PORTS, ALL_PORTS, STATE_NAME, INTERVAL_MS, SL) = range(2, 21)
+FILTER, NODES = 29 | 0x8000, 30
 ACK, DUMP, MULTI, ACK_TLVS = 4, 0x300, 2, 0x200
 SOL_NETLINK, CAP_ACK, EXT_ACK = 270, 10, 11
 
@@ -23,6 +24,11 @@ def attributes(data):
         data = data[(length + 3) & ~3:]
 
 
+def encode(attrs):
+    return b"".join(struct.pack("HH", 4 + len(value), kind) + value + bytes(-len(value) % 4)
+                    for kind, value in attrs.items())
+
+
 class Socket:
     def __init__(self):
         self.socket = socket.socket(socket.AF_NETLINK, socket.SOCK_RAW, 16)
@@ -34,9 +40,7 @@ class Socket:
         self.family, = struct.unpack("H", dict(reply)[1])
 
     def send(self, command, attrs, flags):
-        body = struct.pack("BBH", command, 1, 0)
-        for kind, value in attrs.items():
-            body += struct.pack("HH", 4 + len(value), kind) + value + bytes(-len(value) % 4)
+        body = struct.pack("BBH", command, 1, 0) + encode(attrs)
         self.socket.send(struct.pack("IHHII", 16 + len(body), self.family, 1 | flags, 1, 0) + body)
 
     def finish(self):

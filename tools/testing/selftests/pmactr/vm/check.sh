@@ -12,7 +12,8 @@ ONLY=${2:-}
 # The main cases, in shares of about equal cost.
 LOCAL=(totals.py lifecycle.py faults.py drivers.py failures.py polling.py params.py companion.py
 	debugfs.py objects.py sub_devices.py)
-REMOTE=(remote.py sweeps.py netlink.py command.py prometheus.py released.py hwcheck.py)
+REMOTE=(remote.py sweeps.py netlink.py command.py prometheus.py released.py hwcheck.py
+	answers.py)
 FABRIC=(fabric.py manners.py watches.py facts.py events.py)
 # Those that lean on what differs between kernels: ib_core, the MAD layer, sysfs and netlink.
 PORTABILITY=(totals.py lifecycle.py 'failures.py tracepoints' params.py companion.py debugfs.py
@@ -73,7 +74,7 @@ deep_jobs()
 	job packages "$SELFTESTS/host/packages.sh"
 	job vendor "$SELFTESTS/host/vendor.sh"
 	job tree "$SELFTESTS/host/tree.sh"
-	job 6.1 guest 6.1 1 "${PORTABILITY[@]}" neighbours.py 'fabric.py restarted'
+	job 6.1 guest 6.1 1 "${PORTABILITY[@]}" neighbours.py 'fabric.py restarted' dashboard.py
 	job 5.10 guest 5.10 1 "${OLDEST[@]}"
 	job 7.3-remote guest 7.3 1 remote.py sweeps.py netlink.py failslab.py watches.py \
 		'manners.py bounds off_and_on leaving' 'events.py happens follow namespace'

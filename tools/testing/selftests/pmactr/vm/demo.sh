@@ -33,12 +33,44 @@ row()
 		"$(<"$PORT/pma_counters/symbol_error")"
 }
 
+# show WORD...: a command and its output.
+show()
+{
+	local status=0
+
+	echo "\$ $*"
+	"$@" || status=$?
+	((status == 0)) || echo "(exit status $status)"
+}
+
+# until_shown PATTERN COUNT: wait until "pmactr show" has that many such lines.
+until_shown()
+{
+	local deadline=$((SECONDS + 60))
+
+	until (($(pmactr show | grep -cE "$1") == $2)); do
+		((SECONDS < deadline))
+	done
+}
+
+# cable WIDTH: both ends train again, at that width in PortInfo's code.
+cable()
+{
+	sim set sim0/1 link=0 "width=$1"
+	sim set leaf/3 "width=$1"
+	sim event sim0/1 link_downed=1
+	sim event leaf/3 link_downed=1
+	sim set sim0/1 link=1
+}
+
 modprobe -a ib_umad pmactr_sim
 sim add sim0 lid=1
 sim add bare0 lid=2
 sim add leaf kind=switch ports=4 lid=100
 sim set sim0/1 peer=leaf/3
 modprobe pmactr exclude=bare0
+PMACTR_STATE_DIR=$(mktemp -d)
+export PMACTR_STATE_DIR
 await "$PORT/pma_status/state" ok
 await /sys/class/infiniband/pmactr0/ibdev sim0
 
@@ -47,8 +79,9 @@ if [[ ${1:-} == shell ]]; then
 	cat <<-TEXT
 	sim0 is a simulated adapter, cabled to a switch at LID 100. Try:
 
+	  pmactr watch add sim0/1 peer
 	  echo event sim0/1 symbol_error=40000 >/proc/pmactr_sim
-	  pmactr watch add sim0/1 peer; pmactr show; pmactr top
+	  pmactr links; pmactr check; pmactr ack; pmactr show; pmactr top
 	  rdma statistic show; perfquery -C sim0
 
 	Nothing here changes the host. Leave with "exit".
@@ -73,3 +106,26 @@ row 7 '7 more'
 echo
 echo '$ rdma statistic show link pmactr0/1'
 rdma statistic show link pmactr0/1 | fold -s -w 78
+
+echo
+echo "Now the cable is cleaned, and its far end is watched too."
+show pmactr watch add all peer
+until_shown ': ok.*link active' 2
+show pmactr ack
+show pmactr check
+
+echo
+echo "It gets bent, and comes back with one lane of its four."
+sim event leaf/3 symbol_error=5000
+cable 1
+until_shown 'DEGRADED|link_downed +1 ' 4
+show pmactr links
+show pmactr check
+
+echo
+echo "That status drains the host. The cable is replaced."
+cable 2
+until_shown ': ok.*4X EDR, 100 Gb/s;|link_downed +2 ' 4
+show pmactr ack sim0/1
+show pmactr links
+show pmactr check

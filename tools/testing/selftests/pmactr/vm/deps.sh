@@ -6,16 +6,18 @@ set -euo pipefail
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 
+IBNETDISC="libibnetdisc-dev libibmad-dev libibumad-dev"
 declare -A NEEDS=(
 	[guest]="build-essential gcc-12 kmod cpio xz-utils busybox-static qemu-system-x86 pahole
 		 libelf-dev debian-archive-keyring iproute2 infiniband-diags ibverbs-utils
 		 ibverbs-providers pkg-config libmnl-dev libjson-c-dev python3 util-linux mount
-		 ibsim-utils opensm"
+		 ibsim-utils opensm $IBNETDISC"
 	[tests]="prometheus-node-exporter prometheus git"
 	[deep]="bc bison flex libssl-dev mmdebstrap lintian gcc-powerpc64-linux-gnu rpm atop collectl"
 	[lint]="sparse shellcheck flake8 mypy perl groff-base python3-yaml python3-jsonschema"
 	[docs]="python3-sphinx"
-	[deb]="build-essential debhelper dh-dkms fakeroot pkg-config libmnl-dev libjson-c-dev"
+	[deb]="build-essential debhelper dh-dkms fakeroot pkg-config libmnl-dev libjson-c-dev
+	       $IBNETDISC"
 )
 
 # Neither start nor enable a service on the host for the sake of a test.

@@ -9,17 +9,18 @@ OUT := $(abspath $(O))/command
 
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 OBJECTS := $(patsubst $(TOOLS)/%.c,$(OUT)/real/%.o,$(wildcard $(TOOLS)/*.c $(TOOLS)/*/*.c))
+LIBRARIES := $(shell sed -n 's/^LIBRARIES := //p' $(TOOLS)/Makefile)
 # What fake_socket.c and fake_clock.c replace.
 WRAPPED := $(addprefix mnl_socket_,open2 bind setsockopt get_portid sendto recvfrom) \
-	   clock_gettime sleep
+	   clock_gettime nanosleep
 
 .PHONY: all run
 
 all:
 	+$(MAKE) -C $(TOOLS) O=$(OUT)/real CFLAGS='$(SANITIZE)' LDFLAGS='$(SANITIZE)'
 	$(CC) -Wall -Wextra -Wno-unused-parameter $(SANITIZE) $(WRAPPED:%=-Wl,--wrap=%) \
-		fake_socket.c fake_clock.c $(OBJECTS) $(shell pkg-config --libs libmnl json-c) \
-		-o $(OUT)/pmactr
+		fake_socket.c fake_clock.c $(OBJECTS) \
+		$(shell pkg-config --libs $(LIBRARIES)) -o $(OUT)/pmactr
 
 run: all
 	@PATH="$(OUT):$$PATH" ./run.py $(ONLY)

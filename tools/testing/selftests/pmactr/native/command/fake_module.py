@@ -7,9 +7,10 @@ import os
 import socket
 import struct
 import subprocess
+import tempfile
 import threading
 
-from ktap import eq
+from ktap import defer, eq, fixtures
 from messages import UAPI, attribute, encode, schema, zero_padding
 
 NLMSG_ERROR, NLMSG_DONE, GENL_ID_CTRL, FAMILY = 2, 3, 16, 40
@@ -17,6 +18,19 @@ NLM_F_MULTI, NLM_F_ACK, NLM_F_DUMP, NLM_F_ACK_TLVS = 2, 4, 0x300, 0x200
 CTRL_ATTR_FAMILY_ID = NLMSGERR_ATTR_MSG = 1
 SANITIZER_STATUS = 99
 DUMPS = [UAPI[f"CMD_{what}_GET"] for what in ("PORT", "WATCH", "EVENT")]
+
+
+def directory():
+    made = tempfile.TemporaryDirectory()
+    defer(made.cleanup)
+    return made.name
+
+
+def _fresh_state():
+    os.environ.update(PMACTR_STATE_DIR=directory(), PMACTR_NODE_NAME_MAP="/dev/null")
+
+
+fixtures.append(_fresh_state)
 
 
 class Module:

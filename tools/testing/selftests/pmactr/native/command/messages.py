@@ -65,9 +65,10 @@ def nest(of="counter", **values):
 
 
 def link(lanes=4, speed="EDR", best=None, state="active", **more):
-    """With best, such as (4, "HDR"), it is degraded. With no lanes it is down."""
+    """With best, such as (4, "HDR"), it is degraded or has been up. With no lanes it is down."""
     if not lanes:
-        return nest("link", state="down", phys_state=more.get("phys_state", "polling"))
+        return nest("link", state="down", phys_state=more.get("phys_state", "polling"),
+                    best_lanes=best and best[0], best_speed=best and best[1])
     return nest("link", state=state, phys_state="link_up", lanes=lanes, speed=speed,
                 mbps=lanes * LANE_MBPS[speed], degraded=bool(best), best_lanes=best and best[0],
                 best_speed=best and best[1], **more)

@@ -2,7 +2,7 @@
 """pmactr log. Following it needs a kernel."""
 from fake_module import Module
 from ktap import cases, eq
-from messages import event, link
+from messages import event, link, port
 
 LEAF = {"lid": 12, "guid": 0x77, "description": b"leaf\x1b3"}
 HOUR = 3600000
@@ -33,7 +33,7 @@ def test_json():
         {"time_ms": 2000, "event": "lost", "count": 4},
         {"time_ms": 2000, "event": "cleared", "counter": "link_downed", "device": "sim0", "port": 1,
          "peer": False, "lid": 12, "guid": "0x0000000000000077", "description": "leaf\x1b3",
-         "remote_port": 3}])
+         "name": "leaf\x1b3", "remote_port": 3}])
     eq(Module().json("log"), [])
 
 
@@ -42,3 +42,10 @@ def test_json():
 def test_selecting(words, seconds):
     eq("".join(str(entry["time_ms"] // 1000) for entry in module().json(f"log {words}")
                if entry["event"] != "lost"), seconds)
+
+
+def test_since_a_mark():
+    Module([port()]).pmactr("mark job")
+    eq([entry["event"] for entry in module().json("log since job")],
+       ["lost", "cleared", "node", "node"])
+    module().fails("log since jbo", 2, "expected a mark")

@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
 """The metrics, through the real promtool and node_exporter."""
+import json
 import os
 import re
 import subprocess
-import tempfile
 from pathlib import Path
 
-from fake_module import Module
-from ktap import defer, eq
+from fake_module import Module, directory
+from ktap import eq
 from lib.exporter import scrape
 from messages import COUNTERS, TOP, link, port
 
@@ -35,12 +35,6 @@ def fabric():
         port(1, {"port_rcv_data": 1000}, device="simopa", data_octets=8),
         port(**down), port(lid=0, peer=True, **down),
         port(lid=9, remote_port=1, **down), port(lid=9, remote_port=2, **down)])
-
-
-def directory():
-    made = tempfile.TemporaryDirectory()
-    defer(made.cleanup)
-    return made.name
 
 
 def write_textfile(path):
@@ -104,3 +98,52 @@ def test_the_file_is_replaced_whole_or_removed():
     eq((os.listdir(path), os.stat(old.name).st_mode & 0o777), (["pmactr.prom"], 0o644))
 
     eq((Module(loaded=False).run(WRITER, path).returncode, os.listdir(path)), (1, []))
+
+
+def test_json_has_the_same_samples():
+    listed = fabric().json("metrics")
+    eq(len(listed), len(samples(fabric().pmactr("metrics"))))
+    assert {"name": "pmactr_port_xmit_data_bytes_total", "value": 4 * ((1 << 64) - 3),
+            "labels": {"device": "sim0", "port": "1"}} in listed
+
+
+def test_brief_is_a_third_and_has_errors_at_zero():
+    totals = {**dict.fromkeys(COUNTERS, 0), "port_rcv_data": 10 ** 15, "port_xmit_data": 10 ** 15}
+    module = Module([port(1, totals, device="mlx5_0", lid=lid, guid=lid, remote_port=number,
+                          link=link()) for lid in range(1, 101) for number in range(1, 37)])
+    text = module.pmactr("metrics brief")
+    assert len(samples(text)) <= 180045 / 3 and len(text) <= 20e6 / 3
+    for name, (kind, _) in COUNTERS.items():
+        if kind == "ERROR":
+            eq(text.count(f"\npmactr_{name.lower()}_total{{"), 3600, name)
+
+
+def test_brief_feeds_every_rule_and_panel():
+    troubled = Module([
+        port(1, dict.fromkeys(COUNTERS, 0), link=link(1, best=(4, "EDR")), state="failing",
+             saturated=["link_downed"]),
+        port(1, lid=5, guid=5, remote_port=1, link=link(0, best=(4, "EDR")))])
+    have = {name.split("{")[0] for name in samples(troubled.pmactr("metrics brief"))}
+    for name in "pmactr.rules.yml", "dashboard.json":
+        eq(set(re.findall(r"pmactr_\w+", (WRITER.parent / name).read_text())) - have, set(), name)
+
+
+def test_the_alerts_have_the_limits_of_check():
+    """One host is at each limit, and one is past it."""
+    tests = []
+    for limit in Module([port(link=link())]).json("check")["limits"]:
+        minutes, name = limit["window_ms"] // 60000, f"pmactr_{limit['counter']}_total"
+        firing = f'ALERTS{{severity="{limit["level"]}",alertstate="firing"}}'
+        tests.append({
+            "interval": "1m",
+            "input_series": [{"series": f'{name}{{instance="{more}"}}',
+                              "values": f"7+0x2 {7 + limit['count'] + more}+0x{minutes + 5}"}
+                             for more in (0, 1)],
+            "promql_expr_test": [
+                {"expr": f"count by (instance) ({firing})", "eval_time": f"{time}m",
+                 "exp_samples": [{"labels": '{instance="1"}', "value": 1}] * fires}
+                for time, fires in ((3, 1), (minutes + 1, 1), (minutes + 3, 0))]})
+    result = subprocess.run(
+        ["promtool", "test", "rules", "/dev/stdin"], text=True, capture_output=True,
+        input=json.dumps({"rule_files": [str(WRITER.parent / "pmactr.rules.yml")], "tests": tests}))
+    eq((result.returncode, len(tests) > 10), (0, True), result.stdout + result.stderr)

@@ -59,8 +59,8 @@ def test_the_most_counters():
         names = [f"c{i}" for i in range(count)]
         return Module([port(1, dict.fromkeys(reversed(names), 1))],
                       schemas=[schema(dict.fromkeys(names, ("ERROR", "EVENTS")))])
-    eq(len(families(module(32))), 32)
-    module(33).fails("show", 1, "more counters than this command knows")
+    eq(len(families(module(64))), 64)
+    module(65).fails("show", 1, "more counters than this command knows")
 
 
 @cases("show", "metrics", "top", "watch list")

@@ -3,12 +3,13 @@
 import fcntl
 import json
 import os
+import re
 import struct
 import termios
 
 from fake_module import Module
 from ktap import defer, eq
-from messages import port
+from messages import link, port
 
 
 def frames(module, words):
@@ -18,7 +19,8 @@ def frames(module, words):
 def busy_ports():
     def dump(second):
         return [port(1, {"link_downed": int(second >= 3), "port_xmit_packets": 2000000 * second}),
-                port(2, {"symbol_error": 500, "port_rcv_data": 3125000000 * second}),
+                port(2, {"symbol_error": 500, "port_rcv_data": 3125000000 * second},
+                     link=link(4, "HDR")),
                 port(3, {"symbol_error": 40 * (second >= 2), "port_xmit_wait": 9 * second})]
     return Module(*map(dump, range(4)))
 
@@ -34,7 +36,8 @@ def test_rates():
     eq([{row["port"]: (row["rcv_bits_per_second"], row["xmit_packets_per_second"]) for row in rows}
         for rows in frames(busy_ports(), "count 3")], 3 * [{1: (0, 2e6), 2: (1e11, 0), 3: (0, 0)}])
     eq([line.split() for line in busy_ports().pmactr("top sim0 count 1").splitlines()[1:3]],
-       [["sim0/2", "100.0G", "0", "0", "0", "0"], ["sim0/1", "0", "0", "0", "2.0M", "0"]])
+       [["sim0/2", "100.0G", "0", "0", "0", "0", "50%", "0"],
+        ["sim0/1", "0", "0", "0", "2.0M", "0", "-", "0"]])
 
 
 def test_a_rate_spans_the_time_between_readings():
@@ -56,3 +59,17 @@ def test_it_fits_the_terminal():
         screen += os.read(ours, 4096)
     eq((screen.count(b"\n"), screen.count(b"... and 3 more")), (5, 1))
     assert screen.endswith(b"\x1b[?7hEND"), screen
+    assert max(map(len, re.sub(rb"\x1b.*?[HJhl]", b"", screen).splitlines())) <= 80, screen
+
+
+def test_sorting_and_fractions_of_a_second():
+    for column, first in ("wait", 3), ("txpkt", 1), ("use", 2), ("port", 1):
+        eq(frames(busy_ports(), f"count 1 sort {column}")[0][0]["port"], first, column)
+    [rows] = frames(busy_ports(), "interval 0.2 count 1 sort wait")
+    eq(round(rows[0]["xmit_wait_per_second"]), 45)
+
+
+def test_a_port_that_falls_quiet_drops_to_zero_at_any_interval():
+    module = Module([port(1, {"port_rcv_data": 0})], [port(1, {"port_rcv_data": 1})])
+    eq([round(row["rcv_bits_per_second"]) for [row] in frames(module, "interval 0.1 count 4")],
+       [320, 320, 320, 0])

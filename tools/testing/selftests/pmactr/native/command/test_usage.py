@@ -5,14 +5,22 @@ import re
 
 from fake_module import Module
 from ktap import cases, eq
-from messages import encode, port
+from messages import TOP, UAPI, attribute, encode, port, u64
 
 MISTAKES = {
     "show sim0/x": "port 'x' is not a number",
-    "show sim0 sim1": "expected: show",
-    "shwo": "unknown command 'shwo'",
+    "show sim0 sim1": "unexpected 'sim1'; expected: show [SELECT]",
+    "shwo": "unknown command 'shwo'; expected one of: show, links",
     "--nope": "--nope",
-    "-j metrics": "no JSON",
+    "links all alll": "expected: links [SELECT] [all]",
+    "links lid 5 guid 0x6": "unexpected 'guid'",
+    "links limits": "expected a file after 'limits'",
+    "show since": "cannot name a mark",
+    "stat true": "expected: stat [SELECT] -- COMMAND",
+    "mark a b": "expected: mark [NAME | del NAME]",
+    "discover part 0/4": "part 0 is out of range (1 to 4)",
+    "discover part 3": "expected K/N",
+    "top sort speed": "expected: sort rx|tx",
     "top interval 0": "interval 0 is out of range",
     "top count": "count '' is not a number",
     "watch add sim0/1 lid 70000": "LID 70000 is out of range (1 to 49151)",
@@ -55,11 +63,49 @@ def test_failures_get_one_line():
     module.fails("watch load /nonexistent", 1, "No such file")
 
 
+def only(**values):
+    return attribute(UAPI["A_FILTER"] | 0x8000, encode(**values))
+
+
 def test_the_module_is_asked_for_the_target():
-    module = Module([port()])
-    for words in "", "show sim0 sum", "metrics sim0/0x10":
+    module = Module([port(16), port(lid=5, guid=6, remote_port=2, description=b"leaf")])
+    for words in ("", "show sim0 sum", "metrics sim0/0x10", "show local", "show lid 5 ports 2",
+                  "show name l*"):
         module.pmactr(words)
-    eq(module.received("PORT_GET"), [b"", encode(device="sim0"), encode(device="sim0", port=16)])
+    eq(module.received("PORT_GET"), [b"", encode(device="sim0"), encode(device="sim0", port=16),
+                                     encode(local=True), only(ports={2}, lid=5),
+                                     only(nodes=True), only(guid=u64(6))])
+    module.fails("links lid 6", 1, "no counted port matches")
+
+
+def test_a_mistyped_word_that_could_be_a_device():
+    module = Module()
+    module.refuse("PORT_GET", errno.ENODEV, "no such RDMA adapter", device="alll")
+    module.fails("links alll", 1, "alll: no such RDMA adapter; expected: links [SELECT] [all]")
+    module.fails("log alll", 1, "expected: log")
+
+
+def test_help_the_manual_page_and_completion_have_every_word():
+    module = Module(loaded=False)
+    said = module.run("pmactr", "?").stderr.split("one of: ")[1]
+    words = set(re.findall(r"\w+", said))
+    for source in (TOP / "tools/pmactr/commands").glob("*.c"):
+        words.update(re.findall(r'take\([&\w]+, "(\w+)"', source.read_text()))
+    for name, text in (("help", module.pmactr("help")),
+                       *((name, (TOP / "tools/pmactr" / name).read_text().replace("\\fB", " "))
+                         for name in ("pmactr.8", "completion.bash"))):
+        eq(words - set(re.findall(r"\w+", text)), set(), name)
+
+
+@cases(("links a", "all"), ("check peer l", "limits"), ("show since j", "job"),
+       ("top sort w", "wait"), ("discover p", "part"), ("watch add sim0/1 g", "guid"))
+def test_completion(typed, offered):
+    module = Module([port()])
+    module.pmactr("mark job")
+    script = f"""source {TOP}/tools/pmactr/completion.bash
+                 COMP_WORDS=(pmactr {typed}) COMP_CWORD={len(typed.split())}
+                 _pmactr; echo "${{COMPREPLY[*]}}" """
+    eq(module.run("bash", "-c", script).stdout.strip(), offered)
 
 
 def test_a_full_disk_is_a_failure():

@@ -104,3 +104,9 @@ def test_replace_drops_nothing_for_a_faulty_file(name):
 
 def test_an_endless_file_is_refused():
     Module().fails("watch load /dev/zero", 1, "larger than 16 MiB")
+
+
+def test_a_pipe_that_failed_replaces_nothing():
+    module = Module(watches=[watch(peer=True)])
+    result = module.run("pmactr", "watch", "load", "-", "replace", input="")
+    eq((result.returncode, "is empty" in result.stderr, module.requests), (1, True, []))

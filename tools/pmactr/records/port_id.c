@@ -1,16 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The record of a port, and the order of ports. */
+/* The order of ports. */
 #include <string.h>
 
-#include "port.h"
-
-bool is_stale(const struct port *port)
-{
-	return port->state != PMACTR_STATE_OK;
-}
+#include "port_id.h"
 
 /* An adapter is one node; a remote one is its GUID or else its LID, behind one local port. */
-int compare_nodes(const struct port *a, const struct port *b)
+int compare_nodes(const struct port_id *a, const struct port_id *b)
 {
 	int order = strverscmp(a->local.device, b->local.device) ?: a->remote - b->remote;
 
@@ -22,7 +17,7 @@ int compare_nodes(const struct port *a, const struct port *b)
 
 int compare_ports(const void *first, const void *second)
 {
-	const struct port *a = first, *b = second;
+	const struct port_id *a = first, *b = second;
 
 	return compare_nodes(a, b) ?: a->local.port - b->local.port ?:
 	       a->remote_port - b->remote_port;

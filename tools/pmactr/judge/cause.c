@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What a pattern of findings suggests, and which end to look at. */
+#include <string.h>
+
+#include "base/array.h"
+#include "cause.h"
+
+#define DAMAGE	"Cable or optics: the damage arrives at HERE. Reseat or swap the cable; " \
+		"if it stays, suspect the sender, THERE."
+#define ROUTING	"Configuration: HERE gets packets that it has no route for. " \
+		"Look at the subnet manager's routing, or for a host that has left."
+#define KEYS	"Configuration: HERE drops packets of a partition that it is not in. " \
+		"Look at the subnet manager's partitions."
+#define BUSY	"Congestion: management packets come faster than HERE takes them. " \
+		"Look for tools that scan the fabric."
+
+/* Of findings with the same level, the first here decides. A bad cable causes discards too. */
+static const struct pattern {
+	enum fault fault;
+	const char *detail;	/* the counter that rose, or the physical state; NULL for any */
+	const char *name;
+	const char *advice;
+} patterns[] = {
+	{ FAULT_DOWN, "disabled", "configuration", "Configuration: someone has disabled HERE." },
+	{ FAULT_DOWN, NULL, "cable",
+	  "Cable or optics, unless THERE is switched off. Look at that end first." },
+	{ FAULT_RISE, "symbol_error", "cable", DAMAGE },
+	{ FAULT_RISE, "link_error_recovery", "cable", DAMAGE },
+	{ FAULT_RISE, "local_link_integrity_errors", "cable", DAMAGE },
+	{ FAULT_RISE, "port_rcv_errors", "cable", DAMAGE },
+	{ FAULT_DEGRADED, NULL, "cable",
+	  "Cable or optics: the link did not train at its best. Reseat both ends, or swap it." },
+	{ FAULT_INACTIVE, NULL, "configuration",
+	  "Configuration: no subnet manager has brought HERE up. See that one is running." },
+	{ FAULT_RISE, "link_downed", "cable",
+	  "Cable or optics, unless THERE was restarted. Look for a loose plug at both ends." },
+	{ FAULT_RISE, "excessive_buffer_overrun_errors", "configuration",
+	  "Configuration: THERE sends more than HERE has room for. Compare their MTU and lanes." },
+	{ FAULT_RISE, "port_xmit_discards", "congestion",
+	  "Congestion: HERE could not send in time. Look at THERE, and what lies beyond it." },
+	{ FAULT_RISE, "port_xmit_constraint_errors", "configuration", KEYS },
+	{ FAULT_RISE, "port_rcv_constraint_errors", "configuration", KEYS },
+	{ FAULT_RISE, "port_rcv_switch_relay_errors", "configuration", ROUTING },
+	{ FAULT_RISE, "port_rcv_remote_physical_errors", "elsewhere",
+	  "Another cable: these packets were damaged before they reached THERE." },
+	{ FAULT_RISE, "VL15_dropped", "congestion", BUSY },
+	{ FAULT_RISE, "qp1_dropped", "congestion", BUSY },
+	{ FAULT_SILENT, NULL, "unknown",
+	  "Nothing can be told. See that the node is on and can be reached." },
+	{ FAULT_SATURATED, NULL, "unknown",
+	  "Nothing more is counted there. Clear it once, or let pmactr clear it." },
+};
+
+static size_t rank(const struct end *end, const struct finding *finding)
+{
+	const char *detail = finding->counter == NONE ? end->link.phys_state :
+							counters[finding->counter].name;
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(patterns); i++)
+		if (patterns[i].fault == finding->fault &&
+		    (!patterns[i].detail || !strcmp(patterns[i].detail, detail)))
+			break;
+	return i;
+}
+
+/* Of the cable of which this is the worse end. Its name is NULL if nothing is suggested. */
+struct cause find_cause(const struct end *end)
+{
+	const struct end *both[] = { end, end->far };
+	size_t i, best = ARRAY_SIZE(patterns);
+	const struct finding *finding;
+	struct cause cause = {};
+
+	for (i = 0; i < ARRAY_SIZE(both) && both[i]; i++) {
+		for_each(finding, &both[i]->findings) {
+			if (finding->level != end->level || rank(both[i], finding) >= best)
+				continue;
+			best = rank(both[i], finding);
+			cause = (struct cause){ patterns[best].name, patterns[best].advice, both[i] };
+		}
+	}
+	return cause;
+}

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Gives each cable one row, and puts the worst first. */
+#include "base/array.h"
+#include "rows.h"
+#include "states.h"
+
+/* Of the counters that give the end its level. */
+static __u64 weight(const struct end *end)
+{
+	const struct finding *finding;
+	__u64 most = 0, count;
+
+	for_each(finding, &end->findings) {
+		if (finding->level != end->level || end->level == LEVEL_OK)
+			break;
+		/* A link that is down or slow harms every job that crosses it. */
+		if (finding->fault == FAULT_DOWN || finding->fault == FAULT_INACTIVE)
+			return ~0ULL;
+		count = finding->fault == FAULT_DEGRADED ? ~0ULL - 1 :
+			finding->recent ?: finding->count;
+		most = count > most ? count : most;
+	}
+	return most;
+}
+
+static int by_severity(const void *first, const void *second)
+{
+	const struct end *a = *(const struct end **)first, *b = *(const struct end **)second;
+
+	return (int)b->level - (int)a->level ?: compare_u64(weight(b), weight(a)) ?:
+	       (a > b) - (a < b);
+}
+
+/* Those that have at least that level. */
+struct rows rank_cables(const struct ends *ends, enum level least)
+{
+	struct rows rows = {};
+	const struct end *end;
+
+	for_each(end, ends)
+		if (end->level >= least && (!end->far || by_severity(&end, &end->far) < 0))
+			*append(&rows) = end;
+	sort(&rows, by_severity);
+	return rows;
+}
+
+/* Both ends see the same state of their link, which is worth saying once. */
+bool repeats_far_end(const struct end *end, const struct finding *finding)
+{
+	return finding->counter == NONE && finding->fault != FAULT_SILENT &&
+	       find_fault(end->far, finding->fault, NULL);
+}

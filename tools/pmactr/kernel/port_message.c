@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reads a message about one port. */
+#include <linux/genetlink.h>
+
+#include "netlink.h"
+#include "port_message.h"
+
+static void get_counter(const struct nlattr *nest, struct port *port)
+{
+	const struct nlattr *attrs[PMACTR_A_COUNTER_MAX + 1];
+	/* Counters come in the schema's order, so this one is most likely the next. */
+	unsigned int next = port->present ? MAX_COUNTERS - __builtin_clzll(port->present) : 0;
+	int i;
+
+	parse_nest(nest, attrs, PMACTR_A_COUNTER_MAX);
+	i = counter_index(mnl_attr_get_str(attrs[PMACTR_A_COUNTER_NAME]), next);
+	/* Only if another module was loaded between the schema and the dump. */
+	if (i == NONE)
+		return;
+
+	port->present |= 1ULL << i;
+	if (attrs[PMACTR_A_COUNTER_LOWER_BOUND])
+		port->lower_bound |= 1ULL << i;
+	if (attrs[PMACTR_A_COUNTER_SATURATED])
+		port->saturated |= 1ULL << i;
+	if (attrs[PMACTR_A_COUNTER_RISE_AGE_MS])
+		port->risen |= 1ULL << i;
+	port->rise_age_ms[i] = get_u64(attrs[PMACTR_A_COUNTER_RISE_AGE_MS]);
+	port->initial[i] = get_u64(attrs[PMACTR_A_COUNTER_INITIAL]);
+	port->totals[i] = mnl_attr_get_u64(attrs[PMACTR_A_COUNTER_TOTAL]);
+	port->widths[i] = mnl_attr_get_u32(attrs[PMACTR_A_COUNTER_WIDTH]);
+}
+
+static void get_link(const struct nlattr *nest, struct link *link)
+{
+	const struct nlattr *attrs[PMACTR_A_LINK_MAX + 1];
+
+	parse_nest(nest, attrs, PMACTR_A_LINK_MAX);
+	get_string(attrs[PMACTR_A_LINK_STATE], link->state, sizeof(link->state));
+	get_string(attrs[PMACTR_A_LINK_PHYS_STATE], link->phys_state, sizeof(link->phys_state));
+	get_string(attrs[PMACTR_A_LINK_SPEED], link->speed, sizeof(link->speed));
+	get_string(attrs[PMACTR_A_LINK_BEST_SPEED], link->best_speed, sizeof(link->best_speed));
+	link->lanes = get_u32(attrs[PMACTR_A_LINK_LANES]);
+	link->mbps = get_u32(attrs[PMACTR_A_LINK_MBPS]);
+	link->degraded = attrs[PMACTR_A_LINK_DEGRADED];
+	link->best_lanes = get_u32(attrs[PMACTR_A_LINK_BEST_LANES]);
+	link->enabled_lanes = get_u32(attrs[PMACTR_A_LINK_ENABLED_LANES]);
+	link->enabled_lane_mbps = get_u32(attrs[PMACTR_A_LINK_ENABLED_MBPS]);
+}
+
+static int got_attr(const struct nlattr *attr, void *data)
+{
+	struct port *port = data;
+
+	switch (mnl_attr_get_type(attr)) {
+	case PMACTR_A_DEVICE:
+		get_string(attr, port->id.local.device, DEVICE_SIZE);
+		break;
+	case PMACTR_A_PORT:
+		port->id.local.port = mnl_attr_get_u32(attr);
+		break;
+	case PMACTR_A_STATE:
+		port->state = mnl_attr_get_u32(attr);
+		break;
+	case PMACTR_A_AGE_MS:
+		port->age_ms = mnl_attr_get_u64(attr);
+		break;
+	case PMACTR_A_DIRECT:
+		port->direct = true;
+		break;
+	case PMACTR_A_INFINIBAND:
+		port->infiniband = true;
+		break;
+	case PMACTR_A_START_TIME_MS:
+		port->start_time_ms = mnl_attr_get_u64(attr);
+		break;
+	case PMACTR_A_LINK:
+		get_link(attr, &port->link);
+		break;
+	case PMACTR_A_DATA_OCTETS:
+		port->data_octets = mnl_attr_get_u32(attr);
+		break;
+	case PMACTR_A_COUNTER:
+		get_counter(attr, port);
+		break;
+	case PMACTR_A_LID:
+		port->id.remote = true;
+		port->id.lid = mnl_attr_get_u32(attr);
+		break;
+	case PMACTR_A_PEER:
+		port->id.peer = true;
+		break;
+	case PMACTR_A_GUID:
+		port->id.guid = mnl_attr_get_u64(attr);
+		break;
+	case PMACTR_A_DESCRIPTION:
+		get_string(attr, port->id.description, sizeof(port->id.description));
+		break;
+	case PMACTR_A_REMOTE_PORT:
+		port->id.remote_port = mnl_attr_get_u32(attr);
+		break;
+	}
+	return MNL_CB_OK;
+}
+
+/* Into a port that is all zeros. */
+void parse_port(const struct nlmsghdr *message, struct port *port)
+{
+	port->id.remote_port = NONE;
+	mnl_attr_parse(message, GENL_HDRLEN, got_attr, port);
+}

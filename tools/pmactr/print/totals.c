@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A port's totals, or what was added to them since a mark. */
+#include "base/format.h"
+#include "base/text.h"
+#include "json.h"
+#include "port_name.h"
+#include "records/node_names.h"
+#include "totals.h"
+#include "words.h"
+
+static const struct {
+	const char *name;
+	const char *excuse;
+} sinces[] = {
+	[SINCE_MARK] = { "mark" },
+	[SINCE_RESTARTED] = { "restarted", "its totals have restarted, so there is no difference" },
+	[SINCE_UNMARKED] = { "unmarked", "it was not counted then, so there is no difference" },
+};
+
+/* Why a port has no difference to show, or NULL. */
+const char *since_excuse(const struct port *port)
+{
+	return sinces[port->since].excuse;
+}
+
+void print_totals_json(const struct port *port)
+{
+	struct json_object *object = port_json(port), *widths = json_object_new_object();
+	unsigned int i;
+
+	for_each_counter(i, port->present)
+		json_object_object_add(widths, counters[i].name,
+				       json_object_new_int(port->widths[i]));
+	json_object_object_add(object, "counters", values_json(port->present, port->totals));
+	json_object_object_add(object, "widths", widths);
+	json_object_object_add(object, "lower_bound", names_json(port->lower_bound));
+	json_object_object_add(object, "start_time_ms",
+			       port->start_time_ms ? u64_json(port->start_time_ms) : NULL);
+	json_object_object_add(object, "initial", values_json(port->present, port->initial));
+	json_object_object_add(object, "rise_age_ms", values_json(port->risen, port->rise_age_ms));
+	json_object_object_add(object, "saturated", names_json(port->saturated));
+	json_object_object_add(object, "link", link_json(&port->link));
+	if (port->since)
+		add_string(object, "since", sinces[port->since].name);
+	json_list_add(object);
+}
+
+static void print_heading(const struct port *port)
+{
+	char text[TEXT_SIZE];
+
+	fputs(port_name(&port->id), stdout);
+	if (port->id.guid)
+		printf(" \"%s\" 0x%016llx", as_printable(node_name(&port->id), text),
+		       port->id.guid);
+	printf(": %s, ", state_name(port->state));
+
+	if (since_excuse(port))
+		fputs(since_excuse(port), stdout);
+	else if (!port->present)
+		fputs("never read", stdout);
+	else
+		printf("%sread %s ago", is_stale(port) ? "STALE, last " : "",
+		       duration_text(port->age_ms));
+	if (port->link.state[0])
+		printf("; link %s", link_text(&port->link));
+	if (port->start_time_ms)
+		printf("; counted since %s", time_text(port->start_time_ms));
+	putchar('\n');
+}
+
+static void print_counter(const struct port *port, unsigned int i)
+{
+	bool lower_bound = has_counter(port->lower_bound, i);
+
+	printf("  %-31s %23s", counters[i].name,
+	       format("%s%llu", lower_bound ? ">= " : "", port->totals[i]));
+	if (lower_bound)
+		fputs("  (lower bound)", stdout);
+	if (has_counter(port->saturated, i))
+		fputs("  SATURATED", stdout);
+	if (has_counter(port->risen, i) && port->since)
+		printf("  last %s ago", duration_text(port->rise_age_ms[i]));
+	else if (has_counter(port->risen, i))
+		printf("  %s new, last %s ago", count_text(port->totals[i] - port->initial[i]),
+		       duration_text(port->rise_age_ms[i]));
+	else if (port->initial[i] && counters[i].kind != PMACTR_KIND_TRAFFIC)
+		fputs("  all older", stdout);
+	putchar('\n');
+}
+
+void print_totals_text(const struct port *port)
+{
+	unsigned int i;
+
+	print_heading(port);
+	for_each_counter(i, port->present)
+		if (!port->since || port->totals[i] || has_counter(port->saturated, i))
+			print_counter(port, i);
+}

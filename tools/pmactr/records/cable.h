@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_RECORDS_CABLE_H
+#define PMACTR_RECORDS_CABLE_H
+
+#include <stddef.h>
+
+#include "port_id.h"
+
+/* One end of a cable: a node, and its port. */
+struct plug {
+	__u64 guid;
+	int port;
+};
+
+/* A cable as seen from one of its ends. Each is listed from both. */
+struct cable {
+	struct plug near;
+	struct plug far;
+	bool missing;			/* the last discovery found no cable at the near end */
+	unsigned int far_lanes;		/* the most that the far end enabled then, or 0 */
+	unsigned int far_lane_mbps;
+	char far_description[DESCRIPTION_SIZE + 1];
+};
+
+struct cables {
+	struct cable *at;
+	size_t count;
+};
+
+/* Takes any structure that starts with a plug. */
+static inline int compare_plugs(const void *first, const void *second)
+{
+	const struct plug *a = first, *b = second;
+
+	return compare_u64(a->guid, b->guid) ?: a->port - b->port;
+}
+
+#endif

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The site's names for its nodes, from the map that the diagnostic tools read. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/array.h"
+#include "base/lines.h"
+#include "node_names.h"
+
+#define MAP	"/etc/rdma/ib-node-name-map"
+#define BLANKS	" \t"
+
+struct entry {
+	__u64 guid;
+	unsigned int line;
+	char *name;
+};
+
+static struct {
+	struct entry *at;
+	size_t count;
+} map;
+
+/* 0x0002c90300001234 "leaf 3", where the quotes are optional. */
+static const char *read_entry(char *line, unsigned int number, void *data)
+{
+	char *name;
+	__u64 guid = strtoull(line, &name, 0);
+	size_t length;
+
+	(void)data;
+	if (!line[strspn(line, BLANKS)])
+		return NULL;
+	if (!guid || !isblank((unsigned char)*name))
+		return "expected a node's GUID and its name, such as: 0x0002c90300001234 \"leaf 3\"";
+
+	name += strspn(name, BLANKS);
+	name += *name == '"';
+	for (length = strcspn(name, "\""); length && isblank((unsigned char)name[length - 1]); )
+		length--;
+	if (length)
+		*append(&map) = (struct entry){ guid, number, strndup(name, length) };
+	return NULL;
+}
+
+static int by_guid_and_line(const void *first, const void *second)
+{
+	const struct entry *a = first, *b = second;
+
+	return compare_guids(a, b) ?: compare_u64(a->line, b->line);
+}
+
+/* A bad line is named, and costs only itself. */
+static void read_map(void)
+{
+	const char *path = getenv("PMACTR_NODE_NAME_MAP");
+
+	if (path || !access(MAP, R_OK))
+		read_lines(path ?: MAP, read_entry, NULL);
+	sort(&map, by_guid_and_line);
+}
+
+/* Returns NULL if the map has none. The first line for a GUID wins. */
+const char *mapped_name(__u64 guid)
+{
+	const struct entry *entry;
+	static bool is_read;
+
+	if (!guid)
+		return NULL;
+	if (!is_read)
+		read_map();
+	is_read = true;
+
+	entry = search_first(&map, &guid, compare_guids);
+	return entry ? entry->name : NULL;
+}
+
+/* From the map, or else what the node calls itself, which may be nothing. */
+const char *node_name(const struct port_id *port)
+{
+	return mapped_name(port->guid) ?: port->description;
+}

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Rates, from the totals of one frame and the next. */
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "base/clock.h"
+#include "rates.h"
+
+/* An age is rounded, and a dump takes time. Within this, a reading may be the same one. */
+#define SAME_READING_SECONDS	0.25
+
+static const char * const sources[] = {
+	[RATE_RCV_BITS] = "port_rcv_data",
+	[RATE_XMIT_BITS] = "port_xmit_data",
+	[RATE_RCV_PACKETS] = "port_rcv_packets",
+	[RATE_XMIT_PACKETS] = "port_xmit_packets",
+	[RATE_WAIT] = "port_xmit_wait",
+};
+
+static __u64 gain(const struct port *old, const struct port *new, int counter)
+{
+	if (counter == NONE || !has_counter(old->present, counter) ||
+	    new->totals[counter] < old->totals[counter])
+		return 0;
+	return new->totals[counter] - old->totals[counter];
+}
+
+static void measure(struct meter *meter, const struct port *port, double seconds)
+{
+	double *rates = meter->rates;
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(sources); i++) {
+		int counter = counter_index(sources[i], 0);
+
+		rates[i] = gain(&meter->port, port, counter) / seconds;
+		if (counter != NONE && counters[counter].unit == PMACTR_UNIT_DATA)
+			rates[i] *= 8 * port->data_octets;
+	}
+
+	i = rates[RATE_RCV_BITS] > rates[RATE_XMIT_BITS] ? RATE_RCV_BITS : RATE_XMIT_BITS;
+	rates[RATE_USE] = port->link.mbps ? rates[i] / port->link.mbps / 1e4 : 0;
+}
+
+/* A remote port is read at the module's pace, not ours. Until it is, its rates stand. */
+static void advance(struct meter *meter, const struct port *port, double read_at,
+		    unsigned int frame)
+{
+	bool changed = memcmp(meter->port.totals, port->totals, sizeof(port->totals));
+	double seconds = read_at - meter->read_at;
+	unsigned int i;
+
+	if (seconds > (changed ? 0 : SAME_READING_SECONDS)) {
+		measure(meter, port, seconds);
+		meter->read_at = read_at;
+	}
+	if (is_stale(port))
+		memset(meter->rates, 0, sizeof(meter->rates));
+
+	for_each_counter(i, port->present) {
+		__u64 errors = counters[i].kind == PMACTR_KIND_ERROR ? gain(&meter->port, port, i) : 0;
+
+		meter->errors[i] += errors;
+		meter->all_errors += errors;
+		if (errors)
+			meter->last_error = frame;
+	}
+	meter->port = *port;
+}
+
+/* With ports that have just been fetched. The meters may be in any order. */
+void update_meters(struct meters *meters, const struct ports *ports, unsigned int frame)
+{
+	struct meters old = *meters;
+	double fetched_at = now();
+	const struct port *port;
+	struct meter *meter, *before;
+
+	*meters = (struct meters){};
+	sort(&old, compare_ports);
+	for_each(port, ports) {
+		meter = append(meters);
+		before = search_first(&old, port, compare_ports);
+		if (before)
+			*meter = *before;
+		else
+			meter->read_at = fetched_at - port->age_ms / 1e3;
+		advance(meter, port, fetched_at - port->age_ms / 1e3, frame);
+	}
+	free(old.at);
+}

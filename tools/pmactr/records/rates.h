@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_RECORDS_RATES_H
+#define PMACTR_RECORDS_RATES_H
+
+#include "port.h"
+
+enum rate {
+	RATE_RCV_BITS,
+	RATE_XMIT_BITS,
+	RATE_RCV_PACKETS,
+	RATE_XMIT_PACKETS,
+	RATE_WAIT,
+	RATE_USE,	/* the busier direction, in per cent of the link's rate */
+	RATES
+};
+
+/* A port as it is followed from one frame to the next. */
+struct meter {
+	struct port port;	/* first, for compare_ports() */
+	double read_at;		/* when the module read it, in seconds */
+	double rates[RATES];
+	__u64 errors[MAX_COUNTERS];	/* since the first frame */
+	__u64 all_errors;
+	unsigned int last_error;	/* the frame in which one came */
+};
+
+struct meters {
+	struct meter *at;
+	size_t count;
+};
+
+void update_meters(struct meters *meters, const struct ports *ports, unsigned int frame);
+
+#endif

@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Remembers totals, and tells what has been added to them since. */
+#include <err.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/array.h"
+#include "base/clock.h"
+#include "base/text.h"
+#include "baseline.h"
+
+/* Of the counters in the set "which". */
+struct remembered remember(const struct port *port, __u64 which, __u64 time_ms)
+{
+	struct remembered then = { port->id, time_ms, port->start_time_ms, is_down(&port->link) };
+	size_t size;
+	FILE *gains = open_memstream(&then.gains, &size);
+	unsigned int i;
+
+	if (!gains)
+		err(EXIT_FAILURE, NULL);
+	for_each_counter(i, port->present & which)
+		if (port->totals[i] != port->initial[i])
+			fprintf(gains, "%s=%llu ", counters[i].name,
+				port->totals[i] - port->initial[i]);
+	if (fclose(gains))
+		err(EXIT_FAILURE, NULL);
+	return then;
+}
+
+/* Of all their totals, now. The ports must be in order. */
+struct baseline make_baseline(const struct ports *ports)
+{
+	struct baseline baseline = { .time_ms = wall_ms() };
+	const struct port *port;
+
+	for_each(port, ports)
+		*append(&baseline) = remember(port, ~0ULL, baseline.time_ms);
+	return baseline;
+}
+
+/* Returns NULL for a port that it does not have. */
+const struct remembered *recall(const struct baseline *baseline, const struct port_id *id)
+{
+	return search_first(baseline, id, compare_ports);
+}
+
+/* Returns false if a total is lower than it was. */
+static bool subtract_gains(struct port *port, const char *gains)
+{
+	__u64 before[MAX_COUNTERS] = {};
+	unsigned int i;
+	char name[64];
+	int length, at = 0;
+	__u64 gain;
+
+	for (; sscanf(gains, " %63[^=]=%llu%n", name, &gain, &length) == 2; gains += length) {
+		at = counter_index(name, at + 1);
+		if (at == NONE || !has_counter(port->present, at))
+			continue;
+		if (gain > port->totals[at])
+			return false;
+		before[at] = gain;
+	}
+
+	for_each_counter(i, port->present)
+		port->totals[i] -= before[i];
+	return true;
+}
+
+/*
+ * Leave in a port's totals only what was added after "then". If that cannot be
+ * told, it is what was added after the port's start, and port->since says why.
+ */
+void subtract(struct port *port, const struct remembered *then)
+{
+	unsigned int i;
+
+	for_each_counter(i, port->present) {
+		port->totals[i] -= port->initial[i];
+		port->initial[i] = 0;
+	}
+
+	if (!then || (!then->start_time_ms && port->start_time_ms))
+		port->since = SINCE_UNMARKED;
+	else if (then->start_time_ms == port->start_time_ms && subtract_gains(port, then->gains))
+		port->since = SINCE_MARK;
+	else
+		port->since = SINCE_RESTARTED;
+
+	for_each_counter(i, port->risen)
+		if (!port->totals[i])
+			port->risen &= ~(1ULL << i);
+}
+
+/* The same, but a port that has no true difference is left with no totals. */
+void keep_difference(struct port *port, const struct baseline *baseline)
+{
+	subtract(port, recall(baseline, &port->id));
+	if (port->since == SINCE_MARK)
+		return;
+
+	port->present = 0;
+	port->lower_bound = 0;
+	port->risen = 0;
+	memset(port->totals, 0, sizeof(port->totals));
+}
+
+void free_baseline(struct baseline *baseline)
+{
+	struct remembered *then;
+
+	for_each(then, baseline)
+		free(then->gains);
+	free(baseline->at);
+}
+
+/* The first row has the time alone. */
+bool read_baseline_row(char *row, void *data)
+{
+	struct baseline *baseline = data;
+	struct remembered then = {};
+
+	if (!strchr(row, '\t')) {
+		baseline->time_ms = number_field(&row);
+		return true;
+	}
+
+	text_field(&row, then.id.local.device, DEVICE_SIZE);
+	then.id.local.port = number_field(&row);
+	then.id.remote = number_field(&row);
+	then.id.guid = number_field(&row);
+	then.id.lid = number_field(&row);
+	then.id.remote_port = number_field(&row);
+	then.time_ms = number_field(&row);
+	then.start_time_ms = number_field(&row);
+	then.down = number_field(&row);
+	then.gains = row ? strdup(row) : NULL;
+	if (then.gains)
+		*append(baseline) = then;
+	return then.gains;
+}
+
+void write_baseline(FILE *file, const void *data)
+{
+	const struct baseline *baseline = data;
+	const struct remembered *then;
+	char device[TEXT_SIZE];
+
+	fprintf(file, "%llu\n", baseline->time_ms);
+	for_each(then, baseline)
+		fprintf(file, "%s\t%d\t%d\t%#llx\t%u\t%d\t%llu\t%llu\t%d\t%s\n",
+			as_printable(then->id.local.device, device), then->id.local.port,
+			then->id.remote, then->id.guid, then->id.lid, then->id.remote_port,
+			then->time_ms, then->start_time_ms, then->down, then->gains);
+}

@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: GPL-2.0
+"""A host with one cable, as the module would describe it."""
+from fake_module import Module
+from messages import COUNTERS, event, link, port
+
+MINUTE, HOUR, DAY = 60000, 3600000, 86400000
+PEER = {"lid": 12, "guid": 0x77, "description": b"leaf3", "remote_port": 7, "peer": True}
+
+
+def end(number=1, rises={}, *, old={}, **more):
+    """rises has, by counter, a list of (count, age in ms). Returns a port and its events."""
+    totals = {name: old.get(name, 0) + sum(count for count, _ in rises.get(name, []))
+              for name in COUNTERS}
+    name = {key: more[key] for key in more if key in (*PEER, "device")}
+    events = [event(1, "rise", number, counter=counter, count=count, age_ms=age, **name)
+              for counter in rises for count, age in rises[counter]]
+    more = {"link": link(), "start_time_ms": 1, "infiniband": "lid" not in more, **more}
+    return port(number, totals, initial=old, **more,
+                rise_age_ms={name: min(age for _, age in rises[name]) for name in rises}), events
+
+
+def host(*ends):
+    return Module([message for message, _ in ends],
+                  events=[entry for _, events in ends for entry in events])
+
+
+def check(module, *words):
+    """The status and the one line."""
+    result = module.run("pmactr", "check", *words)
+    [line] = result.stdout.splitlines()
+    return result.returncode, line
