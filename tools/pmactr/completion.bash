@@ -27,7 +27,7 @@ _pmactr_marks()
 
 _pmactr_watch()
 {
-	local options='clear interval sl'
+	local options='clear interval sl with'
 
 	case $1 in
 	watch) echo add del list flush load ;;
@@ -68,6 +68,7 @@ _pmactr()
 		;;
 	*' lid' | *' guid' | *' name' | *' ports' | *' interval' | *' sl' | *' count' | *' part') ;;
 	*' since' | 'mark del') choices=$(_pmactr_marks) ;;
+	*' with') choices='details fec details,fec' ;;
 	*' sort') choices='rx tx rxpkt txpkt wait use errors port' ;;
 	mark) choices=del ;;
 	discover) choices="from part $(_pmactr_ports)" ;;

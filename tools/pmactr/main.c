@@ -54,7 +54,7 @@ static const char usage[] =
 	"                              also count that node, wherever it is\n"
 	"  watch add DEV/PORT lid LID [ports A-B,C] [OPTION...]\n"
 	"                              also count whoever has that LID\n"
-	"      OPTION: clear | interval SECONDS | sl N\n"
+	"      OPTION: clear | interval SECONDS | sl N | with details,fec\n"
 	"  watch del ...               the reverse of watch add\n"
 	"  watch list [DEV[/PORT]]\n"
 	"  watch flush [DEV[/PORT]]    delete every watch\n"

@@ -17,6 +17,27 @@ Counters = Dict[str, int]
 MODULE = Path("/sys/module/pmactr")
 
 
+# What perfquery calls the optional counters, by its option.
+OPTIONAL = {
+    "-E": {"rcv_local_physical_errors": "PortLocalPhysicalErrors",
+           "rcv_malformed_packet_errors": "PortMalformedPktErrors",
+           "rcv_buffer_overrun_errors": "PortBufferOverrunErrors",
+           "rcv_dlid_mapping_errors": "PortDLIDMappingErrors",
+           "rcv_vl_mapping_errors": "PortVLMappingErrors",
+           "rcv_looping_errors": "PortLoopingErrors"},
+    "-D": {"xmit_inactive_discards": "PortInactiveDiscards",
+           "xmit_neighbor_mtu_discards": "PortNeighborMTUDiscards",
+           "xmit_lifetime_discards": "PortSwLifetimeLimitDiscards",
+           "xmit_hoq_discards": "PortSwHOQLifetimeLimitDiscards"},
+    "-T": {"sync_header_errors": "SyncHeaderErrorCounter",
+           "unknown_blocks": "UnknownBlockCounter",
+           "fec_corrected_blocks": "PortFECCorrectableBlockCtr",
+           "fec_uncorrectable_blocks": "PortFECUncorrectableBlockCtr",
+           "fec_corrected_symbols": "PortFECCorrectedSymbolCtr",
+           **{f"fec_corrected_lane{n}": f"FECCorrectedSymbolCtrLane{n}" for n in range(12)}},
+}
+
+
 class Sample(NamedTuple):
     """pmactr's totals, and each other source just before and just after them."""
     before: dict[str, Counters]
@@ -47,11 +68,25 @@ def parse(output: str | None) -> Counters:
             for name, value in re.findall(r"^(\w+):\.+(\d+)$", output or "", re.M)}
 
 
+def add_fire_code(values: Counters, lanes: int) -> None:
+    """Without Reed-Solomon, the same counters are blocks, and each lane has its own."""
+    for name, field in (("fec_corrected_blocks", "FECCorrectableBlockCtrLane"),
+                        ("fec_uncorrectable_blocks", "FECUncorrectableBlockCtrLane")):
+        each = [values.get(plain(f"{field}{n}"), -1) for n in range(lanes)]
+        if -1 in each:
+            return
+        values[plain(OPTIONAL["-T"][name])] = min(sum(each), 0xffffffff)
+        if name == "fec_corrected_blocks":
+            values.update((plain(f"FECCorrectedSymbolCtrLane{n}"), count)
+                          for n, count in enumerate(each))
+
+
 class Port:
     def __init__(self, shown: dict[str, Any]) -> None:
         self.device, self.number = shown["device"], str(shown["port"])
         self.name = f"{self.device}/{self.number}"
         self.widths: Counters = shown["widths"]
+        self.groups: dict[str, Any] = shown.get("groups", {})
         self.root = Path("/sys/class/infiniband", self.device)
         self.path = self.root / "ports" / self.number
 
@@ -66,6 +101,16 @@ class Port:
         except (OSError, subprocess.SubprocessError):
             return None
 
+    def optional(self) -> dict[str, int | None]:
+        found: dict[str, int | None] = {}
+        for option, fields in OPTIONAL.items():
+            if fields.keys() & self.widths.keys():
+                values = parse(self.perfquery(option))
+                add_fire_code(values, sum("_lane" in name for name in self.widths))
+                found.update((name, values.get(plain(fields[name])))
+                             for name in fields if name in self.widths)
+        return found
+
     def sources(self) -> dict[str, Counters]:
         files = {name: text(self.path / "counters" / name) for name in self.widths}
         narrow, wide = parse(self.perfquery()), parse(self.perfquery("-x"))
@@ -73,6 +118,7 @@ class Port:
         narrow.pop("qp1dropped", None)
         queried = {name: (wide if width == 64 else narrow).get(plain(name))
                    for name, width in self.widths.items()}
+        queried.update(self.optional())
         return {"perfquery": {name: value for name, value in queried.items() if value is not None},
                 "counters/": {name: int(value) for name, value in files.items() if value.isdigit()}}
 
@@ -81,8 +127,9 @@ class Port:
         while True:
             asked_ms = (time.monotonic() - start) * 1000
             [shown] = pmactr(self.name)
-            # Allow for the time that a sweep takes.
-            if shown["age_ms"] + 50 < asked_ms or asked_ms > 5000:
+            fec = shown.get("groups", {}).get("fec", {}).get("age_ms") or 0
+            # Allow for the time that a sweep takes. FEC is read at every eighth interval.
+            if max(shown["age_ms"], fec) + 50 < asked_ms or asked_ms > (15000 if fec else 5000):
                 return Sample(before, shown, self.sources())
             time.sleep(0.05)
 
@@ -96,6 +143,16 @@ def rise(first: Sample, last: Sample, source: str, name: str) -> tuple[int, int]
     return values[2] - values[1], values[3] - values[0]
 
 
+def describe_groups(port: Port) -> None:
+    """The raw replies too, since they can settle what pmactr leaves out."""
+    for name, group in port.groups.items():
+        print(f"group {name}:", ", ".join(f"{key} {value}" for key, value in group.items()))
+        said = port.perfquery("-c" if name == "details" else "-T") or ""
+        print("  perfquery:", *(f"{field}={value}" for field, value in
+                                re.findall(r"^(\w+):\.+(\w+)$", said, re.M)
+                                if value.strip("0x") and (name == "fec" or "Option" in field)))
+
+
 def compare(port: Port, first: Sample, last: Sample) -> bool:
     transport = text(port.path / "pma_status/transport")
     judge = "counters/" if transport == "direct" else "perfquery"
@@ -106,6 +163,7 @@ def compare(port: Port, first: Sample, last: Sample) -> bool:
     print(f"state {last.pmactr['state']}, transport {transport}, judged against {judge}")
     print("stats:", ", ".join(line for line in text(debug / "stats").splitlines()
                               if not line.endswith(" 0")))
+    describe_groups(port)
     print(f"{'counter':31} {'bits':>4} {'total':>20} {'rose by':>12} {'perfquery':>25} "
           f"{'counters/':>25}")
 

@@ -18,13 +18,22 @@ definitions:
   - {name: min-interval-ms, type: const, value: 10}
   - {name: max-interval-ms, type: const, value: 3600000}
   - {name: port-set-size, type: const, value: 32}
+  - {name: groups, type: const, value: 2}
+  - name: group-id
+    type: enum
+    name-prefix: pmactr-group-
+    entries: [details, fec]
+  - name: group-state
+    type: enum
+    entries: [probing, ok, failing, unsupported, direct, link-down, no-smps,
+              slow-link, unknown-layout]
   - name: event-type
     type: enum
     name-prefix: pmactr-event-
     entries: [rise, link, cleared, saturated, failing, recovered, node]
   - name: kind
     type: enum
-    entries: [error, traffic, congestion]
+    entries: [error, traffic, congestion, correction]
   - name: unit
     type: enum
     entries: [events, packets, data, ticks]
@@ -68,6 +77,9 @@ attribute-sets:
       - {name: event, type: nest, nested-attributes: event}
       - {name: filter, type: nest, nested-attributes: pmactr}
       - {name: nodes, type: flag}
+      - {name: groups, type: u32, enum: group-id, enum-as-flags: true}
+      - {name: with-groups, type: flag}
+      - {name: group, type: nest, nested-attributes: group, multi-attr: true}
   - name: counter
     enum-name: pmactr-counter-attr
     attributes:
@@ -81,6 +93,20 @@ attribute-sets:
       - {name: initial, type: u64}
       - {name: rise-age-ms, type: u64}
       - {name: saturated, type: flag}
+      - {name: parent, type: string}
+  - name: group
+    enum-name: pmactr-group-attr
+    attributes:
+      - {name: pad, type: pad}
+      - {name: id, type: u32, enum: group-id}
+      - {name: state, type: u32, enum: group-state}
+      - {name: start-time-ms, type: u64}
+      - {name: age-ms, type: u64}
+      - {name: fec-mode, type: u32}
+      - name: counter
+        type: nest
+        nested-attributes: counter
+        multi-attr: true
   - name: link
     enum-name: pmactr-link-attr
     attributes:
@@ -116,11 +142,11 @@ operations:
       attribute-set: pmactr
       dump:
         request:
-          attributes: [device, port, local, filter]
+          attributes: [device, port, local, filter, with-groups]
         reply:
           attributes: [device, port, state, age-ms, direct, data-octets,
                        counter, lid, peer, guid, description, remote-port,
-                       infiniband, start-time-ms, link]
+                       infiniband, start-time-ms, link, group]
     - name: watch-get
       doc: Dump the watch list.
       attribute-set: pmactr
@@ -129,7 +155,7 @@ operations:
           attributes: [device, port, with-guids]
         reply:
           attributes: [device, port, state, lid, peer, guid, ports, clear,
-                       clear-ports, all-ports, interval-ms, sl]
+                       clear-ports, all-ports, interval-ms, sl, groups]
     - name: watch-add
       doc: Watch more ports.
       attribute-set: pmactr
@@ -137,7 +163,7 @@ operations:
       do:
         request:
           attributes: [device, port, lid, peer, guid, ports, clear,
-                       interval-ms, sl]
+                       interval-ms, sl, groups]
     - name: watch-del
       doc: Watch fewer ports.
       attribute-set: pmactr
@@ -158,7 +184,7 @@ operations:
       do:
         request:
           attributes: [device, port, lid, peer, guid, ports, clear,
-                       clear-ports, all-ports, interval-ms, sl]
+                       clear-ports, all-ports, interval-ms, sl, groups]
     - name: watch-flush
       doc: Drop all watches, or those of one device or port.
       attribute-set: pmactr

@@ -5,6 +5,7 @@
  */
 #include "client.h"
 #include "params.h"
+#include "ports/choice.h"
 #include "ports/watchlist.h"
 #include "publish/companion.h"
 #include "publish/debugfs.h"
@@ -33,8 +34,7 @@ static struct pmactr_attachment *to_attachment(struct pmactr_dev_hooks *hooks)
 	return container_of(hooks, struct pmactr_attachment, hooks);
 }
 
-static int pmactr_counters_hook(struct pmactr_dev_hooks *hooks, u32 num, bool counted,
-				unsigned long counters)
+static int pmactr_counters_hook(struct pmactr_dev_hooks *hooks, u32 num, bool counted, u64 counters)
 {
 	return pmactr_sysfs_sync(to_attachment(hooks)->files, num, counted, counters);
 }
@@ -174,6 +174,17 @@ static int pmactr_apply_all(void)
 	return err;
 }
 
+static void pmactr_apply_groups(struct pmactr_dev *dev)
+{
+	u64 counters = pmactr_counters_of(pmactr_params.groups);
+	u32 i;
+
+	for (i = 0; i < dev->nr_ports; i++) {
+		pmactr_choose(&dev->ports[i], counters, true);
+		pmactr_choose(&dev->ports[i], ~counters, false);
+	}
+}
+
 static void pmactr_enlist(struct pmactr_attachment *attachment)
 {
 	struct pmactr_attachment *next;
@@ -211,6 +222,7 @@ static int pmactr_start(struct pmactr_attachment *attachment)
 
 	mutex_lock(&pmactr_client_lock);
 	pmactr_enlist(attachment);
+	pmactr_apply_groups(dev);
 	err = pmactr_apply(attachment);
 	mutex_unlock(&pmactr_client_lock);
 
@@ -298,6 +310,61 @@ static int pmactr_set_and_apply(const char *text, const struct kernel_param *kp)
 	return err;
 }
 
+/* Return the groups that a comma-separated list names, or -EINVAL. */
+static int pmactr_parse_groups(const char *text)
+{
+	char copy[32], *rest, *name;
+	int group, groups = 0;
+
+	if (strscpy(copy, text, sizeof(copy)) < 0)
+		return -EINVAL;
+
+	rest = strim(copy);
+	if (!*rest || !strcmp(rest, "none"))
+		return 0;
+
+	while ((name = strsep(&rest, ","))) {
+		for (group = 0; strcmp(name, pmactr_optional_groups[group].name); group++)
+			if (group == PMACTR_GROUPS - 1)
+				return -EINVAL;
+		groups |= BIT(group);
+	}
+	return groups;
+}
+
+/* That overrides what "rdma statistic set" has chosen. */
+static int pmactr_set_groups(const char *text, const struct kernel_param *kp)
+{
+	struct pmactr_attachment *attachment;
+	int groups = pmactr_parse_groups(text);
+
+	if (groups < 0)
+		return groups;
+
+	mutex_lock(&pmactr_client_lock);
+	pmactr_params.groups = groups;
+	list_for_each_entry(attachment, &pmactr_attachments, list)
+		pmactr_apply_groups(attachment->dev);
+	mutex_unlock(&pmactr_client_lock);
+	return 0;
+}
+
+static int pmactr_get_groups(char *buf, const struct kernel_param *kp)
+{
+	unsigned int group;
+	int len = 0;
+
+	for_each_set_bit(group, &pmactr_params.groups, PMACTR_GROUPS)
+		len += sysfs_emit_at(buf, len, "%s%s", len ? "," : "",
+				     pmactr_optional_groups[group].name);
+	return len + sysfs_emit_at(buf, len, "\n");
+}
+
+static const struct kernel_param_ops pmactr_groups_ops = {
+	.set = pmactr_set_groups,
+	.get = pmactr_get_groups,
+};
+
 static const struct kernel_param_ops pmactr_exclude_ops = {
 	.set = pmactr_set_and_apply,
 	.get = pmactr_get_exclude,
@@ -317,3 +384,5 @@ module_param_cb(vfs, &pmactr_choice_ops, &pmactr_params.vfs, 0644);
 MODULE_PARM_DESC(vfs, "Also count virtual functions on the host that owns them (default off)");
 module_param_cb(sub_devices, &pmactr_choice_ops, &pmactr_params.sub_devices, 0644);
 MODULE_PARM_DESC(sub_devices, "Also count the planes of multi-plane adapters (default off)");
+module_param_cb(groups, &pmactr_groups_ops, NULL, 0644);
+MODULE_PARM_DESC(groups, "Optional counters of local ports: details, fec, or both (default none)");

@@ -16,7 +16,7 @@ enum pmactr_transport_choice {
 
 /*
  * The parameters that several layers read. The first two can change at any
- * time, and the next three, like "exclude", under the client's lock.
+ * time, and the next four, like "exclude", under the client's lock.
  */
 struct pmactr_params {
 	unsigned int max_age_ms;
@@ -24,6 +24,7 @@ struct pmactr_params {
 	bool companion;
 	bool vfs;
 	bool sub_devices;
+	unsigned long groups;
 	enum pmactr_transport_choice transport;
 };
 

@@ -20,15 +20,15 @@
  * enum pmactr_cmd - requests of the generic netlink family
  * @PMACTR_CMD_UNSPEC: not used
  * @PMACTR_CMD_PORT_GET: dump local and watched ports, a message each. Takes
- *	an optional DEVICE and, with it, PORT; and LOCAL and FILTER. Refreshes
- *	the local ports first.
+ *	an optional DEVICE and, with it, PORT; and LOCAL, FILTER and
+ *	WITH_GROUPS. Refreshes the local ports first.
  * @PMACTR_CMD_WATCH_GET: dump the watch list. Takes DEVICE, PORT and WITH_GUIDS.
  * @PMACTR_CMD_WATCH_ADD: watch more ports. Takes DEVICE, PORT, and PEER, LID or
- *	GUID; with a GUID, the LID is a hint. Optionally CLEAR, INTERVAL_MS, SL
- *	and, but for a peer, PORTS. Like each change, it needs CAP_NET_ADMIN.
+ *	GUID; with a GUID, the LID is a hint. Optionally CLEAR, INTERVAL_MS, SL,
+ *	GROUPS and, but for a peer, PORTS. Like each change, it needs CAP_NET_ADMIN.
  * @PMACTR_CMD_WATCH_DEL: the reverse; without PORTS, all of that node's. Takes KEEP.
  * @PMACTR_CMD_SCHEMA_GET: one reply that describes the others: a COUNTER for each
- *	counter that the module knows, with its NAME, KIND and UNIT, and a
+ *	counter that the module knows, with its NAME, KIND, UNIT and PARENT, and a
  *	STATE_NAME for each state
  * @PMACTR_CMD_WATCH_SET: make one node's watch exactly so. Takes what WATCH_GET
  *	gives, but for STATE. A watch that is so already is not disturbed.
@@ -86,6 +86,9 @@ enum pmactr_cmd {
  * @PMACTR_A_FILTER: nest of PEER, LID, GUID, PORTS and NODES: of the watched ports,
  *	only such ones. With LID, GUID or NODES, no local port either.
  * @PMACTR_A_NODES: flag, a message for each watched node, with no port or counters
+ * @PMACTR_A_GROUPS: u32, a watch's optional groups, as bits by enum pmactr_group_id
+ * @PMACTR_A_WITH_GROUPS: flag, send GROUP too. A message may then have 8 KiB.
+ * @PMACTR_A_GROUP: nest of enum pmactr_group_attr, once for each that is turned on
  * @__PMACTR_A_MAX: not used
  */
 enum pmactr_attr {
@@ -119,6 +122,9 @@ enum pmactr_attr {
 	PMACTR_A_EVENT,
 	PMACTR_A_FILTER,
 	PMACTR_A_NODES,
+	PMACTR_A_GROUPS,
+	PMACTR_A_WITH_GROUPS,
+	PMACTR_A_GROUP,
 	__PMACTR_A_MAX
 };
 
@@ -137,6 +143,7 @@ enum pmactr_attr {
  * @PMACTR_A_COUNTER_INITIAL: u64, its first reading, unless that was 0
  * @PMACTR_A_COUNTER_RISE_AGE_MS: u64, time since it last rose, if it has; not for traffic
  * @PMACTR_A_COUNTER_SATURATED: flag, the hardware counter stands at its ceiling
+ * @PMACTR_A_COUNTER_PARENT: string, the counter that this is a detail of; in the schema
  * @__PMACTR_A_COUNTER_MAX: not used
  */
 enum pmactr_counter_attr {
@@ -151,10 +158,73 @@ enum pmactr_counter_attr {
 	PMACTR_A_COUNTER_INITIAL,
 	PMACTR_A_COUNTER_RISE_AGE_MS,
 	PMACTR_A_COUNTER_SATURATED,
+	PMACTR_A_COUNTER_PARENT,
 	__PMACTR_A_COUNTER_MAX
 };
 
 #define PMACTR_A_COUNTER_MAX	(__PMACTR_A_COUNTER_MAX - 1)
+
+/**
+ * enum pmactr_group_attr - an optional group of a port's counters
+ * @PMACTR_A_GROUP_UNSPEC: not used
+ * @PMACTR_A_GROUP_PAD: alignment
+ * @PMACTR_A_GROUP_ID: u32, enum pmactr_group_id
+ * @PMACTR_A_GROUP_STATE: u32, enum pmactr_group_state
+ * @PMACTR_A_GROUP_START_TIME_MS: u64, wall-clock time of its first reading, if any
+ * @PMACTR_A_GROUP_AGE_MS: u64, age of its oldest total, if it has any
+ * @PMACTR_A_GROUP_FEC_MODE: u32, the link's FECModeActive, if known
+ * @PMACTR_A_GROUP_COUNTER: nest of enum pmactr_counter_attr, once for each counter
+ * @__PMACTR_A_GROUP_MAX: not used
+ */
+enum pmactr_group_attr {
+	PMACTR_A_GROUP_UNSPEC,
+	PMACTR_A_GROUP_PAD,
+	PMACTR_A_GROUP_ID,
+	PMACTR_A_GROUP_STATE,
+	PMACTR_A_GROUP_START_TIME_MS,
+	PMACTR_A_GROUP_AGE_MS,
+	PMACTR_A_GROUP_FEC_MODE,
+	PMACTR_A_GROUP_COUNTER,
+	__PMACTR_A_GROUP_MAX
+};
+
+#define PMACTR_A_GROUP_MAX	(__PMACTR_A_GROUP_MAX - 1)
+
+/**
+ * enum pmactr_group_id - counters that are read only when asked for
+ * @PMACTR_GROUP_DETAILS: why packets were dropped
+ * @PMACTR_GROUP_FEC: forward error correction
+ */
+enum pmactr_group_id {
+	PMACTR_GROUP_DETAILS,
+	PMACTR_GROUP_FEC,
+};
+
+#define PMACTR_GROUPS		2
+
+/**
+ * enum pmactr_group_state - whether a group is being read, or why not
+ * @PMACTR_GROUP_STATE_PROBING: not read yet
+ * @PMACTR_GROUP_STATE_OK: the last reading was good
+ * @PMACTR_GROUP_STATE_FAILING: a query was refused or not answered
+ * @PMACTR_GROUP_STATE_UNSUPPORTED: the PMA does not promise it
+ * @PMACTR_GROUP_STATE_DIRECT: only the driver can be asked, which cannot be trusted with it
+ * @PMACTR_GROUP_STATE_LINK_DOWN: it waits for the link
+ * @PMACTR_GROUP_STATE_NO_SMPS: only SMPs could tell its layout
+ * @PMACTR_GROUP_STATE_SLOW_LINK: the link runs below FDR
+ * @PMACTR_GROUP_STATE_UNKNOWN_LAYOUT: which is not certain for this FEC mode
+ */
+enum pmactr_group_state {
+	PMACTR_GROUP_STATE_PROBING,
+	PMACTR_GROUP_STATE_OK,
+	PMACTR_GROUP_STATE_FAILING,
+	PMACTR_GROUP_STATE_UNSUPPORTED,
+	PMACTR_GROUP_STATE_DIRECT,
+	PMACTR_GROUP_STATE_LINK_DOWN,
+	PMACTR_GROUP_STATE_NO_SMPS,
+	PMACTR_GROUP_STATE_SLOW_LINK,
+	PMACTR_GROUP_STATE_UNKNOWN_LAYOUT,
+};
 
 /**
  * enum pmactr_link_attr - a port's link; while it is down, it has no rate
@@ -245,11 +315,13 @@ enum pmactr_event_type {
  * @PMACTR_KIND_ERROR: something went wrong
  * @PMACTR_KIND_TRAFFIC: the link was used
  * @PMACTR_KIND_CONGESTION: the port had to wait
+ * @PMACTR_KIND_CORRECTION: damage was mended, as it is on any fast link
  */
 enum pmactr_kind {
 	PMACTR_KIND_ERROR,
 	PMACTR_KIND_TRAFFIC,
 	PMACTR_KIND_CONGESTION,
+	PMACTR_KIND_CORRECTION,
 };
 
 /**

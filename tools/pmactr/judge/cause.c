@@ -11,6 +11,8 @@
 		"Look at the subnet manager's routing, or for a host that has left."
 #define KEYS	"Configuration: HERE drops packets of a partition that it is not in. " \
 		"Look at the subnet manager's partitions."
+#define OVERRUN	"Configuration: THERE sends more than HERE has room for. " \
+		"Compare their MTU and virtual lanes."
 #define BUSY	"Congestion: management packets come faster than HERE takes them. " \
 		"Look for tools that scan the fabric."
 
@@ -28,14 +30,19 @@ static const struct pattern {
 	{ FAULT_RISE, "link_error_recovery", "cable", DAMAGE },
 	{ FAULT_RISE, "local_link_integrity_errors", "cable", DAMAGE },
 	{ FAULT_RISE, "port_rcv_errors", "cable", DAMAGE },
+	{ FAULT_RISE, "fec_uncorrectable_blocks", "cable", DAMAGE },
+	{ FAULT_RISE, "sync_header_errors", "cable", DAMAGE },
+	{ FAULT_RISE, "unknown_blocks", "cable", DAMAGE },
+	{ FAULT_LANE, NULL, "cable",
+	  "Cable or optics: one lane into HERE is weak. Clean and reseat both ends, or swap it." },
+	{ FAULT_BIT_ERRORS, NULL, "cable", DAMAGE },
 	{ FAULT_DEGRADED, NULL, "cable",
 	  "Cable or optics: the link did not train at its best. Reseat both ends, or swap it." },
 	{ FAULT_INACTIVE, NULL, "configuration",
 	  "Configuration: no subnet manager has brought HERE up. See that one is running." },
 	{ FAULT_RISE, "link_downed", "cable",
 	  "Cable or optics, unless THERE was restarted. Look for a loose plug at both ends." },
-	{ FAULT_RISE, "excessive_buffer_overrun_errors", "configuration",
-	  "Configuration: THERE sends more than HERE has room for. Compare their MTU and lanes." },
+	{ FAULT_RISE, "excessive_buffer_overrun_errors", "configuration", OVERRUN },
 	{ FAULT_RISE, "port_xmit_discards", "congestion",
 	  "Congestion: HERE could not send in time. Look at THERE, and what lies beyond it." },
 	{ FAULT_RISE, "port_xmit_constraint_errors", "configuration", KEYS },
@@ -45,6 +52,23 @@ static const struct pattern {
 	  "Another cable: these packets were damaged before they reached THERE." },
 	{ FAULT_RISE, "VL15_dropped", "congestion", BUSY },
 	{ FAULT_RISE, "qp1_dropped", "congestion", BUSY },
+	{ FAULT_RISE, "rcv_local_physical_errors", "cable", DAMAGE },
+	{ FAULT_RISE, "rcv_malformed_packet_errors", "elsewhere",
+	  "Not the cable: THERE passes on packets that are malformed. Look for their source." },
+	{ FAULT_RISE, "rcv_buffer_overrun_errors", "configuration", OVERRUN },
+	{ FAULT_RISE, "rcv_dlid_mapping_errors", "configuration", ROUTING },
+	{ FAULT_RISE, "rcv_vl_mapping_errors", "configuration",
+	  "Configuration: HERE has no lane for a service level. Look at the SL-to-VL tables." },
+	{ FAULT_RISE, "rcv_looping_errors", "configuration",
+	  "Configuration: routes lead from HERE straight back. Look at the subnet manager's routing." },
+	{ FAULT_RISE, "xmit_inactive_discards", "configuration",
+	  "A dead port: packets were routed to HERE while its link was not active." },
+	{ FAULT_RISE, "xmit_neighbor_mtu_discards", "configuration",
+	  "Configuration: packets are larger than the MTU of THERE. Lower the sender's." },
+	{ FAULT_RISE, "xmit_lifetime_discards", "congestion",
+	  "Congestion: packets for HERE outlived the switch's lifetime limit. Look for many senders." },
+	{ FAULT_RISE, "xmit_hoq_discards", "congestion",
+	  "Congestion: packets timed out at the head of the queue, as THERE did not take them." },
 	{ FAULT_SILENT, NULL, "unknown",
 	  "Nothing can be told. See that the node is on and can be reached." },
 	{ FAULT_SATURATED, NULL, "unknown",
@@ -64,21 +88,40 @@ static size_t rank(const struct end *end, const struct finding *finding)
 	return i;
 }
 
+/* The detail that accounts for most of a rise, or else the finding itself. */
+static const struct finding *refine(const struct end *end, const struct finding *finding)
+{
+	const struct finding *other, *best = NULL;
+
+	for_each(other, &end->findings)
+		if (finding->fault == FAULT_RISE && other->fault == FAULT_RISE &&
+		    counters[other->counter].parent == finding->counter &&
+		    (!best || other->count > best->count))
+			best = other;
+	return best && best->count > finding->count / 2 ? best : finding;
+}
+
 /* Of the cable of which this is the worse end. Its name is NULL if nothing is suggested. */
 struct cause find_cause(const struct end *end)
 {
-	const struct end *both[] = { end, end->far };
+	const struct end *both[] = { end, end->far }, *here = NULL;
+	const struct finding *finding, *decisive = NULL;
 	size_t i, best = ARRAY_SIZE(patterns);
-	const struct finding *finding;
-	struct cause cause = {};
 
-	for (i = 0; i < ARRAY_SIZE(both) && both[i]; i++) {
+	for (i = 0; i < ARRAY_SIZE(both) && both[i] && end->level; i++) {
 		for_each(finding, &both[i]->findings) {
 			if (finding->level != end->level || rank(both[i], finding) >= best)
 				continue;
 			best = rank(both[i], finding);
-			cause = (struct cause){ patterns[best].name, patterns[best].advice, both[i] };
+			decisive = finding;
+			here = both[i];
 		}
 	}
-	return cause;
+	if (!decisive)
+		return (struct cause){};
+
+	i = rank(here, refine(here, decisive));
+	if (i < ARRAY_SIZE(patterns))
+		best = i;
+	return (struct cause){ patterns[best].name, patterns[best].advice, here };
 }

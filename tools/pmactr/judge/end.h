@@ -7,6 +7,8 @@
 #include "records/port.h"
 
 enum fault {
+	FAULT_BIT_ERRORS,	/* the rates that FEC suggests */
+	FAULT_LANE,		/* one lane needs far more correcting than the others */
 	FAULT_RISE,		/* a counter rose */
 	FAULT_SATURATED,	/* a counter stands at its ceiling */
 	FAULT_DEGRADED,
@@ -27,6 +29,13 @@ struct finding {
 	__u64 whole_count;	/* since the port's start */
 	__u64 recent;		/* within the limit's time */
 	struct limit limit;	/* the one that it has passed, or may have */
+
+	/* For a lane, beside its counter and count. */
+	__u64 usual;		/* the median of the others */
+
+	/* For bit errors. */
+	double raw_rate;
+	double effective_rate;
 };
 
 /* One end of a cable: what is kept of a port in order to judge it. */

@@ -26,6 +26,7 @@ static const char * const defaults[] = {
 	"local_link_integrity_errors      critical 0/1h",
 	"excessive_buffer_overrun_errors  critical 0/1h",
 	"port_xmit_discards               warning 60000/10m",
+	"fec_uncorrectable_blocks         warning 2/1h       critical 10/1h",
 	"degraded critical",
 	"down critical",
 	"inactive critical",

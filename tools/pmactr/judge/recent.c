@@ -91,6 +91,9 @@ void judge_counters(struct ends *ends, const struct limits *limits)
 
 	for_each(end, ends) {
 		for_each(finding, &end->findings) {
+			if (finding->fault != FAULT_RISE && finding->fault != FAULT_SATURATED)
+				continue;
+
 			limit = limits->of_counter[finding->counter];
 			if (finding->fault == FAULT_RISE)
 				judge_rise(&history, end, finding, limit);

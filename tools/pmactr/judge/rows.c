@@ -47,6 +47,6 @@ struct rows rank_cables(const struct ends *ends, enum level least)
 /* Both ends see the same state of their link, which is worth saying once. */
 bool repeats_far_end(const struct end *end, const struct finding *finding)
 {
-	return finding->counter == NONE && finding->fault != FAULT_SILENT &&
+	return finding->fault >= FAULT_DEGRADED && finding->fault <= FAULT_INACTIVE &&
 	       find_fault(end->far, finding->fault, NULL);
 }

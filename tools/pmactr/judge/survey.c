@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "fec.h"
 #include "kernel/ports.h"
 #include "kernel/sysfs.h"
 #include "recent.h"
@@ -14,10 +15,12 @@ struct gathering {
 	struct ends *ends;
 	const struct selection *selection;
 	const struct baseline *baseline;
+	__u64 corrections;
 };
 
-static void note_counters(struct end *end, struct port *port, const struct remembered *then)
+static void note_counters(const struct gathering *gathering, struct end *end, struct port *port)
 {
+	const struct remembered *then = recall(gathering->baseline, &port->id);
 	__u64 whole[MAX_COUNTERS];
 	unsigned int i;
 
@@ -26,8 +29,9 @@ static void note_counters(struct end *end, struct port *port, const struct remem
 	subtract(port, then);
 	end->since = port->since;
 	end->was_down = port->since == SINCE_MARK && then->down;
+	judge_fec(end, port, then);
 
-	for_each_counter(i, port->risen)
+	for_each_counter(i, port->risen & ~gathering->corrections)
 		*append(&end->findings) = (struct finding) {
 			FAULT_RISE, counters[i].kind == PMACTR_KIND_ERROR ? LEVEL_NOTE : LEVEL_OK, i,
 			port->totals[i], port->rise_age_ms[i], whole[i]
@@ -52,7 +56,7 @@ static void gather(struct port *port, void *data)
 	end->link = port->link;
 	end->named = has_ports(&selection->ports) ||
 		     (!port->id.remote && selection->target.port != NONE);
-	note_counters(end, port, recall(gathering->baseline, &port->id));
+	note_counters(gathering, end, port);
 }
 
 static void put_in_order(struct ends *ends)
@@ -144,7 +148,8 @@ struct survey take_survey(const struct selection *selection, const struct baseli
 			  const struct limits *limits)
 {
 	struct survey survey = { .cabling = load_cabling() };
-	struct gathering gathering = { &survey.ends, selection, baseline };
+	struct gathering gathering = { &survey.ends, selection, baseline,
+				       counters_of_kind(PMACTR_KIND_CORRECTION) };
 	struct end *end;
 
 	walk_ports(selection, gather, &gathering);

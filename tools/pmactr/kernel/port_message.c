@@ -48,6 +48,27 @@ static void get_link(const struct nlattr *nest, struct link *link)
 	link->enabled_lane_mbps = get_u32(attrs[PMACTR_A_LINK_ENABLED_MBPS]);
 }
 
+static void get_group(const struct nlattr *nest, struct port *port)
+{
+	const struct nlattr *attrs[PMACTR_A_GROUP_MAX + 1], *attr;
+	__u64 before = port->present;
+	unsigned int id;
+
+	parse_nest(nest, attrs, PMACTR_A_GROUP_MAX);
+	mnl_attr_for_each_nested(attr, nest)
+		if (mnl_attr_get_type(attr) == PMACTR_A_GROUP_COUNTER)
+			get_counter(attr, port);
+
+	id = get_u32(attrs[PMACTR_A_GROUP_ID]);
+	attr = attrs[PMACTR_A_GROUP_FEC_MODE];
+	if (id < PMACTR_GROUPS)
+		port->groups[id] = (struct group) {
+			true, get_u32(attrs[PMACTR_A_GROUP_STATE]), attr ? (int)get_u32(attr) : NONE,
+			get_u64(attrs[PMACTR_A_GROUP_START_TIME_MS]),
+			get_u64(attrs[PMACTR_A_GROUP_AGE_MS]), port->present & ~before
+		};
+}
+
 static int got_attr(const struct nlattr *attr, void *data)
 {
 	struct port *port = data;
@@ -82,6 +103,9 @@ static int got_attr(const struct nlattr *attr, void *data)
 		break;
 	case PMACTR_A_COUNTER:
 		get_counter(attr, port);
+		break;
+	case PMACTR_A_GROUP:
+		get_group(attr, port);
 		break;
 	case PMACTR_A_LID:
 		port->id.remote = true;

@@ -13,13 +13,15 @@ static int got_attr(const struct nlattr *attr, void *data)
 {
 	const struct nlattr *attrs[PMACTR_A_COUNTER_MAX + 1];
 	unsigned int *next_state = data;
+	char parent[64];
 
 	switch (mnl_attr_get_type(attr)) {
 	case PMACTR_A_COUNTER:
 		parse_nest(attr, attrs, PMACTR_A_COUNTER_MAX);
+		get_string(attrs[PMACTR_A_COUNTER_PARENT], parent, sizeof(parent));
 		define_counter(mnl_attr_get_str(attrs[PMACTR_A_COUNTER_NAME]),
 			       mnl_attr_get_u32(attrs[PMACTR_A_COUNTER_KIND]),
-			       mnl_attr_get_u32(attrs[PMACTR_A_COUNTER_UNIT]));
+			       mnl_attr_get_u32(attrs[PMACTR_A_COUNTER_UNIT]), parent);
 		break;
 	case PMACTR_A_STATE_NAME:
 		define_state((*next_state)++, mnl_attr_get_str(attr));

@@ -28,6 +28,8 @@ static void put_options(struct nlmsghdr *message, const struct watch *watch)
 		mnl_attr_put_u32(message, PMACTR_A_INTERVAL_MS, watch->interval_ms);
 	if (watch->sl != NONE)
 		mnl_attr_put_u32(message, PMACTR_A_SL, watch->sl);
+	if (watch->groups)
+		mnl_attr_put_u32(message, PMACTR_A_GROUPS, watch->groups);
 }
 
 static const char *finish(const struct target *target, mnl_cb_t callback, void *data)
@@ -129,6 +131,7 @@ static int got_watch(const struct nlmsghdr *message, void *data)
 	watch->lid = get_u32(attrs[PMACTR_A_LID]);
 	watch->interval_ms = get_u32(attrs[PMACTR_A_INTERVAL_MS]);
 	watch->sl = get_u32(attrs[PMACTR_A_SL]);
+	watch->groups = get_u32(attrs[PMACTR_A_GROUPS]);
 	watch->state = get_u32(attrs[PMACTR_A_STATE]);
 	watch->all = attrs[PMACTR_A_PEER] || attrs[PMACTR_A_ALL_PORTS];
 	watch->clear_all = attrs[PMACTR_A_CLEAR];
@@ -141,10 +144,12 @@ static int got_watch(const struct nlmsghdr *message, void *data)
 struct watches fetch_watches(const struct target *target)
 {
 	struct watches watches = {};
+	struct nlmsghdr *message;
 	const char *failure;
 
 	fetch_schema();
-	put_flag(request_start(PMACTR_CMD_WATCH_GET, NLM_F_DUMP, target), PMACTR_A_WITH_GUIDS, true);
+	message = request_start(PMACTR_CMD_WATCH_GET, NLM_F_DUMP, target);
+	put_flag(message, PMACTR_A_WITH_GUIDS, true);
 	failure = finish(target, got_watch, &watches);
 	if (failure)
 		errx(EXIT_FAILURE, "%s", failure);

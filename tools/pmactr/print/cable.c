@@ -12,6 +12,8 @@
 #include "words.h"
 
 static const char * const fault_names[] = {
+	[FAULT_BIT_ERRORS] = "bit_errors",
+	[FAULT_LANE] = "lane",
 	[FAULT_RISE] = "rise",
 	[FAULT_SATURATED] = "saturated",
 	[FAULT_DEGRADED] = "degraded",
@@ -123,9 +125,14 @@ static struct json_object *finding_json(const struct end *end, const struct find
 	add_string(object, "text", finding_text(end, finding));
 	if (finding->counter != NONE)
 		add_string(object, "counter", counters[finding->counter].name);
-	if (finding->fault == FAULT_RISE) {
+	if (finding->count)
 		json_object_object_add(object, "count", u64_json(finding->count));
+	if (finding->fault == FAULT_RISE)
 		json_object_object_add(object, "age_ms", u64_json(finding->age_ms));
+	if (finding->fault == FAULT_BIT_ERRORS) {
+		json_object_object_add(object, "raw_estimate", json_object_new_double(finding->raw_rate));
+		json_object_object_add(object, "effective_estimate",
+				       json_object_new_double(finding->effective_rate));
 	}
 	if (finding->fault == FAULT_SILENT)
 		json_object_object_add(object, "ports", u64_json(end->nr_silent));

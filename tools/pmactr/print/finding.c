@@ -78,6 +78,12 @@ static const char *silent_text(const struct end *end)
 const char *finding_text(const struct end *end, const struct finding *finding)
 {
 	switch (finding->fault) {
+	case FAULT_BIT_ERRORS:
+		return format("estimated bit error rate %.1e before FEC, %.2g after it",
+			      finding->raw_rate, finding->effective_rate);
+	case FAULT_LANE:
+		return format("%s +%s, against %s on the other lanes", counters[finding->counter].name,
+			      count_text(finding->count), count_text(finding->usual));
 	case FAULT_RISE:
 		return rise_text(finding);
 	case FAULT_SATURATED:

@@ -2,7 +2,7 @@
 /* A port's totals, or what was added to them since a mark. */
 #include "base/format.h"
 #include "base/text.h"
-#include "json.h"
+#include "group.h"
 #include "port_name.h"
 #include "records/node_names.h"
 #include "totals.h"
@@ -40,6 +40,7 @@ void print_totals_json(const struct port *port)
 	json_object_object_add(object, "rise_age_ms", values_json(port->risen, port->rise_age_ms));
 	json_object_object_add(object, "saturated", names_json(port->saturated));
 	json_object_object_add(object, "link", link_json(&port->link));
+	add_groups_json(object, port);
 	if (port->since)
 		add_string(object, "since", sinces[port->since].name);
 	json_list_add(object);
@@ -97,4 +98,5 @@ void print_totals_text(const struct port *port)
 	for_each_counter(i, port->present)
 		if (!port->since || port->totals[i] || has_counter(port->saturated, i))
 			print_counter(port, i);
+	print_group_excuses(port);
 }

@@ -7,6 +7,8 @@
 
 static void print_text(const struct watch *watch, const struct port_set *ports, bool clear)
 {
+	unsigned int i;
+
 	fputs(target_text(&watch->target), stdout);
 	if (is_peer(watch))
 		fputs(" peer", stdout);
@@ -22,6 +24,9 @@ static void print_text(const struct watch *watch, const struct port_set *ports, 
 		printf(" interval %.7g", watch->interval_ms / 1e3);
 	if (watch->sl > 0)
 		printf(" sl %d", watch->sl);
+	for (i = 0; i < PMACTR_GROUPS; i++)
+		if (watch->groups >> i & 1)
+			printf("%s%s", watch->groups % (1 << i) ? "," : " with ", group_names[i]);
 	if (watch->state != PMACTR_STATE_OK)
 		printf("  # %s", state_name(watch->state));
 	putchar('\n');
@@ -29,7 +34,12 @@ static void print_text(const struct watch *watch, const struct port_set *ports, 
 
 static void print_json(const struct watch *watch, const struct port_set *ports, bool clear)
 {
-	struct json_object *object = target_json(&watch->target);
+	struct json_object *object = target_json(&watch->target), *groups = json_object_new_array();
+	unsigned int i;
+
+	for (i = 0; i < PMACTR_GROUPS; i++)
+		if (watch->groups >> i & 1)
+			json_object_array_add(groups, json_object_new_string(group_names[i]));
 
 	json_object_object_add(object, "peer", json_object_new_boolean(is_peer(watch)));
 	json_object_object_add(object, "guid", guid_json(watch->guid));
@@ -38,6 +48,7 @@ static void print_json(const struct watch *watch, const struct port_set *ports, 
 	json_object_object_add(object, "clear", json_object_new_boolean(clear));
 	json_object_object_add(object, "interval_ms", nonzero_json(watch->interval_ms));
 	json_object_object_add(object, "sl", json_object_new_int(watch->sl));
+	json_object_object_add(object, "groups", groups);
 	json_object_object_add(object, "state", json_object_new_string(state_name(watch->state)));
 	json_list_add(object);
 }

@@ -97,6 +97,24 @@ groups:
           summary: *port
           description: "port_xmit_discards rose by {{ $value }} in 10m"
 
+      - alert: InfinibandUncorrectableBlocks
+        expr: >-
+          pmactr_fec_uncorrectable_blocks_total -
+          min_over_time(pmactr_fec_uncorrectable_blocks_total[1h]) > 2
+        labels: { severity: warning }
+        annotations:
+          summary: *port
+          description: "fec_uncorrectable_blocks rose by {{ $value }} in 1h"
+
+      - alert: InfinibandUncorrectableBlocks
+        expr: >-
+          pmactr_fec_uncorrectable_blocks_total -
+          min_over_time(pmactr_fec_uncorrectable_blocks_total[1h]) > 10
+        labels: { severity: critical }
+        annotations:
+          summary: *port
+          description: "fec_uncorrectable_blocks rose by {{ $value }} in 1h"
+
       - alert: InfinibandLinkDegraded
         expr: pmactr_link_degraded == 1
         for: 2m
@@ -114,9 +132,11 @@ groups:
           summary: *port
           description: the link has been up, and is down
 
-      # A narrow port_xmit_wait fills on every busy port.
+      # Those that have a limit. Others, such as port_xmit_wait, fill on any busy port.
       - alert: InfinibandCounterSaturated
-        expr: pmactr_saturated{counter=~".*error.*|link_downed|port_xmit_discards"} == 1
+        expr: >-
+          pmactr_saturated{counter=~"symbol_error|link_.*|port_rcv_errors|port_xmit_discards"} or
+          pmactr_saturated{counter=~"local_link_.*|excessive_.*|fec_uncorrectable_blocks"}
         for: 5m
         labels: { severity: warning }
         annotations:

@@ -16,6 +16,16 @@ enum since {
 	SINCE_UNMARKED,		/* nor here: the port was not counted then */
 };
 
+/* An optional group of a port's counters. */
+struct group {
+	bool on;
+	enum pmactr_group_state state;
+	int fec_mode;		/* or NONE */
+	__u64 start_time_ms;	/* these three if it has any counters */
+	__u64 age_ms;
+	__u64 counters;
+};
+
 /* A port's totals and facts. Counters are indexed as counters[]. */
 struct port {
 	struct port_id id;
@@ -26,6 +36,7 @@ struct port {
 	bool infiniband;
 	__u64 start_time_ms;	/* or 0 */
 	struct link link;
+	struct group groups[PMACTR_GROUPS];
 	enum since since;
 
 	__u64 present;

@@ -61,7 +61,8 @@ static void advance(struct meter *meter, const struct port *port, double read_at
 		__u64 errors = counters[i].kind == PMACTR_KIND_ERROR ? gain(&meter->port, port, i) : 0;
 
 		meter->errors[i] += errors;
-		meter->all_errors += errors;
+		if (counters[i].parent == NONE)
+			meter->all_errors += errors;
 		if (errors)
 			meter->last_error = frame;
 	}

@@ -10,6 +10,11 @@
 struct counter counters[MAX_COUNTERS];
 unsigned int nr_counters;
 
+const char * const group_names[PMACTR_GROUPS] = {
+	[PMACTR_GROUP_DETAILS] = "details",
+	[PMACTR_GROUP_FEC] = "fec",
+};
+
 static char **state_names;
 static unsigned int nr_states;
 
@@ -23,13 +28,17 @@ static char *copy_name(const char *name)
 }
 
 /* A known counter keeps its index, so that records from before a reload stay valid. */
-void define_counter(const char *name, enum pmactr_kind kind, enum pmactr_unit unit)
+void define_counter(const char *name, enum pmactr_kind kind, enum pmactr_unit unit,
+		    const char *parent)
 {
 	if (counter_index(name, 0) != NONE)
 		return;
 	if (nr_counters == MAX_COUNTERS)
 		errx(EXIT_FAILURE, "the module has more counters than this command knows");
-	counters[nr_counters++] = (struct counter){ copy_name(name), kind, unit };
+	counters[nr_counters] = (struct counter) {
+		copy_name(name), kind, unit, counter_index(parent, 0)
+	};
+	nr_counters++;
 }
 
 /* States must be defined in order, from 0. */

@@ -13,12 +13,15 @@ struct counter {
 	char *name;
 	enum pmactr_kind kind;
 	enum pmactr_unit unit;
+	int parent;	/* the counter that this is a detail of, or NONE */
 };
 
 extern struct counter counters[MAX_COUNTERS];
 extern unsigned int nr_counters;
+extern const char * const group_names[PMACTR_GROUPS];
 
-void define_counter(const char *name, enum pmactr_kind kind, enum pmactr_unit unit);
+void define_counter(const char *name, enum pmactr_kind kind, enum pmactr_unit unit,
+		    const char *parent);
 void define_state(unsigned int state, const char *name);
 int counter_index(const char *name, unsigned int first);
 __u64 counters_of_kind(enum pmactr_kind kind);

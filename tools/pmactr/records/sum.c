@@ -52,6 +52,7 @@ void sum_ports(struct ports *ports)
 			*sum = port;
 			sum->id.is_sum = true;
 			sum->link = (struct link){};
+			memset(sum->groups, 0, sizeof(sum->groups));
 			sum->id.remote_port = NONE;
 			if (!port.id.remote)
 				sum->id.local.port = NONE;

@@ -28,6 +28,7 @@ static void extend(struct watch *watch, const struct watch *more)
 
 	watch->lid = more->lid ?: watch->lid;
 	watch->interval_ms = more->interval_ms ?: watch->interval_ms;
+	watch->groups |= more->groups;
 	if (more->sl != NONE)
 		watch->sl = more->sl;
 	if (more->all) {

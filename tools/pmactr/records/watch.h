@@ -14,6 +14,7 @@ struct watch {
 	unsigned int lid;	/* with neither, the peer */
 	unsigned int interval_ms;
 	int sl;			/* or NONE */
+	unsigned int groups;	/* bits by enum pmactr_group_id */
 
 	bool all;		/* the ports that the node names */
 	bool clear_all;

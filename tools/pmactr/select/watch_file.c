@@ -7,14 +7,14 @@
 #include "watch_syntax.h"
 #include "words.h"
 
-#define MAX_WORDS	16
+#define MAX_WORDS	20
 
 struct reader {
 	watch_cb_t callback;
 	void *data;
 };
 
-/* "1-4, 7" and "1 - 4" are one word. */
+/* "1-4, 7", "1 - 4" and "details, fec" are each one word. */
 static void join_lists(char *line)
 {
 	char *to = line, *from;
@@ -40,6 +40,8 @@ static const char *read_line(char *line, unsigned int number, void *data)
 
 	if (strstr(line, "ports"))
 		join_lists(strstr(line, "ports"));
+	if (strstr(line, "with"))
+		join_lists(strstr(line, "with"));
 
 	count = split_words(line, words, MAX_WORDS);
 	if (!count)

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The words of a watch, on the command line and in a file. */
+#include <string.h>
+
 #include "base/format.h"
 #include "base/text.h"
 #include "parse.h"
+#include "records/schema.h"
 #include "watch_syntax.h"
 #include "words.h"
 
@@ -21,18 +24,41 @@ static const char *parse_node(char ***at, struct watch *watch)
 	return problem;
 }
 
+/* GROUP[,GROUP] */
+static const char *parse_groups(const char *text, unsigned int *groups)
+{
+	char printable[TEXT_SIZE];
+	const char *name = text;
+	size_t length, i;
+
+	do {
+		length = strcspn(name, ",");
+		for (i = 0; i < PMACTR_GROUPS; i++)
+			if (strlen(group_names[i]) == length && !strncmp(name, group_names[i], length))
+				break;
+		if (i == PMACTR_GROUPS)
+			return format("unexpected '%s' after 'with'; expected details, fec or details,fec",
+				      as_printable(text, printable));
+		*groups |= 1U << i;
+		name += length;
+	} while (*name++);
+	return NULL;
+}
+
 static const char *parse_option(char ***at, struct watch *watch, bool *clear)
 {
 	char printable[TEXT_SIZE];
 
 	if (take(at, "interval"))
 		return parse_seconds("interval", value(at), &watch->interval_ms);
+	if (take(at, "with"))
+		return parse_groups(value(at), &watch->groups);
 	if (take(at, "sl"))
 		return parse_number("sl", value(at), 0, PMACTR_MAX_SL, (unsigned int *)&watch->sl);
 	if (!is_peer(watch) && take(at, "ports"))
 		return parse_port_set(value(at), &watch->ports);
 	if (!take(at, "clear"))
-		return format("unexpected '%s'; expected %sclear, interval or sl",
+		return format("unexpected '%s'; expected %sclear, interval, sl or with",
 			      as_printable(**at, printable), is_peer(watch) ? "" : "ports, ");
 
 	*clear = true;

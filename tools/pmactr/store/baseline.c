@@ -9,7 +9,17 @@
 #include "base/text.h"
 #include "baseline.h"
 
-/* Of the counters in the set "which". */
+static __u64 optional_counters(const struct port *port)
+{
+	__u64 set = 0;
+	unsigned int i;
+
+	for (i = 0; i < PMACTR_GROUPS; i++)
+		set |= port->groups[i].counters;
+	return set;
+}
+
+/* Of the counters in the set "which". An optional one is noted even at 0, as it can be absent. */
 struct remembered remember(const struct port *port, __u64 which, __u64 time_ms)
 {
 	struct remembered then = { port->id, time_ms, port->start_time_ms, is_down(&port->link) };
@@ -20,7 +30,7 @@ struct remembered remember(const struct port *port, __u64 which, __u64 time_ms)
 	if (!gains)
 		err(EXIT_FAILURE, NULL);
 	for_each_counter(i, port->present & which)
-		if (port->totals[i] != port->initial[i])
+		if (port->totals[i] != port->initial[i] || has_counter(optional_counters(port), i))
 			fprintf(gains, "%s=%llu ", counters[i].name,
 				port->totals[i] - port->initial[i]);
 	if (fclose(gains))
@@ -45,8 +55,8 @@ const struct remembered *recall(const struct baseline *baseline, const struct po
 	return search_first(baseline, id, compare_ports);
 }
 
-/* Returns false if a total is lower than it was. */
-static bool subtract_gains(struct port *port, const char *gains)
+/* Returns false if a total is lower than it was. Adds to a set the counters that are named. */
+static bool subtract_gains(struct port *port, const char *gains, __u64 *named)
 {
 	__u64 before[MAX_COUNTERS] = {};
 	unsigned int i;
@@ -61,6 +71,7 @@ static bool subtract_gains(struct port *port, const char *gains)
 		if (gain > port->totals[at])
 			return false;
 		before[at] = gain;
+		*named |= 1ULL << at;
 	}
 
 	for_each_counter(i, port->present)
@@ -71,9 +82,11 @@ static bool subtract_gains(struct port *port, const char *gains)
 /*
  * Leave in a port's totals only what was added after "then". If that cannot be
  * told, it is what was added after the port's start, and port->since says why.
+ * Returns the counters of which "then" has a value.
  */
-void subtract(struct port *port, const struct remembered *then)
+__u64 subtract(struct port *port, const struct remembered *then)
 {
+	__u64 named = 0;
 	unsigned int i;
 
 	for_each_counter(i, port->present) {
@@ -83,7 +96,8 @@ void subtract(struct port *port, const struct remembered *then)
 
 	if (!then || (!then->start_time_ms && port->start_time_ms))
 		port->since = SINCE_UNMARKED;
-	else if (then->start_time_ms == port->start_time_ms && subtract_gains(port, then->gains))
+	else if (then->start_time_ms == port->start_time_ms &&
+		 subtract_gains(port, then->gains, &named))
 		port->since = SINCE_MARK;
 	else
 		port->since = SINCE_RESTARTED;
@@ -91,19 +105,26 @@ void subtract(struct port *port, const struct remembered *then)
 	for_each_counter(i, port->risen)
 		if (!port->totals[i])
 			port->risen &= ~(1ULL << i);
+	return named;
 }
 
-/* The same, but a port that has no true difference is left with no totals. */
+/* The same, but only true differences are left. */
 void keep_difference(struct port *port, const struct baseline *baseline)
 {
-	subtract(port, recall(baseline, &port->id));
-	if (port->since == SINCE_MARK)
-		return;
+	__u64 named = subtract(port, recall(baseline, &port->id));
+	__u64 unknown = port->since == SINCE_MARK ? 0 : port->present;
+	unsigned int i;
 
-	port->present = 0;
-	port->lower_bound = 0;
-	port->risen = 0;
-	memset(port->totals, 0, sizeof(port->totals));
+	/* An optional counter may have been counted before then, and been turned off. */
+	for (i = 0; i < PMACTR_GROUPS; i++)
+		if (port->groups[i].start_time_ms < baseline->time_ms)
+			unknown |= port->groups[i].counters & ~named;
+
+	port->present &= ~unknown;
+	port->lower_bound &= ~unknown;
+	port->risen &= ~unknown;
+	for_each_counter(i, unknown)
+		port->totals[i] = 0;
 }
 
 void free_baseline(struct baseline *baseline)

@@ -24,7 +24,7 @@ struct baseline {
 struct remembered remember(const struct port *port, __u64 which, __u64 time_ms);
 struct baseline make_baseline(const struct ports *ports);
 const struct remembered *recall(const struct baseline *baseline, const struct port_id *id);
-void subtract(struct port *port, const struct remembered *then);
+__u64 subtract(struct port *port, const struct remembered *then);
 void keep_difference(struct port *port, const struct baseline *baseline);
 void free_baseline(struct baseline *baseline);
 

@@ -27,6 +27,36 @@ struct rdma_stat_desc {
 	rdma_alloc_hw_stats_struct(&(descs)->name, count, lifespan)
 #endif
 
+/* Optional counters came with struct rdma_stat_desc. Without them, these do nothing. */
+#ifdef PMACTR_HAVE_STAT_DESC
+#define COMPAT_OPTIONAL_STATS	true
+#else
+#define COMPAT_OPTIONAL_STATS	false
+#endif
+
+static inline void pmactr_make_optional(struct rdma_stat_desc *desc)
+{
+#ifdef PMACTR_HAVE_STAT_DESC
+	desc->flags = IB_STAT_FLAG_OPTIONAL;
+#endif
+}
+
+static inline void pmactr_disable_stat(struct rdma_hw_stats *stats, unsigned int index)
+{
+#ifdef PMACTR_HAVE_STAT_DESC
+	set_bit(index, stats->is_disabled);
+#endif
+}
+
+static inline void pmactr_set_modify_stat(struct ib_device *ibdev,
+					  int (*modify)(struct ib_device *ibdev, u32 num,
+							unsigned int index, bool enable))
+{
+#ifdef PMACTR_HAVE_STAT_DESC
+	ibdev->ops.modify_hw_stat = modify;
+#endif
+}
+
 /* ib_core wants at least one statistic of each port. Hide it, where that can be done. */
 static inline struct rdma_hw_stats *pmactr_alloc_empty_stats(void)
 {

@@ -34,6 +34,16 @@ static inline struct ib_device *ib_port_sysfs_get_ibdev_kobj(struct kobject *kob
 }
 #endif
 
+/* Where a group's files are, below the kobject that its is_visible() is given. */
+static inline const char *pmactr_port_group_dir(const struct attribute_group *group)
+{
+#ifdef PMACTR_HAVE_IB_SYSFS_H
+	return group->name;
+#else
+	return NULL;
+#endif
+}
+
 #if defined(PMACTR_HAVE_PORT_CLIENT_GROUPS) && defined(PMACTR_HAVE_IB_SYSFS_H)
 
 /* Exported for ib_cm, but declared in a private header. */

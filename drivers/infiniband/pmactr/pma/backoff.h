@@ -41,6 +41,16 @@ static inline void pmactr_backoff_fail(struct pmactr_backoff *backoff, ktime_t n
 	backoff->retry_at = ktime_add_ms(now, pmactr_backoff_ms(backoff) ?: PMACTR_RETRY_MS);
 }
 
+/* For what can be done without: the pause is four times as long each time, up to an hour. */
+static inline void pmactr_backoff_rest(struct pmactr_backoff *backoff, unsigned int first_ms,
+				       ktime_t now)
+{
+	u64 ms = (u64)first_ms << 2 * min(backoff->failures, 8U);
+
+	backoff->failures++;
+	backoff->retry_at = ktime_add_ms(now, min_t(u64, ms, 3600 * MSEC_PER_SEC));
+}
+
 static inline void pmactr_backoff_reset(struct pmactr_backoff *backoff)
 {
 	*backoff = (struct pmactr_backoff){};

@@ -8,6 +8,7 @@
 #define ERRORS		.kind = PMACTR_KIND_ERROR, .unit = PMACTR_UNIT_EVENTS
 #define DROPS		.kind = PMACTR_KIND_ERROR, .unit = PMACTR_UNIT_PACKETS
 #define WAITING		.kind = PMACTR_KIND_CONGESTION, .unit = PMACTR_UNIT_TICKS
+#define MENDED		.kind = PMACTR_KIND_CORRECTION, .unit = PMACTR_UNIT_EVENTS
 #define DATA		.kind = PMACTR_KIND_TRAFFIC, .unit = PMACTR_UNIT_DATA
 #define PACKETS		.kind = PMACTR_KIND_TRAFFIC, .unit = PMACTR_UNIT_PACKETS
 
@@ -16,8 +17,20 @@
 #define BASIC(byte)		{ byte, 0, 64, .caps = PMACTR_CAP_EXTENDED | PMACTR_CAP_NO_IETF }
 #define IETF(byte)		{ byte, 0, 64, .caps = PMACTR_CAP_EXTENDED }
 
+/* The Nth field of the first or second attribute of details, its option bit, and its parent. */
+#define DETAIL(attr, n, option, of) \
+	DROPS, { [attr] = { 4 + 2 * (n), 0, 16, (n) } }, BIT_ULL(option), &pmactr_counters[of]
+
+/* Fields of PortExtendedSpeedsCounters in each of its layouts. */
+#define PLAIN(byte)		{ byte, 0, 16, .caps = PMACTR_FEC_PLAIN }
+#define FIRE(byte, summed)	{ byte, 0, 32, .by_lane = summed, .caps = PMACTR_FEC_FIRE }
+#define RS(byte, width)		{ byte, 0, width, .caps = PMACTR_FEC_RS }
+#define LANE(n) \
+	{ "fec_corrected_lane" #n, MENDED, { FIRE(44 + 4 * (n), false), RS(44 + 4 * (n), 32) }, \
+	  PMACTR_FEC_LANE(n) }
+
 /* The four numbers are the byte, shift, width and clear bit in PortCounters. */
-const struct pmactr_counter pmactr_counters[PMACTR_COUNTERS] = {
+const struct pmactr_counter pmactr_counters[PMACTR_ALL_COUNTERS] = {
 	{ "symbol_error",                    ERRORS,  { { 4,  0, 16, 0  }, ADDITIONAL(72) } },
 	{ "link_error_recovery",             ERRORS,  { { 6,  0, 8,  1  }, ADDITIONAL(80) } },
 	{ "link_downed",                     ERRORS,  { { 7,  0, 8,  2  }, ADDITIONAL(88) } },
@@ -42,6 +55,27 @@ const struct pmactr_counter pmactr_counters[PMACTR_COUNTERS] = {
 	{ "unicast_rcv_packets",             PACKETS, { {},                IETF(48) } },
 	{ "multicast_xmit_packets",          PACKETS, { {},                IETF(56) } },
 	{ "multicast_rcv_packets",           PACKETS, { {},                IETF(64) } },
+
+	[PMACTR_FIRST_DETAIL] =
+	{ "rcv_local_physical_errors",   DETAIL(0, 0, 6,  PMACTR_RCV_ERRORS) },
+	{ "rcv_malformed_packet_errors", DETAIL(0, 1, 7,  PMACTR_RCV_ERRORS) },
+	{ "rcv_buffer_overrun_errors",   DETAIL(0, 2, 8,  PMACTR_RCV_ERRORS) },
+	{ "rcv_dlid_mapping_errors",     DETAIL(0, 3, 9,  PMACTR_RCV_RELAY) },
+	{ "rcv_vl_mapping_errors",       DETAIL(0, 4, 10, PMACTR_RCV_RELAY) },
+	{ "rcv_looping_errors",          DETAIL(0, 5, 11, PMACTR_RCV_RELAY) },
+	{ "xmit_inactive_discards",      DETAIL(1, 0, 12, PMACTR_XMIT_DISCARDS) },
+	{ "xmit_neighbor_mtu_discards",  DETAIL(1, 1, 13, PMACTR_XMIT_DISCARDS) },
+	{ "xmit_lifetime_discards",      DETAIL(1, 2, 14, PMACTR_XMIT_DISCARDS) },
+	{ "xmit_hoq_discards",           DETAIL(1, 3, 15, PMACTR_XMIT_DISCARDS) },
+
+	[PMACTR_FIRST_FEC] =
+	{ "sync_header_errors",       ERRORS, { PLAIN(16),      RS(16, 16) } },
+	{ "unknown_blocks",           ERRORS, { PLAIN(18),      RS(18, 16) } },
+	{ "fec_corrected_blocks",     MENDED, { FIRE(44, true), RS(140, 32) } },
+	{ "fec_uncorrectable_blocks", ERRORS, { FIRE(92, true), RS(144, 32) } },
+	{ "fec_corrected_symbols",    MENDED, { {},             RS(148, 32) } },
+	LANE(0), LANE(1), LANE(2), LANE(3), LANE(4), LANE(5),
+	LANE(6), LANE(7), LANE(8), LANE(9), LANE(10), LANE(11),
 };
 
 const struct pmactr_group pmactr_standard_group = {
@@ -50,6 +84,31 @@ const struct pmactr_group pmactr_standard_group = {
 	.attributes = {
 		[PMACTR_NARROW] = { "PortCounters", 0x12, 44, true, 18 },
 		[PMACTR_WIDE] = { "PortCountersExtended", 0x1d, 72 },
+	},
+};
+
+const struct pmactr_group pmactr_optional_groups[PMACTR_GROUPS] = {
+	[PMACTR_GROUP_DETAILS] = {
+		.name = "details",
+		.first = PMACTR_FIRST_DETAIL,
+		.nr_counters = PMACTR_FIRST_FEC - PMACTR_FIRST_DETAIL,
+		.counters = &pmactr_counters[PMACTR_FIRST_DETAIL],
+		/* With some reserved bytes, since all their counters can be full at once. */
+		.attributes = {
+			{ "PortRcvErrorDetails", 0x15, 20, true },
+			{ "PortXmitDiscardDetails", 0x16, 20, true },
+		},
+	},
+	/* No public source gives its select bits, so it is never cleared. */
+	[PMACTR_GROUP_FEC] = {
+		.name = "fec",
+		.first = PMACTR_FIRST_FEC,
+		.nr_counters = PMACTR_ALL_COUNTERS - PMACTR_FIRST_FEC,
+		.counters = &pmactr_counters[PMACTR_FIRST_FEC],
+		.attributes = {
+			{ "PortExtendedSpeedsCounters", 0x1f, 140 },
+			{ "PortExtendedSpeedsCounters with RS-FEC", 0x1f, 152 },
+		},
 	},
 };
 
@@ -70,7 +129,7 @@ struct pmactr_plan pmactr_plan(const struct pmactr_group *group, u64 caps, unsig
 		const struct pmactr_counter *counter = &group->counters[id];
 		unsigned int best = 0, width = 0;
 
-		if (except & BIT(id) || (group->gate | counter->needs_caps) & ~caps)
+		if (except & BIT(id) || counter->needs_caps & ~caps)
 			continue;
 
 		for (attr = 0; attr < PMACTR_MAX_ATTRIBUTES; attr++) {
@@ -107,5 +166,19 @@ unsigned long pmactr_of_kind(const struct pmactr_group *group, enum pmactr_kind 
 	for (id = 0; id < group->nr_counters; id++)
 		if (group->counters[id].kind == kind)
 			counters |= BIT(id);
+	return counters;
+}
+
+/* All counters of a set of optional groups. */
+u64 pmactr_counters_of(unsigned long groups)
+{
+	const struct pmactr_group *group;
+	u64 counters = 0;
+	unsigned int i;
+
+	for_each_set_bit(i, &groups, PMACTR_GROUPS) {
+		group = &pmactr_optional_groups[i];
+		counters |= (BIT_ULL(group->nr_counters) - 1) << group->first;
+	}
 	return counters;
 }

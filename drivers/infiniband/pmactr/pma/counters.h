@@ -37,6 +37,13 @@ enum pmactr_counter_id {
 /* Its attributes. */
 enum { PMACTR_NARROW, PMACTR_WIDE };
 
+/* Outside their groups, all counters are numbered in one row, and a set of them is a u64. */
+#define PMACTR_MAX_LANES	12
+#define PMACTR_FIRST_DETAIL	PMACTR_COUNTERS
+#define PMACTR_FIRST_FEC	(PMACTR_FIRST_DETAIL + 10)
+#define PMACTR_ALL_COUNTERS	(PMACTR_FIRST_FEC + 5 + PMACTR_MAX_LANES)
+#define PMACTR_STANDARD_SET	(BIT_ULL(PMACTR_COUNTERS) - 1)
+
 /* Room for the largest group. A set of counters can hold 32. */
 #define PMACTR_MAX_COUNTERS	PMACTR_COUNTERS
 #define PMACTR_MAX_ATTRIBUTES	2
@@ -52,6 +59,12 @@ enum { PMACTR_NARROW, PMACTR_WIDE };
 #define PMACTR_CAP_XMIT_WAIT	BIT_ULL(12)
 #define PMACTR_CAP_QP1_DROPPED	BIT_ULL(15)
 #define PMACTR_CAP_ADDITIONAL	BIT_ULL(32 + 1)
+
+/* In their place, details have OptionMask, and FEC has these. */
+#define PMACTR_FEC_PLAIN	BIT_ULL(0)	/* the layout without Reed-Solomon */
+#define PMACTR_FEC_FIRE		BIT_ULL(1)	/* and in it, the Fire code's counters */
+#define PMACTR_FEC_RS		BIT_ULL(2)
+#define PMACTR_FEC_LANE(n)	BIT_ULL(8 + (n))
 
 /**
  * struct pmactr_attribute - a PMA attribute that holds counters
@@ -75,6 +88,7 @@ struct pmactr_attribute {
  * @shift: position of a 4-bit counter in its byte
  * @width: bits, or 0 if the counter is not there
  * @clear_bit: bit of CounterSelect or, from 16, of CounterSelect2
+ * @by_lane: each lane has such a field, and the counter is their sum
  * @caps: any of these capabilities promises the field; 0 if it needs none
  */
 struct pmactr_field {
@@ -82,6 +96,7 @@ struct pmactr_field {
 	u8 shift;
 	u8 width;
 	u8 clear_bit;
+	bool by_lane;
 	u64 caps;
 };
 
@@ -92,6 +107,7 @@ struct pmactr_field {
  * @unit: what it counts
  * @in: its field in each attribute of its group
  * @needs_caps: without all of these it is in no attribute
+ * @parent: the standard counter that it is a detail of, or NULL
  */
 struct pmactr_counter {
 	const char *name;
@@ -99,17 +115,20 @@ struct pmactr_counter {
 	enum pmactr_unit unit;
 	struct pmactr_field in[PMACTR_MAX_ATTRIBUTES];
 	u64 needs_caps;
+	const struct pmactr_counter *parent;
 };
 
 /**
  * struct pmactr_group - counters that share their attributes and one tally
- * @gate: a PMA that lacks any of these capabilities has none of them
+ * @name: of an optional one
+ * @first: the number of its first counter among all
  * @nr_counters: length of @counters
  * @counters: the table
  * @attributes: in the order in which they are read
  */
 struct pmactr_group {
-	u64 gate;
+	const char *name;
+	unsigned int first;
 	unsigned int nr_counters;
 	const struct pmactr_counter *counters;
 	struct pmactr_attribute attributes[PMACTR_MAX_ATTRIBUTES];
@@ -123,12 +142,14 @@ struct pmactr_plan {
 	unsigned long from[PMACTR_MAX_ATTRIBUTES];
 };
 
-extern const struct pmactr_counter pmactr_counters[PMACTR_COUNTERS];
+extern const struct pmactr_counter pmactr_counters[PMACTR_ALL_COUNTERS];
 extern const struct pmactr_group pmactr_standard_group;
+extern const struct pmactr_group pmactr_optional_groups[PMACTR_GROUPS];
 
 struct pmactr_plan pmactr_plan(const struct pmactr_group *group, u64 caps, unsigned long except);
 unsigned long pmactr_planned(const struct pmactr_plan *plan);
 unsigned long pmactr_of_kind(const struct pmactr_group *group, enum pmactr_kind kind);
+u64 pmactr_counters_of(unsigned long groups);
 
 static inline u64 pmactr_ceiling(const struct pmactr_field *field)
 {

@@ -69,7 +69,9 @@ static int pmactr_got_counters(struct pmactr_cycle *cycle, struct pmactr_query *
 			       const u8 *data, ktime_t now)
 {
 	struct pmactr_reading *witness = cycle->witness.counters ? &cycle->witness : NULL;
-	struct pmactr_reading reading = { cycle->counters, cycle->attr, cycle->stand_in };
+	struct pmactr_reading reading = {
+		cycle->counters, cycle->attr, cycle->stand_in, cycle->lanes
+	};
 	struct pmactr_tally *tally = cycle->tally;
 
 	if (pmactr_wire_reading(data, tally->group, &reading))

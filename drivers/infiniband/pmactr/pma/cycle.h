@@ -10,6 +10,7 @@
  * @counters: what to take from the attribute
  * @attr: the attribute, as an index in its group
  * @port: the PortSelect value
+ * @lanes: as in a reading
  * @stand_in: the driver answers in place of the agent
  * @may_clear: whether Sets are allowed
  * @must_prove: the node has to prove who it is before a Set; stop short of it
@@ -26,6 +27,7 @@ struct pmactr_cycle {
 	unsigned long counters;
 	u8 attr;
 	u8 port;
+	u8 lanes;
 	bool stand_in;
 	bool may_clear;
 	bool must_prove;

@@ -16,13 +16,14 @@ struct pmactr_sweep;
  * @next: return the first port whose number is at least *@num, and store its
  *	  number there; or return NULL
  * @may_clear: whether the user lets that port be cleared
- * @report: that port's held tally is about to be credited, and has news
+ * @report: a held tally of that port, in @totals, is about to be credited, and has news
  */
 struct pmactr_sweep_ops {
 	int (*bind)(struct pmactr_sweep *sweep, const struct pmactr_identity *node);
 	struct pmactr_totals *(*next)(struct pmactr_sweep *sweep, unsigned long *num);
 	bool (*may_clear)(struct pmactr_sweep *sweep, u8 num);
-	void (*report)(struct pmactr_sweep *sweep, u8 num, const struct pmactr_news *news);
+	void (*report)(struct pmactr_sweep *sweep, u8 num, struct pmactr_totals *totals,
+		       const struct pmactr_news *news);
 };
 
 /* What one sweep reads. */
@@ -68,6 +69,26 @@ struct pmactr_links {
 	unsigned long turn;
 };
 
+/**
+ * struct pmactr_gates - what a node has said of the optional groups; see gate.c
+ * @replies: PortSamplesControl replies so far
+ * @options_known: two have agreed
+ * @options: the counters that can be polled, as OptionMask has them
+ * @port_caps_known: the next is valid
+ * @port_caps: as in struct pmactr_links
+ * @backoff: by group, for all its ports
+ * @state: by group, why that is
+ */
+struct pmactr_gates {
+	u8 replies;
+	bool options_known;
+	u64 options;
+	bool port_caps_known;
+	u64 port_caps;
+	struct pmactr_backoff backoff[PMACTR_GROUPS];
+	enum pmactr_group_state state[PMACTR_GROUPS];
+};
+
 /* The sweeps of one node. Calls for it, and for nodes that share its totals, must not overlap. */
 struct pmactr_sweep {
 	/* Set by the caller. */
@@ -76,6 +97,7 @@ struct pmactr_sweep {
 	struct pmactr_pma pma;
 	unsigned int interval_ms;
 	u16 phase;			/* where in the interval a remote node is swept */
+	unsigned long groups;		/* the optional ones to read */
 	bool may_clear;
 	bool limited;			/* the local port lacks full membership */
 
@@ -100,12 +122,15 @@ struct pmactr_sweep {
 	u64 bound_guid;			/* of the node whose totals the ops give */
 	struct pmactr_sum sum;
 	struct pmactr_links links;
+	struct pmactr_gates gates;
 
 	/* The sweep that is under way. */
 	u8 step;
 	bool unproven;			/* it holds readings that need the node's GUID */
 	unsigned long num;
 	struct pmactr_totals *totals;
+	unsigned int group;
+	struct pmactr_optional *optional;	/* that group of the port, or NULL */
 	struct pmactr_plan plan;
 	struct pmactr_cycle cycle;
 };

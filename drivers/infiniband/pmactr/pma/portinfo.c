@@ -19,7 +19,8 @@
 /* LinkSpeedExtEnabled, when all of them are off. */
 #define NO_EXTENDED_SPEEDS	30
 
-static u64 pmactr_port_caps(const u8 *data)
+/* Of a PortInfo attribute: CapabilityMask in the low word, CapabilityMask2 in the high. */
+u64 pmactr_port_caps(const u8 *data)
 {
 	u64 caps = get_unaligned_be32(data + 20);
 

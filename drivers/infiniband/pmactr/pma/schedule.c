@@ -9,6 +9,7 @@
 #include <linux/math64.h>
 
 #include "pma/clearing.h"
+#include "pma/gate.h"
 #include "pma/schedule.h"
 
 /* The node is looked up afresh, with its description, after both of these. */
@@ -70,6 +71,7 @@ void pmactr_sweep_event(struct pmactr_sweep *sweep)
 	sweep->links.failures = 0;
 	sweep->links.cable_stale = sweep->finder.way == PMACTR_BY_CABLE;
 	sweep->retry_at = KTIME_MAX;
+	pmactr_gates_retry(sweep);
 }
 
 /**

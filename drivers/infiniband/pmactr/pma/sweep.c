@@ -8,6 +8,7 @@
  *   the sum of ports  where that may spare their error queries
  *   counters          a cycle for each attribute of each port in scope
  *   PortInfo          after a port's counters, if its link may have changed
+ *   optional groups   then the gate of each, and a cycle for each attribute that is due
  *   NodeInfo          is it still the same node? Then the readings are credited.
  *
  * A cycle that wants to clear is run again straight after another NodeInfo. So
@@ -15,6 +16,8 @@
  * has been credited by then. A local port, or a node that is counted by LID
  * alone, gets no NodeInfo.
  */
+#include "pma/gate.h"
+#include "pma/optional.h"
 #include "pma/portinfo.h"
 #include "pma/sum.h"
 #include "pma/sweep.h"
@@ -29,6 +32,7 @@ enum {
 	STEP_SUM,
 	STEP_COUNT,
 	STEP_LINK,
+	STEP_GATE,
 	STEP_RECHECK,	/* after a timeout: is it the port, or the node? */
 	STEP_PROVE,	/* before a Set */
 	STEP_VERIFY,
@@ -39,13 +43,24 @@ static bool pmactr_needs_proof(const struct pmactr_sweep *sweep)
 	return sweep->finder.node.guid;
 }
 
-static void pmactr_settle_port(struct pmactr_sweep *sweep, u8 num, struct pmactr_totals *totals,
-			       bool credit)
+static void pmactr_report(struct pmactr_sweep *sweep, u8 num, struct pmactr_totals *totals)
 {
 	struct pmactr_news news;
 
-	if (credit && pmactr_history_note(&totals->history, &totals->tally, totals->held, &news))
-		sweep->ops->report(sweep, num, &news);
+	if (totals->held && pmactr_history_note(&totals->history, &totals->tally, totals->held, &news))
+		sweep->ops->report(sweep, num, totals, &news);
+}
+
+static void pmactr_settle_port(struct pmactr_sweep *sweep, u8 num, struct pmactr_totals *totals,
+			       bool credit)
+{
+	unsigned int group;
+
+	if (credit)
+		pmactr_report(sweep, num, totals);
+	for (group = 0; credit && group < PMACTR_GROUPS; group++)
+		if (totals->optional[group])
+			pmactr_report(sweep, num, &totals->optional[group]->totals);
 	pmactr_totals_settle(totals, credit);
 }
 
@@ -114,14 +129,21 @@ static int pmactr_conclude(struct pmactr_sweep *sweep, ktime_t now)
 	return sweep->unproven ? pmactr_ask_guid(sweep, STEP_VERIFY) : pmactr_end(sweep, 0, now);
 }
 
+/* The group that the sweep is counting. */
+static struct pmactr_totals *pmactr_counting(struct pmactr_sweep *sweep)
+{
+	return sweep->optional ? &sweep->optional->totals : sweep->totals;
+}
+
 static int pmactr_start_cycle(struct pmactr_sweep *sweep, unsigned int attr, unsigned long due)
 {
 	struct pmactr_cycle *cycle = &sweep->cycle;
 
-	cycle->tally = sweep->totals->held;
+	cycle->tally = pmactr_counting(sweep)->held;
 	cycle->counters = sweep->plan.from[attr];
 	cycle->attr = attr;
 	cycle->port = sweep->num;
+	cycle->lanes = pmactr_lanes(sweep->totals->held->link.active);
 	cycle->stand_in = sweep->pma.stand_in;
 	cycle->may_clear = sweep->pma.clears && sweep->ops->may_clear(sweep, sweep->num);
 	cycle->must_prove = pmactr_needs_proof(sweep) && !due;
@@ -146,6 +168,39 @@ static bool pmactr_next_attr(struct pmactr_sweep *sweep, unsigned int attr, ktim
 	return false;
 }
 
+/* The same within an optional group, whose plan has only what is due. */
+static bool pmactr_next_optional_attr(struct pmactr_sweep *sweep, unsigned int attr)
+{
+	while (attr < PMACTR_MAX_ATTRIBUTES && !sweep->plan.from[attr])
+		attr++;
+	return attr < PMACTR_MAX_ATTRIBUTES && pmactr_start_cycle(sweep, attr, 0);
+}
+
+/* Start on the present port's next optional group, from @group on. Return false if none is due. */
+static bool pmactr_next_group(struct pmactr_sweep *sweep, unsigned int group, ktime_t now)
+{
+	enum pmactr_gate gate;
+
+	if (sweep->scope == PMACTR_SWEEP_RETRY || !sweep->totals->held->seen)
+		group = PMACTR_GROUPS;
+
+	for (sweep->group = group; sweep->group < PMACTR_GROUPS; sweep->group++) {
+		if (!(sweep->groups & BIT(sweep->group)))
+			continue;
+
+		sweep->optional = pmactr_totals_optional(sweep->totals, sweep->group, now);
+		gate = sweep->optional ? pmactr_gate_ask(sweep, now) : PMACTR_GATE_SHUT;
+		if (gate == PMACTR_GATE_ASKING) {
+			sweep->step = STEP_GATE;
+			sweep->unproven = pmactr_needs_proof(sweep);
+			return true;
+		}
+		if (gate == PMACTR_GATE_KNOWN && pmactr_optional_plan(sweep, now))
+			return pmactr_next_optional_attr(sweep, 0);
+	}
+	return false;
+}
+
 static int pmactr_hold(struct pmactr_sweep *sweep)
 {
 	struct pmactr_totals *totals = sweep->totals;
@@ -163,6 +218,7 @@ static int pmactr_enter_port(struct pmactr_sweep *sweep, ktime_t now)
 	if (err)
 		return err;
 
+	sweep->optional = NULL;
 	sweep->plan = pmactr_probe_plan(&sweep->pma, totals->tally.group);
 	if (sweep->pma.stand_in)
 		pmactr_tally_stand_in(totals->held, &sweep->plan);
@@ -197,22 +253,35 @@ static int pmactr_next_port(struct pmactr_sweep *sweep, unsigned long num, ktime
 		err = pmactr_enter_port(sweep, now);
 		if (err)
 			return pmactr_end(sweep, err, now);
-		if (pmactr_next_attr(sweep, 0, now))
+		if (pmactr_next_attr(sweep, 0, now) || pmactr_next_group(sweep, 0, now))
 			return PMACTR_MORE;
 	}
 }
 
+/* Finish the present port, from an optional group on. */
+static int pmactr_go_on_at(struct pmactr_sweep *sweep, unsigned int group, ktime_t now)
+{
+	return pmactr_next_group(sweep, group, now) ? PMACTR_MORE :
+						      pmactr_next_port(sweep, sweep->num + 1, now);
+}
+
 static int pmactr_go_on(struct pmactr_sweep *sweep, ktime_t now)
 {
+	if (sweep->optional)
+		return pmactr_next_optional_attr(sweep, sweep->cycle.attr + 1) ? PMACTR_MORE :
+		       pmactr_go_on_at(sweep, sweep->group + 1, now);
+
 	if (pmactr_next_attr(sweep, sweep->cycle.attr + 1, now))
 		return PMACTR_MORE;
 
-	if (!sweep->totals->backoff[sweep->cycle.attr].failures && pmactr_portinfo_ask(sweep)) {
-		sweep->step = STEP_LINK;
-		sweep->unproven = true;
-		return PMACTR_MORE;
-	}
-	return pmactr_next_port(sweep, sweep->num + 1, now);
+	if (sweep->totals->backoff[sweep->cycle.attr].failures)
+		return pmactr_next_port(sweep, sweep->num + 1, now);
+	if (!pmactr_portinfo_ask(sweep))
+		return pmactr_go_on_at(sweep, 0, now);
+
+	sweep->step = STEP_LINK;
+	sweep->unproven = true;
+	return PMACTR_MORE;
 }
 
 static int pmactr_count(struct pmactr_sweep *sweep, ktime_t now)
@@ -246,7 +315,7 @@ static void pmactr_attr_failed(struct pmactr_sweep *sweep, int err, ktime_t now)
 
 static int pmactr_counted(struct pmactr_sweep *sweep, int err, const u8 *data, ktime_t now)
 {
-	struct pmactr_totals *totals = sweep->totals;
+	struct pmactr_totals *totals = pmactr_counting(sweep), *port = sweep->totals;
 	struct pmactr_cycle *cycle = &sweep->cycle;
 	int ret;
 
@@ -263,6 +332,11 @@ static int pmactr_counted(struct pmactr_sweep *sweep, int err, const u8 *data, k
 	if (ret == -ECANCELED)
 		return pmactr_end(sweep, ret, now);
 
+	/* That is no failure of the port. */
+	if (ret && sweep->optional) {
+		pmactr_gate_failed(sweep, &totals->backoff[cycle->attr], ret, now);
+		return pmactr_go_on(sweep, now);
+	}
 	if (ret) {
 		pmactr_attr_failed(sweep, ret, now);
 		return ret == -ETIMEDOUT ? pmactr_ask_class(sweep, STEP_RECHECK) :
@@ -270,8 +344,10 @@ static int pmactr_counted(struct pmactr_sweep *sweep, int err, const u8 *data, k
 	}
 
 	pmactr_backoff_reset(&totals->backoff[cycle->attr]);
+	if (sweep->optional && !cycle->due)
+		pmactr_optional_read(sweep);
 	if (cycle->poll_ms != UINT_MAX)
-		totals->hurry_at = min(totals->hurry_at, ktime_add_ms(now, cycle->poll_ms));
+		port->hurry_at = min(port->hurry_at, ktime_add_ms(now, cycle->poll_ms));
 	return cycle->due ? pmactr_ask_guid(sweep, STEP_PROVE) : pmactr_go_on(sweep, now);
 }
 
@@ -298,17 +374,20 @@ static int pmactr_verified(struct pmactr_sweep *sweep, const u8 *data, ktime_t n
 		sweep->pma.probed = false;
 		sweep->sum.since = 0;
 		sweep->links.caps_known = false;
+		sweep->gates = (struct pmactr_gates){};
 		return pmactr_end(sweep, -ESTALE, now);
 	}
 	if (sweep->step == STEP_VERIFY)
 		return pmactr_end(sweep, 0, now);
 
-	err = pmactr_hold(sweep);
+	err = pmactr_hold(sweep) ?:
+	      pmactr_totals_hold(pmactr_counting(sweep), sweep, sweep->finder.node.lid);
 	if (err)
 		return pmactr_end(sweep, err, now);
 
 	/* The next reading decides that anew. */
-	sweep->totals->hurry_at = KTIME_MAX;
+	if (!sweep->optional)
+		sweep->totals->hurry_at = KTIME_MAX;
 	return pmactr_start_cycle(sweep, sweep->cycle.attr, sweep->cycle.due);
 }
 
@@ -326,6 +405,7 @@ static int pmactr_identified(struct pmactr_sweep *sweep, int ret, ktime_t now)
 		sweep->pma.probed = false;
 		sweep->sum = (struct pmactr_sum){};
 		sweep->links = (struct pmactr_links){ .cable_stale = sweep->links.cable_stale };
+		sweep->gates = (struct pmactr_gates){};
 	}
 
 	ret = ret ?: sweep->ops->bind(sweep, &finder->node);
@@ -411,7 +491,10 @@ int pmactr_sweep_step(struct pmactr_sweep *sweep, int err, const u8 *data, ktime
 					   pmactr_next_port(sweep, 0, now);
 	case STEP_LINK:
 		return pmactr_portinfo_step(sweep, err, data) ? PMACTR_MORE :
-		       pmactr_next_port(sweep, sweep->num + 1, now);
+		       pmactr_go_on_at(sweep, 0, now);
+	case STEP_GATE:
+		pmactr_gate_step(sweep, err, data, now);
+		return pmactr_go_on_at(sweep, sweep->group, now);
 	case STEP_PING:
 		if (pmactr_was_answered(err))
 			return pmactr_identify(sweep, now);

@@ -181,6 +181,7 @@ bool pmactr_tally_believes(const struct pmactr_tally *tally, const struct pmactr
 u64 pmactr_tally_gain(const struct pmactr_tally *tally, const struct pmactr_reading *reading,
 		      unsigned int id)
 {
+	const struct pmactr_field *field = pmactr_tally_field(tally, id);
 	u64 value = reading->value[id], last = tally->count[id].last;
 
 	/* The agent's first reading is the first total, of which the stand-in saw a part. */
@@ -191,8 +192,8 @@ u64 pmactr_tally_gain(const struct pmactr_tally *tally, const struct pmactr_read
 	if (value >= last)
 		return value - last;
 
-	/* Some drivers' 64-bit sums shrink; what is left was counted before. */
-	return pmactr_tally_field(tally, id)->width == 64 ? 0 : value;
+	/* Sums of lanes, and some drivers' 64-bit ones, shrink; what is left was counted before. */
+	return field->by_lane || field->width == 64 ? 0 : value;
 }
 
 /**

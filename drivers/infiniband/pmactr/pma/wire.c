@@ -87,8 +87,9 @@ bool pmactr_wire_answers(const struct ib_mad *mad, const struct pmactr_query *qu
 	    be16_to_cpu(mad->mad_hdr.attr_id) != query->attr)
 		return false;
 
+	/* A real reply to PortSamplesControl has been seen to name another port. */
 	return !pmactr_is_pma(query) || query->attr == PMACTR_ATTR_CLASS_PORT_INFO ||
-	       pma->data[PORT_SELECT] == query->port;
+	       query->attr == PMACTR_ATTR_SAMPLES_CONTROL || pma->data[PORT_SELECT] == query->port;
 }
 
 /**
@@ -149,6 +150,19 @@ static u64 pmactr_decode_field(const u8 *data, const struct pmactr_field *field)
 	}
 }
 
+/* The sum stops where one lane does, so it shows when any lane has stopped. */
+static u64 pmactr_decode_counter(const u8 *data, const struct pmactr_field *field, u8 lanes)
+{
+	u64 sum = 0;
+
+	if (!field->by_lane)
+		return pmactr_decode_field(data, field);
+
+	for (; lanes--; data += field->width / 8)
+		sum += pmactr_decode_field(data, field);
+	return min(sum, pmactr_ceiling(field));
+}
+
 /**
  * pmactr_wire_reading() - decode counters
  * @data: an attribute
@@ -167,8 +181,9 @@ int pmactr_wire_reading(const u8 *data, const struct pmactr_group *group,
 		return -EBADMSG;
 
 	for_each_set_bit(id, &reading->counters, PMACTR_MAX_COUNTERS) {
-		reading->value[id] = pmactr_decode_field(data,
-							 &group->counters[id].in[reading->attr]);
+		const struct pmactr_field *field = &group->counters[id].in[reading->attr];
+
+		reading->value[id] = pmactr_decode_counter(data, field, reading->lanes);
 		if (reading->value[id] == U64_MAX)
 			return -EBADMSG;
 	}

@@ -20,10 +20,12 @@
 #define PMACTR_ALL_PORTS	0xff
 
 #define PMACTR_ATTR_CLASS_PORT_INFO	0x01
+#define PMACTR_ATTR_SAMPLES_CONTROL	0x10
 
 #define PMACTR_ATTR_NODE_DESC		0x10
 #define PMACTR_ATTR_NODE_INFO		0x11
 #define PMACTR_ATTR_PORT_INFO		0x15
+#define PMACTR_ATTR_PORT_INFO_EXTENDED	0x33
 
 /**
  * struct pmactr_query - what a MAD asks
@@ -66,12 +68,14 @@ struct pmactr_address {
  * @counters: which of @value are set
  * @attr: which attribute of their group they came from
  * @stand_in: the driver gave them in place of the agent
+ * @lanes: how many to add up, for a field that each lane has
  * @value: by counter
  */
 struct pmactr_reading {
 	unsigned long counters;
 	unsigned int attr;
 	bool stand_in;
+	u8 lanes;
 	u64 value[PMACTR_MAX_COUNTERS];
 };
 

@@ -14,14 +14,13 @@ struct pmactr_port;
  * @counters: a port's set of counters may have changed. Called before readers
  *	      can see the port's new state, and again after each sweep, so a
  *	      failure is retried. @counted is false for a port with no PMA.
- * @changed: the set has changed or is known for the first time, and readers
- *	     can see that
+ * @changed: the set, or the choice of optional counters, has changed or is
+ *	     known for the first time, and readers can see that
  *
  * Both may sleep. Calls for one port never overlap.
  */
 struct pmactr_dev_hooks {
-	int (*counters)(struct pmactr_dev_hooks *hooks, u32 num, bool counted,
-			unsigned long counters);
+	int (*counters)(struct pmactr_dev_hooks *hooks, u32 num, bool counted, u64 counters);
 	void (*changed)(struct pmactr_dev_hooks *hooks);
 };
 

@@ -14,11 +14,11 @@ void pmactr_event_init(struct pmactr_event *event, struct pmactr_dev *dev, u32 p
 	subject->port = port;
 }
 
-static void pmactr_log_counters(struct pmactr_record *record, struct pmactr_dev *dev,
-				struct pmactr_event *event, enum pmactr_event_type type,
-				unsigned long counters)
+static void pmactr_log_counters(struct pmactr_record *record, const struct pmactr_totals *totals,
+				struct pmactr_dev *dev, struct pmactr_event *event,
+				enum pmactr_event_type type, unsigned long counters)
 {
-	const struct pmactr_tally *old = &record->totals.tally, *new = record->totals.held;
+	const struct pmactr_tally *old = &totals->tally, *new = totals->held;
 	unsigned int id;
 
 	event->type = type;
@@ -32,22 +32,22 @@ static void pmactr_log_counters(struct pmactr_record *record, struct pmactr_dev 
 
 /**
  * pmactr_log_news() - do what a sweep's ->report() is for
- * @record: a port whose held tally is about to be credited
+ * @record: a port
+ * @totals: its group whose held tally is about to be credited
  * @dev: its local device
  * @event: names the port; the rest of it is overwritten
  * @news: what that tally says
  */
-void pmactr_log_news(struct pmactr_record *record, struct pmactr_dev *dev,
-		     struct pmactr_event *event, const struct pmactr_news *news)
+void pmactr_log_news(struct pmactr_record *record, struct pmactr_totals *totals,
+		     struct pmactr_dev *dev, struct pmactr_event *event,
+		     const struct pmactr_news *news)
 {
-	struct pmactr_totals *totals = &record->totals;
-
 	if (news->first && !totals->history.start_time_ms)
 		totals->history.start_time_ms = ktime_to_ms(ktime_get_real());
 
-	pmactr_log_counters(record, dev, event, PMACTR_EVENT_CLEARED, news->cleared);
-	pmactr_log_counters(record, dev, event, PMACTR_EVENT_RISE, news->errors);
-	pmactr_log_counters(record, dev, event, PMACTR_EVENT_SATURATED, news->saturated);
+	pmactr_log_counters(record, totals, dev, event, PMACTR_EVENT_CLEARED, news->cleared);
+	pmactr_log_counters(record, totals, dev, event, PMACTR_EVENT_RISE, news->errors);
+	pmactr_log_counters(record, totals, dev, event, PMACTR_EVENT_SATURATED, news->saturated);
 	if (news->link) {
 		event->type = PMACTR_EVENT_LINK;
 		event->link = totals->held->link;

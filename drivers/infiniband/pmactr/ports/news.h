@@ -5,8 +5,9 @@
 #include "ports/record.h"
 
 void pmactr_event_init(struct pmactr_event *event, struct pmactr_dev *dev, u32 port);
-void pmactr_log_news(struct pmactr_record *record, struct pmactr_dev *dev,
-		     struct pmactr_event *event, const struct pmactr_news *news);
+void pmactr_log_news(struct pmactr_record *record, struct pmactr_totals *totals,
+		     struct pmactr_dev *dev, struct pmactr_event *event,
+		     const struct pmactr_news *news);
 bool pmactr_state_is_news(bool *logged_failing, enum pmactr_state state,
 			  enum pmactr_event_type *type);
 

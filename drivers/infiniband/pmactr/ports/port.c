@@ -2,6 +2,7 @@
 /* A local port: which transport it uses, its sweeps, and what readers see of it. */
 #include "params.h"
 #include "pma/quirks.h"
+#include "ports/choice.h"
 #include "ports/news.h"
 #include "ports/port.h"
 
@@ -105,6 +106,12 @@ static void pmactr_update_link(struct pmactr_port *port, ktime_t now)
 		pmactr_log_own(port, PMACTR_EVENT_LINK);
 }
 
+/* The poller, which alone changes them, needs no lock for this. */
+static u64 pmactr_published(const struct pmactr_port *port)
+{
+	return pmactr_tally_present(&port->published.tally) | pmactr_views_present(&port->views);
+}
+
 /* Show readers the result of a sweep that has ended with @err. */
 static int pmactr_finish(struct pmactr_port *port, int err)
 {
@@ -112,9 +119,9 @@ static int pmactr_finish(struct pmactr_port *port, int err)
 	const struct pmactr_pma *pma = &port->poller.sweep.pma;
 	struct pmactr_dev_hooks *hooks = port->dev->hooks;
 	struct pmactr_snapshot *published = &port->published;
-	unsigned long present = pmactr_tally_present(tally);
-	bool changed = present != pmactr_tally_present(&published->tally) ||
-		       published->state == PMACTR_STATE_PROBING || err == -EOPNOTSUPP;
+	bool changed = published->state == PMACTR_STATE_PROBING || err == -EOPNOTSUPP ||
+		       port->shown_choice != port->swept_choice;
+	u64 before = pmactr_published(port), present;
 	enum pmactr_event_type type;
 	ktime_t now;
 
@@ -126,6 +133,7 @@ static int pmactr_finish(struct pmactr_port *port, int err)
 	spin_lock(&port->lock);
 	published->tally = *tally;
 	port->history = port->record->totals.history;
+	pmactr_views_take(&port->views, &port->record->totals, port->poller.sweep.groups);
 	published->direct = port->direct;
 	published->backoff_ms = pmactr_longest_backoff_ms(port);
 	if (pma->probed && !pma->stand_in)
@@ -134,6 +142,7 @@ static int pmactr_finish(struct pmactr_port *port, int err)
 	spin_unlock(&port->lock);
 
 	/* The files exist by the time the state is "ok". */
+	present = pmactr_published(port);
 	hooks->counters(hooks, port->num, port->counted, present);
 
 	now = ktime_get();
@@ -146,7 +155,8 @@ static int pmactr_finish(struct pmactr_port *port, int err)
 	spin_unlock(&port->lock);
 	wake_up_all(&port->swept);
 
-	if (changed)
+	port->shown_choice = port->swept_choice;
+	if (changed || present != before)
 		hooks->changed(hooks);
 	return err;
 }
@@ -197,7 +207,9 @@ static int pmactr_port_begin(struct pmactr_poller *poller, bool event, ktime_t n
 	port->began_at = now;
 	spin_lock(&port->lock);
 	port->sweeping = true;
+	port->swept_choice = port->chosen;
 	spin_unlock(&port->lock);
+	poller->sweep.groups = pmactr_groups_for(port->swept_choice);
 
 	pmactr_update_link(port, now);
 
@@ -282,13 +294,14 @@ static bool pmactr_own_may_clear(struct pmactr_sweep *sweep, u8 num)
 	return true;
 }
 
-static void pmactr_own_report(struct pmactr_sweep *sweep, u8 num, const struct pmactr_news *news)
+static void pmactr_own_report(struct pmactr_sweep *sweep, u8 num, struct pmactr_totals *totals,
+			      const struct pmactr_news *news)
 {
 	struct pmactr_port *port = container_of(sweep, struct pmactr_port, poller.sweep);
 	struct pmactr_event event;
 
 	pmactr_event_init(&event, port->dev, port->num);
-	pmactr_log_news(port->record, port->dev, &event, news);
+	pmactr_log_news(port->record, totals, port->dev, &event, news);
 }
 
 static const struct pmactr_sweep_ops pmactr_port_sweep_ops = {
@@ -382,6 +395,7 @@ int pmactr_port_start(struct pmactr_port *port)
 	spin_lock(&port->lock);
 	port->published.tally = port->record->totals.tally;
 	port->history = port->record->totals.history;
+	port->views.groups = 0;
 	port->published.state = PMACTR_STATE_PROBING;
 	port->published.direct = port->direct;
 	port->counted = true;

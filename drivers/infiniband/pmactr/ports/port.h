@@ -5,6 +5,7 @@
 #include <linux/wait.h>
 
 #include "mad/poller.h"
+#include "pma/optional.h"
 #include "ports/record.h"
 #include "ports/scope.h"
 
@@ -48,10 +49,14 @@ struct pmactr_port {
 	bool only_if_active;		/* else the driver may answer for another port */
 	bool may_fall_back;		/* from agent to direct, until the first reading */
 	ktime_t began_at;
+	u64 swept_choice;		/* the value of chosen for the last sweep */
+	u64 shown_choice;		/* and for the hooks */
 
 	spinlock_t lock;		/* guards the fields below */
 	struct pmactr_snapshot published;
 	struct pmactr_history history;	/* goes with that */
+	struct pmactr_views views;
+	u64 chosen;			/* the optional counters that are turned on */
 	struct pmactr_rates enabled;	/* by its own end, as a watch of its peer has found */
 	struct pmactr_rates far_enabled;
 	bool counted;			/* it has, or may turn out to have, a PMA */

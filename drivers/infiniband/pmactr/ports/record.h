@@ -35,6 +35,7 @@ struct pmactr_key {
  * @totals: belong to the poller of a local port; for a remote port they are,
  *	    with @lister, under the local port's watch_lock
  * @lister: the watch that shows this port
+ * @groups: the optional ones that any watch of it reads; locked like @lister
  * @logged_failing: the last word of the log on its PMA; locked like @totals
  * @share: of the log
  * @key: which port
@@ -46,6 +47,7 @@ struct pmactr_key {
 struct pmactr_record {
 	struct pmactr_totals totals;
 	struct pmactr_watch *lister;
+	u8 groups;
 	bool logged_failing;
 	struct pmactr_share *share;
 	struct pmactr_key key;

@@ -85,13 +85,14 @@ static bool pmactr_remote_may_clear(struct pmactr_sweep *sweep, u8 num)
 						 selection->clear_all;
 }
 
-static void pmactr_remote_report(struct pmactr_sweep *sweep, u8 num, const struct pmactr_news *news)
+static void pmactr_remote_report(struct pmactr_sweep *sweep, u8 num, struct pmactr_totals *totals,
+				 const struct pmactr_news *news)
 {
 	struct pmactr_watch *watch = to_watch(sweep);
 	struct pmactr_event event;
 
 	pmactr_watch_event(watch, num, &event);
-	pmactr_log_news(xa_load(&watch->records, num), watch->port->dev, &event, news);
+	pmactr_log_news(xa_load(&watch->records, num), totals, watch->port->dev, &event, news);
 }
 
 static const struct pmactr_sweep_ops pmactr_remote_sweep_ops = {
@@ -129,6 +130,7 @@ static void pmactr_remote_finish(struct pmactr_watch *watch)
 		if (!record->lister || record->lister->state != PMACTR_STATE_OK ||
 		    watch->selection.way == PMACTR_BY_CABLE)
 			record->lister = watch;
+		record->groups |= watch->selection.groups;
 		if (pmactr_state_is_news(&record->logged_failing, record->totals.state, &type))
 			pmactr_log_state(watch, &record->share, num, type);
 		if (watch->selection.way == PMACTR_BY_CABLE)
@@ -213,6 +215,7 @@ void pmactr_remote_start(struct pmactr_watch *watch)
 				   !bitmap_empty(selection->ports, PMACTR_PORT_SET_BITS);
 	poller->interval_ms = selection->interval_ms;
 	poller->exchange.sl = selection->sl;
+	poller->sweep.groups = selection->groups;
 	poller->sweep.all_wanted = true;
 
 	reinit_completion(&watch->sized);

@@ -13,6 +13,7 @@
  * @lid: for PMACTR_BY_LID, the node; for PMACTR_BY_GUID, a hint or 0
  * @interval_ms: in place of the parameter, unless 0
  * @sl: the service level; in an addition, -1 leaves it as it is
+ * @groups: the optional ones to read
  * @all: the ports that NodeInfo names; all of a switch but for a peer, else the one reached
  * @clear_all: those may be cleared
  * @ports: ports asked for by number
@@ -24,6 +25,7 @@ struct pmactr_selection {
 	u16 lid;
 	unsigned int interval_ms;
 	s8 sl;
+	u8 groups;
 	bool all;
 	bool clear_all;
 	DECLARE_BITMAP(ports, PMACTR_PORT_SET_BITS);

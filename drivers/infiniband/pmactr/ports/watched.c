@@ -49,6 +49,16 @@ static void pmactr_prune(struct pmactr_watch *watch, const unsigned long *ports,
 	}
 }
 
+/* Any other watch that reads them says so again after its next sweep. */
+static void pmactr_withdraw_groups(struct pmactr_watch *watch)
+{
+	struct pmactr_record *record;
+	unsigned long num;
+
+	xa_for_each(&watch->records, num, record)
+		record->groups &= ~watch->selection.groups;
+}
+
 /* A watch whose size is not known yet counts as one port. */
 static int pmactr_fit(struct pmactr_watch *watch, const unsigned long *ports)
 {
@@ -72,6 +82,7 @@ int pmactr_watched_resize(struct pmactr_watch *watch, const struct pmactr_select
 	if (err)
 		return err;
 
+	pmactr_withdraw_groups(watch);
 	pmactr_prune(watch, ports, false);
 	watch->selection = *selection;
 	watch->over_limit = false;
@@ -151,6 +162,7 @@ int pmactr_watched_bind(struct pmactr_watch *watch, const struct pmactr_identity
  */
 void pmactr_watched_release(struct pmactr_watch *watch, bool keep)
 {
+	pmactr_withdraw_groups(watch);
 	pmactr_prune(watch, NULL, keep);
 	pmactr_charge(watch, 0);
 }
@@ -178,6 +190,9 @@ static bool pmactr_fill_row(struct pmactr_watch *watch, u8 num, struct pmactr_ro
 		row->history.start_time_ms = 0;
 		snapshot->state = watch->state;
 	}
+
+	pmactr_views_take(&row->views, record ? &record->totals : NULL,
+			  watch->selection.groups | (record ? record->groups : 0));
 
 	/* What cannot be read now may have changed. */
 	if (watch->state != PMACTR_STATE_OK || !watch->node.guid)

@@ -8,6 +8,7 @@
  * struct pmactr_row - a watched port at one moment
  * @snapshot: its totals and state
  * @history: when those began and rose
+ * @views: its optional groups
  * @node: its node
  * @peer: it was found through the cable
  * @remote_port: its number, or PMACTR_NO_PORT
@@ -15,6 +16,7 @@
 struct pmactr_row {
 	struct pmactr_snapshot snapshot;
 	struct pmactr_history history;
+	struct pmactr_views views;
 	struct pmactr_identity node;
 	bool peer;
 	u8 remote_port;

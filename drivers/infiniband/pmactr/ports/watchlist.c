@@ -169,6 +169,7 @@ static void pmactr_extend(struct pmactr_selection *selection, const struct pmact
 {
 	selection->lid = more->lid ?: selection->lid;
 	selection->interval_ms = more->interval_ms ?: selection->interval_ms;
+	selection->groups |= more->groups;
 	if (more->sl >= 0)
 		selection->sl = more->sl;
 	if (more->all) {
@@ -206,7 +207,7 @@ int pmactr_watch_add(struct pmactr_port *port, const struct pmactr_selection *mo
 static bool pmactr_is_same(const struct pmactr_selection *a, const struct pmactr_selection *b)
 {
 	return a->lid == b->lid && a->interval_ms == b->interval_ms && a->sl == b->sl &&
-	       a->all == b->all && a->clear_all == b->clear_all &&
+	       a->groups == b->groups && a->all == b->all && a->clear_all == b->clear_all &&
 	       bitmap_equal(a->ports, b->ports, PMACTR_PORT_SET_BITS) &&
 	       bitmap_equal(a->clear, b->clear, PMACTR_PORT_SET_BITS);
 }

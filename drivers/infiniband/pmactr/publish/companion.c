@@ -8,22 +8,16 @@
  * lock held, and no ib_client callback ever waits for that queue. So none of
  * ib_core's locks nest, and a name that is given up for a moment stays free.
  */
-#include "compat/provider.h"
 #include "publish/companion.h"
-#include "publish/reader.h"
+#include "publish/hw_stats.h"
 
 #define NAME_PATTERN	"pmactr%d"
-
-struct pmactr_companion_port {
-	unsigned long counters;
-	struct rdma_stat_desc descs[PMACTR_COUNTERS];
-};
 
 /* One registration. A companion gets another when its counters change. */
 struct pmactr_stats_device {
 	struct ib_device ibdev;
 	struct pmactr_companion *companion;
-	struct pmactr_companion_port *ports;
+	struct pmactr_hw_stats *ports;
 };
 
 /* It outlives the adapter until its work item has run, so it holds a reference. */
@@ -52,30 +46,24 @@ static struct pmactr_stats_device *to_device(struct ib_device *ibdev)
 
 static struct rdma_hw_stats *pmactr_alloc_stats(struct ib_device *ibdev, compat_port_num num)
 {
-	struct pmactr_companion_port *port;
-
-	if (!num)
-		return NULL;
-
-	port = &to_device(ibdev)->ports[num - 1];
-	if (!port->counters)
-		return pmactr_alloc_empty_stats();
-
-	/* No lifespan: max_age_ms does that job. */
-	return rdma_alloc_hw_stats_struct(port->descs, hweight_long(port->counters), 0);
+	return num ? pmactr_hw_stats_alloc(&to_device(ibdev)->ports[num - 1]) : NULL;
 }
 
 static int pmactr_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *stats,
 			       compat_port_num num, int index)
 {
-	struct pmactr_stats_device *device = to_device(ibdev);
-	struct pmactr_snapshot snapshot;
-	unsigned int id, i = 0;
+	return pmactr_hw_stats_get(&to_device(ibdev)->ports[num - 1], stats);
+}
 
-	pmactr_read(pmactr_port(device->companion->dev, num), &snapshot);
-	for_each_set_bit(id, &device->ports[num - 1].counters, PMACTR_COUNTERS)
-		stats->value[i++] = snapshot.tally.count[id].total;
-	return stats->num_counters;
+static int pmactr_modify_hw_stat(struct ib_device *ibdev, u32 num, unsigned int index, bool enable)
+{
+	struct pmactr_hw_stats *list = &to_device(ibdev)->ports[num - 1];
+
+	if (index >= list->count)
+		return -EOPNOTSUPP;
+
+	pmactr_hw_stats_modify(list, index, enable);
+	return 0;
 }
 
 static int pmactr_query_device(struct ib_device *ibdev, struct ib_device_attr *attr,
@@ -183,22 +171,19 @@ static u32 pmactr_ports_needed(struct pmactr_dev *dev)
 }
 
 /* Return true once some port is known to be worth a companion. */
-static bool pmactr_survey(struct pmactr_dev *dev, struct pmactr_companion_port *ports, u32 nr_ports)
+static bool pmactr_survey(struct pmactr_dev *dev, struct pmactr_hw_stats *ports, u32 nr_ports)
 {
 	struct pmactr_snapshot snapshot;
 	bool wanted = false;
 	u32 i;
 
 	for (i = 0; i < nr_ports; i++) {
-		unsigned int id, n = 0;
-
 		pmactr_port_peek(&dev->ports[i], &snapshot);
 		if (!pmactr_port_counted(&dev->ports[i]))
 			continue;
 
-		ports[i].counters = pmactr_tally_present(&snapshot.tally);
-		for_each_set_bit(id, &ports[i].counters, PMACTR_COUNTERS)
-			ports[i].descs[n++].name = pmactr_counters[id].name;
+		pmactr_hw_stats_init(&ports[i], &dev->ports[i],
+				     pmactr_tally_present(&snapshot.tally));
 		wanted |= snapshot.state != PMACTR_STATE_PROBING;
 	}
 	return wanted;
@@ -217,7 +202,7 @@ static void pmactr_unregister(struct pmactr_companion *companion)
 	companion->device = NULL;
 }
 
-static int pmactr_register(struct pmactr_companion *companion, struct pmactr_companion_port *ports,
+static int pmactr_register(struct pmactr_companion *companion, struct pmactr_hw_stats *ports,
 			   u32 nr_ports)
 {
 	struct pmactr_stats_device *device;
@@ -242,6 +227,7 @@ static int pmactr_register(struct pmactr_companion *companion, struct pmactr_com
 	ib_set_device_ops(&device->ibdev, &pmactr_companion_ops);
 	pmactr_set_device_group(&device->ibdev, &pmactr_device_group);
 	pmactr_set_empty_counters(&device->ibdev);
+	pmactr_set_modify_stat(&device->ibdev, pmactr_modify_hw_stat);
 
 	err = ib_register_device(&device->ibdev, name, NULL);
 	companion->name_taken = err == -ENFILE;
@@ -252,12 +238,26 @@ static int pmactr_register(struct pmactr_companion *companion, struct pmactr_com
 	return err;
 }
 
+static bool pmactr_serves(const struct pmactr_stats_device *old, const struct pmactr_hw_stats *ports,
+			  u32 nr_ports)
+{
+	u32 i;
+
+	if (!old || old->ibdev.phys_port_cnt != nr_ports)
+		return false;
+
+	for (i = 0; i < nr_ports; i++)
+		if (!pmactr_hw_stats_serve(&old->ports[i], &ports[i]))
+			return false;
+	return true;
+}
+
 /* The counter set of an ib_device is fixed, so a change means a new device. */
 static int pmactr_renew(struct pmactr_companion *companion, bool allowed)
 {
 	u32 nr_ports = allowed ? pmactr_ports_needed(companion->dev) : 0;
 	struct pmactr_stats_device *old = companion->device;
-	struct pmactr_companion_port *ports;
+	struct pmactr_hw_stats *ports;
 	int err = 0;
 
 	if (!nr_ports) {
@@ -270,9 +270,7 @@ static int pmactr_renew(struct pmactr_companion *companion, bool allowed)
 	if (!ports)
 		return -ENOMEM;
 
-	if (pmactr_survey(companion->dev, ports, nr_ports) &&
-	    (!old || old->ibdev.phys_port_cnt != nr_ports ||
-	     memcmp(old->ports, ports, nr_ports * sizeof(*ports)))) {
+	if (pmactr_survey(companion->dev, ports, nr_ports) && !pmactr_serves(old, ports, nr_ports)) {
 		pmactr_unregister(companion);
 		err = pmactr_register(companion, ports, nr_ports);
 		if (!err)

@@ -2,6 +2,7 @@
 /* The files of pma_status/ that say more than one word. */
 #include <linux/slab.h>
 
+#include "ports/choice.h"
 #include "publish/facts.h"
 #include "publish/reader.h"
 
@@ -9,83 +10,121 @@
 struct pmactr_facts {
 	struct pmactr_snapshot snapshot;
 	struct pmactr_history history;
+	struct pmactr_views views;
 };
 
-typedef int pmactr_emit_fn(const struct pmactr_facts *facts, char *buf);
+/* Adds to the @len bytes of a file what one counter has to say, and returns their number. */
+typedef int pmactr_emit_fn(const struct pmactr_tally *tally, const struct pmactr_history *history,
+			   unsigned int id, char *buf, int len);
 
 /* A read never fails, not even for want of memory. */
-static ssize_t pmactr_show(struct pmactr_port *port, char *buf, pmactr_emit_fn *emit)
+static struct pmactr_facts *pmactr_gather(struct pmactr_port *port)
 {
 	struct pmactr_facts *facts = kmalloc(sizeof(*facts), GFP_KERNEL | __GFP_NOFAIL);
-	int len;
 
 	pmactr_reader_refresh(port);
 	pmactr_reader_await(port);
 	pmactr_port_recall(port, &facts->snapshot, &facts->history);
-	len = emit(facts, buf);
+	pmactr_optional_views(port, &facts->views);
+	return facts;
+}
+
+static int pmactr_emit_group(const struct pmactr_tally *tally, const struct pmactr_history *history,
+			     pmactr_emit_fn *emit, char *buf, int len)
+{
+	unsigned long present = pmactr_tally_present(tally);
+	unsigned int id;
+
+	for_each_set_bit(id, &present, PMACTR_MAX_COUNTERS)
+		len += emit(tally, history, id, buf, len);
+	return len;
+}
+
+static ssize_t pmactr_show_each(struct pmactr_port *port, char *buf, pmactr_emit_fn *emit)
+{
+	struct pmactr_facts *facts = pmactr_gather(port);
+	const struct pmactr_view *views = facts->views.of;
+	int len = pmactr_emit_group(&facts->snapshot.tally, &facts->history, emit, buf, 0);
+	unsigned int i;
+
+	for_each_set_bit(i, &facts->views.groups, PMACTR_GROUPS)
+		len = pmactr_emit_group(&views[i].tally, &views[i].history, emit, buf, len);
 	kfree(facts);
 	return len;
 }
 
-ssize_t pmactr_show_names(unsigned long counters, char *buf)
+static int pmactr_emit_name(const struct pmactr_tally *tally, unsigned int id, char *buf, int len)
 {
-	unsigned int id;
-	int len = 0;
+	return sysfs_emit_at(buf, len, "%s%s", len ? " " : "", tally->group->counters[id].name);
+}
 
-	for_each_set_bit(id, &counters, PMACTR_COUNTERS)
-		len += sysfs_emit_at(buf, len, "%s%s", len ? " " : "", pmactr_counters[id].name);
+static int pmactr_emit_lower_bound(const struct pmactr_tally *tally,
+				   const struct pmactr_history *history, unsigned int id, char *buf,
+				   int len)
+{
+	return tally->lower_bound & BIT(id) ? pmactr_emit_name(tally, id, buf, len) : 0;
+}
+
+ssize_t pmactr_show_lower_bounds(struct pmactr_port *port, char *buf)
+{
+	int len = pmactr_show_each(port, buf, pmactr_emit_lower_bound);
+
 	return len + sysfs_emit_at(buf, len, "\n");
 }
 
-static int pmactr_emit_start_time(const struct pmactr_facts *facts, char *buf)
+static int pmactr_emit_saturated(const struct pmactr_tally *tally,
+				 const struct pmactr_history *history, unsigned int id, char *buf,
+				 int len)
 {
-	return sysfs_emit(buf, "%llu\n", facts->history.start_time_ms);
+	return pmactr_tally_saturated(tally) & BIT(id) ? pmactr_emit_name(tally, id, buf, len) : 0;
+}
+
+ssize_t pmactr_show_saturated(struct pmactr_port *port, char *buf)
+{
+	int len = pmactr_show_each(port, buf, pmactr_emit_saturated);
+
+	return len + sysfs_emit_at(buf, len, "\n");
 }
 
 ssize_t pmactr_show_start_time(struct pmactr_port *port, char *buf)
 {
-	return pmactr_show(port, buf, pmactr_emit_start_time);
+	struct pmactr_facts *facts = pmactr_gather(port);
+	int len = sysfs_emit(buf, "%llu\n", facts->history.start_time_ms);
+
+	kfree(facts);
+	return len;
 }
 
-static int pmactr_emit_initial(const struct pmactr_facts *facts, char *buf)
+static int pmactr_emit_initial(const struct pmactr_tally *tally,
+			       const struct pmactr_history *history, unsigned int id, char *buf,
+			       int len)
 {
-	unsigned long present = pmactr_tally_present(&facts->snapshot.tally);
-	unsigned int id;
-	int len = 0;
-
-	for_each_set_bit(id, &present, PMACTR_COUNTERS)
-		len += sysfs_emit_at(buf, len, "%s %llu\n", pmactr_counters[id].name,
-				     facts->history.initial[id]);
-	return len;
+	return sysfs_emit_at(buf, len, "%s %llu\n", tally->group->counters[id].name,
+			     history->initial[id]);
 }
 
 ssize_t pmactr_show_initial(struct pmactr_port *port, char *buf)
 {
-	return pmactr_show(port, buf, pmactr_emit_initial);
+	return pmactr_show_each(port, buf, pmactr_emit_initial);
 }
 
-static int pmactr_emit_rise_ages(const struct pmactr_facts *facts, char *buf)
+static int pmactr_emit_rise_age(const struct pmactr_tally *tally,
+				const struct pmactr_history *history, unsigned int id, char *buf,
+				int len)
 {
-	unsigned long present = pmactr_tally_present(&facts->snapshot.tally);
-	const ktime_t *rose_at = facts->history.rose_at;
-	unsigned int id;
-	int len = 0;
-
-	for_each_set_bit(id, &present, PMACTR_COUNTERS)
-		if (rose_at[id])
-			len += sysfs_emit_at(buf, len, "%s %lld\n", pmactr_counters[id].name,
-					     ktime_ms_delta(ktime_get(), rose_at[id]));
-	return len;
+	if (!history->rose_at[id])
+		return 0;
+	return sysfs_emit_at(buf, len, "%s %lld\n", tally->group->counters[id].name,
+			     ktime_ms_delta(ktime_get(), history->rose_at[id]));
 }
 
 ssize_t pmactr_show_rise_ages(struct pmactr_port *port, char *buf)
 {
-	return pmactr_show(port, buf, pmactr_emit_rise_ages);
+	return pmactr_show_each(port, buf, pmactr_emit_rise_age);
 }
 
-static int pmactr_emit_link(const struct pmactr_facts *facts, char *buf)
+static int pmactr_emit_link(const struct pmactr_link *link, char *buf)
 {
-	const struct pmactr_link *link = &facts->snapshot.tally.link;
 	unsigned int mbps = pmactr_mbps(link->active);
 	int len;
 
@@ -103,5 +142,9 @@ static int pmactr_emit_link(const struct pmactr_facts *facts, char *buf)
 
 ssize_t pmactr_show_link(struct pmactr_port *port, char *buf)
 {
-	return pmactr_show(port, buf, pmactr_emit_link);
+	struct pmactr_facts *facts = pmactr_gather(port);
+	int len = pmactr_emit_link(&facts->snapshot.tally.link, buf);
+
+	kfree(facts);
+	return len;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pma_counters/ and pma_status/ in the directory of the real port. */
 #include "compat/sysfs.h"
+#include "ports/choice.h"
 #include "publish/facts.h"
 #include "publish/reader.h"
 #include "publish/sysfs.h"
@@ -11,14 +12,15 @@ struct pmactr_files {
 	struct pmactr_companion *companion;
 	struct pmactr_port_files {
 		bool status;
-		unsigned long counters;
+		u64 counters;
+		struct kobject *kobj;	/* which has pma_counters/ */
 	} ports[];
 };
 
 /* By ib_device index. An entry outlives its files. */
 static DEFINE_XARRAY(pmactr_all_files);
 
-static struct ib_port_attribute pmactr_counter_attrs[PMACTR_COUNTERS];
+static struct ib_port_attribute pmactr_counter_attrs[PMACTR_ALL_COUNTERS];
 static struct attribute *pmactr_counter_list[PMACTR_COUNTERS + 1];
 
 static struct pmactr_files *pmactr_files_of(struct ib_device *ibdev)
@@ -40,13 +42,26 @@ static ssize_t pmactr_counter_show(struct ib_device *ibdev, u32 num,
 	return sysfs_emit(buf, "%llu\n", snapshot.tally.count[attr - pmactr_counter_attrs].total);
 }
 
+static ssize_t pmactr_optional_show(struct ib_device *ibdev, u32 num,
+				    struct ib_port_attribute *attr, char *buf)
+{
+	u64 totals[PMACTR_ALL_COUNTERS];
+
+	pmactr_optional_totals(pmactr_port_of(ibdev, num), totals);
+	return sysfs_emit(buf, "%llu\n", totals[attr - pmactr_counter_attrs]);
+}
+
+/* This is also the only place where ib_core shows a client its port's kobject. */
 static umode_t pmactr_counter_visible(struct kobject *kobj, struct attribute *attr, int id)
 {
+	struct pmactr_port_files *port;
 	struct pmactr_files *files;
 	u32 num;
 
 	files = pmactr_files_of(ib_port_sysfs_get_ibdev_kobj(kobj, &num));
-	return files->ports[num - files->dev->first_port].counters & BIT(id) ? attr->mode : 0;
+	port = &files->ports[num - files->dev->first_port];
+	port->kobj = kobj;
+	return port->counters & BIT_ULL(id) ? attr->mode : 0;
 }
 
 static ssize_t state_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
@@ -82,21 +97,14 @@ static IB_PORT_ATTR_RO(transport);
 static ssize_t lower_bound_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
 				char *buf)
 {
-	struct pmactr_snapshot snapshot;
-
-	pmactr_read(pmactr_port_of(ibdev, num), &snapshot);
-	return pmactr_show_names(snapshot.tally.lower_bound & pmactr_tally_present(&snapshot.tally),
-				 buf);
+	return pmactr_show_lower_bounds(pmactr_port_of(ibdev, num), buf);
 }
 static IB_PORT_ATTR_RO(lower_bound);
 
 static ssize_t saturated_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
 			      char *buf)
 {
-	struct pmactr_snapshot snapshot;
-
-	pmactr_read(pmactr_port_of(ibdev, num), &snapshot);
-	return pmactr_show_names(pmactr_tally_saturated(&snapshot.tally), buf);
+	return pmactr_show_saturated(pmactr_port_of(ibdev, num), buf);
 }
 static IB_PORT_ATTR_RO(saturated);
 
@@ -173,6 +181,48 @@ static int pmactr_set_group(struct ib_device *ibdev, u32 num, const struct attri
 	return 0;
 }
 
+/* They come and go singly, so that readers of the others notice nothing. */
+static int pmactr_sync_optional(struct pmactr_port_files *port, u64 counters)
+{
+	const char *dir = pmactr_port_group_dir(&pmactr_counter_group);
+	unsigned int id;
+	int err = 0;
+
+	for (id = PMACTR_COUNTERS; port->kobj && !err && id < PMACTR_ALL_COUNTERS; id++) {
+		struct attribute *attr = &pmactr_counter_attrs[id].attr;
+
+		if (!((counters ^ port->counters) & BIT_ULL(id)))
+			continue;
+		if (counters & BIT_ULL(id))
+			err = sysfs_add_file_to_group(port->kobj, attr, dir);
+		else
+			sysfs_remove_file_from_group(port->kobj, attr, dir);
+		if (!err)
+			port->counters ^= BIT_ULL(id);
+	}
+	return err;
+}
+
+static int pmactr_sync_standard(struct pmactr_port_files *port, struct ib_device *ibdev, u32 num,
+				u64 counters)
+{
+	int err = 0;
+
+	if (port->counters) {
+		pmactr_sync_optional(port, 0);
+		pmactr_set_group(ibdev, num, &pmactr_counter_group, false);
+	}
+
+	port->counters = counters;
+	if (counters)
+		err = pmactr_set_group(ibdev, num, &pmactr_counter_group, true);
+	if (err || !counters) {
+		port->counters = 0;
+		port->kobj = NULL;
+	}
+	return err;
+}
+
 /**
  * pmactr_sysfs_sync() - add or remove a port's files
  * @files: those of its device
@@ -182,7 +232,7 @@ static int pmactr_set_group(struct ib_device *ibdev, u32 num, const struct attri
  *
  * Return: 0 or an errno. Removal cannot fail.
  */
-int pmactr_sysfs_sync(struct pmactr_files *files, u32 num, bool status, unsigned long counters)
+int pmactr_sysfs_sync(struct pmactr_files *files, u32 num, bool status, u64 counters)
 {
 	struct pmactr_port_files *port = &files->ports[num - files->dev->first_port];
 	struct ib_device *ibdev = files->dev->ibdev;
@@ -198,14 +248,9 @@ int pmactr_sysfs_sync(struct pmactr_files *files, u32 num, bool status, unsigned
 	if (counters == port->counters)
 		return 0;
 
-	if (port->counters)
-		pmactr_set_group(ibdev, num, &pmactr_counter_group, false);
-	port->counters = counters;
-	if (counters)
-		err = pmactr_set_group(ibdev, num, &pmactr_counter_group, true);
-	if (err)
-		port->counters = 0;
-	return err;
+	if ((counters ^ port->counters) & PMACTR_STANDARD_SET)
+		err = pmactr_sync_standard(port, ibdev, num, counters & PMACTR_STANDARD_SET);
+	return err ?: pmactr_sync_optional(port, counters);
 }
 
 /**
@@ -242,12 +287,13 @@ void __init pmactr_sysfs_module_init(void)
 {
 	unsigned int id;
 
-	for (id = 0; id < PMACTR_COUNTERS; id++) {
+	for (id = 0; id < PMACTR_ALL_COUNTERS; id++) {
 		struct ib_port_attribute *attr = &pmactr_counter_attrs[id];
 
 		attr->attr.name = pmactr_counters[id].name;
 		attr->attr.mode = 0444;
-		attr->show = pmactr_counter_show;
-		pmactr_counter_list[id] = &attr->attr;
+		attr->show = id < PMACTR_COUNTERS ? pmactr_counter_show : pmactr_optional_show;
+		if (id < PMACTR_COUNTERS)
+			pmactr_counter_list[id] = &attr->attr;
 	}
 }

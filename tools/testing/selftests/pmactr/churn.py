@@ -30,9 +30,10 @@ def test_churn():
     Reader(files(f"{IB}/sim*/ports/*/pma_*/*"))
     Reader(files(f"{IB}/pmactr*/ports/*/hw_counters/*", f"{IB}/pmactr*/ibdev"))
     Reader(files("/sys/kernel/debug/pmactr/sim*/[qcm][pqr]*", "/sys/kernel/debug/pmactr/*/*/*/*"))
-    Reader(tool("rdma", "statistic", "show"))
-    Reader(tool("sh", "-c", "pmactr watch add simsteady/1 peer; pmactr watch add simb/1 lid 100; "
-                "pmactr metrics; pmactr watch del simb/1 lid 100 ports 2"))
+    Reader(tool("sh", "-c", "rdma statistic set link pmactr0/1 optional-counters unknown_blocks; "
+                "rdma statistic unset link pmactr0/1 optional-counters; rdma statistic show"))
+    Reader(tool("sh", "-c", "pmactr watch add simsteady/1 peer; pmactr watch add simb/1 lid 100 "
+                "with details,fec; pmactr metrics; pmactr watch del simb/1 lid 100 ports 2"))
 
     for cycle in range(CYCLES):
         port = ports[cycle % 2]
@@ -52,7 +53,8 @@ def test_churn():
             wait(lambda: os.path.exists(f"{port.path}/pma_counters"))
         # An open debugfs file holds the module.
         wait(unload, None)
-        load(interval_ms=10, max_age_ms=0, transport=dice.choice(["auto", "direct"]))
+        load(interval_ms=10, max_age_ms=0, transport=dice.choice(["auto", "direct"]),
+             groups=dice.choice(["none", "details,fec"]))
 
     wait(lambda: steady.total("symbol_error") > 0)
     for port in ports:

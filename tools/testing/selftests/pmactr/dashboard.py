@@ -53,9 +53,9 @@ def start_prometheus():
 
 def test_every_query_finds_the_bad_cable():
     port, far = adapter(), switch("leaf", 100, ports=1)
-    load(interval_ms=200)
-    watch("lid 100")
-    wait(lambda: [bool(shown["link"]) for shown in show()], [True, True])
+    load(interval_ms=200, groups="details,fec")
+    watch("lid 100 with details,fec")
+    wait(lambda: ["fec_corrected_blocks" in shown["counters"] for shown in show()], [True, True])
     query = start_prometheus()
     wait(lambda: query("pmactr_node_info"), {"leaf": 1}, timeout=240)
 
@@ -63,7 +63,8 @@ def test_every_query_finds_the_bad_cable():
         each.set(width=1)
         sim("event", each.target, symbol_error=1, link_error_recovery=1, link_downed=1,
             port_rcv_errors=1, port_xmit_discards=1, port_xmit_wait=9, port_rcv_data=5,
-            port_xmit_data=5)
+            port_xmit_data=5, fec_corrected_blocks=9, fec_uncorrectable_blocks=1,
+            **{f"xmit_{why}_discards": 1 for why in ("inactive", "neighbor_mtu", "lifetime", "hoq")})
 
     dashboard = json.loads(read(f"{TOOLS}/prometheus/dashboard.json"))
     for panel in dashboard["panels"]:

@@ -3,7 +3,7 @@
 """The check for owners of real hardware, on simulated hardware."""
 import re
 
-from lib import adapter, cases, eq, load, main, run, sim
+from lib import adapter, cases, eq, load, main, run, sim, wait
 from lib.host import TOOLS
 
 
@@ -28,6 +28,17 @@ def test_it_passes_and_only_reads(kind):
     status, report = check()
     eq((status, len(re.findall(" ok$", report, re.M)), port.get("sets")), (0, 21, 0), report)
     assert "cap_mask 0x" in report and report.endswith("result: PASS\n"), report
+
+
+@cases((2, 40), (1, 39))
+def test_it_compares_the_optional_groups(mode, compared):
+    port = adapter(kind="mlx5", fec_mode=mode)
+    sim("rate", port.target, fec_corrected_lane2=1000)
+    load(interval_ms=20, groups="details,fec")
+    wait(lambda: len(port.totals()), compared)
+    status, report = check()
+    eq((status, len(re.findall(" ok$", report, re.M))), (0, compared), report)
+    assert f"fec_mode {mode}" in report and "OptionMask=0x000000000000ffc0" in report, report
 
 
 def test_it_fails_when_the_totals_stand_still():

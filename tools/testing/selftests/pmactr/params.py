@@ -10,7 +10,8 @@ from lib.command import pmactr, show, totals, watch
 from lib.sim import SimPort
 
 DEFAULTS = {"interval_ms": "1000", "max_age_ms": "10", "clear": "Y", "transport": "auto",
-            "companion": "Y", "exclude": "", "vfs": "N", "sub_devices": "N", "smp_window": "4"}
+            "companion": "Y", "exclude": "", "vfs": "N", "sub_devices": "N", "smp_window": "4",
+            "groups": ""}
 
 
 def test_defaults():

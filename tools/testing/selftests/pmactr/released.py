@@ -5,7 +5,7 @@ import collections
 import json
 import os
 
-from lib import burst, cases, eq, log, main, read, run, sim, switch, wait
+from lib import burst, cases, eq, log, main, param, read, run, sim, switch, wait
 from lib.command import pmactr, watch
 from lib.fabric import errors, start
 from lib.genl import COUNTER, DEVICE, DUMP, PORT_GET, Socket, attributes
@@ -63,11 +63,15 @@ def test_command(which):
     port = fabric(COMMANDS[which])
     port.event(**burst())
     port.check()
+    standard = port.totals()
+    param("groups", "details,fec")
+    wait(lambda: len(port.totals()), 40)
 
     local, _, peer = json.loads(command("-j show sim0"))
     has(local, "local_json")
     has(peer, "local_json", "remote_json")
-    eq((local["counters"], local["state"]), (port.totals(), "ok"))
+    eq((local["counters"], local["state"]),
+       (standard if which == "released" else port.totals(), "ok"))
     eq((peer["counters"]["symbol_error"], peer["description"], peer["peer"]), (77, "leaf", True))
     has(json.loads(command("-j top sim0 count 1"))[0], "top_json")
     has([line.split("{")[0] for line in command("metrics").splitlines()], "metrics")

@@ -7,15 +7,16 @@
 #define PMACTR_OPTION_POLICY \
 	[PMACTR_A_CLEAR] = { .type = NLA_FLAG }, \
 	[PMACTR_A_INTERVAL_MS] = { .type = NLA_U32 }, \
-	[PMACTR_A_SL] = NLA_POLICY_MAX(NLA_U32, PMACTR_MAX_SL)
+	[PMACTR_A_SL] = NLA_POLICY_MAX(NLA_U32, PMACTR_MAX_SL), \
+	[PMACTR_A_GROUPS] = NLA_POLICY_MAX(NLA_U32, BIT(PMACTR_GROUPS) - 1)
 
-const struct nla_policy pmactr_add_policy[PMACTR_A_SL + 1] = {
+const struct nla_policy pmactr_add_policy[PMACTR_A_GROUPS + 1] = {
 	PMACTR_PORT_POLICY,
 	PMACTR_NODE_POLICY,
 	PMACTR_OPTION_POLICY,
 };
 
-const struct nla_policy pmactr_set_policy[PMACTR_A_SL + 1] = {
+const struct nla_policy pmactr_set_policy[PMACTR_A_GROUPS + 1] = {
 	PMACTR_PORT_POLICY,
 	PMACTR_NODE_POLICY,
 	PMACTR_OPTION_POLICY,
@@ -69,6 +70,8 @@ static int pmactr_parse_options(struct genl_info *info, struct pmactr_selection 
 
 	selection->interval_ms = interval ? nla_get_u32(interval) : 0;
 	selection->sl = sl ? nla_get_u32(sl) : add ? -1 : 0;
+	if (info->attrs[PMACTR_A_GROUPS])
+		selection->groups = nla_get_u32(info->attrs[PMACTR_A_GROUPS]);
 	selection->all |= nla_get_flag(info->attrs[PMACTR_A_ALL_PORTS]);
 	selection->clear_all = selection->all && clear;
 	if (add && clear)

@@ -5,8 +5,8 @@
 #include <net/genetlink.h>
 #include <uapi/rdma/pmactr_netlink.h>
 
-extern const struct nla_policy pmactr_add_policy[PMACTR_A_SL + 1];
-extern const struct nla_policy pmactr_set_policy[PMACTR_A_SL + 1];
+extern const struct nla_policy pmactr_add_policy[PMACTR_A_GROUPS + 1];
+extern const struct nla_policy pmactr_set_policy[PMACTR_A_GROUPS + 1];
 extern const struct nla_policy pmactr_del_policy[PMACTR_A_KEEP + 1];
 
 int pmactr_watch_doit(struct sk_buff *skb, struct genl_info *info);

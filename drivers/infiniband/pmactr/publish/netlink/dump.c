@@ -7,6 +7,7 @@
  */
 #include <net/sock.h>
 
+#include "ports/choice.h"
 #include "ports/watchlist.h"
 #include "publish/netlink/dump.h"
 #include "publish/netlink/message.h"
@@ -18,10 +19,11 @@ static const struct nla_policy pmactr_filter_policy[PMACTR_A_NODES + 1] = {
 	[PMACTR_A_NODES] = { .type = NLA_FLAG },
 };
 
-const struct nla_policy pmactr_ports_policy[PMACTR_A_FILTER + 1] = {
+const struct nla_policy pmactr_ports_policy[PMACTR_A_WITH_GROUPS + 1] = {
 	PMACTR_PORT_POLICY,
 	[PMACTR_A_LOCAL] = { .type = NLA_FLAG },
 	[PMACTR_A_FILTER] = NLA_POLICY_NESTED(pmactr_filter_policy),
+	[PMACTR_A_WITH_GROUPS] = { .type = NLA_FLAG },
 };
 
 const struct nla_policy pmactr_watches_policy[PMACTR_A_WITH_GUIDS + 1] = {
@@ -33,6 +35,7 @@ struct pmactr_dump {
 	const struct genl_family *family;
 	bool started;
 	bool with_guids;
+	bool with_groups;
 	bool only_local;
 	bool only_remote;
 	struct pmactr_filter filter;
@@ -59,6 +62,11 @@ int pmactr_dump_start(struct netlink_callback *cb, const struct genl_family *fam
 
 	if (!dump)
 		return -ENOMEM;
+
+	/* A program that does not know of them may have no room for them. */
+	dump->with_groups = nlmsg_find_attr(cb->nlh, GENL_HDRLEN, PMACTR_A_WITH_GROUPS);
+	if (dump->with_groups)
+		cb->min_dump_alloc = PMACTR_LARGE_MESSAGE;
 
 	dump->family = family;
 	cb->args[0] = (long)dump;
@@ -211,6 +219,9 @@ static int pmactr_dump_port(struct sk_buff *skb, struct netlink_callback *cb,
 	if (!dump->local_done && !dump->only_remote && pmactr_port_counted(port)) {
 		pmactr_reader_await(port);
 		pmactr_port_recall(port, &row->snapshot, &row->history);
+		row->views.groups = 0;
+		if (dump->with_groups)
+			pmactr_optional_views(port, &row->views);
 		header = pmactr_message_start(skb, cb, PMACTR_CMD_PORT_GET);
 		if (pmactr_message_end(skb, header, !header || pmactr_put_port(skb, port) ||
 				       pmactr_put_local(skb, port, row)))
@@ -222,6 +233,8 @@ static int pmactr_dump_port(struct sk_buff *skb, struct netlink_callback *cb,
 		return 0;
 
 	for (; pmactr_watched_next(port, &dump->filter, &dump->pos, row); dump->pos++) {
+		if (!dump->with_groups)
+			row->views.groups = 0;
 		header = pmactr_message_start(skb, cb, PMACTR_CMD_PORT_GET);
 		if (pmactr_message_end(skb, header, !header || pmactr_put_port(skb, port) ||
 				       pmactr_put_row(skb, row)))

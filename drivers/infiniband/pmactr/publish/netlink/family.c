@@ -26,7 +26,7 @@ static void pmactr_notify(struct pmactr_dev *dev, const struct pmactr_event *eve
 
 static int pmactr_schema_get(struct sk_buff *skb, struct genl_info *info)
 {
-	struct sk_buff *reply = genlmsg_new(GENLMSG_DEFAULT_SIZE, GFP_KERNEL);
+	struct sk_buff *reply = genlmsg_new(PMACTR_LARGE_MESSAGE, GFP_KERNEL);
 	void *header;
 
 	if (!reply)

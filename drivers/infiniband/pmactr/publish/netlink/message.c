@@ -56,16 +56,15 @@ int pmactr_put_link(struct sk_buff *skb, const struct pmactr_link *link)
 	return 0;
 }
 
-static int pmactr_put_counter(struct sk_buff *skb, const struct pmactr_row *row, unsigned int id,
-			      bool saturated)
+static int pmactr_put_counter(struct sk_buff *skb, int type, const struct pmactr_tally *tally,
+			      const struct pmactr_history *history, unsigned int id, bool saturated)
 {
-	const struct pmactr_tally *tally = &row->snapshot.tally;
-	struct nlattr *nest = nla_nest_start(skb, PMACTR_A_COUNTER);
-	ktime_t rose_at = row->history.rose_at[id];
-	u64 initial = row->history.initial[id];
+	struct nlattr *nest = nla_nest_start(skb, type);
+	ktime_t rose_at = history->rose_at[id];
+	u64 initial = history->initial[id];
 
 	if (!nest ||
-	    nla_put_string(skb, PMACTR_A_COUNTER_NAME, pmactr_counters[id].name) ||
+	    nla_put_string(skb, PMACTR_A_COUNTER_NAME, tally->group->counters[id].name) ||
 	    nla_put_u64_64bit(skb, PMACTR_A_COUNTER_TOTAL, tally->count[id].total,
 			      PMACTR_A_COUNTER_PAD) ||
 	    nla_put_u32(skb, PMACTR_A_COUNTER_WIDTH, pmactr_tally_field(tally, id)->width) ||
@@ -82,13 +81,45 @@ static int pmactr_put_counter(struct sk_buff *skb, const struct pmactr_row *row,
 	return 0;
 }
 
+static int pmactr_put_counters(struct sk_buff *skb, int type, const struct pmactr_tally *tally,
+			       const struct pmactr_history *history)
+{
+	unsigned long saturated = pmactr_tally_saturated(tally);
+	unsigned long present = pmactr_tally_present(tally);
+	unsigned int id;
+
+	for_each_set_bit(id, &present, PMACTR_MAX_COUNTERS)
+		if (pmactr_put_counter(skb, type, tally, history, id, saturated & BIT(id)))
+			return -EMSGSIZE;
+	return 0;
+}
+
+static int pmactr_put_group(struct sk_buff *skb, unsigned int group, const struct pmactr_view *view)
+{
+	struct nlattr *nest = nla_nest_start(skb, PMACTR_A_GROUP);
+
+	if (!nest || nla_put_u32(skb, PMACTR_A_GROUP_ID, group) ||
+	    nla_put_u32(skb, PMACTR_A_GROUP_STATE, view->state) ||
+	    (view->fec_mode >= 0 && nla_put_u32(skb, PMACTR_A_GROUP_FEC_MODE, view->fec_mode)))
+		return -EMSGSIZE;
+
+	if (pmactr_tally_present(&view->tally) &&
+	    (nla_put_u64_64bit(skb, PMACTR_A_GROUP_START_TIME_MS, view->history.start_time_ms,
+			       PMACTR_A_GROUP_PAD) ||
+	     nla_put_u64_64bit(skb, PMACTR_A_GROUP_AGE_MS,
+			       pmactr_tally_age_ms(&view->tally, ktime_get()), PMACTR_A_GROUP_PAD) ||
+	     pmactr_put_counters(skb, PMACTR_A_GROUP_COUNTER, &view->tally, &view->history)))
+		return -EMSGSIZE;
+
+	nla_nest_end(skb, nest);
+	return 0;
+}
+
 static int pmactr_put_facts(struct sk_buff *skb, const struct pmactr_row *row, u32 data_octets)
 {
 	const struct pmactr_snapshot *snapshot = &row->snapshot;
-	unsigned long saturated = pmactr_tally_saturated(&snapshot->tally);
-	unsigned long present = pmactr_tally_present(&snapshot->tally);
 	u64 start_time_ms = row->history.start_time_ms;
-	unsigned int id;
+	unsigned int group;
 
 	if (nla_put_u32(skb, PMACTR_A_STATE, snapshot->state) ||
 	    nla_put_u64_64bit(skb, PMACTR_A_AGE_MS, snapshot->age_ms, PMACTR_A_PAD) ||
@@ -96,11 +127,12 @@ static int pmactr_put_facts(struct sk_buff *skb, const struct pmactr_row *row, u
 	    (snapshot->direct && nla_put_flag(skb, PMACTR_A_DIRECT)) ||
 	    (start_time_ms &&
 	     nla_put_u64_64bit(skb, PMACTR_A_START_TIME_MS, start_time_ms, PMACTR_A_PAD)) ||
-	    pmactr_put_link(skb, &snapshot->tally.link))
+	    pmactr_put_link(skb, &snapshot->tally.link) ||
+	    pmactr_put_counters(skb, PMACTR_A_COUNTER, &snapshot->tally, &row->history))
 		return -EMSGSIZE;
 
-	for_each_set_bit(id, &present, PMACTR_COUNTERS)
-		if (pmactr_put_counter(skb, row, id, saturated & BIT(id)))
+	for_each_set_bit(group, &row->views.groups, PMACTR_GROUPS)
+		if (pmactr_put_group(skb, group, &row->views.of[group]))
 			return -EMSGSIZE;
 	return 0;
 }
@@ -163,6 +195,7 @@ int pmactr_put_watch(struct sk_buff *skb, const struct pmactr_selection *selecti
 	     nla_put_u64_64bit(skb, PMACTR_A_GUID, selection->guid, PMACTR_A_PAD)) ||
 	    (selection->interval_ms &&
 	     nla_put_u32(skb, PMACTR_A_INTERVAL_MS, selection->interval_ms)) ||
+	    (selection->groups && nla_put_u32(skb, PMACTR_A_GROUPS, selection->groups)) ||
 	    (selection->sl && nla_put_u32(skb, PMACTR_A_SL, selection->sl)))
 		return -EMSGSIZE;
 
@@ -181,7 +214,8 @@ static int pmactr_put_definition(struct sk_buff *skb, const struct pmactr_counte
 	if (!nest ||
 	    nla_put_string(skb, PMACTR_A_COUNTER_NAME, counter->name) ||
 	    nla_put_u32(skb, PMACTR_A_COUNTER_KIND, counter->kind) ||
-	    nla_put_u32(skb, PMACTR_A_COUNTER_UNIT, counter->unit))
+	    nla_put_u32(skb, PMACTR_A_COUNTER_UNIT, counter->unit) ||
+	    (counter->parent && nla_put_string(skb, PMACTR_A_COUNTER_PARENT, counter->parent->name)))
 		return -EMSGSIZE;
 
 	nla_nest_end(skb, nest);
@@ -192,7 +226,7 @@ int pmactr_put_schema(struct sk_buff *skb)
 {
 	unsigned int i;
 
-	for (i = 0; i < PMACTR_COUNTERS; i++)
+	for (i = 0; i < PMACTR_ALL_COUNTERS; i++)
 		if (pmactr_put_definition(skb, &pmactr_counters[i]))
 			return -EMSGSIZE;
 

@@ -6,6 +6,9 @@
 
 #include "ports/watched.h"
 
+/* Room for the schema, or for a port that has every optional counter. */
+#define PMACTR_LARGE_MESSAGE	7168
+
 /* Each returns 0 or -EMSGSIZE. */
 int pmactr_put_port(struct sk_buff *skb, struct pmactr_port *port);
 int pmactr_put_node(struct sk_buff *skb, const struct pmactr_identity *node, bool peer,

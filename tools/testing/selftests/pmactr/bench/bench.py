@@ -372,6 +372,26 @@ def bench_idle():
     report("idle port", f"{rate:.2f} queries an interval")
 
 
+def bench_groups():
+    """A quiet adapter and a quiet switch, over 120 intervals."""
+    port = adapter()
+    switch("leaf", 100)
+
+    def queries(groups):
+        unload()
+        load(interval_ms=100, groups=groups or "none")
+        watch(f"lid 100 {groups and 'with ' + groups}")
+        wait(lambda: port.stats()["remote_sweeps"] > 5)
+        before = port.stats()
+        wait(lambda: port.stats()["sweeps"] >= before["sweeps"] + 120)
+        added = {name: count - before[name] for name, count in port.stats().items()}
+        return added["gets"] / added["sweeps"], added["remote_gets"] / added["remote_sweeps"] / 36
+
+    for name, on, off in zip(("local", "switch"), queries("details,fec"), queries("")):
+        report(f"quiet {name} port with both groups",
+               f"{on:.2f} queries a sweep, +{100 * (on / off - 1):.0f}%", f"without {off:.2f}")
+
+
 def bench_debugfs():
     adapter(kind="no_qp1")
     load(interval_ms=HOUR)

@@ -26,6 +26,26 @@ NAMES = {
     "multicast_rcv_packets": "PortMulticastRcvPkts",
 }
 
+# By perfquery's option. -T has these names with RS-FEC.
+OPTIONAL = {
+    "-E": {"rcv_local_physical_errors": "PortLocalPhysicalErrors",
+           "rcv_malformed_packet_errors": "PortMalformedPktErrors",
+           "rcv_buffer_overrun_errors": "PortBufferOverrunErrors",
+           "rcv_dlid_mapping_errors": "PortDLIDMappingErrors",
+           "rcv_vl_mapping_errors": "PortVLMappingErrors",
+           "rcv_looping_errors": "PortLoopingErrors"},
+    "-D": {"xmit_inactive_discards": "PortInactiveDiscards",
+           "xmit_neighbor_mtu_discards": "PortNeighborMTUDiscards",
+           "xmit_lifetime_discards": "PortSwLifetimeLimitDiscards",
+           "xmit_hoq_discards": "PortSwHOQLifetimeLimitDiscards"},
+    "-T": {"sync_header_errors": "SyncHeaderErrorCounter",
+           "unknown_blocks": "UnknownBlockCounter",
+           "fec_corrected_blocks": "PortFECCorrectableBlockCtr",
+           "fec_uncorrectable_blocks": "PortFECUncorrectableBlockCtr",
+           "fec_corrected_symbols": "PortFECCorrectedSymbolCtr",
+           **{f"fec_corrected_lane{n}": f"FECCorrectedSymbolCtrLane{n}" for n in range(4)}},
+}
+
 
 def fields(text):
     pairs = (line.split(":", 1) for line in text.splitlines() if ":." in line)

@@ -43,14 +43,15 @@ static const struct sim_field sim_knob_fields[] = {
 	KNOB(fault_skip), KNOB(fault_count), KNOB(set_mode), KNOB(redirect_lid),
 	KNOB(redirect_qp), KNOB(redirect_qkey), KNOB(redirect_sl), KNOB(drop_sls), KNOB(sm_lid),
 	KNOB(dead_below), KNOB(false_sum), KNOB(unaffiliated), KNOB(width), KNOB(speed),
-	KNOB(widths), KNOB(speeds),
+	KNOB(widths), KNOB(speeds), KNOB(options), KNOB(samples_only), KNOB(fec_mode),
+	KNOB(fec_told),
 };
 
 static const struct sim_field sim_call_fields[] = {
 	CALLS(calls), CALLS(direct_calls), CALLS(narrow_gets), CALLS(wide_gets), CALLS(sets),
 	CALLS(set_bits), CALLS(faults), CALLS(smps), CALLS(port_queries), CALLS(raw_calls),
 	CALLS(most_received), CALLS(most_sent), CALLS(most_smps_sent), CALLS(sent),
-	CALLS(port_infos),
+	CALLS(port_infos), CALLS(optional_gets),
 };
 
 static const char * const sim_faults[] = {

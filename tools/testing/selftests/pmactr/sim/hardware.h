@@ -7,9 +7,11 @@
 
 #include "compat/compat.h"
 
-#define SIM_COUNTERS	22
-/* A new port runs at 4X EDR, and enables nothing better. */
-#define SIM_4X_EDR	.width = 0x02, .speed = 0x20, .widths = 0x13, .speeds = 0x37
+#define SIM_STANDARD	22
+#define SIM_COUNTERS	49
+/* A new port runs at 4X EDR, and enables nothing better. It has all details, and RS-FEC. */
+#define SIM_4X_EDR	.width = 0x02, .speed = 0x20, .widths = 0x13, .speeds = 0x37, \
+			.options = 0xffc0, .fec_mode = 2, .fec_told = 2
 #define SIM_LIDS	0xc000
 
 /* What happens to a Get. */
@@ -100,6 +102,10 @@ struct sim_knobs {
 	u32 sm_lid;
 	u32 dead_below;		/* from this port, no lower LID can be reached but its own */
 	u32 false_sum;		/* AllPortSelect gives port 1 alone */
+	u32 options;		/* OptionMask; with 0, all optional attributes are refused */
+	u32 samples_only;
+	u32 fec_mode;		/* FECModeActive */
+	u32 fec_told;		/* 0: no PortInfoExtended; 1: no FEC mode in it */
 };
 
 /* What a port has been asked; "get" shows them by name. */
@@ -108,6 +114,7 @@ struct sim_calls {
 	u64 direct_calls;
 	u64 narrow_gets;
 	u64 wide_gets;
+	u64 optional_gets;
 	u64 sets;
 	u64 set_bits;
 	u64 faults;
@@ -177,6 +184,11 @@ extern const char * const sim_counter_names[SIM_COUNTERS];
 /* pma.c; all need sim_lock */
 void sim_advance(struct sim_port *port);
 int sim_pma(struct sim_port *port, struct sim_packet *packet, bool direct);
+
+/* extras.c; needs sim_lock */
+bool sim_is_optional(u16 attr);
+void sim_put_optional(const struct sim_port *port, u16 attr, u8 *data);
+void sim_clear_optional(struct sim_port *port, u16 attr, u32 select);
 
 /* sma.c; needs sim_lock */
 void sim_sma(struct sim_port *port, struct ib_mad *mad);

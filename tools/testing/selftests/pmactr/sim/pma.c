@@ -21,6 +21,16 @@ const char * const sim_counter_names[SIM_COUNTERS] = {
 	"port_xmit_constraint_errors", "port_rcv_constraint_errors",
 	"local_link_integrity_errors", "excessive_buffer_overrun_errors", "VL15_dropped",
 	"port_xmit_wait", "qp1_dropped",
+
+	/* And then in that of the optional attributes. */
+	"rcv_local_physical_errors", "rcv_malformed_packet_errors", "rcv_buffer_overrun_errors",
+	"rcv_dlid_mapping_errors", "rcv_vl_mapping_errors", "rcv_looping_errors",
+	"xmit_inactive_discards", "xmit_neighbor_mtu_discards", "xmit_lifetime_discards",
+	"xmit_hoq_discards", "sync_header_errors", "unknown_blocks", "fec_corrected_blocks",
+	"fec_uncorrectable_blocks", "fec_corrected_symbols",
+	"fec_corrected_lane0", "fec_corrected_lane1", "fec_corrected_lane2", "fec_corrected_lane3",
+	"fec_corrected_lane4", "fec_corrected_lane5", "fec_corrected_lane6", "fec_corrected_lane7",
+	"fec_corrected_lane8", "fec_corrected_lane9", "fec_corrected_lane10", "fec_corrected_lane11",
 };
 
 /* PortCounters in the order of its select bits: which counter, first bit, bits. */
@@ -41,6 +51,7 @@ struct sim_call {
 	struct ib_pma_mad *mad;
 	u32 mask, mask2;
 	bool wide, all_ports;
+	u16 optional;			/* the attribute, if it is one of those */
 };
 
 /* Bring a steadily rising counter up to now. */
@@ -105,7 +116,16 @@ static void sim_put_counters(const struct sim_call *call, const u64 *lie)
 	int i, bit;
 
 	memset(data + 4, 0, sizeof(call->mad->data) - 4);
-	for (i = 0; call->wide && i < SIM_COUNTERS; i++)
+	if (call->optional) {
+		sim_advance(call->port);
+		if (lie)
+			memset(data + 4, 0x77, sizeof(call->mad->data) - 4);
+		else
+			sim_put_optional(call->port, call->optional, data);
+		return;
+	}
+
+	for (i = 0; call->wide && i < SIM_STANDARD; i++)
 		put_unaligned_be64(lie ? *lie : sim_value(call, i), data + 8 + 8 * i);
 
 	for (i = 0; !call->wide && i < ARRAY_SIZE(sim_narrow); i++) {
@@ -139,13 +159,17 @@ static void sim_clear(const struct sim_call *call, u32 select)
 {
 	int i;
 
+	if (call->optional) {
+		sim_clear_optional(call->port, call->optional, select);
+		return;
+	}
 	if (!call->wide) {
 		sim_clear_narrow(call->port, select);
 		return;
 	}
 
 	sim_advance(call->port);
-	for (i = 0; i < SIM_COUNTERS; i++)
+	for (i = 0; i < SIM_STANDARD; i++)
 		if (select & BIT(i))
 			call->port->wide_base[i] = call->port->truth[i];
 }
@@ -283,7 +307,9 @@ static int sim_get(const struct sim_call *call, struct sim_packet *packet, bool 
 	struct sim_port *port = call->port;
 	enum sim_fault fault = sim_next_fault(port, be16_to_cpu(call->mad->mad_hdr.attr_id));
 
-	if (!class_info)
+	if (call->optional)
+		port->calls.optional_gets++;
+	else if (!class_info)
 		++*(call->wide ? &port->calls.wide_gets : &port->calls.narrow_gets);
 	if (fault)
 		return sim_spoil(call, packet, fault);
@@ -310,8 +336,10 @@ static int sim_dispatch(struct sim_call *call, struct sim_packet *packet)
 		return sim_get(call, packet, true);
 
 	call->wide = attr == IB_PMA_PORT_COUNTERS_EXT;
-	if (call->wide ? !(call->mask & 0x0600) && !(call->mask2 & 0x2) :
-	    attr != IB_PMA_PORT_COUNTERS && !(call->driver && call->driver->any_attr))
+	if (!call->driver && call->home->knobs.options && sim_is_optional(be16_to_cpu(attr)))
+		call->optional = be16_to_cpu(attr);
+	else if (call->wide ? !(call->mask & 0x0600) && !(call->mask2 & 0x2) :
+		 attr != IB_PMA_PORT_COUNTERS && !(call->driver && call->driver->any_attr))
 		return sim_status(call, IB_MGMT_MAD_STATUS_UNSUPPORTED_METHOD_ATTRIB);
 
 	call->all_ports = select == ALL_PORTS && call->mask & 0x0100;

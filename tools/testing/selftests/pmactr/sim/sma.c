@@ -52,12 +52,25 @@ static u16 sim_port_info(struct sim_port *port, u32 modifier, struct ib_port_inf
 	if (!node->kind->is_switch || !num) {
 		info->lid = cpu_to_be16(asked->knobs.lid);
 		put_unaligned_be16(0xc000, (u8 *)info + 22);
-		put_unaligned_be16(0x1c30, (u8 *)info + 60);
+		put_unaligned_be16(asked->knobs.fec_told ? 0x1c32 : 0x1c30, (u8 *)info + 60);
 	}
 	asked->calls.port_infos++;
 	info->local_port_num = port->num;
 	sim_put_link(&asked->knobs, (u8 *)info, !node->kind->is_switch || modifier & BIT(31));
 	return 0;
+}
+
+static u16 sim_port_info_extended(struct sim_port *port, u32 num, u8 *data)
+{
+	const struct sim_knobs *knobs;
+
+	if (num > port->node->nr_ports)
+		return IB_MGMT_MAD_STATUS_INVALID_ATTRIB_VALUE;
+
+	knobs = &port->node->ports[num].knobs;
+	data[3] = knobs->fec_told == 2;
+	data[5] = knobs->fec_mode;
+	return knobs->fec_told ? 0 : IB_MGMT_MAD_STATUS_UNSUPPORTED_METHOD_ATTRIB;
 }
 
 /* Turn an SMP that came in by @port into its reply, in place. */
@@ -77,6 +90,8 @@ void sim_sma(struct sim_port *port, struct ib_mad *mad)
 		memcpy(smp->data, port->node->description, sizeof(smp->data));
 	else if (smp->attr_id == IB_SMP_ATTR_PORT_INFO)
 		status = sim_port_info(port, be32_to_cpu(smp->attr_mod), (void *)smp->data);
+	else if (smp->attr_id == cpu_to_be16(0x33))
+		status = sim_port_info_extended(port, be32_to_cpu(smp->attr_mod), smp->data);
 	else if (smp->attr_id != IB_SMP_ATTR_SWITCH_INFO)
 		status = IB_MGMT_MAD_STATUS_UNSUPPORTED_METHOD_ATTRIB;
 

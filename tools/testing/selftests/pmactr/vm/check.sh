@@ -11,18 +11,18 @@ ONLY=${2:-}
 
 # The main cases, in shares of about equal cost.
 LOCAL=(totals.py lifecycle.py faults.py drivers.py failures.py polling.py params.py companion.py
-	debugfs.py objects.py sub_devices.py)
+	debugfs.py objects.py sub_devices.py groups.py)
 REMOTE=(remote.py sweeps.py netlink.py command.py prometheus.py released.py hwcheck.py
 	answers.py)
 FABRIC=(fabric.py manners.py watches.py facts.py events.py)
 # Those that lean on what differs between kernels: ib_core, the MAD layer, sysfs and netlink.
 PORTABILITY=(totals.py lifecycle.py 'failures.py tracepoints' params.py companion.py debugfs.py
 	objects.py 'remote.py peer driver_reload' 'sweeps.py leaving' netlink.py
-	'manners.py hint' 'events.py follow namespace')
+	'manners.py hint' 'events.py follow namespace' 'groups.py rdma')
 # Those that reach what compat/ supplies to Linux 5.10, which has other limits on listings.
 OLDEST=(totals.py lifecycle.py params.py companion.py debugfs.py 'drivers.py mlx5_vf' old_kernel.py
 	'objects.py cq one_word filter being_read' 'remote.py peer driver_reload' netlink.py
-	'fabric.py lacks' 'facts.py old_errors' 'events.py follow')
+	'fabric.py lacks' 'facts.py old_errors' 'events.py follow' 'groups.py parameter')
 
 # job NAME COMMAND...: whichever worker gets here first runs it.
 job()

@@ -10,7 +10,7 @@ PEER = {"lid": 12, "guid": 0x77, "description": b"leaf3", "remote_port": 7, "pee
 def end(number=1, rises={}, *, old={}, **more):
     """rises has, by counter, a list of (count, age in ms). Returns a port and its events."""
     totals = {name: old.get(name, 0) + sum(count for count, _ in rises.get(name, []))
-              for name in COUNTERS}
+              for name in [*COUNTERS, *rises]}
     name = {key: more[key] for key in more if key in (*PEER, "device")}
     events = [event(1, "rise", number, counter=counter, count=count, age_ms=age, **name)
               for counter in rises for count, age in rises[counter]]

@@ -25,6 +25,14 @@ COUNTERS = {
        for what in ("port", "unicast", "multicast") for way in ("xmit", "rcv")},
 }
 
+OPTIONAL = {
+    **{f"xmit_{why}_discards": ("ERROR", "PACKETS", "port_xmit_discards")
+       for why in ("inactive", "neighbor_mtu", "lifetime", "hoq")},
+    "fec_uncorrectable_blocks": ("ERROR", "EVENTS"),
+    **{f"fec_corrected_{what}": ("CORRECTION", "EVENTS")
+       for what in ("blocks", "symbols", "lane0", "lane1", "lane2", "lane3")},
+}
+
 
 def u32(value):
     return struct.pack("I", value)
@@ -58,10 +66,10 @@ def encode(**values):
                     for name, value in values.items() if value is not None and value is not False)
 
 
-def nest(of="counter", **values):
+def nest(of="counter", inside=b"", within="", **values):
     nested = 0x8000
-    return attribute(UAPI[f"A_{of.upper()}"] | nested,
-                     encode(**{f"{of}_{name}": value for name, value in values.items()}))
+    return attribute(UAPI[f"A_{within}{of.upper()}"] | nested,
+                     encode(**{f"{of}_{name}": value for name, value in values.items()}) + inside)
 
 
 def link(lanes=4, speed="EDR", best=None, state="active", **more):
@@ -74,24 +82,35 @@ def link(lanes=4, speed="EDR", best=None, state="active", **more):
                 best_speed=best and best[1], **more)
 
 
-def schema(counters=COUNTERS, states=STATES):
-    return b"".join([*(nest(name=name, kind=UAPI[f"KIND_{kind}"], unit=UAPI[f"UNIT_{unit}"])
-                       for name, (kind, unit) in counters.items()),
+def schema(counters={**COUNTERS, **OPTIONAL}, states=STATES):
+    return b"".join([*(nest(name=name, kind=UAPI[f"KIND_{kind}"], unit=UAPI[f"UNIT_{unit}"],
+                            parent=parent[0] if parent else None)
+                       for name, (kind, unit, *parent) in counters.items()),
                      *(encode(state_name=name) for name in states)])
 
 
 def port(number=1, totals={}, *, device="sim0", state="ok", age_ms=0, data_octets=4, guid=None,
          lower_bound=(), widths={}, start_time_ms=None, initial={}, rise_age_ms={}, saturated=(),
-         link=b"", **more):
+         link=b"", fec={}, **more):
     """A local port or, with a lid, a remote one. The state is a name or a number."""
+    def counters(names, within=""):
+        return b"".join(
+            nest(within=within, name=name, total=u64(total), width=widths.get(name, 64),
+                 lower_bound=name in lower_bound, initial=u64(initial.get(name)),
+                 rise_age_ms=u64(rise_age_ms.get(name)), saturated=name in saturated)
+            for name, total in totals.items() if name in names)
+
+    groups = b""
+    for group, start, facts in (0, "xmit_", {}), (1, "fec_", fec):
+        inside = counters([name for name in OPTIONAL if name.startswith(start)], "GROUP_")
+        if inside or facts:
+            groups += nest("group", inside, id=group,
+                           **{"state": 1, "start_time_ms": u64(start_time_ms), **facts})
+
     state = STATES.index(state) if state in STATES else state
     return encode(device=device, port=number, state=state, age_ms=u64(age_ms),
                   data_octets=data_octets, guid=u64(guid or None), start_time_ms=u64(start_time_ms),
-                  **more) + link + b"".join(
-        nest(name=name, total=u64(total), width=widths.get(name, 64),
-             lower_bound=name in lower_bound, initial=u64(initial.get(name)),
-             rise_age_ms=u64(rise_age_ms.get(name)), saturated=name in saturated)
-        for name, total in totals.items())
+                  **more) + link + counters(totals.keys() - OPTIONAL.keys()) + groups
 
 
 def event(id, kind, number=1, *, device="sim0", guid=None, link=b"", time_ms=0, age_ms=0, lost=None,

@@ -88,10 +88,18 @@ def with_limits(module, text, *words):
     return check(module, *words, "limits", file.name)
 
 
-@cases(("symbol_error warning off", 0), ("symbol_error off", 0),
-       ("\ufeff# ours\r\n\tsymbol_error\tcritical 9/h  # strict\r\n", 2),
-       ("symbol_error warning 10/12m\nlinks 2", 2), ("symbol_error warning 0/4m", 0))
-def test_limits(text, status):
+LIMITS = {
+    "one off": ("symbol_error warning off", 0),
+    "both off": ("symbol_error off", 0),
+    "from Windows": ("\ufeff# ours\r\n\tsymbol_error\tcritical 9/h  # strict\r\n", 2),
+    "too few links": ("symbol_error warning 10/12m\nlinks 2", 2),
+    "a shorter time": ("symbol_error warning 0/4m", 0),
+}
+
+
+@cases(*LIMITS)
+def test_limits(name):
+    text, status = LIMITS[name]
     eq(with_limits(host(end(1, {"symbol_error": [(10, 5 * MINUTE)]})), text)[0], status)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from fake_module import Module, directory
 from ktap import eq
 from lib.exporter import scrape
-from messages import COUNTERS, TOP, link, port
+from messages import COUNTERS, OPTIONAL, TOP, link, port
 
 WRITER = TOP / "tools/pmactr/prometheus/write-textfile"
 LOCAL = 'device="sim0",port="1"'
@@ -120,8 +120,8 @@ def test_brief_is_a_third_and_has_errors_at_zero():
 
 def test_brief_feeds_every_rule_and_panel():
     troubled = Module([
-        port(1, dict.fromkeys(COUNTERS, 0), link=link(1, best=(4, "EDR")), state="failing",
-             saturated=["link_downed"]),
+        port(1, dict.fromkeys([*COUNTERS, *OPTIONAL], 0), link=link(1, best=(4, "EDR")),
+             state="failing", saturated=["link_downed"]),
         port(1, lid=5, guid=5, remote_port=1, link=link(0, best=(4, "EDR")))])
     have = {name.split("{")[0] for name in samples(troubled.pmactr("metrics brief"))}
     for name in "pmactr.rules.yml", "dashboard.json":

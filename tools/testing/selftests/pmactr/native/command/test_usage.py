@@ -39,6 +39,7 @@ MISTAKES = {
     "watch add sim0/1 peer interval 0.001": "out of range (0.01 to 3600)",
     "watch add sim0/1 peer interval nan": "not a number of seconds",
     "watch add sim0/1 peer sl 16": "sl 16 is out of range",
+    "watch add sim0/1 peer with fec,": "expected details, fec",
     "watch load - replce": "watch load FILE [replace]",
 }
 
@@ -72,9 +73,9 @@ def test_the_module_is_asked_for_the_target():
     for words in ("", "show sim0 sum", "metrics sim0/0x10", "show local", "show lid 5 ports 2",
                   "show name l*"):
         module.pmactr(words)
-    eq(module.received("PORT_GET"), [b"", encode(device="sim0"), encode(device="sim0", port=16),
-                                     encode(local=True), only(ports={2}, lid=5),
-                                     only(nodes=True), only(guid=u64(6))])
+    eq([request.removesuffix(encode(with_groups=True)) for request in module.received("PORT_GET")],
+       [b"", encode(device="sim0"), encode(device="sim0", port=16), encode(local=True),
+        only(ports={2}, lid=5), only(nodes=True), only(guid=u64(6))])
     module.fails("links lid 6", 1, "no counted port matches")
 
 

@@ -34,7 +34,7 @@ def test_the_list_can_be_loaded():
                            "sim0/1 lid 16 ports 4-5 clear  # link_down"])
     eq(module.json("watch list")[3], {"device": "sim0", "port": 1, "peer": False, "lid": 16,
                                       "ports": [4, 5], "clear": True, "state": "link_down",
-                                      "guid": None, "interval_ms": None, "sl": 0})
+                                      "guid": None, "interval_ms": None, "sl": 0, "groups": []})
 
     module.pmactr("watch load -", input=text)
     eq(module.received("WATCH_ADD"),

@@ -15,7 +15,7 @@ CPPFLAGS := -Istubs -I$(OUT)/empty -I$(MODULE) -I$(TOP)/include -iquote $(SIM) \
 # What these kernel headers declare is in stubs/.
 EMPTY := $(patsubst %,$(OUT)/empty/%.h,linux/bitops linux/bits linux/kernel linux/ktime \
 	 linux/math64 linux/slab rdma/ib_pma rdma/ib_smi)
-SOURCES := $(wildcard *.c $(MODULE)/pma/*.c) $(SIM)/pma.c $(SIM)/sma.c
+SOURCES := $(wildcard *.c $(MODULE)/pma/*.c) $(addprefix $(SIM)/,extras.c pma.c sma.c)
 OBJECTS := $(patsubst %.c,$(OUT)/%.o,$(notdir $(SOURCES)))
 
 vpath %.c $(MODULE)/pma $(SIM)

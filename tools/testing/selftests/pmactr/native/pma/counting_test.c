@@ -119,12 +119,11 @@ static void a_narrow_counter_wraps(void)
 
 /* A group that the module does not have, made of rows alone. */
 static const struct pmactr_counter other_counters[] = {
-	{ "first", .in = { [1] = { 14, 0, 16, 6 } } },
-	{ "second", .in = { { 8, 0, 64 } } },
+	{ "first", .in = { [1] = { 14, 0, 16, 6 } }, PMACTR_CAP_XMIT_WAIT },
+	{ "second", .in = { { 8, 0, 64 } }, PMACTR_CAP_XMIT_WAIT },
 };
 
 static const struct pmactr_group other_group = {
-	.gate = PMACTR_CAP_XMIT_WAIT,
 	.nr_counters = ARRAY_SIZE(other_counters),
 	.counters = other_counters,
 	.attributes = { { "wide", 0x1d, 72 }, { "narrow", 0x12, 44, true } },
@@ -144,7 +143,7 @@ static void another_group_needs_only_its_table(void)
 	EQ(total(2, 1), 7);
 	EQ(port(2)->calls.set_bits, BIT(6));
 
-	rig_switches(2, NARROW_CAPS & ~other_group.gate);
+	rig_switches(2, NARROW_CAPS & ~PMACTR_CAP_XMIT_WAIT);
 	pmactr_totals_init(&rig.totals[0][2], &other_group, rig.now);
 	expect_exact(1, 0);
 	EQ(port(2)->calls.narrow_gets + port(2)->calls.wide_gets, 0);

@@ -7,7 +7,7 @@
 
 static const struct test * const suites[] = {
 	wire_tests, tally_tests, counting_tests, fault_tests, remote_tests, pace_tests, sum_tests,
-	history_tests, link_tests, model_tests,
+	history_tests, link_tests, optional_tests, model_tests,
 };
 
 char test_case[128];

@@ -43,9 +43,15 @@ static bool may_clear(struct pmactr_sweep *sweep, u8 num)
 	return rig.may_clear;
 }
 
-static void report(struct pmactr_sweep *sweep, u8 num, const struct pmactr_news *news)
+static void report(struct pmactr_sweep *sweep, u8 num, struct pmactr_totals *group,
+		   const struct pmactr_news *news)
 {
 	unsigned int id;
+
+	if (group != totals(num)) {
+		rig.optional_errors |= (u64)news->errors << group->tally.group->first;
+		return;
+	}
 
 	for_each_set_bit(id, &news->errors, PMACTR_COUNTERS)
 		rig.rises[rig.bound][num] += totals(num)->held->count[id].total - total(num, id);
@@ -224,7 +230,7 @@ void rig_run_until(bool (*condition)(void))
 /* The simulator shares no table with pmactr, only the names. */
 int sim_id(unsigned int id)
 {
-	static int ids[PMACTR_COUNTERS];
+	static int ids[PMACTR_ALL_COUNTERS];
 
 	while (strcmp(sim_counter_names[ids[id]], pmactr_counters[id].name))
 		ids[id]++;

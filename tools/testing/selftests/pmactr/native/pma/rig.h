@@ -32,6 +32,7 @@ struct rig {
 	unsigned int fail_allocations;
 	u64 rises[RIG_NODES + 1][RIG_PORTS + 1];	/* reported, of all error counters */
 	struct pmactr_news news;		/* all that was reported, of any port */
+	u64 optional_errors;
 	unsigned int link_changes;
 	u64 smps;
 	u64 queries;				/* to a PMA */

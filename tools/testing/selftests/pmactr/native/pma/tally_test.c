@@ -27,7 +27,7 @@ static struct pmactr_tally *new_tally(bool wide)
 
 static u64 add(struct pmactr_tally *tally, u64 value, unsigned int at_ms)
 {
-	struct pmactr_reading reading = { BIT(ID), pmactr_tally_attr(tally, ID), false, { value } };
+	struct pmactr_reading reading = { BIT(ID), pmactr_tally_attr(tally, ID), .value = { value } };
 
 	if (reading.attr == PMACTR_NARROW)
 		pmactr_clearing_observe(tally, &reading, 1000, ms_to_ktime(at_ms));
@@ -37,8 +37,8 @@ static u64 add(struct pmactr_tally *tally, u64 value, unsigned int at_ms)
 
 static bool believes(const struct pmactr_tally *tally, u64 value, s64 before)
 {
-	struct pmactr_reading reading = { BIT(ID), PMACTR_NARROW, false, { value } };
-	struct pmactr_reading witness = { BIT(ID), PMACTR_NARROW, false, { before } };
+	struct pmactr_reading reading = { BIT(ID), PMACTR_NARROW, .value = { value } };
+	struct pmactr_reading witness = { BIT(ID), PMACTR_NARROW, .value = { before } };
 
 	return pmactr_tally_believes(tally, &reading, before < 0 ? NULL : &witness);
 }

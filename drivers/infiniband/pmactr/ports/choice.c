@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The optional counters of a local port: which are turned on, and their totals. */
+#include "ports/choice.h"
+
+/* Turn some on or off. This waits for nothing, so the caller may hold any of ib_core's locks. */
+void pmactr_choose(struct pmactr_port *port, u64 counters, bool on)
+{
+	u64 chosen;
+
+	spin_lock(&port->lock);
+	chosen = on ? port->chosen | counters : port->chosen & ~counters;
+	if (chosen != port->chosen && port->counted)
+		pmactr_poller_refresh(&port->poller);
+	port->chosen = chosen;
+	spin_unlock(&port->lock);
+}
+
+u64 pmactr_chosen(struct pmactr_port *port)
+{
+	u64 chosen;
+
+	spin_lock(&port->lock);
+	chosen = port->chosen;
+	spin_unlock(&port->lock);
+	return chosen;
+}
+
+/* A group is read whole, if any of its counters is wanted. */
+unsigned long pmactr_groups_for(u64 counters)
+{
+	unsigned long groups = 0;
+	unsigned int group;
+
+	for (group = 0; group < PMACTR_GROUPS; group++)
+		if (counters & pmactr_counters_of(BIT(group)))
+			groups |= BIT(group);
+	return groups;
+}
+
+/**
+ * pmactr_optional_totals() - copy a port's optional totals
+ * @port: the port
+ * @totals: room for all counters, or NULL; the optional ones are set
+ *
+ * Return: those that are to be published.
+ */
+u64 pmactr_optional_totals(struct pmactr_port *port, u64 *totals)
+{
+	const struct pmactr_group *group;
+	unsigned int i, id;
+	u64 present;
+
+	spin_lock(&port->lock);
+	present = pmactr_views_present(&port->views);
+	for (i = 0; totals && i < PMACTR_GROUPS; i++) {
+		group = &pmactr_optional_groups[i];
+		for (id = 0; id < group->nr_counters; id++)
+			totals[group->first + id] = port->views.of[i].tally.count[id].total;
+	}
+	spin_unlock(&port->lock);
+	return present;
+}
+
+void pmactr_optional_views(struct pmactr_port *port, struct pmactr_views *views)
+{
+	spin_lock(&port->lock);
+	if (port->views.groups)
+		*views = port->views;
+	views->groups = port->views.groups;
+	spin_unlock(&port->lock);
+}

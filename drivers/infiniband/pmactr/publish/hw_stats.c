@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A port's counters as rdma_hw_stats.
+ *
+ * Every optional counter is listed, since only asking for it can tell whether
+ * the PMA has it. One that is enabled but absent must not read as zero. ib_core
+ * shows no more entries than get_hw_stats() returns, so the list is cut before
+ * the first such. If that would hide a present one, it needs another order, and
+ * so another registration.
+ */
+#include "ports/choice.h"
+#include "publish/hw_stats.h"
+#include "publish/reader.h"
+
+static void pmactr_list(struct pmactr_hw_stats *list, u64 counters)
+{
+	unsigned int id;
+
+	for (id = 0; id < PMACTR_ALL_COUNTERS; id++) {
+		if (!(counters & BIT_ULL(id)))
+			continue;
+		if (id >= PMACTR_COUNTERS)
+			pmactr_make_optional(&list->descs[list->count]);
+		list->descs[list->count].name = pmactr_counters[id].name;
+		list->ids[list->count++] = id;
+	}
+}
+
+/* Of a list that is all zeros. */
+void pmactr_hw_stats_init(struct pmactr_hw_stats *list, struct pmactr_port *port,
+			  unsigned long standard)
+{
+	u64 late = pmactr_chosen(port) & ~pmactr_optional_totals(port, NULL);
+
+	list->port = port;
+	list->standard = standard;
+	pmactr_list(list, standard);
+	if (standard && COMPAT_OPTIONAL_STATS) {
+		pmactr_list(list, ~PMACTR_STANDARD_SET & ~late);
+		pmactr_list(list, late);
+	}
+}
+
+/* Return the number of entries before the first of @counters. */
+static unsigned int pmactr_before(const struct pmactr_hw_stats *list, u64 counters)
+{
+	unsigned int i = 0;
+
+	while (i < list->count && !(counters & BIT_ULL(list->ids[i])))
+		i++;
+	return i;
+}
+
+/* Whether the list that is registered will do in place of a new one. */
+bool pmactr_hw_stats_serve(const struct pmactr_hw_stats *old, const struct pmactr_hw_stats *new)
+{
+	u64 chosen, present;
+	unsigned int i;
+
+	if (old->standard != new->standard)
+		return false;
+	if (!old->standard || !COMPAT_OPTIONAL_STATS)
+		return true;
+
+	chosen = pmactr_chosen(old->port);
+	present = pmactr_optional_totals(old->port, NULL);
+	for (i = pmactr_before(old, chosen & ~present); i < old->count; i++)
+		if (chosen & present & BIT_ULL(old->ids[i]))
+			return false;
+	return chosen == atomic64_read(&old->enabled);
+}
+
+/* The last registration has gone by now, so no choice that was made through it is lost. */
+struct rdma_hw_stats *pmactr_hw_stats_alloc(struct pmactr_hw_stats *list)
+{
+	struct rdma_hw_stats *stats;
+	unsigned int i;
+	u64 enabled;
+
+	if (!list->count)
+		return pmactr_alloc_empty_stats();
+
+	/* No lifespan: max_age_ms does that job. */
+	stats = rdma_alloc_hw_stats_struct(list->descs, list->count, 0);
+	enabled = pmactr_chosen(list->port);
+	atomic64_set(&list->enabled, enabled);
+	for (i = hweight_long(list->standard); stats && i < list->count; i++)
+		if (!(enabled & BIT_ULL(list->ids[i])))
+			pmactr_disable_stat(stats, i);
+	return stats;
+}
+
+static noinline_for_stack void pmactr_get_standard(const struct pmactr_hw_stats *list, u64 *values)
+{
+	struct pmactr_snapshot snapshot;
+	unsigned int id;
+
+	pmactr_read(list->port, &snapshot);
+	for_each_set_bit(id, &list->standard, PMACTR_COUNTERS)
+		*values++ = snapshot.tally.count[id].total;
+}
+
+/* Return the number of values to show. */
+int pmactr_hw_stats_get(const struct pmactr_hw_stats *list, struct rdma_hw_stats *stats)
+{
+	u64 totals[PMACTR_ALL_COUNTERS], present;
+	unsigned int i;
+
+	if (!list->count)
+		return stats->num_counters;
+
+	pmactr_get_standard(list, stats->value);
+	present = pmactr_optional_totals(list->port, totals);
+	for (i = hweight_long(list->standard); i < list->count; i++)
+		stats->value[i] = totals[list->ids[i]];
+	return pmactr_before(list, atomic64_read(&list->enabled) & ~present);
+}
+
+/* ib_core holds locks that a new registration needs. The port's next sweep sees to that. */
+void pmactr_hw_stats_modify(struct pmactr_hw_stats *list, unsigned int index, bool enable)
+{
+	u64 counter = BIT_ULL(list->ids[index]);
+
+	if (enable)
+		atomic64_or(counter, &list->enabled);
+	else
+		atomic64_andnot(counter, &list->enabled);
+	pmactr_choose(list->port, counter, enable);
+}
