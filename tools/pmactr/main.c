@@ -108,7 +108,8 @@ static const struct command *find_command(const char *name)
 		if (i)
 			names = format("%s, %s", names, commands[i].name);
 	}
-	errx(EXIT_USAGE, "unknown command '%s'; expected one of: %s", as_printable(name, text), names);
+	errx(EXIT_USAGE, "unknown command '%s'; expected one of: %s",
+	     as_printable(name, text), names);
 }
 
 /* Options may stand anywhere, but those after "stat ... --" are another program's. */
@@ -145,14 +146,16 @@ static int run(int argc, char **argv)
 		if (option == 'j')
 			json = true;
 		else if (!unknown)
-			unknown = as_printable(optopt ? format("-%c", optopt) : argv[optind - 1], text);
+			unknown = optopt ? format("-%c", optopt) : argv[optind - 1];
 	}
+	if (unknown)
+		as_printable(unknown, text);
 
 	command = find_command(optind < argc ? argv[optind++] : "show");
 	if (command->prepare)
 		command->prepare(json);
 	if (unknown)
-		errx(EXIT_USAGE, "unknown option '%s'; expected --json, --help or --version", unknown);
+		errx(EXIT_USAGE, "unknown option '%s'; expected --json, --help or --version", text);
 	return command->run(argc - optind, argv + optind, json);
 }
 

@@ -39,6 +39,6 @@ static inline void *next_element(struct cursor *cursor)
 /* The array must not grow meanwhile. */
 #define for_each(element, array) \
 	for (struct cursor at_ = array_cursor(array, sizeof((array)->at[0])); \
-	     ((element) = (typeof((array)->at))next_element(&at_)); )
+	     ((element) = (typeof((array)->at))next_element(&at_));)
 
 #endif

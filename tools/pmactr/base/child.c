@@ -50,7 +50,8 @@ int run_child(char **command)
 
 	/* What the terminal sends has reached the child already. */
 	while (waitpid(child, &status, WNOHANG) != child)
-		if (sigwaitinfo(&passed, &info) > 0 && info.si_code <= SI_USER && info.si_pid != child)
+		if (sigwaitinfo(&passed, &info) > 0 && info.si_code <= SI_USER &&
+		    info.si_pid != child)
 			kill(child, info.si_signo);
 	return status;
 }

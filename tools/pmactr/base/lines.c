@@ -63,7 +63,7 @@ bool read_lines(const char *path, line_cb_t callback, void *data)
 		if (line + strlen(line) != end) {
 			problem = "not plain text; save the file as UTF-8";
 		} else if (has_bare_cr(line)) {
-			problem = "lines end in a bare carriage return (CR); save them with LF or CRLF";
+			problem = "lines end in a bare carriage return (CR); use LF or CRLF";
 		} else {
 			line[strcspn(line, "#\r")] = '\0';
 			problem = callback(line, number, data);

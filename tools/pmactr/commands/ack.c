@@ -14,7 +14,7 @@
 
 #define SYNTAX	"ack [SELECT]"
 
-/* What an acknowledgement does not mend, or may be a surprise. */
+/* What an acknowledgment does not mend, or may be a surprise. */
 static const char *caveat(const struct port *port)
 {
 	if (port->link.degraded)

@@ -92,7 +92,9 @@ static void take_event(struct reader *reader, const struct event *event)
 		put_event(reader, event);
 	if (reader->follow && event->type == PMACTR_EVENT_RISE &&
 	    event->age_ms < 1000 * QUIET_SECONDS)
-		*append(&reader->rises) = (struct rise){ *event, event->count, now(), now() + 1, 1 };
+		*append(&reader->rises) = (struct rise) {
+			*event, event->count, now(), now() + 1, 1
+		};
 }
 
 static void read_log(struct reader *reader)
@@ -194,7 +196,7 @@ static __u64 parse_since(const char *text)
 	if (parse_duration(text, &ms))
 		return ms;
 	if (!has_mark(text))
-		usage_if("expected a mark that \"pmactr mark\" lists, or a time such as 30s, 10m, 2h or 7d");
+		usage_if("expected a mark that exists, or a time such as 30s, 10m, 2h or 7d");
 
 	mark = load_mark(text);
 	time_ms = wall_ms();

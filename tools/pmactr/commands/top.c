@@ -74,7 +74,8 @@ static int by_interest(const void *first, const void *second)
 
 	return order ?: compare_u64(b->all_errors, a->all_errors) ?:
 	       descending(a->rates[RATE_RCV_BITS] + a->rates[RATE_XMIT_BITS],
-			  b->rates[RATE_RCV_BITS] + b->rates[RATE_XMIT_BITS]) ?: compare_ports(a, b);
+			  b->rates[RATE_RCV_BITS] + b->rates[RATE_XMIT_BITS]) ?:
+	       compare_ports(a, b);
 }
 
 /* A narrow terminal has no room for packets, unless they are sorted by. */

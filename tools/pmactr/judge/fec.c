@@ -14,7 +14,7 @@
 #define LANE_FACTOR	20
 
 /* The highest raw rate that NVIDIA allows any kind of link. */
-#define RAW_LIMIT	1e-5
+#define RAW_LIMIT	0.00001
 
 #define FEC_RS_544	4
 

@@ -67,7 +67,7 @@ static const char *parse_counter(char ***at, struct limit *limits)
 		return NULL;
 	}
 	if (!take_level(at, &level))
-		return "expected 'warning COUNT/TIME', 'critical COUNT/TIME' or 'off' after the counter";
+		return "expected 'warning COUNT/TIME', 'critical COUNT/TIME' or 'off'";
 
 	do
 		problem = parse_limit(value(at), &limits[level]);

@@ -61,7 +61,8 @@ static bool is_degraded(struct end *end)
 
 	/* That may be out of date, and so cannot overrule the module. */
 	if (end->cable && !end->far)
-		end->best_mbps = common_mbps(link, end->cable->far_lanes, end->cable->far_lane_mbps);
+		end->best_mbps = common_mbps(link, end->cable->far_lanes,
+					     end->cable->far_lane_mbps);
 	return link->degraded || link->mbps < end->best_mbps;
 }
 

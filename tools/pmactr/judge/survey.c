@@ -22,6 +22,7 @@ static void note_counters(const struct gathering *gathering, struct end *end, st
 {
 	const struct remembered *then = recall(gathering->baseline, &port->id);
 	__u64 whole[MAX_COUNTERS];
+	struct finding *finding;
 	unsigned int i;
 
 	for_each_counter(i, port->risen)
@@ -31,16 +32,21 @@ static void note_counters(const struct gathering *gathering, struct end *end, st
 	end->was_down = port->since == SINCE_MARK && then->down;
 	judge_fec(end, port, then);
 
-	for_each_counter(i, port->risen & ~gathering->corrections)
-		*append(&end->findings) = (struct finding) {
-			FAULT_RISE, counters[i].kind == PMACTR_KIND_ERROR ? LEVEL_NOTE : LEVEL_OK, i,
-			port->totals[i], port->rise_age_ms[i], whole[i]
+	for_each_counter(i, port->risen & ~gathering->corrections) {
+		finding = append(&end->findings);
+		*finding = (struct finding) {
+			FAULT_RISE, LEVEL_NOTE, i, port->totals[i], port->rise_age_ms[i], whole[i]
 		};
+		if (counters[i].kind != PMACTR_KIND_ERROR)
+			finding->level = LEVEL_OK;
+	}
 
 	/* A port that is down has nothing to count. */
-	for_each_counter(i, port->saturated)
-		if (counters[i].kind == PMACTR_KIND_ERROR && !is_down(&port->link))
-			*append(&end->findings) = (struct finding){ FAULT_SATURATED, LEVEL_NOTE, i };
+	for_each_counter(i, is_down(&port->link) ? 0 : port->saturated) {
+		if (counters[i].kind != PMACTR_KIND_ERROR)
+			continue;
+		*append(&end->findings) = (struct finding){ FAULT_SATURATED, LEVEL_NOTE, i };
+	}
 }
 
 static void gather(struct port *port, void *data)

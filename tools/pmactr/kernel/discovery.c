@@ -11,7 +11,7 @@
 #include "discovery.h"
 
 #define PORT_STATE_DOWN		1
-#define CAP_EXTENDED_SPEEDS	(1 << 14)
+#define CAP_EXTENDED_SPEEDS	0x4000
 #define NO_EXTENDED_SPEEDS	30
 
 /* The port that was named, or else the one that the diagnostic tools would take. */
@@ -101,26 +101,27 @@ static ibnd_fabric_t *load_cache(const char *cache)
 		err(EXIT_FAILURE, "%s", cache);
 	found = ibnd_load_fabric(cache, 0);
 	if (!found)
-		errx(EXIT_FAILURE, "%s: not a file that \"ibnetdiscover --cache FILE\" wrote", cache);
+		errx(EXIT_FAILURE, "%s: not a file that \"ibnetdiscover --cache FILE\" wrote",
+		     cache);
 	return found;
 }
 
 /* With the library's two SMPs in flight. It names each node that does not answer. */
-static ibnd_fabric_t *scan(struct target through)
+static ibnd_fabric_t *ask_nodes(struct target through)
 {
 	struct ibnd_config config = {};
 	ibnd_fabric_t *found = ibnd_discover_fabric(through.device, through.port, NULL, &config);
 
 	if (!found)
-		errx(EXIT_FAILURE, "%s: cannot scan the fabric; that needs %s", target_text(&through),
-		     "root, the ib_umad module, and a port that is no virtual function's");
+		errx(EXIT_FAILURE, "%s: cannot scan the fabric; that needs %s",
+		     target_text(&through), "root, the ib_umad module, and a physical function");
 	return found;
 }
 
 /* From a cache file or, if that is NULL, by asking the nodes. */
 struct fabric discover_fabric(const struct target *through, const char *cache)
 {
-	ibnd_fabric_t *found = cache ? load_cache(cache) : scan(*through);
+	ibnd_fabric_t *found = cache ? load_cache(cache) : ask_nodes(*through);
 	struct fabric fabric = {};
 
 	ibnd_iter_nodes(found, add_node, &fabric);

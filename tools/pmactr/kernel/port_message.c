@@ -63,7 +63,8 @@ static void get_group(const struct nlattr *nest, struct port *port)
 	attr = attrs[PMACTR_A_GROUP_FEC_MODE];
 	if (id < PMACTR_GROUPS)
 		port->groups[id] = (struct group) {
-			true, get_u32(attrs[PMACTR_A_GROUP_STATE]), attr ? (int)get_u32(attr) : NONE,
+			true, get_u32(attrs[PMACTR_A_GROUP_STATE]),
+			attr ? (int)get_u32(attr) : NONE,
 			get_u64(attrs[PMACTR_A_GROUP_START_TIME_MS]),
 			get_u64(attrs[PMACTR_A_GROUP_AGE_MS]), port->present & ~before
 		};

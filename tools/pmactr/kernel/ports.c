@@ -134,7 +134,7 @@ void walk_ports(const struct selection *selection, port_cb_t callback, void *dat
 		return;
 
 	if (names_node(selection) || has_ports(&selection->ports))
-		errx(EXIT_FAILURE, "no counted port matches; \"pmactr watch list\" shows the remote ones");
+		errx(EXIT_FAILURE, "no counted port matches; see \"pmactr watch list\"");
 	if (selection->target.device[0])
 		errx(EXIT_FAILURE, "%s: " NO_AGENT, target_text(&selection->target));
 }
@@ -174,7 +174,7 @@ static bool are_younger(const struct ports *ports, double seconds)
 	return true;
 }
 
-/* Remote ports are read at the module's pace. Wait a little for a reading that is newer than now. */
+/* Remote ports are read at the module's pace. Wait a little for their next reading. */
 struct ports fetch_fresh_ports(const struct selection *selection)
 {
 	double began_at = now(), waited = 0;

@@ -96,6 +96,11 @@ static void print_heading(const struct end *end)
 		printf(", %s", rate_text(link));
 }
 
+static void print_finding(const char *before, const struct end *end, const struct finding *finding)
+{
+	printf("%s%s: %s", before, subject_text(end, finding), finding_text(end, finding));
+}
+
 /* One line, which for a person is folded at its parts. */
 void print_cable(const struct end *end, bool on_terminal)
 {
@@ -105,12 +110,11 @@ void print_cable(const struct end *end, bool on_terminal)
 
 	print_heading(end);
 	for_each(finding, &end->findings)
-		printf("%s%s: %s", separator, subject_text(end, finding), finding_text(end, finding));
+		print_finding(separator, end, finding);
 	if (end->far)
 		for_each(finding, &end->far->findings)
 			if (!repeats_far_end(end->far, finding))
-				printf("%s%s: %s", separator, subject_text(end->far, finding),
-				       finding_text(end->far, finding));
+				print_finding(separator, end->far, finding);
 	if (cause.name)
 		printf("%s%s", separator, advice_text(&cause));
 	putchar('\n');
@@ -130,7 +134,8 @@ static struct json_object *finding_json(const struct end *end, const struct find
 	if (finding->fault == FAULT_RISE)
 		json_object_object_add(object, "age_ms", u64_json(finding->age_ms));
 	if (finding->fault == FAULT_BIT_ERRORS) {
-		json_object_object_add(object, "raw_estimate", json_object_new_double(finding->raw_rate));
+		json_object_object_add(object, "raw_estimate",
+				       json_object_new_double(finding->raw_rate));
 		json_object_object_add(object, "effective_estimate",
 				       json_object_new_double(finding->effective_rate));
 	}

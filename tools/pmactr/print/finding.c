@@ -65,9 +65,10 @@ static const char *degraded_text(const struct end *end)
 
 static const char *silent_text(const struct end *end)
 {
-	const char *ports = end->nr_silent > 1 ? format(" for %s ports", count_text(end->nr_silent)) :
-						 "";
+	const char *ports = "";
 
+	if (end->nr_silent > 1)
+		ports = format(" for %s ports", count_text(end->nr_silent));
 	if (end->state == PMACTR_STATE_PROBING)
 		return format("no reading yet%s", ports);
 	if (end->state == PMACTR_STATE_LINK_DOWN)
@@ -82,8 +83,9 @@ const char *finding_text(const struct end *end, const struct finding *finding)
 		return format("estimated bit error rate %.1e before FEC, %.2g after it",
 			      finding->raw_rate, finding->effective_rate);
 	case FAULT_LANE:
-		return format("%s +%s, against %s on the other lanes", counters[finding->counter].name,
-			      count_text(finding->count), count_text(finding->usual));
+		return format("%s +%s, against %s on the other lanes",
+			      counters[finding->counter].name, count_text(finding->count),
+			      count_text(finding->usual));
 	case FAULT_RISE:
 		return rise_text(finding);
 	case FAULT_SATURATED:

@@ -60,9 +60,11 @@ void add_groups_json(struct json_object *object, const struct port *port)
 
 		entry = json_object_new_object();
 		add_string(entry, "state", states[known_state(group)].name);
-		json_object_object_add(entry, "age_ms", group->counters ? u64_json(group->age_ms) : NULL);
+		json_object_object_add(entry, "age_ms",
+				       group->counters ? u64_json(group->age_ms) : NULL);
 		if (group->fec_mode != NONE)
-			json_object_object_add(entry, "fec_mode", json_object_new_int(group->fec_mode));
+			json_object_object_add(entry, "fec_mode",
+					       json_object_new_int(group->fec_mode));
 		groups = groups ?: json_object_new_object();
 		json_object_object_add(groups, group_names[i], entry);
 	}

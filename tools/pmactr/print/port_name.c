@@ -31,7 +31,7 @@ const char *port_title(const struct port_id *port)
 	return port->guid ? format("%s 0x%016llx", port_name(port), port->guid) : port_name(port);
 }
 
-/* As on the label of a cable: "mlx5_0/1", or a node and its port, whatever it is watched through. */
+/* As on the label of a cable: "mlx5_0/1", or a node and its port. */
 const char *end_name(const struct port_id *port)
 {
 	char text[TEXT_SIZE];

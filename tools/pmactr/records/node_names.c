@@ -34,7 +34,7 @@ static const char *read_entry(char *line, unsigned int number, void *data)
 	if (!line[strspn(line, BLANKS)])
 		return NULL;
 	if (!guid || !isblank((unsigned char)*name))
-		return "expected a node's GUID and its name, such as: 0x0002c90300001234 \"leaf 3\"";
+		return "expected a node's GUID and its name, as in: 0x2c90300001234 \"leaf 3\"";
 
 	name += strspn(name, BLANKS);
 	name += *name == '"';

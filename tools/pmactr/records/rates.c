@@ -47,6 +47,7 @@ static void advance(struct meter *meter, const struct port *port, double read_at
 		    unsigned int frame)
 {
 	bool changed = memcmp(meter->port.totals, port->totals, sizeof(port->totals));
+	__u64 error_counters = port->present & counters_of_kind(PMACTR_KIND_ERROR);
 	double seconds = read_at - meter->read_at;
 	unsigned int i;
 
@@ -57,8 +58,8 @@ static void advance(struct meter *meter, const struct port *port, double read_at
 	if (is_stale(port))
 		memset(meter->rates, 0, sizeof(meter->rates));
 
-	for_each_counter(i, port->present) {
-		__u64 errors = counters[i].kind == PMACTR_KIND_ERROR ? gain(&meter->port, port, i) : 0;
+	for_each_counter(i, error_counters) {
+		__u64 errors = gain(&meter->port, port, i);
 
 		meter->errors[i] += errors;
 		if (counters[i].parent == NONE)

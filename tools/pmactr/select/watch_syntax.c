@@ -34,10 +34,11 @@ static const char *parse_groups(const char *text, unsigned int *groups)
 	do {
 		length = strcspn(name, ",");
 		for (i = 0; i < PMACTR_GROUPS; i++)
-			if (strlen(group_names[i]) == length && !strncmp(name, group_names[i], length))
+			if (strlen(group_names[i]) == length &&
+			    !strncmp(name, group_names[i], length))
 				break;
 		if (i == PMACTR_GROUPS)
-			return format("unexpected '%s' after 'with'; expected details, fec or details,fec",
+			return format("unexpected '%s'; expected details, fec or details,fec",
 				      as_printable(text, printable));
 		*groups |= 1U << i;
 		name += length;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Acknowledgements: each port's errors as they stood when it was last declared repaired. */
+/* Acknowledgments: each port's errors as they stood when it was last declared repaired. */
 #include <stdlib.h>
 
 #include "acks.h"

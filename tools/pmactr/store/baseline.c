@@ -42,10 +42,13 @@ struct remembered remember(const struct port *port, __u64 which, __u64 time_ms)
 struct baseline make_baseline(const struct ports *ports)
 {
 	struct baseline baseline = { .time_ms = wall_ms() };
+	struct remembered *then;
 	const struct port *port;
 
-	for_each(port, ports)
-		*append(&baseline) = remember(port, ~0ULL, baseline.time_ms);
+	for_each(port, ports) {
+		then = append(&baseline);
+		*then = remember(port, ~0ULL, baseline.time_ms);
+	}
 	return baseline;
 }
 

@@ -14,7 +14,7 @@ struct remembered {
 	char *gains;	/* NAME=COUNT of each total that had grown since the start */
 };
 
-/* What later totals are compared with: a mark, the acknowledgements, or the start of a command. */
+/* What later totals are compared with: a mark, the acknowledgments, or the start of a command. */
 struct baseline {
 	struct remembered *at;
 	size_t count;

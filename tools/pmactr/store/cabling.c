@@ -68,7 +68,7 @@ void remember_cabling(const struct fabric *fabric)
 		*append(&cables) = *cable;
 	}
 	for_each(cable, &fabric->cables)
-		*append(&cables) = *cable;
+		append(&cables)[0] = *cable;
 
 	sort(&cables, compare_plugs);
 	save_file(CABLING, CABLING, write_cables, &cables);

@@ -17,17 +17,14 @@
 #define BASIC(byte)		{ byte, 0, 64, .caps = PMACTR_CAP_EXTENDED | PMACTR_CAP_NO_IETF }
 #define IETF(byte)		{ byte, 0, 64, .caps = PMACTR_CAP_EXTENDED }
 
-/* The Nth field of the first or second attribute of details, its option bit, and its parent. */
-#define DETAIL(attr, n, option, of) \
-	DROPS, { [attr] = { 4 + 2 * (n), 0, 16, (n) } }, BIT_ULL(option), &pmactr_counters[of]
+/* A detail's parent, and its bit of OptionMask. */
+#define OF(counter, option)	.parent = &pmactr_counters[counter], .needs_caps = BIT_ULL(option)
 
 /* Fields of PortExtendedSpeedsCounters in each of its layouts. */
 #define PLAIN(byte)		{ byte, 0, 16, .caps = PMACTR_FEC_PLAIN }
 #define FIRE(byte, summed)	{ byte, 0, 32, .by_lane = summed, .caps = PMACTR_FEC_FIRE }
 #define RS(byte, width)		{ byte, 0, width, .caps = PMACTR_FEC_RS }
-#define LANE(n) \
-	{ "fec_corrected_lane" #n, MENDED, { FIRE(44 + 4 * (n), false), RS(44 + 4 * (n), 32) }, \
-	  PMACTR_FEC_LANE(n) }
+#define LANE			PMACTR_FEC_LANE
 
 /* The four numbers are the byte, shift, width and clear bit in PortCounters. */
 const struct pmactr_counter pmactr_counters[PMACTR_ALL_COUNTERS] = {
@@ -56,26 +53,46 @@ const struct pmactr_counter pmactr_counters[PMACTR_ALL_COUNTERS] = {
 	{ "multicast_xmit_packets",          PACKETS, { {},                IETF(56) } },
 	{ "multicast_rcv_packets",           PACKETS, { {},                IETF(64) } },
 
-	[PMACTR_FIRST_DETAIL] =
-	{ "rcv_local_physical_errors",   DETAIL(0, 0, 6,  PMACTR_RCV_ERRORS) },
-	{ "rcv_malformed_packet_errors", DETAIL(0, 1, 7,  PMACTR_RCV_ERRORS) },
-	{ "rcv_buffer_overrun_errors",   DETAIL(0, 2, 8,  PMACTR_RCV_ERRORS) },
-	{ "rcv_dlid_mapping_errors",     DETAIL(0, 3, 9,  PMACTR_RCV_RELAY) },
-	{ "rcv_vl_mapping_errors",       DETAIL(0, 4, 10, PMACTR_RCV_RELAY) },
-	{ "rcv_looping_errors",          DETAIL(0, 5, 11, PMACTR_RCV_RELAY) },
-	{ "xmit_inactive_discards",      DETAIL(1, 0, 12, PMACTR_XMIT_DISCARDS) },
-	{ "xmit_neighbor_mtu_discards",  DETAIL(1, 1, 13, PMACTR_XMIT_DISCARDS) },
-	{ "xmit_lifetime_discards",      DETAIL(1, 2, 14, PMACTR_XMIT_DISCARDS) },
-	{ "xmit_hoq_discards",           DETAIL(1, 3, 15, PMACTR_XMIT_DISCARDS) },
+	/* From PMACTR_FIRST_DETAIL. */
+	{ "rcv_local_physical_errors",   DROPS, { [0] = { 4,  0, 16, 0 } },
+	  OF(PMACTR_RCV_ERRORS, 6) },
+	{ "rcv_malformed_packet_errors", DROPS, { [0] = { 6,  0, 16, 1 } },
+	  OF(PMACTR_RCV_ERRORS, 7) },
+	{ "rcv_buffer_overrun_errors",   DROPS, { [0] = { 8,  0, 16, 2 } },
+	  OF(PMACTR_RCV_ERRORS, 8) },
+	{ "rcv_dlid_mapping_errors",     DROPS, { [0] = { 10, 0, 16, 3 } },
+	  OF(PMACTR_RCV_RELAY, 9) },
+	{ "rcv_vl_mapping_errors",       DROPS, { [0] = { 12, 0, 16, 4 } },
+	  OF(PMACTR_RCV_RELAY, 10) },
+	{ "rcv_looping_errors",          DROPS, { [0] = { 14, 0, 16, 5 } },
+	  OF(PMACTR_RCV_RELAY, 11) },
+	{ "xmit_inactive_discards",      DROPS, { [1] = { 4,  0, 16, 0 } },
+	  OF(PMACTR_XMIT_DISCARDS, 12) },
+	{ "xmit_neighbor_mtu_discards",  DROPS, { [1] = { 6,  0, 16, 1 } },
+	  OF(PMACTR_XMIT_DISCARDS, 13) },
+	{ "xmit_lifetime_discards",      DROPS, { [1] = { 8,  0, 16, 2 } },
+	  OF(PMACTR_XMIT_DISCARDS, 14) },
+	{ "xmit_hoq_discards",           DROPS, { [1] = { 10, 0, 16, 3 } },
+	  OF(PMACTR_XMIT_DISCARDS, 15) },
 
-	[PMACTR_FIRST_FEC] =
+	/* From PMACTR_FIRST_FEC. */
 	{ "sync_header_errors",       ERRORS, { PLAIN(16),      RS(16, 16) } },
 	{ "unknown_blocks",           ERRORS, { PLAIN(18),      RS(18, 16) } },
 	{ "fec_corrected_blocks",     MENDED, { FIRE(44, true), RS(140, 32) } },
 	{ "fec_uncorrectable_blocks", ERRORS, { FIRE(92, true), RS(144, 32) } },
 	{ "fec_corrected_symbols",    MENDED, { {},             RS(148, 32) } },
-	LANE(0), LANE(1), LANE(2), LANE(3), LANE(4), LANE(5),
-	LANE(6), LANE(7), LANE(8), LANE(9), LANE(10), LANE(11),
+	{ "fec_corrected_lane0",      MENDED, { FIRE(44, false), RS(44, 32) }, LANE(0) },
+	{ "fec_corrected_lane1",      MENDED, { FIRE(48, false), RS(48, 32) }, LANE(1) },
+	{ "fec_corrected_lane2",      MENDED, { FIRE(52, false), RS(52, 32) }, LANE(2) },
+	{ "fec_corrected_lane3",      MENDED, { FIRE(56, false), RS(56, 32) }, LANE(3) },
+	{ "fec_corrected_lane4",      MENDED, { FIRE(60, false), RS(60, 32) }, LANE(4) },
+	{ "fec_corrected_lane5",      MENDED, { FIRE(64, false), RS(64, 32) }, LANE(5) },
+	{ "fec_corrected_lane6",      MENDED, { FIRE(68, false), RS(68, 32) }, LANE(6) },
+	{ "fec_corrected_lane7",      MENDED, { FIRE(72, false), RS(72, 32) }, LANE(7) },
+	{ "fec_corrected_lane8",      MENDED, { FIRE(76, false), RS(76, 32) }, LANE(8) },
+	{ "fec_corrected_lane9",      MENDED, { FIRE(80, false), RS(80, 32) }, LANE(9) },
+	{ "fec_corrected_lane10",     MENDED, { FIRE(84, false), RS(84, 32) }, LANE(10) },
+	{ "fec_corrected_lane11",     MENDED, { FIRE(88, false), RS(88, 32) }, LANE(11) },
 };
 
 const struct pmactr_group pmactr_standard_group = {

@@ -57,7 +57,8 @@ static enum pmactr_gate pmactr_ask_options(struct pmactr_sweep *sweep)
 	for (id = PMACTR_FIRST_DETAIL; id < PMACTR_FIRST_FEC; id++)
 		wanted |= pmactr_counters[id].needs_caps;
 	if (gates->options_known)
-		return pmactr_decide(sweep, gates->options & wanted, PMACTR_GROUP_STATE_UNSUPPORTED);
+		return pmactr_decide(sweep, gates->options & wanted,
+				     PMACTR_GROUP_STATE_UNSUPPORTED);
 
 	sweep->query = (struct pmactr_query) {
 		IB_MGMT_CLASS_PERF_MGMT, sweep->num, PMACTR_ATTR_SAMPLES_CONTROL
@@ -158,7 +159,9 @@ enum pmactr_gate pmactr_gate_ask(struct pmactr_sweep *sweep, ktime_t now)
 	if (now < optional->backoff.retry_at)
 		return PMACTR_GATE_SHUT;
 
-	return sweep->group == PMACTR_GROUP_FEC ? pmactr_ask_layout(sweep) : pmactr_ask_options(sweep);
+	if (sweep->group == PMACTR_GROUP_FEC)
+		return pmactr_ask_layout(sweep);
+	return pmactr_ask_options(sweep);
 }
 
 static void pmactr_rest_node(struct pmactr_sweep *sweep, enum pmactr_group_state why, ktime_t now)

@@ -47,7 +47,8 @@ static void pmactr_report(struct pmactr_sweep *sweep, u8 num, struct pmactr_tota
 {
 	struct pmactr_news news;
 
-	if (totals->held && pmactr_history_note(&totals->history, &totals->tally, totals->held, &news))
+	if (totals->held &&
+	    pmactr_history_note(&totals->history, &totals->tally, totals->held, &news))
 		sweep->ops->report(sweep, num, totals, &news);
 }
 

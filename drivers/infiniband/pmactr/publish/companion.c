@@ -238,8 +238,8 @@ static int pmactr_register(struct pmactr_companion *companion, struct pmactr_hw_
 	return err;
 }
 
-static bool pmactr_serves(const struct pmactr_stats_device *old, const struct pmactr_hw_stats *ports,
-			  u32 nr_ports)
+static bool pmactr_serves(const struct pmactr_stats_device *old,
+			  const struct pmactr_hw_stats *ports, u32 nr_ports)
 {
 	u32 i;
 
@@ -270,7 +270,8 @@ static int pmactr_renew(struct pmactr_companion *companion, bool allowed)
 	if (!ports)
 		return -ENOMEM;
 
-	if (pmactr_survey(companion->dev, ports, nr_ports) && !pmactr_serves(old, ports, nr_ports)) {
+	if (pmactr_survey(companion->dev, ports, nr_ports) &&
+	    !pmactr_serves(old, ports, nr_ports)) {
 		pmactr_unregister(companion);
 		err = pmactr_register(companion, ports, nr_ports);
 		if (!err)

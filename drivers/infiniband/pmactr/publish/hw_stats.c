@@ -93,11 +93,11 @@ struct rdma_hw_stats *pmactr_hw_stats_alloc(struct pmactr_hw_stats *list)
 static noinline_for_stack void pmactr_get_standard(const struct pmactr_hw_stats *list, u64 *values)
 {
 	struct pmactr_snapshot snapshot;
-	unsigned int id;
+	unsigned int id, i = 0;
 
 	pmactr_read(list->port, &snapshot);
 	for_each_set_bit(id, &list->standard, PMACTR_COUNTERS)
-		*values++ = snapshot.tally.count[id].total;
+		values[i++] = snapshot.tally.count[id].total;
 }
 
 /* Return the number of values to show. */

@@ -107,7 +107,8 @@ static int pmactr_put_group(struct sk_buff *skb, unsigned int group, const struc
 	    (nla_put_u64_64bit(skb, PMACTR_A_GROUP_START_TIME_MS, view->history.start_time_ms,
 			       PMACTR_A_GROUP_PAD) ||
 	     nla_put_u64_64bit(skb, PMACTR_A_GROUP_AGE_MS,
-			       pmactr_tally_age_ms(&view->tally, ktime_get()), PMACTR_A_GROUP_PAD) ||
+			       pmactr_tally_age_ms(&view->tally, ktime_get()),
+			       PMACTR_A_GROUP_PAD) ||
 	     pmactr_put_counters(skb, PMACTR_A_GROUP_COUNTER, &view->tally, &view->history)))
 		return -EMSGSIZE;
 
@@ -215,7 +216,8 @@ static int pmactr_put_definition(struct sk_buff *skb, const struct pmactr_counte
 	    nla_put_string(skb, PMACTR_A_COUNTER_NAME, counter->name) ||
 	    nla_put_u32(skb, PMACTR_A_COUNTER_KIND, counter->kind) ||
 	    nla_put_u32(skb, PMACTR_A_COUNTER_UNIT, counter->unit) ||
-	    (counter->parent && nla_put_string(skb, PMACTR_A_COUNTER_PARENT, counter->parent->name)))
+	    (counter->parent &&
+	     nla_put_string(skb, PMACTR_A_COUNTER_PARENT, counter->parent->name)))
 		return -EMSGSIZE;
 
 	nla_nest_end(skb, nest);

@@ -30,7 +30,8 @@ const char * const sim_counter_names[SIM_COUNTERS] = {
 	"fec_uncorrectable_blocks", "fec_corrected_symbols",
 	"fec_corrected_lane0", "fec_corrected_lane1", "fec_corrected_lane2", "fec_corrected_lane3",
 	"fec_corrected_lane4", "fec_corrected_lane5", "fec_corrected_lane6", "fec_corrected_lane7",
-	"fec_corrected_lane8", "fec_corrected_lane9", "fec_corrected_lane10", "fec_corrected_lane11",
+	"fec_corrected_lane8", "fec_corrected_lane9", "fec_corrected_lane10",
+	"fec_corrected_lane11",
 };
 
 /* PortCounters in the order of its select bits: which counter, first bit, bits. */

@@ -130,7 +130,7 @@ static void the_layout_follows_the_mode(void)
 		settle();
 		EQ(present(1, FEC), cases[i].present);
 		EQ(view(1, FEC)->state, cases[i].state);
-		EQ(counted(1, UNCORRECTABLE), cases[i].present > NO_FEC ? 7 : 0);
+		EQ(counted(1, UNCORRECTABLE), 7 * (cases[i].present > NO_FEC));
 	}
 }
 

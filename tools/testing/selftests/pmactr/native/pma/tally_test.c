@@ -27,7 +27,9 @@ static struct pmactr_tally *new_tally(bool wide)
 
 static u64 add(struct pmactr_tally *tally, u64 value, unsigned int at_ms)
 {
-	struct pmactr_reading reading = { BIT(ID), pmactr_tally_attr(tally, ID), .value = { value } };
+	struct pmactr_reading reading = {
+		BIT(ID), pmactr_tally_attr(tally, ID), .value = { value }
+	};
 
 	if (reading.attr == PMACTR_NARROW)
 		pmactr_clearing_observe(tally, &reading, 1000, ms_to_ktime(at_ms));

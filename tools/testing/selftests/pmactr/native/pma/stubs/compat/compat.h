@@ -71,7 +71,7 @@
 
 #define GFP_KERNEL	0
 #define kfree		free
-#define kzalloc_obj(what, gfp)	calloc(1, sizeof(what))
+#define kzalloc_obj(what, gfp)	((void)(gfp), calloc(1, sizeof(what)))
 #define pr_info(...)	((void)0)
 
 struct list_head {
