@@ -17,10 +17,17 @@ static const struct pmactr_listing_file {
 	const char *name;
 	enum rdma_restrack_type type;
 	bool raw;
+	bool detail;
 } pmactr_listing_files[] = {
-	{ "qp", RDMA_RESTRACK_QP }, { "qp_raw", RDMA_RESTRACK_QP, true },
-	{ "cq", RDMA_RESTRACK_CQ }, { "cq_raw", RDMA_RESTRACK_CQ, true },
-	{ "mr", RDMA_RESTRACK_MR }, { "mr_raw", RDMA_RESTRACK_MR, true },
+	{ "qp", RDMA_RESTRACK_QP },
+	{ "cq", RDMA_RESTRACK_CQ },
+	{ "mr", RDMA_RESTRACK_MR },
+	{ "qp_raw", RDMA_RESTRACK_QP, .raw = true },
+	{ "cq_raw", RDMA_RESTRACK_CQ, .raw = true },
+	{ "mr_raw", RDMA_RESTRACK_MR, .raw = true },
+	{ "qp_detail", RDMA_RESTRACK_QP, .raw = true, .detail = true },
+	{ "cq_detail", RDMA_RESTRACK_CQ, .raw = true, .detail = true },
+	{ "mr_detail", RDMA_RESTRACK_MR, .raw = true, .detail = true },
 };
 
 /* An open file; its seq_file's mutex guards the filter. */
@@ -76,7 +83,7 @@ static void pmactr_show_locked(struct seq_file *m, struct pmactr_listing *listin
 	xa_lock(xa);
 	res = xa_load(xa, listing->id);
 	if (res && (!listing->pid || pmactr_owned_by(res, listing->pid))) {
-		pmactr_print_object(m, res, false);
+		pmactr_print_object(m, listing->ibdev, res, false, listing->file->detail);
 		if (listing->file->raw)
 			seq_puts(m, "  no context: not safe on this kernel\n");
 	}
@@ -98,7 +105,7 @@ static int pmactr_listing_show(struct seq_file *m, void *v)
 		return SEQ_SKIP;
 
 	if (!listing->pid || pmactr_owned_by(res, listing->pid)) {
-		pmactr_print_object(m, res, true);
+		pmactr_print_object(m, listing->ibdev, res, true, listing->file->detail);
 		if (listing->file->raw && !seq_has_overflowed(m))
 			pmactr_print_context(m, listing->ibdev, res);
 	}

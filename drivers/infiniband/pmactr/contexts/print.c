@@ -5,6 +5,7 @@
 #include <rdma/rdma_netlink.h>
 
 #include "compat/restrack.h"
+#include "contexts/attributes.h"
 #include "contexts/print.h"
 
 /* Room for the largest attribute that netlink can carry. */
@@ -60,14 +61,20 @@ static void pmactr_put_cq(struct seq_file *m, const char *key, const struct ib_c
 		seq_printf(m, " %s -", key);
 }
 
-static void pmactr_print_qp(struct seq_file *m, struct ib_qp *qp, bool may_sleep)
+static void pmactr_print_qp(struct seq_file *m, struct ib_qp *qp, bool may_sleep, bool detail)
 {
+	bool ask = may_sleep && pmactr_qp_may_be_queried(qp);
 	struct ib_qp_init_attr init_attr = {};
 	struct ib_qp_attr attr = {};
+	int err = 0;
+
+	/* Drivers fill in all that they know. Some refuse a mask that names more than that. */
+	if (ask)
+		err = ib_query_qp(qp, &attr, IB_QP_STATE, &init_attr);
 
 	seq_printf(m, " qpn %u", qp->qp_num);
 	pmactr_put_enum(m, "type", qp->qp_type, pmactr_qp_types, ARRAY_SIZE(pmactr_qp_types));
-	if (!may_sleep || ib_query_qp(qp, &attr, IB_QP_STATE, &init_attr))
+	if (!ask || err)
 		seq_puts(m, " state -");
 	else
 		pmactr_put_enum(m, "state", attr.qp_state, pmactr_qp_states,
@@ -75,6 +82,15 @@ static void pmactr_print_qp(struct seq_file *m, struct ib_qp *qp, bool may_sleep
 	seq_printf(m, " port %u", qp->port);
 	pmactr_put_cq(m, "send_cq", qp->send_cq);
 	pmactr_put_cq(m, "recv_cq", qp->recv_cq);
+
+	if (!detail)
+		return;
+	if (!ask)
+		seq_puts(m, " query unsafe");
+	else if (err)
+		seq_printf(m, " query_error %d", err);
+	else
+		pmactr_print_qp_attributes(m, qp, &attr);
 }
 
 static void pmactr_print_cq(struct seq_file *m, struct ib_cq *cq)
@@ -91,10 +107,13 @@ static void pmactr_print_mr(struct seq_file *m, struct ib_mr *mr)
 /**
  * pmactr_print_object() - print an object's summary line
  * @m: the listing
+ * @ibdev: its device
  * @res: a QP, CQ or MR
  * @may_sleep: the driver can be asked for a QP's state
+ * @detail: add a QP's attributes, and which driver it is
  */
-void pmactr_print_object(struct seq_file *m, struct rdma_restrack_entry *res, bool may_sleep)
+void pmactr_print_object(struct seq_file *m, struct ib_device *ibdev,
+			 struct rdma_restrack_entry *res, bool may_sleep, bool detail)
 {
 	char comm[TASK_COMM_LEN];
 
@@ -108,11 +127,13 @@ void pmactr_print_object(struct seq_file *m, struct rdma_restrack_entry *res, bo
 	}
 
 	if (res->type == RDMA_RESTRACK_QP)
-		pmactr_print_qp(m, container_of(res, struct ib_qp, res), may_sleep);
+		pmactr_print_qp(m, container_of(res, struct ib_qp, res), may_sleep, detail);
 	else if (res->type == RDMA_RESTRACK_CQ)
 		pmactr_print_cq(m, container_of(res, struct ib_cq, res));
 	else
 		pmactr_print_mr(m, container_of(res, struct ib_mr, res));
+	if (detail)
+		seq_printf(m, " driver_id %u", ibdev->ops.driver_id);
 	seq_putc(m, '\n');
 }
 
