@@ -14,9 +14,16 @@ static void sim_scatter(struct ib_device *ibdev, enum rdma_restrack_type type)
 	pmactr_restrack_root(ibdev, type)->next_id = get_random_u32();
 }
 
+/* An adapter that speaks only plain Ethernet has no RC QPs. */
+static enum ib_qp_type sim_qp_type(struct sim_adapter *adapter)
+{
+	return adapter->node->kind->core_caps == RDMA_CORE_PORT_RAW_PACKET ? IB_QPT_RAW_PACKET :
+									     IB_QPT_RC;
+}
+
 static int sim_create_one(struct sim_adapter *adapter, struct sim_objects *objects)
 {
-	struct ib_qp_init_attr qp_attr = { .qp_type = IB_QPT_RC };
+	struct ib_qp_init_attr qp_attr = { .qp_type = sim_qp_type(adapter) };
 	struct ib_cq_init_attr cq_attr = { .cqe = 2 };
 
 	sim_scatter(&adapter->ibdev, RDMA_RESTRACK_CQ);

@@ -3,6 +3,7 @@
 #include <net/netlink.h>
 #include <rdma/rdma_netlink.h>
 
+#include "mlx5.h"
 #include "sim.h"
 
 #define RECV_DEPTH	1024
@@ -178,7 +179,8 @@ static int sim_create_cq(struct ib_cq *ibcq, const struct ib_cq_init_attr *attr,
 {
 	struct sim_cq *cq = to_cq(ibcq);
 
-	ibcq->cqe = roundup_pow_of_two(attr->cqe);
+	/* As mlx5 and hns do. */
+	ibcq->cqe = roundup_pow_of_two(attr->cqe + 1) - 1;
 	cq->raw_size = to_adapter(ibcq->device)->raw_size;
 	cq->ring = kvcalloc(ibcq->cqe, sizeof(*cq->ring), GFP_KERNEL);
 	return cq->ring ? 0 : -ENOMEM;
@@ -245,11 +247,37 @@ static int sim_modify_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 	return 0;
 }
 
+/* The far end of a connected QP is the QP of the next number, at LID 42. */
+static void sim_describe_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr)
+{
+	const struct sim_work *work = &to_adapter(ibqp->device)->work;
+
+	*attr = (struct ib_qp_attr){ .qp_state = to_qp(ibqp)->state };
+	if (ibqp->qp_type != IB_QPT_RC || !work->connected)
+		return;
+
+	attr->qp_state = work->retries > SIM_RETRY_LIMIT ? IB_QPS_ERR : IB_QPS_RTS;
+	attr->path_mtu = IB_MTU_2048;
+	attr->sq_psn = (SIM_FIRST_PSN + work->posted) & GENMASK(23, 0);
+	attr->rq_psn = 2 * SIM_FIRST_PSN;
+	attr->dest_qp_num = (ibqp->qp_num + 1) & IB_QPN_MASK;
+	attr->timeout = 18;
+	attr->retry_cnt = SIM_RETRY_LIMIT;
+	attr->rnr_retry = 5;
+	attr->min_rnr_timer = 12;
+	attr->ah_attr.type = RDMA_AH_ATTR_TYPE_IB;
+	rdma_ah_set_dlid(&attr->ah_attr, 42);
+	rdma_ah_set_sl(&attr->ah_attr, 3);
+}
+
 static int sim_query_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 			struct ib_qp_init_attr *init_attr)
 {
 	sim_expect_alive(!to_qp(ibqp)->destroyed);
-	*attr = (struct ib_qp_attr){ .qp_state = to_qp(ibqp)->state };
+	/* mlx5 warns if the two queues of such a QP are in different states. */
+	WARN_ON_ONCE(ibqp->qp_type == IB_QPT_RAW_PACKET &&
+		     ibqp->device->ops.driver_id == RDMA_DRIVER_MLX5);
+	sim_describe_qp(ibqp, attr);
 	return 0;
 }
 
@@ -345,11 +373,30 @@ const struct ib_device_ops sim_verbs_ops = {
 	COMPAT_QP_OPS,
 };
 
+static int sim_fill_mlx5(struct sk_buff *msg, struct ib_device *ibdev,
+			 struct rdma_restrack_entry *res)
+{
+	const struct sim_work *work = &to_adapter(ibdev)->work;
+	struct ib_qp_attr attr;
+	struct ib_qp *ibqp;
+
+	if (res->type == RDMA_RESTRACK_CQ)
+		return sim_mlx5_dump_cq(msg, container_of(res, struct ib_cq, res), work);
+	if (res->type == RDMA_RESTRACK_MR)
+		return sim_mlx5_dump_mr(msg, container_of(res, struct ib_mr, res));
+
+	ibqp = container_of(res, struct ib_qp, res);
+	sim_describe_qp(ibqp, &attr);
+	return sim_mlx5_dump_qp(msg, ibqp, &attr, work);
+}
+
 /*
- * A context of @size bytes, which depend on the object's ID and their offset.
+ * A context of @size bytes, which depend on the object's ID and their offset;
+ * but the kinds of mlx5 give what that driver would, whatever the size.
  * Size -1 fails with a positive number, as mlx5 can; other negatives are errnos.
  */
-static int sim_fill_raw(struct sk_buff *msg, struct ib_device *ibdev, u32 id, int size)
+static int sim_fill_raw(struct sk_buff *msg, struct ib_device *ibdev,
+			struct rdma_restrack_entry *res, int size)
 {
 	struct sim_port *port = sim_port_of(ibdev, 1);
 	struct nlattr *attr;
@@ -362,30 +409,32 @@ static int sim_fill_raw(struct sk_buff *msg, struct ib_device *ibdev, u32 id, in
 
 	if (size < 0)
 		return size == -1 ? 1 : size;
+	if (ibdev->ops.driver_id == RDMA_DRIVER_MLX5)
+		return sim_fill_mlx5(msg, ibdev, res);
 
 	attr = nla_reserve(msg, RDMA_NLDEV_ATTR_RES_RAW, size);
 	if (!attr)
 		return -EMSGSIZE;
 	for (i = 0; i < size; i++)
-		((u8 *)nla_data(attr))[i] = id + 7 * i + i / 256;
+		((u8 *)nla_data(attr))[i] = res->id + 7 * i + i / 256;
 	return 0;
 }
 
 static int sim_fill_qp_raw(struct sk_buff *msg, struct ib_qp *ibqp)
 {
 	sim_expect_alive(!to_qp(ibqp)->destroyed);
-	return sim_fill_raw(msg, ibqp->device, ibqp->res.id, to_qp(ibqp)->raw_size);
+	return sim_fill_raw(msg, ibqp->device, &ibqp->res, to_qp(ibqp)->raw_size);
 }
 
 static int sim_fill_cq_raw(struct sk_buff *msg, struct ib_cq *ibcq)
 {
 	sim_expect_alive(to_cq(ibcq)->ring);
-	return sim_fill_raw(msg, ibcq->device, ibcq->res.id, to_cq(ibcq)->raw_size);
+	return sim_fill_raw(msg, ibcq->device, &ibcq->res, to_cq(ibcq)->raw_size);
 }
 
 static int sim_fill_mr_raw(struct sk_buff *msg, struct ib_mr *ibmr)
 {
-	return sim_fill_raw(msg, ibmr->device, ibmr->res.id,
+	return sim_fill_raw(msg, ibmr->device, &ibmr->res,
 			    container_of(ibmr, struct sim_mr, ibmr)->raw_size);
 }
 
