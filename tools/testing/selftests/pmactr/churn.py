@@ -6,6 +6,7 @@ import random
 import subprocess
 
 from lib import IB, adapter, load, log, main, param, run, sim, switch, unload, wait
+from lib.listings import KINDS, objects
 from lib.readers import Reader, files
 
 CYCLES = 100
@@ -58,6 +59,31 @@ def test_churn():
     for port in ports:
         port.event(port_rcv_errors=3)
         wait(lambda: port.total("port_rcv_errors"), 3)
+
+
+def test_objects_and_devices_go_under_the_command():
+    adapter(kind="mlx5_roce")
+    load()
+
+    def churn():
+        for _ in range(3):
+            sim("objects", "sim0", count=10)
+            sim("work", "sim0", posted=1)
+            sim("objects", "sim0", count=0)
+        sim("objects", "sim0", count=10)
+        sim("unbind", "sim0")
+        sim("bind", "sim0")
+        return True
+    Reader(churn)
+
+    seen = {(kind, change): 0 for kind in KINDS for change in ("new", "gone")}
+
+    def seen_enough():
+        for kind in KINDS:
+            for change in {one["change"] for one in objects(f"{kind} diff 0.01")} & {"new", "gone"}:
+                seen[kind, change] += 1
+        return min(seen.values()) >= 3
+    wait(seen_enough, timeout=600)
 
 
 main(globals())

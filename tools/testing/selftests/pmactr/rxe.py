@@ -17,7 +17,7 @@ def test_totals_equal_the_drivers_own():
     options = "--events", "--size=4096", "--iters=100"
     for _ in range(2):
         server = rxe.pingpong(*options)
-        wait(lambda: ":4853 " in read("/proc/net/tcp"))
+        rxe.listening()
         client = rxe.pingpong(*options, client=True)
         eq((client.wait(120), server.wait(120)), (0, 0))
         rxe.link("down")

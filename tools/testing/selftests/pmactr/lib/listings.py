@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """The debugfs listings of QPs, CQs and MRs."""
+import json
+
+from .command import pmactr
 from .host import read, run
 from .ktap import eq
 
@@ -25,6 +28,11 @@ def parse(text):
 
 def listing(name, device="sim0"):
     return parse(read(f"{DEBUGFS}/{device}/{name}"))
+
+
+def objects(words):
+    """What the command makes of them."""
+    return json.loads(pmactr(f"-j {words}"))
 
 
 def narrowed(name, condition, device="sim0"):

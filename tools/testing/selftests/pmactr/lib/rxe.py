@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """Soft-RoCE on a veth pair, in the guest or on the host: no packet leaves it."""
+import re
 import subprocess
 
 from .host import IB, Port, read, run
@@ -27,14 +28,22 @@ def create():
     return Port("rxetest")
 
 
-def pingpong(*options, client=False, program="ibv_rc_pingpong"):
-    """Start one end of ibv_rc_pingpong, and return once it has its QP."""
+def pingpong(*options, client=False, program="ibv_rc_pingpong", stderr=None):
+    """Start one end of ibv_rc_pingpong, and return once it has its QP and its first_psn."""
     def gid_index():
         return [i for i in range(4) if read(f"{IB}/rxetest/ports/1/gids/{i}").endswith("c000:0201")]
     wait(lambda: bool(gid_index()))
     process = subprocess.Popen(
         ["stdbuf", "-oL", program, "-d", "rxetest", "-g", str(gid_index()[0]),
-         *map(str, options), *(["127.0.0.1"] if client else [])], stdout=subprocess.PIPE, text=True)
+         *map(str, options), *(["127.0.0.1"] if client else [])],
+        stdout=subprocess.PIPE, stderr=stderr, text=True)
     defer(lambda: (process.kill(), process.communicate()))
-    assert "local address" in process.stdout.readline()
+    line = process.stdout.readline()
+    assert "local address" in line
+    process.first_psn = int(re.search(r"PSN (0x\w+)", line)[1], 16)
     return process
+
+
+def listening():
+    """Wait until the server that was started on the default port takes a client."""
+    wait(lambda: ":4853 00000000:0000 0A" in read("/proc/net/tcp"))

@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What is wrong with a QP or CQ. A context's fields are known here only by their roles. */
+#include <assert.h>
+#include <string.h>
+
+#include "base/common.h"
+#include "base/format.h"
+#include "object_findings.h"
+
+static void add(struct findings *findings, const char *name, const char *text)
+{
+	assert(findings->count < ARRAY_SIZE(findings->at));
+	findings->at[findings->count].name = name;
+	snprintf(findings->at[findings->count++].text, sizeof(findings->at->text), "%s", text);
+}
+
+static bool is(const struct object *object, const char *name, const char *word)
+{
+	return !strcmp(attribute_text(object, name), word);
+}
+
+/* False if it is not known. */
+static bool same(const struct field *a, const struct field *b)
+{
+	return a && b && a->number == b->number;
+}
+
+static bool stood_still(const struct object *before, const struct object *now, enum field_role role)
+{
+	return same(field_in_role(before, role), field_in_role(now, role));
+}
+
+static __u64 lead(const struct object *object, enum field_role ahead, enum field_role behind)
+{
+	return field_lead(field_in_role(object, ahead), field_in_role(object, behind));
+}
+
+static __u64 sends_waiting(const struct object *qp)
+{
+	return lead(qp, ROLE_SENDS_POSTED, ROLE_SENDS_DONE);
+}
+
+static bool has_acks(const struct object *qp)
+{
+	return (is(qp, "type", "RC") || is(qp, "type", "XRC_INI")) &&
+	       field_in_role(qp, ROLE_ACKED_PSN);
+}
+
+static __u64 packets_waiting(const struct object *qp)
+{
+	__u64 distance = has_acks(qp) ? lead(qp, ROLE_NEXT_PSN, ROLE_ACKED_PSN) : 0;
+
+	return distance ? distance - 1 : 0;
+}
+
+/* One long message moves only a PSN. Retransmission moves the next PSN, but no acknowledged one. */
+static bool judge_sends(const struct object *before, const struct object *qp,
+			struct findings *findings)
+{
+	if (!stood_still(before, qp, ROLE_SENDS_DONE) ||
+	    !stood_still(before, qp, has_acks(qp) ? ROLE_ACKED_PSN : ROLE_NEXT_PSN))
+		return false;
+
+	if (sends_waiting(before) && sends_waiting(qp))
+		add(findings, "stuck", format("posted work does not complete: %llu in the send queue",
+					      sends_waiting(qp)));
+	else if (packets_waiting(before) && packets_waiting(qp))
+		add(findings, "stuck", format("sent packets are not acknowledged: %llu wait",
+					      packets_waiting(qp)));
+	else
+		return false;
+	return true;
+}
+
+/* A QP that lost a packet long ago may keep a low count, so that matters only if it is stuck. */
+static void judge_retries(const struct object *before, const struct object *qp, bool stuck,
+			  bool rnr, struct findings *findings)
+{
+	const struct field *limit = field_in_role(qp, rnr ? ROLE_RNR_LIMIT : ROLE_RETRY_LIMIT);
+	const struct field *left = field_in_role(qp, rnr ? ROLE_RNR_LEFT : ROLE_RETRIES_LEFT);
+	const struct field *earlier = left ? field_in_role(before, left->role) : NULL;
+
+	if (!limit || !earlier || left->number >= limit->number ||
+	    (!stuck && left->number >= earlier->number))
+		return;
+
+	add(findings, rnr ? "rnr_retries" : "retries",
+	    format("the far end %s: %llu of %llu retries are left",
+		   rnr ? "has no receive posted" : "does not answer", left->number, limit->number));
+}
+
+static void judge_qp(const struct object *before, const struct object *qp,
+		     struct findings *findings)
+{
+	bool stuck;
+
+	if (is(qp, "state", "ERR"))
+		add(findings, "error", "the QP is in error, and flushes all work");
+	if (is(qp, "state", "SQE"))
+		add(findings, "error", "the send queue is in error, and flushes its work");
+	if (!before || !is(before, "state", "RTS") || !is(qp, "state", "RTS"))
+		return;
+
+	stuck = judge_sends(before, qp, findings);
+	judge_retries(before, qp, stuck, false, findings);
+	judge_retries(before, qp, stuck, true, findings);
+
+	/* Without the positions of its queues, a stuck QP cannot be told from an idle one. */
+	if (!field_in_role(qp, ROLE_SENDS_POSTED) &&
+	    same(attribute(before, "sq_psn"), attribute(qp, "sq_psn")) &&
+	    same(attribute(before, "rq_psn"), attribute(qp, "rq_psn")))
+		add(findings, "silent", "neither PSN moved: the QP is stuck, or has nothing to do");
+}
+
+static __u64 completions_waiting(const struct object *cq)
+{
+	return lead(cq, ROLE_CQES_WRITTEN, ROLE_CQES_POLLED);
+}
+
+static void judge_cq(const struct object *before, const struct object *cq,
+		     struct findings *findings)
+{
+	const struct field *status = field_in_role(cq, ROLE_CQ_STATUS), *size = attribute(cq, "cqe");
+
+	/* The ring has one entry more than ib_core says. */
+	if (status ? !strcmp(status->text, "overflow") :
+		     size && completions_waiting(cq) > size->number + 1)
+		add(findings, "overflow", "the CQ has overflowed, and completions are lost");
+	else if (status && status->number)
+		add(findings, "error", format("the CQ is in error, with status %s", status->text));
+
+	if (before && completions_waiting(before) && completions_waiting(cq) &&
+	    stood_still(before, cq, ROLE_CQES_POLLED))
+		add(findings, "not_polled", format("nobody polls the CQ: %llu completions wait",
+						   completions_waiting(cq)));
+}
+
+/* @before is an earlier reading of the same object, or NULL. */
+struct findings judge_object(const struct object *before, const struct object *object)
+{
+	struct findings findings = {};
+
+	if (object->kind == OBJECT_QP)
+		judge_qp(before, object, &findings);
+	else if (object->kind == OBJECT_CQ)
+		judge_cq(before, object, &findings);
+	return findings;
+}
