@@ -11,8 +11,8 @@
 #include "child.h"
 #include "format.h"
 
-static _Noreturn void become(const char *program, const char *const *words, int output, int errors,
-			     unsigned int seconds)
+static void become(const char *program, const char *const *words, int output, int errors,
+		   unsigned int seconds)
 {
 	sigset_t none;
 

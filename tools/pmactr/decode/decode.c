@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/common.h"
 #include "base/format.h"
 #include "decode.h"
 #include "layout.h"
@@ -23,20 +24,33 @@ static const struct driver_layout *find_driver(const struct object *object)
 
 static __u64 width_mask(const struct field_layout *row)
 {
-	return row->width < 64 ? (1ULL << row->width) - 1 : ~0ULL;
+	return ~0ULL >> (63 - (row->high - row->low));
+}
+
+/* The offset of the byte that holds a bit of a row's number. */
+static size_t byte_of(const struct field_layout *row, unsigned int bit, bool big_endian)
+{
+	return row->byte + (big_endian ? (row->high | 31) - bit : bit) / 8;
+}
+
+/* The offsets of a field's first and last byte. */
+static size_t first_byte(const struct field_layout *row, bool big_endian)
+{
+	return byte_of(row, big_endian ? row->high : row->low, big_endian);
+}
+
+static size_t last_byte(const struct field_layout *row, bool big_endian)
+{
+	return byte_of(row, big_endian ? row->low : row->high, big_endian);
 }
 
 static __u64 read_bits(const unsigned char *bytes, const struct field_layout *row, bool big_endian)
 {
 	__u64 number = 0;
-	unsigned int i;
+	unsigned int bit;
 
-	/* From the most significant bit down. */
-	for (i = 0; i < row->width; i++) {
-		unsigned int bit = row->first_bit + (big_endian ? i : row->width - 1 - i);
-
-		number = number << 1 | (bytes[bit / 8] >> (big_endian ? 7 - bit % 8 : bit % 8) & 1);
-	}
+	for (bit = row->high + 1; bit-- > row->low;)
+		number = number << 1 | (bytes[byte_of(row, bit, big_endian)] >> bit % 8 & 1);
 	return number;
 }
 
@@ -47,7 +61,8 @@ static void read_field(struct field *field, const unsigned char *bytes,
 	field->role = row->role;
 	if (row->style == STYLE_GID) {
 		field->type = FIELD_WORD;
-		inet_ntop(AF_INET6, bytes + row->first_bit / 8, field->text, sizeof(field->text));
+		inet_ntop(AF_INET6, bytes + first_byte(row, big_endian), field->text,
+			  sizeof(field->text));
 		return;
 	}
 
@@ -84,15 +99,14 @@ static bool agrees(const struct field *field, const struct field *known,
 static const char *read_fields(struct object *object, const struct driver_layout *driver,
 			       size_t start)
 {
-	const struct context_layout *layout = &driver->contexts[object->kind];
 	const struct field_layout *row;
 	bool checked = false;
 
-	for (row = layout->fields; row < layout->fields + layout->count; row++) {
+	for (row = driver->contexts[object->kind]; row->name; row++) {
 		const struct field *known = known_value(object, row);
 		struct field *field = append(&object->context);
 
-		if (start + (row->first_bit + row->width + 7) / 8 > object->raw.count)
+		if (start + last_byte(row, driver->big_endian) >= object->raw.count)
 			return format("it ends before its %s", row->name);
 
 		read_field(field, object->raw.at + start, row, driver->big_endian);

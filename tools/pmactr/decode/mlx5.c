@@ -9,10 +9,6 @@
 #include "base/format.h"
 #include "layout.h"
 
-/* Bits high to low of the big-endian word at that byte, as the data sheets have it. */
-#define AT(byte, high, low)	8 * (byte) + 31 - (high), (high) - (low) + 1
-#define BYTES(byte, count)	8 * (byte), 8 * (count)
-
 static const char *const qp_states[16] = {
 	"RESET", "INIT", "RTR", "RTS", "SQE", "SQD", "ERR", "SQD", [9] = "SUSPENDED",
 };
@@ -25,72 +21,75 @@ static const char *const cq_statuses[16] = { "ok", [9] = "overflow", "write_fail
 static const char *const cq_states[16] = { [6] = "armed_solicited", [9] = "armed", "fired" };
 
 static const struct field_layout qpc[] = {
-	{ "state", AT(0, 31, 28), .words = qp_states, .equals = "state" },
-	{ "st", AT(0, 23, 16), .words = qp_types, .equals = "type" },
-	{ "pd", AT(4, 23, 0) },
-	{ "mtu", AT(8, 31, 29) },
-	{ "log_rq_size", AT(8, 22, 19) },
-	{ "log_sq_size", AT(8, 14, 11) },
-	{ "remote_qpn", AT(20, 23, 0), .equals = "dest_qpn" },
-	{ "pkey_index", AT(24, 15, 0) },
-	{ "rlid", AT(28, 15, 0) },
-	{ "ack_timeout", AT(32, 31, 27) },
-	{ "rgid_rip", BYTES(40, 16), STYLE_GID },
-	{ "sl", AT(60, 27, 24) },
-	{ "vhca_port_num", AT(60, 23, 16) },
-	{ "retry_count", AT(112, 18, 16), .role = ROLE_RETRY_LIMIT },
-	{ "rnr_retry", AT(112, 15, 13), .role = ROLE_RNR_LIMIT },
-	{ "cur_rnr_retry", AT(112, 10, 8), .role = ROLE_RNR_LEFT },
-	{ "cur_retry_count", AT(112, 7, 5), .role = ROLE_RETRIES_LEFT },
-	{ "next_send_psn", AT(120, 23, 0), STYLE_COUNTER, ROLE_NEXT_PSN },
-	{ "cqn_snd", AT(124, 23, 0) },
-	{ "last_acked_psn", AT(136, 23, 0), STYLE_COUNTER, ROLE_ACKED_PSN },
-	{ "ssn", AT(140, 23, 0), STYLE_COUNTER },
-	{ "min_rnr_nak", AT(148, 28, 24) },
-	{ "next_rcv_psn", AT(148, 23, 0), STYLE_COUNTER },
-	{ "cqn_rcv", AT(156, 23, 0) },
-	{ "rmsn", AT(176, 23, 0), STYLE_COUNTER },
-	{ "hw_sq_wqebb_counter", AT(180, 31, 16), STYLE_COUNTER, ROLE_SENDS_DONE },
-	{ "sw_sq_wqebb_counter", AT(180, 15, 0), STYLE_COUNTER, ROLE_SENDS_POSTED },
-	{ "hw_rq_counter", BYTES(184, 4), STYLE_COUNTER },
-	{ "sw_rq_counter", BYTES(188, 4), STYLE_COUNTER },
+	{ "state", 0, 31, 28, .words = qp_states, .equals = "state" },
+	{ "st", 0, 23, 16, .words = qp_types, .equals = "type" },
+	{ "pd", 4, 23, 0 },
+	{ "mtu", 8, 31, 29 },
+	{ "log_rq_size", 8, 22, 19 },
+	{ "log_sq_size", 8, 14, 11 },
+	{ "remote_qpn", 20, 23, 0, .equals = "dest_qpn" },
+	{ "pkey_index", 24, 15, 0 },
+	{ "rlid", 28, 15, 0 },
+	{ "ack_timeout", 32, 31, 27 },
+	{ "rgid_rip", 40, 127, 0, STYLE_GID },
+	{ "sl", 60, 27, 24 },
+	{ "vhca_port_num", 60, 23, 16 },
+	{ "retry_count", 112, 18, 16, .role = ROLE_RETRY_LIMIT },
+	{ "rnr_retry", 112, 15, 13, .role = ROLE_RNR_LIMIT },
+	{ "cur_rnr_retry", 112, 10, 8, .role = ROLE_RNR_LEFT },
+	{ "cur_retry_count", 112, 7, 5, .role = ROLE_RETRIES_LEFT },
+	{ "next_send_psn", 120, 23, 0, STYLE_COUNTER, ROLE_NEXT_PSN },
+	{ "cqn_snd", 124, 23, 0 },
+	{ "last_acked_psn", 136, 23, 0, STYLE_COUNTER, ROLE_ACKED_PSN },
+	{ "ssn", 140, 23, 0, STYLE_COUNTER },
+	{ "min_rnr_nak", 148, 28, 24 },
+	{ "next_rcv_psn", 148, 23, 0, STYLE_COUNTER },
+	{ "cqn_rcv", 156, 23, 0 },
+	{ "rmsn", 176, 23, 0, STYLE_COUNTER },
+	{ "hw_sq_wqebb_counter", 180, 31, 16, STYLE_COUNTER, ROLE_SENDS_DONE },
+	{ "sw_sq_wqebb_counter", 180, 15, 0, STYLE_COUNTER, ROLE_SENDS_POSTED },
+	{ "hw_rq_counter", 184, 31, 0, STYLE_COUNTER },
+	{ "sw_rq_counter", 188, 31, 0, STYLE_COUNTER },
+	{}
 };
 
 static const struct field_layout cqc[] = {
-	{ "status", AT(0, 31, 28), .words = cq_statuses, .role = ROLE_CQ_STATUS },
-	{ "cqe_sz", AT(0, 23, 21) },
-	{ "cc", AT(0, 20, 20) },
-	{ "oi", AT(0, 17, 17) },
-	{ "cq_period_mode", AT(0, 16, 15) },
-	{ "cqe_comp_en", AT(0, 14, 14) },
-	{ "st", AT(0, 11, 8), .words = cq_states },
-	{ "log_cq_size", AT(12, 28, 24), .log2_above = "cqe" },
-	{ "cq_period", AT(16, 27, 16) },
-	{ "cq_max_count", AT(16, 15, 0) },
-	{ "c_eqn_or_apu_element", BYTES(20, 4) },
-	{ "last_notified_index", AT(32, 23, 0), STYLE_COUNTER },
-	{ "last_solicit_index", AT(36, 23, 0), STYLE_COUNTER },
-	{ "consumer_counter", AT(40, 23, 0), STYLE_COUNTER, ROLE_CQES_POLLED },
-	{ "producer_counter", AT(44, 23, 0), STYLE_COUNTER, ROLE_CQES_WRITTEN },
+	{ "status", 0, 31, 28, .words = cq_statuses, .role = ROLE_CQ_STATUS },
+	{ "cqe_sz", 0, 23, 21 },
+	{ "cc", 0, 20, 20 },
+	{ "oi", 0, 17, 17 },
+	{ "cq_period_mode", 0, 16, 15 },
+	{ "cqe_comp_en", 0, 14, 14 },
+	{ "st", 0, 11, 8, .words = cq_states },
+	{ "log_cq_size", 12, 28, 24, .log2_above = "cqe" },
+	{ "cq_period", 16, 27, 16 },
+	{ "cq_max_count", 16, 15, 0 },
+	{ "c_eqn_or_apu_element", 20, 31, 0 },
+	{ "last_notified_index", 32, 23, 0, STYLE_COUNTER },
+	{ "last_solicit_index", 36, 23, 0, STYLE_COUNTER },
+	{ "consumer_counter", 40, 23, 0, STYLE_COUNTER, ROLE_CQES_POLLED },
+	{ "producer_counter", 44, 23, 0, STYLE_COUNTER, ROLE_CQES_WRITTEN },
+	{}
 };
 
 static const struct field_layout mkc[] = {
-	{ "free", AT(0, 30, 30) },
-	{ "access_mode_4_2", AT(0, 28, 26) },
-	{ "umr_en", AT(0, 15, 15) },
-	{ "a", AT(0, 14, 14) },
-	{ "rw", AT(0, 13, 13) },
-	{ "rr", AT(0, 12, 12) },
-	{ "lw", AT(0, 11, 11) },
-	{ "lr", AT(0, 10, 10) },
-	{ "access_mode_1_0", AT(0, 9, 8) },
-	{ "qpn", AT(4, 31, 8) },
-	{ "mkey_7_0", AT(4, 7, 0), STYLE_HEX, .equals = "lkey" },
-	{ "length64", AT(12, 31, 31) },
-	{ "pd", AT(12, 23, 0) },
-	{ "start_addr", BYTES(16, 8), STYLE_HEX },
-	{ "len", BYTES(24, 8), .equals = "length" },
-	{ "translations_octword_size", BYTES(52, 4) },
+	{ "free", 0, 30, 30 },
+	{ "access_mode_4_2", 0, 28, 26 },
+	{ "umr_en", 0, 15, 15 },
+	{ "a", 0, 14, 14 },
+	{ "rw", 0, 13, 13 },
+	{ "rr", 0, 12, 12 },
+	{ "lw", 0, 11, 11 },
+	{ "lr", 0, 10, 10 },
+	{ "access_mode_1_0", 0, 9, 8 },
+	{ "qpn", 4, 31, 8 },
+	{ "mkey_7_0", 4, 7, 0, STYLE_HEX, .equals = "lkey" },
+	{ "length64", 12, 31, 31 },
+	{ "pd", 12, 23, 0 },
+	{ "start_addr", 16, 63, 0, STYLE_HEX },
+	{ "len", 24, 63, 0, .equals = "length" },
+	{ "translations_octword_size", 52, 31, 0 },
+	{}
 };
 
 /* A segment starts with its length in words and its type, 16 bits each. */
@@ -107,11 +106,11 @@ static const struct field_layout mkc[] = {
 /* Where the context is in query_qp_out, query_cq_out and query_mkey_out. */
 static const struct {
 	size_t start;
-	size_t size;
+	size_t end;
 } payloads[OBJECT_KINDS] = {
-	[OBJECT_QP] = { 24, 232 },
-	[OBJECT_CQ] = { 16, 64 },
-	[OBJECT_MR] = { 16, 64 },
+	[OBJECT_QP] = { 24, 256 },
+	[OBJECT_CQ] = { 16, 80 },
+	[OBJECT_MR] = { 16, 80 },
 };
 
 static unsigned int be16_at(const unsigned char *bytes)
@@ -139,7 +138,7 @@ static const char *firmware_error(const unsigned char *segment, size_t size)
 static const char *check_resource(const struct object *object, const unsigned char *segment,
 				  size_t size)
 {
-	size_t least = RESOURCE_PAYLOAD + payloads[object->kind].start + payloads[object->kind].size;
+	size_t least = RESOURCE_PAYLOAD + payloads[object->kind].end;
 	const struct field *qpn = attribute(object, "qpn"), *key = attribute(object, "lkey");
 	unsigned int index;
 
@@ -182,5 +181,5 @@ const struct driver_layout mlx5_layout = {
 	.driver_id = RDMA_DRIVER_MLX5,
 	.big_endian = true,
 	.locate = locate,
-	.contexts = { CONTEXT_LAYOUT(qpc), CONTEXT_LAYOUT(cqc), CONTEXT_LAYOUT(mkc) },
+	.contexts = { qpc, cqc, mkc },
 };

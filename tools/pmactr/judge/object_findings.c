@@ -62,10 +62,11 @@ static bool judge_sends(const struct object *before, const struct object *qp,
 		return false;
 
 	if (sends_waiting(before) && sends_waiting(qp))
-		add(findings, "stuck", format("posted work does not complete: %llu in the send queue",
-					      sends_waiting(qp)));
+		add(findings, "stuck",
+		    format("posted work does not complete: %llu in the send queue",
+			   sends_waiting(qp)));
 	else if (packets_waiting(before) && packets_waiting(qp))
-		add(findings, "stuck", format("sent packets are not acknowledged: %llu wait",
+		add(findings, "stuck", format("sent packets are not acknowledged: %llu waiting",
 					      packets_waiting(qp)));
 	else
 		return false;
@@ -120,7 +121,8 @@ static __u64 completions_waiting(const struct object *cq)
 static void judge_cq(const struct object *before, const struct object *cq,
 		     struct findings *findings)
 {
-	const struct field *status = field_in_role(cq, ROLE_CQ_STATUS), *size = attribute(cq, "cqe");
+	const struct field *status = field_in_role(cq, ROLE_CQ_STATUS);
+	const struct field *size = attribute(cq, "cqe");
 
 	/* The ring has one entry more than ib_core says. */
 	if (status ? !strcmp(status->text, "overflow") :
@@ -131,7 +133,7 @@ static void judge_cq(const struct object *before, const struct object *cq,
 
 	if (before && completions_waiting(before) && completions_waiting(cq) &&
 	    stood_still(before, cq, ROLE_CQES_POLLED))
-		add(findings, "not_polled", format("nobody polls the CQ: %llu completions wait",
+		add(findings, "not_polled", format("nobody polls the CQ: %llu waiting",
 						   completions_waiting(cq)));
 }
 

@@ -15,31 +15,36 @@
 #define SYSLOG_ACTION_READ_ALL		3
 #define SYSLOG_ACTION_SIZE_BUFFER	10
 
-/* Write "PATH: VALUE" for each file that matches, and return how many did. */
-static size_t write_files(FILE *out, const char *pattern)
+/* Write "PATH: LINE" for each of its lines. */
+static void write_file(FILE *out, const char *path)
 {
 	char line[LINE_SIZE], name[TEXT_SIZE], text[TEXT_SIZE];
-	size_t i, count;
+	FILE *file = fopen(path, "re");
+
+	as_printable(path, name);
+	while (file && fgets(line, sizeof(line), file)) {
+		line[strcspn(line, "\n")] = '\0';
+		fprintf(out, "%s: %s\n", name, as_printable(line, text));
+	}
+	if (!file || ferror(file))
+		fprintf(out, "%s: (%s)\n", name, strerror(errno));
+	if (file)
+		fclose(file);
+}
+
+/* Returns how many files match. */
+static size_t write_files(FILE *out, const char *pattern)
+{
 	glob_t paths;
+	size_t i;
 
 	if (glob(pattern, GLOB_BRACE, NULL, &paths))
 		return 0;
 
-	for (i = 0; i < paths.gl_pathc; i++) {
-		FILE *file = fopen(paths.gl_pathv[i], "re");
-
-		line[0] = '\0';
-		if (!file || (!fgets(line, sizeof(line), file) && ferror(file)))
-			snprintf(line, sizeof(line), "(%s)", strerror(errno));
-		line[strcspn(line, "\n")] = '\0';
-		fprintf(out, "%s: %s\n", as_printable(paths.gl_pathv[i], name),
-			as_printable(line, text));
-		if (file)
-			fclose(file);
-	}
-	count = paths.gl_pathc;
+	for (i = 0; i < paths.gl_pathc; i++)
+		write_file(out, paths.gl_pathv[i]);
 	globfree(&paths);
-	return count;
+	return i;
 }
 
 static void write_distribution(FILE *out)
@@ -79,7 +84,7 @@ const char *write_parameters(FILE *out)
 	return NULL;
 }
 
-/* Not the counters: reading those sends queries, and the totals are a part of their own. */
+/* Without the totals, which are a part of their own. */
 const char *write_devices(FILE *out)
 {
 	glob_t devices;

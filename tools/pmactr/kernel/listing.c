@@ -44,10 +44,12 @@ static const char *device_name(const struct listing *listing, int index)
 
 static bool wants_device(const struct listing *listing, int index)
 {
-	return !listing->query.device || !strcmp(listing->query.device, device_name(listing, index));
+	const char *wanted = listing->query.device;
+
+	return !wanted || !strcmp(wanted, device_name(listing, index));
 }
 
-static _Noreturn void fail(const struct listing *listing, int device, const char *problem)
+static void fail(const struct listing *listing, int device, const char *problem)
 {
 	char text[TEXT_SIZE];
 

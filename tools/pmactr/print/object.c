@@ -123,7 +123,7 @@ static void print_findings(const struct findings *findings)
 static const char *remark(const struct field *field)
 {
 	if (!strcmp(field->name, "timeout") && field->number < 32)
-		return field->number ? format(" (%.4g ms)", 4.096e-3 * (1ULL << field->number)) :
+		return field->number ? format(" (%.4g ms)", 0.004096 * (1ULL << field->number)) :
 				       " (for ever)";
 	if (!strcmp(field->name, "rnr_retry") && field->number == 7)
 		return " (for ever)";

@@ -39,7 +39,7 @@ static void clean_up(struct archive *archive, bool keep)
 	sigprocmask(SIG_SETMASK, &archive->old_signals, NULL);
 }
 
-static _Noreturn void give_up(struct archive *archive, const char *what, const char *problem)
+static void give_up(struct archive *archive, const char *what, const char *problem)
 {
 	char text[TEXT_SIZE];
 

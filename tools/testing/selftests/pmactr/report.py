@@ -19,7 +19,7 @@ def report(*words, prefix=()):
 
 def test_it_holds_what_went_wrong():
     log.allow("failing|recovered")
-    port = adapter(kind="mlx5", lid=123)
+    port = adapter(kind="mlx5")
     sim("objects", "sim0", count=2)
     load(interval_ms=20)
     port.check()
@@ -32,7 +32,7 @@ def test_it_holds_what_went_wrong():
     eq(missing, {})
     for name, text in {"versions.txt": "/sys/module/pmactr/version: ",
                        "parameters.txt": "/interval_ms: 20\n",
-                       "devices.txt": "/sim0/ports/1/lid: 0x7b\n",
+                       "devices.txt": "/sim0/ports/1/pma_status/link: phys_state ",
                        "totals.json": '"symbol_error":77', "links.txt": "sim0/1",
                        "watches.txt": "", "log.txt": "symbol_error rose by 77",
                        "kernel-log.txt": "pmactr: port 1: failing",

@@ -376,10 +376,13 @@ const struct ib_device_ops sim_verbs_ops = {
 static int sim_fill_mlx5(struct sk_buff *msg, struct ib_device *ibdev,
 			 struct rdma_restrack_entry *res)
 {
+	static const struct sim_work idle = { .connected = true };
 	const struct sim_work *work = &to_adapter(ibdev)->work;
 	struct ib_qp_attr attr;
 	struct ib_qp *ibqp;
 
+	if (strcmp(res->kern_name, KBUILD_MODNAME))
+		work = &idle;
 	if (res->type == RDMA_RESTRACK_CQ)
 		return sim_mlx5_dump_cq(msg, container_of(res, struct ib_cq, res), work);
 	if (res->type == RDMA_RESTRACK_MR)

@@ -7,7 +7,7 @@
 #define SIM_FIRST_PSN		1000
 #define SIM_RETRY_LIMIT		6
 
-/* What each RC QP of an adapter, and each CQ, claims to have done. A send is one packet. */
+/* What each QP and CQ from sim_create_objects() claims to have done. A send is one packet. */
 struct sim_work {
 	bool connected;
 	u32 posted;
