@@ -6,7 +6,7 @@
 #include <time.h>
 
 #include "base/array.h"
-#include "base/child.h"
+#include "base/capture.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "kernel/debugfs.h"
@@ -79,7 +79,7 @@ static void add_parts(struct report *report)
 	for (i = 0; i < ARRAY_SIZE(parts); i++) {
 		FILE *file = add_to_archive(&report->archive, parts[i].name);
 		const char *problem = parts[i].write ? parts[i].write(file) :
-			run_child("/proc/self/exe", parts[i].words, fileno(file), PART_SECONDS);
+			run_into("/proc/self/exe", parts[i].words, fileno(file), PART_SECONDS);
 
 		if (problem && !strncmp(problem, "pmactr: ", strlen("pmactr: ")))
 			problem += strlen("pmactr: ");

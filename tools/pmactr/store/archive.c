@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #include "archive.h"
-#include "base/child.h"
+#include "base/capture.h"
 #include "base/common.h"
 #include "base/format.h"
 #include "base/text.h"
@@ -125,7 +125,7 @@ void finish_archive(struct archive *archive)
 	const char *const words[] = {
 		"tar", "-czf", "-", "-C", archive->scratch, archive->name, NULL
 	};
-	const char *problem = run_child("tar", words, archive->fd, 0);
+	const char *problem = run_into("tar", words, archive->fd, 0);
 
 	stop_if_interrupted(archive);
 	if (problem || close(archive->fd))

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Running another program, and saying in one line why it failed. */
+/* Runs a program for its output, and says in one line why it failed. */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "child.h"
+#include "capture.h"
 #include "format.h"
 
 static void become(const char *program, const char *const *words, int output, int errors,
@@ -48,8 +48,8 @@ static const char *first_line(int fd)
  * Run @program with its standard output on @output, for at most @seconds if that is not 0.
  * @words starts with its name. Returns NULL, or what went wrong, which can be any bytes.
  */
-const char *run_child(const char *program, const char *const *words, int output,
-		      unsigned int seconds)
+const char *run_into(const char *program, const char *const *words, int output,
+		     unsigned int seconds)
 {
 	const char *complaint;
 	int errors[2], status;
