@@ -1,12 +1,13 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0
 """Readers on every interface, while adapters, links and the module come and go."""
+import json
 import os
 import random
 import subprocess
 
-from lib import IB, adapter, load, log, main, param, run, sim, switch, unload, wait
-from lib.listings import KINDS, objects
+from lib import IB, adapter, defer, eq, load, log, main, param, run, sim, switch, unload, wait
+from lib.listings import KINDS
 from lib.readers import Reader, files
 
 CYCLES = 100
@@ -61,29 +62,27 @@ def test_churn():
         wait(lambda: port.total("port_rcv_errors"), 3)
 
 
-def test_objects_and_devices_go_under_the_command():
-    adapter(kind="mlx5_roce")
-    load()
+def test_objects_and_their_device_go_under_the_command():
+    """The driver is slow to give a context, so they go while the command has one in hand."""
+    port = adapter(kind="mlx5_roce", bind=0, latency_us=100000)
+    load(exclude="sim0")
 
-    def churn():
-        for _ in range(3):
-            sim("objects", "sim0", count=10)
-            sim("work", "sim0", posted=1)
-            sim("objects", "sim0", count=0)
-        sim("objects", "sim0", count=10)
-        sim("unbind", "sim0")
+    def changes(kind):
         sim("bind", "sim0")
-        return True
-    Reader(churn)
+        sim("objects", "sim0", count=8)
+        sim("work", "sim0")
+        calls = port.get("raw_calls")
+        reader = subprocess.Popen(["pmactr", "-j", kind, "diff", "0.01"], stdout=subprocess.PIPE,
+                                  stderr=subprocess.DEVNULL)
+        defer(reader.kill)
+        wait(lambda: port.get("raw_calls") >= calls + 5)
+        sim("unbind", "sim0")
+        output, _ = reader.communicate(timeout=300)
+        eq(reader.returncode, 0)
+        return {one["change"] for one in json.loads(output)}
 
-    seen = {(kind, change): 0 for kind in KINDS for change in ("new", "gone")}
-
-    def seen_enough():
-        for kind in KINDS:
-            for change in {one["change"] for one in objects(f"{kind} diff 0.01")} & {"new", "gone"}:
-                seen[kind, change] += 1
-        return min(seen.values()) >= 3
-    wait(seen_enough, timeout=600)
+    for kind in KINDS:
+        wait(lambda: changes(kind), {"gone"}, timeout=300)
 
 
 main(globals())

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Just enough verbs for ib_mad's QP0 and QP1, and objects that have raw contexts. */
+#include <linux/delay.h>
 #include <net/netlink.h>
 #include <rdma/rdma_netlink.h>
 
@@ -396,6 +397,7 @@ static int sim_fill_mlx5(struct sk_buff *msg, struct ib_device *ibdev,
 /*
  * A context of @size bytes, which depend on the object's ID and their offset;
  * but the kinds of mlx5 give what that driver would, whatever the size.
+ * It takes as long as a MAD of port 1.
  * Size -1 fails with a positive number, as mlx5 can; other negatives are errnos.
  */
 static int sim_fill_raw(struct sk_buff *msg, struct ib_device *ibdev,
@@ -409,6 +411,8 @@ static int sim_fill_raw(struct sk_buff *msg, struct ib_device *ibdev,
 	port->calls.raw_calls++;
 	spin_unlock_irq(&sim_lock);
 	might_sleep();
+	if (port->knobs.latency_us)
+		fsleep(port->knobs.latency_us);
 
 	if (size < 0)
 		return size == -1 ? 1 : size;
