@@ -35,6 +35,7 @@ This package has the module's source, which DKMS builds for each kernel.
 
 %package tools
 Summary:	Free-running 64-bit InfiniBand port counters - tools
+Requires:	gzip, tar
 Suggests:	infiniband-diags, pmactr-dkms
 
 %description tools

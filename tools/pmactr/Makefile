@@ -18,7 +18,7 @@ override CPPFLAGS += -D_GNU_SOURCE -I../../include/uapi \
 LDLIBS += $(shell $(PKG_CONFIG) --libs $(LIBRARIES))
 
 # A file includes only from its own folder and from those after it.
-FOLDERS := commands print judge store select kernel records base
+FOLDERS := commands print judge store select kernel decode records base
 OBJECTS := $(patsubst %.c,$(O)/%.o,main.c $(sort $(wildcard $(FOLDERS:=/*.c))))
 depfile = $(dir $(1)).$(notdir $(1)).d
 DEPFILES := $(foreach object,$(OBJECTS),$(call depfile,$(object)))

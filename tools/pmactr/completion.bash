@@ -56,7 +56,7 @@ _pmactr()
 	done
 
 	case "${said[*]}" in
-	'') choices='show links check ack log stat mark top metrics discover watch help' ;;
+	'') choices='show links check ack log stat mark top metrics discover watch qp cq mr report help' ;;
 	stat*' --')
 		mapfile -t COMPREPLY < <(compgen -c -- "$current")
 		return
@@ -70,6 +70,10 @@ _pmactr()
 	*' since' | 'mark del') choices=$(_pmactr_marks) ;;
 	*' with') choices='details fec details,fec' ;;
 	*' sort') choices='rx tx rxpkt txpkt wait use errors port' ;;
+	report) choices=contexts ;;
+	qp | cq | mr) choices="id pid raw diff $(_pmactr_ports | cut -d/ -f1 | uniq)" ;;
+	[qcm][pqr]*' id' | [qcm][pqr]*' pid' | [qcm][pqr]*' diff') ;;
+	[qcm][pqr]' '*) choices='id pid raw diff' ;;
 	mark) choices=del ;;
 	discover) choices="from part $(_pmactr_ports)" ;;
 	'discover '*) choices='from part' ;;

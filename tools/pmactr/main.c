@@ -16,6 +16,8 @@
 #include "commands/log.h"
 #include "commands/mark.h"
 #include "commands/metrics.h"
+#include "commands/objects.h"
+#include "commands/report.h"
 #include "commands/show.h"
 #include "commands/stat.h"
 #include "commands/top.h"
@@ -59,6 +61,9 @@ static const char usage[] =
 	"  watch list [DEV[/PORT]]\n"
 	"  watch flush [DEV[/PORT]]    delete every watch\n"
 	"  watch load FILE [replace]   add each line of FILE; replace drops the rest\n"
+	"  qp|cq|mr [DEV] [id N | pid N] [raw] [diff SECONDS]\n"
+	"                              QPs, CQs or MRs; diff shows what moves or is stuck\n"
+	"  report [contexts]           write one archive for a bug report\n"
 	"\n"
 	"SELECT: [DEV[/PORT]] [local | peer | lid L | guid G | name GLOB] [ports A-B,C]\n"
 	"\n"
@@ -93,6 +98,10 @@ static const struct command {
 	{ "metrics", cmd_metrics },
 	{ "discover", cmd_discover },
 	{ "watch", cmd_watch },
+	{ "qp", cmd_qp },
+	{ "cq", cmd_cq },
+	{ "mr", cmd_mr },
+	{ "report", cmd_report },
 	{ "help", cmd_help },
 };
 

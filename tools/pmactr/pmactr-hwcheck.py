@@ -34,7 +34,7 @@ OPTIONAL = {
            "fec_corrected_blocks": "PortFECCorrectableBlockCtr",
            "fec_uncorrectable_blocks": "PortFECUncorrectableBlockCtr",
            "fec_corrected_symbols": "PortFECCorrectedSymbolCtr",
-           **{f"fec_corrected_lane{n}": f"FECCorrectedSymbolCtrLane{n}" for n in range(12)}},
+           **{f"fec_corrected_lane{n}": f"FECCorrectableSymbolCtrLane{n}" for n in range(12)}},
 }
 
 
@@ -77,7 +77,7 @@ def add_fire_code(values: Counters, lanes: int) -> None:
             return
         values[plain(OPTIONAL["-T"][name])] = min(sum(each), 0xffffffff)
         if name == "fec_corrected_blocks":
-            values.update((plain(f"FECCorrectedSymbolCtrLane{n}"), count)
+            values.update((plain(f"FECCorrectableSymbolCtrLane{n}"), count)
                           for n, count in enumerate(each))
 
 

@@ -12,7 +12,7 @@ pmactr-y += $(addprefix mad/,agent.o direct.o exchange.o path.o poller.o stats.o
 pmactr-y += $(addprefix pma/,clearing.o counters.o cycle.o gate.o history.o identity.o \
 		link.o optional.o portinfo.o probe.o quirks.o schedule.o sum.o sweep.o tally.o \
 		totals.o wire.o)
-pmactr-$(CONFIG_DEBUG_FS) += publish/debugfs.o contexts/listing.o contexts/print.o
+pmactr-$(CONFIG_DEBUG_FS) += publish/debugfs.o $(addprefix contexts/,attributes.o listing.o print.o)
 
 # The standalone build links pmactr.ko some directories up, and sets the prefix.
 pmactr-y := $(addprefix $(pmactr-prefix),$(pmactr-y))

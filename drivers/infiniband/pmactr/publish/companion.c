@@ -52,7 +52,10 @@ static struct rdma_hw_stats *pmactr_alloc_stats(struct ib_device *ibdev, compat_
 static int pmactr_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *stats,
 			       compat_port_num num, int index)
 {
-	return pmactr_hw_stats_get(&to_device(ibdev)->ports[num - 1], stats);
+	int count = pmactr_hw_stats_get(&to_device(ibdev)->ports[num - 1], stats);
+
+	/* With this index ib_core sets the port up, and takes nothing less than all. */
+	return index == stats->num_counters ? index : count;
 }
 
 static int pmactr_modify_hw_stat(struct ib_device *ibdev, u32 num, unsigned int index, bool enable)

@@ -65,9 +65,9 @@ def test_each_file_needs_cap_net_admin():
     load()
     paths = [path for path in glob.glob(f"{DEBUGFS}/sim0/**", recursive=True)
              if os.path.isfile(path)]
-    eq((len(paths), {os.stat(path).st_mode & 0o777 for path in paths}), (9, {0o400}))
+    eq((len(paths), {os.stat(path).st_mode & 0o777 for path in paths}), (12, {0o400}))
     result = run("setpriv", "--bounding-set=-net_admin", "cat", *paths, check=False)
-    eq((result.stdout, result.stderr.count("Operation not permitted")), ("", 9))
+    eq((result.stdout, result.stderr.count("Operation not permitted")), ("", 12))
 
 
 def test_the_directory_follows_its_device():

@@ -105,7 +105,8 @@ def test_a_watch_with_groups():
 
 def test_rdma_statistic():
     def mode(*words):
-        return run("rdma", "statistic", "mode", *words, "link", companion).split()[3:]
+        [link] = json.loads(run("rdma", "-j", "statistic", "mode", *words, "link", companion))
+        return {name for key, names in link.items() if "counters" in key for name in names}
 
     def shown():
         result = run("rdma", "-j", "statistic", "show", "link", companion, check=False)
@@ -116,8 +117,8 @@ def test_rdma_statistic():
     load(interval_ms=3600000)
     port.reach("ok")
     companion = port.companion()
-    eq((mode(), len(mode("supported")[0].split(",")), shown(), port.get("optional_gets")),
-       ([], 27, {}, 0))
+    eq((mode(), len(mode("supported")), shown(), port.get("optional_gets")),
+       (set(), 27, {}, 0))
 
     # The first is not promised, so the companion has to list the others before it.
     chosen = ["rcv_looping_errors", "xmit_hoq_discards", "fec_corrected_blocks"]
@@ -127,11 +128,11 @@ def test_rdma_statistic():
     wait(shown, None)
     param("companion", 1)
     wait(shown, {name: EVENTS[name] for name in chosen[1:]})
-    eq(set(mode()[0].split(",")), set(chosen))
+    eq(mode(), set(chosen))
     eq(optional(port.totals()), {**FEC, "xmit_hoq_discards": EVENTS["xmit_hoq_discards"]})
 
     run("rdma", "statistic", "unset", "link", companion, "optional-counters")
-    eq((mode(), shown()), ([], {}))
+    eq((mode(), shown()), (set(), {}))
     wait(lambda: optional(port.totals()), {})
     param("groups", "fec")
     wait(shown, FEC)

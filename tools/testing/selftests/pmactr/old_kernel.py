@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Only for Linux 5.10, which frees a QP or MR while a listing holds it."""
 from lib import adapter, eq, load, main, rxe, sim
-from lib.listings import listing, narrowed
+from lib.listings import listing, narrowed, objects
 
 
 def test_the_driver_is_asked_about_no_qp_or_mr():
@@ -13,6 +13,8 @@ def test_the_driver_is_asked_about_no_qp_or_mr():
         eq(len(listing(kind)), 3)
         eq(listing(f"{kind}_raw"),
            [{**entry, "note": "not safe on this kernel"} for entry in listing(kind)])
+    eq({(qp["state"], qp["query"], qp["context_problem"]) for qp in objects("qp")},
+       {(None, "unsafe", "not safe on this kernel")})
     eq(port.get("raw_calls"), 0)
     eq([len(entry["raw"]) for entry in listing("cq_raw")], [48] * 3)
 

@@ -33,7 +33,8 @@ layers()
 	"$layers" $module "$BUILD/sparse/$module" main,client publish contexts ports mad pma \
 		params,compat,version
 	"$layers" "$sim" "$BUILD/sparse/$sim"
-	"$layers" tools/pmactr tools/pmactr main commands print judge store select kernel records base
+	"$layers" tools/pmactr tools/pmactr main commands print judge store select kernel decode \
+		records base
 }
 
 kernel_doc()
@@ -47,6 +48,12 @@ netlink_spec()
 {
 	"$SELFTESTS/host/spec.py" Documentation/netlink/specs/pmactr.yaml include/uapi/rdma/*.h \
 		"$LINUX/Documentation/netlink/genetlink-legacy.yaml"
+}
+
+hns_layout()
+{
+	"$SELFTESTS/host/hns_layout.py" tools/pmactr/pmactr \
+		"$LINUX/drivers/infiniband/hw/hns/hns_roce_hw_v2.h"
 }
 
 shell_scripts()
@@ -100,4 +107,4 @@ every_test_is_run()
 }
 
 run_tests checkpatch sparse_with_endian_checks layers kernel_doc shell_scripts python_sources \
-	netlink_spec manual alert_rules one_version every_test_is_run
+	hns_layout netlink_spec manual alert_rules one_version every_test_is_run

@@ -43,7 +43,7 @@ OPTIONAL = {
            "fec_corrected_blocks": "PortFECCorrectableBlockCtr",
            "fec_uncorrectable_blocks": "PortFECUncorrectableBlockCtr",
            "fec_corrected_symbols": "PortFECCorrectedSymbolCtr",
-           **{f"fec_corrected_lane{n}": f"FECCorrectedSymbolCtrLane{n}" for n in range(4)}},
+           **{f"fec_corrected_lane{n}": f"FECCorrectableSymbolCtrLane{n}" for n in range(4)}},
 }
 
 

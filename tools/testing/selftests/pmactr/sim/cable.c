@@ -36,7 +36,7 @@ static void sim_set_hop_pointer(struct ib_mad *mad, u8 hop_pointer)
 }
 
 /* Needs sim_lock. */
-void sim_cable_transmit(struct sim_cable *cable, const struct sim_packet *packet)
+static void sim_cable_transmit(struct sim_cable *cable, const struct sim_packet *packet)
 {
 	struct sim_outgoing *out = kzalloc_obj(*out, GFP_ATOMIC);
 
@@ -141,6 +141,7 @@ int sim_plug(struct sim_port *port, int fd)
 
 	spin_lock_irq(&sim_lock);
 	port->cable = cable;
+	port->transmit = sim_cable_transmit;
 	spin_unlock_irq(&sim_lock);
 	return 0;
 

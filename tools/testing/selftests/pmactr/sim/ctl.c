@@ -11,6 +11,7 @@
  *   lower TARGET COUNTER=N...  the 64-bit counter shrinks by N
  *   reset TARGET               all hardware counters return to zero
  *   objects NAME [raw=SIZE] count=N   more QPs, CQs and MRs; count=0 destroys all
+ *   work NAME [FIELD=N...]     connect those QPs, and set struct sim_work
  *   get TARGET                 the true counts and struct sim_calls, summed
  */
 #include <linux/jhash.h>
@@ -347,6 +348,20 @@ static int sim_objects(struct sim_adapter *adapter, struct sim_args *args)
 	return count ? sim_create_objects(adapter, count) : 0;
 }
 
+static int sim_work(struct sim_adapter *adapter, struct sim_args *args)
+{
+	struct sim_work work = { .connected = true };
+
+	if (!adapter || kstrtou32(sim_take(args, "posted", "0"), 10, &work.posted) ||
+	    kstrtou32(sim_take(args, "completed", "0"), 10, &work.completed) ||
+	    kstrtou32(sim_take(args, "polled", "0"), 10, &work.polled) ||
+	    kstrtou32(sim_take(args, "retries", "0"), 10, &work.retries) || args->count)
+		return -EINVAL;
+
+	adapter->work = work;
+	return 0;
+}
+
 static int sim_run(char *verb, char *name, struct sim_args *args, char *reply, size_t size)
 {
 	struct sim_target target;
@@ -365,6 +380,8 @@ static int sim_run(char *verb, char *name, struct sim_args *args, char *reply, s
 		return sim_set(&target, args);
 	if (!strcmp(verb, "objects"))
 		return sim_objects(target.node->adapter, args);
+	if (!strcmp(verb, "work"))
+		return sim_work(target.node->adapter, args);
 	if (!strcmp(verb, "bind"))
 		return sim_bind(target.node);
 	if (!strcmp(verb, "plug"))

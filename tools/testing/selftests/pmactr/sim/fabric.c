@@ -123,7 +123,7 @@ void sim_transmit(struct sim_port *port, const struct sim_packet *packet)
 
 	port->calls.sent++;
 	if (port->cable)
-		sim_cable_transmit(port->cable, packet);
+		port->transmit(port->cable, packet);
 	if (port->cable || !to)
 		return;
 

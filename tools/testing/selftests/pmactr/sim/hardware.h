@@ -159,6 +159,7 @@ struct sim_port {
 
 	struct sim_port *peer;
 	struct sim_cable *cable;	/* to ibsim, in place of a peer */
+	void (*transmit)(struct sim_cable *cable, const struct sim_packet *packet);
 	struct sim_qp *qps[2];
 	void (*receive)(struct sim_port *port, const struct sim_packet *packet);
 	unsigned int receiving;

@@ -12,6 +12,7 @@
 
 #include "compat/sim.h"
 #include "hardware.h"
+#include "work.h"
 
 struct sim_adapter {
 	struct ib_device ibdev;
@@ -20,6 +21,7 @@ struct sim_adapter {
 	int raw_size;			/* of the next objects; see sim_fill_raw() */
 	struct ib_pd *pd;
 	struct list_head objects;
+	struct sim_work work;
 };
 
 extern spinlock_t sim_lock;
@@ -44,7 +46,6 @@ void sim_port_event(struct sim_port *port, enum ib_event_type type);
 /* cable.c */
 int sim_plug(struct sim_port *port, int fd);
 void sim_unplug(struct sim_port *port);
-void sim_cable_transmit(struct sim_cable *cable, const struct sim_packet *packet);
 
 /* ctl.c */
 int sim_command(char *line, char *reply, size_t size);

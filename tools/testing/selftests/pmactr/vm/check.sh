@@ -60,7 +60,7 @@ native()
 # Each of these lists is worked off by several workers at once, longest job first.
 quick_jobs()
 {
-	job 6.12-local guest 6.12 1 "${LOCAL[@]}"
+	job 6.12-local guest 6.12 1 "${LOCAL[@]}" contexts.py report.py
 	job 6.12-remote guest 6.12 1 "${REMOTE[@]}"
 	job 6.12-fabric guest 6.12 1 "${FABRIC[@]}"
 	job lint "$SELFTESTS/host/lint.sh"
