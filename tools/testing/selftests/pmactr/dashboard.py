@@ -64,7 +64,8 @@ def test_every_query_finds_the_bad_cable():
         sim("event", each.target, symbol_error=1, link_error_recovery=1, link_downed=1,
             port_rcv_errors=1, port_xmit_discards=1, port_xmit_wait=9, port_rcv_data=5,
             port_xmit_data=5, fec_corrected_blocks=9, fec_uncorrectable_blocks=1,
-            **{f"xmit_{why}_discards": 1 for why in ("inactive", "neighbor_mtu", "lifetime", "hoq")})
+            **{f"xmit_{why}_discards": 1
+               for why in ("inactive", "neighbor_mtu", "lifetime", "hoq")})
 
     dashboard = json.loads(read(f"{TOOLS}/prometheus/dashboard.json"))
     for panel in dashboard["panels"]:

@@ -1,6 +1,6 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0
-"""The optional groups: as perfquery decodes them, wherever totals appear, and the three switches."""
+"""The optional groups: as perfquery decodes them, where they appear, and their switches."""
 import json
 from errno import EINVAL
 
@@ -24,6 +24,7 @@ def states(words=""):
 
 def test_the_parameter_and_perfquery():
     port = adapter(kind="mlx5")
+    direct_calls = port.get("direct_calls")
     load(interval_ms=20, groups="details,fec")
     wait(lambda: optional(port.totals()), dict.fromkeys(EVENTS, 0))
     pmactr("mark before")
@@ -41,7 +42,7 @@ def test_the_parameter_and_perfquery():
     assert 'pmactr_xmit_hoq_discards_total{device="sim0",port="1"} 28\n' in pmactr("metrics")
     eq({entry["counter"] for entry in json.loads(pmactr("-j log"))},
        {name for name in [*EVENTS, *PARENTS] if "fec_corrected" not in name})
-    eq(port.get("direct_calls"), 0)
+    eq(port.get("direct_calls"), direct_calls)
 
     # The other files stay as these go.
     file = open(f"{port.path}/pma_counters/symbol_error")
@@ -67,7 +68,8 @@ def test_the_layout_is_chosen_again_as_the_link_trains():
     port.set(link=1)
     wait(lambda: len(optional(port.totals())), 6)
     port.event(fec_corrected_lane0=2, fec_corrected_lane1=3, fec_uncorrectable_blocks=7)
-    wait(lambda: [port.total(f"fec_{what}_blocks") for what in ("corrected", "uncorrectable")], [5, 7])
+    wait(lambda: [port.total(f"fec_{what}_blocks") for what in ("corrected", "uncorrectable")],
+         [5, 7])
     printed = port.perfquery("-T")
     eq([printed[f"FEC{what}orrectableBlockCtrLane{n}"] for what in ("C", "Unc") for n in (0, 1)],
        ["2", "3", "3", "4"])
@@ -105,8 +107,8 @@ def test_a_watch_with_groups():
 
 def test_rdma_statistic():
     def mode(*words):
-        [link] = json.loads(run("rdma", "-j", "statistic", "mode", *words, "link", companion))
-        return {name for key, names in link.items() if "counters" in key for name in names}
+        said = run("rdma", "statistic", "mode", *words, "link", companion)
+        return set(said.split()[-1].split(",")) if said.strip() else set()
 
     def shown():
         result = run("rdma", "-j", "statistic", "show", "link", companion, check=False)

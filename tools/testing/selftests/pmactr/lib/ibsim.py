@@ -7,7 +7,7 @@ import struct
 import subprocess
 import tempfile
 
-from .host import read, run
+from .host import read, run, write
 from .ktap import defer, eq, wait
 from .perfquery import NAMES, fields
 from .sim import adapter, sim
@@ -46,6 +46,11 @@ class Fabric:
         return self.guids[name] + (name not in self.switches)
 
     def _start_ibsim(self):
+        # ibsim and a client each wait for ever, if both their sockets are full.
+        for name, value in ("unix/max_dgram_qlen", 4096), ("core/wmem_default", 8 << 20):
+            defer(write, f"/proc/sys/net/{name}", read(f"/proc/sys/net/{name}"))
+            write(f"/proc/sys/net/{name}", value)
+
         with open(f"{self.dir}/net", "w") as net:
             for name, cables in self.cables.items():
                 key, kind = ("switchguid", "Switch") if name in self.switches else ("caguid", "Hca")

@@ -14,9 +14,9 @@ TEXT = """\
 sim0 is a host of a fat tree in ibsim, with 4 leaves and 2 spines. OpenSM runs on another. Try:
 
   ibswitches; iblinkinfo
-  pmactr watch add all peer; pmactr watch add sim0/1 guid {guid:#x}
+  pmactr discover | pmactr watch load -
   fabric 'PerformanceSet "leaf1"[2] PortCounters.SymbolErrorCounter=17'
-  pmactr show sum
+  pmactr links; pmactr show name leaf1 sum
 
 "fabric" gives ibsim a command; Help lists them. Nothing here changes the host. Leave with "exit".\
 """
@@ -27,7 +27,7 @@ def shell():
     print("Bringing up the fabric...", flush=True)
     fabric = Fabric()
     load()
-    print(TEXT.format(guid=fabric.guids["leaf1"]), flush=True)
+    print(TEXT, flush=True)
     with open(f"{fabric.dir}/bashrc", "w") as rc:
         rc.write(f"""PS1='guest# '
             fabric() {{

@@ -71,7 +71,8 @@ def test_a_damaged_file_is_named_and_kept(how):
     for name, commands in ("acks", ["links", "ack"]), ("marks/m", ["show since m", "mark"]):
         good = state(name).read_bytes()
         bad = {"cut": good[:good.rindex(b"end")], "changed": good.replace(b"=500", b"=501"),
-               "empty": b"", "longer": good + b"\0", "newer": good.replace(b" 1\n", b" 2\n", 1)}[how]
+               "empty": b"", "longer": good + b"\0",
+               "newer": good.replace(b" 1\n", b" 2\n", 1)}[how]
         state(name).write_bytes(bad)
         for words in commands:
             module.fails(words, 1, f"{state(name)} {'has format' if how == 'newer' else 'is dam'}")
