@@ -80,6 +80,7 @@ attribute-sets:
       - {name: groups, type: u32, enum: group-id, enum-as-flags: true}
       - {name: with-groups, type: flag}
       - {name: group, type: nest, nested-attributes: group, multi-attr: true}
+      - {name: only-risen, type: flag}
   - name: counter
     enum-name: pmactr-counter-attr
     attributes:
@@ -142,7 +143,7 @@ operations:
       attribute-set: pmactr
       dump:
         request:
-          attributes: [device, port, local, filter, with-groups]
+          attributes: [device, port, local, filter, with-groups, only-risen]
         reply:
           attributes: [device, port, state, age-ms, direct, data-octets,
                        counter, lid, peer, guid, description, remote-port,

@@ -20,8 +20,8 @@
  * enum pmactr_cmd - requests of the generic netlink family
  * @PMACTR_CMD_UNSPEC: not used
  * @PMACTR_CMD_PORT_GET: dump local and watched ports, a message each. Takes
- *	an optional DEVICE and, with it, PORT; and LOCAL, FILTER and
- *	WITH_GROUPS. Refreshes the local ports first.
+ *	an optional DEVICE and, with it, PORT; and LOCAL, FILTER,
+ *	WITH_GROUPS and ONLY_RISEN. Refreshes the local ports first.
  * @PMACTR_CMD_WATCH_GET: dump the watch list. Takes DEVICE, PORT and WITH_GUIDS.
  * @PMACTR_CMD_WATCH_ADD: watch more ports. Takes DEVICE, PORT, and PEER, LID or
  *	GUID; with a GUID, the LID is a hint. Optionally CLEAR, INTERVAL_MS, SL,
@@ -89,6 +89,8 @@ enum pmactr_cmd {
  * @PMACTR_A_GROUPS: u32, a watch's optional groups, as bits by enum pmactr_group_id
  * @PMACTR_A_WITH_GROUPS: flag, send GROUP too. A message may then have 8 KiB.
  * @PMACTR_A_GROUP: nest of enum pmactr_group_attr, once for each that is turned on
+ * @PMACTR_A_ONLY_RISEN: flag; a dump has only each COUNTER that has a RISE_AGE_MS or
+ *	is SATURATED, which makes it much shorter
  * @__PMACTR_A_MAX: not used
  */
 enum pmactr_attr {
@@ -125,6 +127,7 @@ enum pmactr_attr {
 	PMACTR_A_GROUPS,
 	PMACTR_A_WITH_GROUPS,
 	PMACTR_A_GROUP,
+	PMACTR_A_ONLY_RISEN,
 	__PMACTR_A_MAX
 };
 

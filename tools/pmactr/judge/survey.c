@@ -96,7 +96,7 @@ static void gather_far_ends(struct gathering *gathering, const struct cables *ca
 	for (i = 0; i < count; i++) {
 		const struct port_id *id = &gathering->ends->at[i].id;
 		const struct cable *cable = id->remote ? NULL : find_cable(cabling, id);
-		struct selection far = { id->local };
+		struct selection far = { id->local, .only_risen = true };
 
 		if (!cable || (unsigned int)cable->far.port > PMACTR_MAX_PORT)
 			continue;
@@ -156,9 +156,11 @@ struct survey take_survey(const struct selection *selection, const struct baseli
 	struct survey survey = { .cabling = load_cabling() };
 	struct gathering gathering = { &survey.ends, selection, baseline,
 				       counters_of_kind(PMACTR_KIND_CORRECTION) };
+	struct selection risen = *selection;
 	struct end *end;
 
-	walk_ports(selection, gather, &gathering);
+	risen.only_risen = true;
+	walk_ports(&risen, gather, &gathering);
 	if (selection->own_cables)
 		gather_far_ends(&gathering, &survey.cabling);
 	put_in_order(&survey.ends);

@@ -73,6 +73,7 @@ static void dump_ports(struct walk *walk, __u64 guid, bool only_nodes)
 	put_flag(message, PMACTR_A_LOCAL, selection->local);
 	put_filter(message, selection, guid, only_nodes);
 	put_flag(message, PMACTR_A_WITH_GROUPS, true);
+	put_flag(message, PMACTR_A_ONLY_RISEN, selection->only_risen);
 	failure = request_send(got_port, walk);
 	if (failure && request_errno() == ENODEV && target->port == NONE && selection->syntax &&
 	    !device_exists(target->device))

@@ -14,6 +14,7 @@ struct selection {
 	__u64 guid;
 	const char *name;	/* a glob on the node's name */
 	struct port_set ports;
+	bool only_risen;	/* of the standard counters, only those that rose or are full */
 	const char *syntax;	/* of the command, in case the device is a mistyped word */
 };
 

@@ -8,8 +8,8 @@ from errno import EINVAL, ENODEV, ENOENT, EOPNOTSUPP, ERANGE
 from lib import adapter, cases, eq, load, log, main, netns, run, sim, switch, unload, wait
 from lib.command import pmactr, remote, show, watch
 from lib.genl import (CLEAR, CLEAR_PORTS, COUNTER, DEVICE, DUMP, FILTER, GUID, INTERVAL_MS, LID,
-                      NODES, PEER, PORT, PORT_GET, PORTS, REMOTE_PORT, SL, STATE, WATCH_ADD,
-                      WATCH_DEL, WATCH_FLUSH, WATCH_SET, Socket, attributes, encode, u32)
+                      NODES, ONLY_RISEN, PEER, PORT, PORT_GET, PORTS, REMOTE_PORT, SL, STATE,
+                      WATCH_ADD, WATCH_DEL, WATCH_FLUSH, WATCH_SET, Socket, attributes, encode, u32)
 
 LOCAL = {DEVICE: b"sim0\0", PORT: u32(1)}
 NODE = {**LOCAL, LID: u32(100)}
@@ -130,6 +130,11 @@ def test_a_filter_leaves_out_the_rest():
         eq(dumped({**node, PORTS: b"\x08" + bytes(31)}), [(u32(102), u32(3))])
     eq(dumped({NODES: b""}), [(u32(100 + i), None) for i in range(4)])
     eq(dumped({PEER: b""}), [(None, None)])
+
+    sim("event", "sim0/1", link_downed=1, port_rcv_data=5)
+    wait(lambda: [dict(attributes(value))[2] for kind, value in
+                  netlink.request(PORT_GET, {ONLY_RISEN: b""}, DUMP)[0][0] if kind == COUNTER],
+         [b"link_downed\0"])
 
 
 @cases("watch", "device", "module")

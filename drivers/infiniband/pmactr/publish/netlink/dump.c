@@ -19,11 +19,12 @@ static const struct nla_policy pmactr_filter_policy[PMACTR_A_NODES + 1] = {
 	[PMACTR_A_NODES] = { .type = NLA_FLAG },
 };
 
-const struct nla_policy pmactr_ports_policy[PMACTR_A_WITH_GROUPS + 1] = {
+const struct nla_policy pmactr_ports_policy[PMACTR_A_ONLY_RISEN + 1] = {
 	PMACTR_PORT_POLICY,
 	[PMACTR_A_LOCAL] = { .type = NLA_FLAG },
 	[PMACTR_A_FILTER] = NLA_POLICY_NESTED(pmactr_filter_policy),
 	[PMACTR_A_WITH_GROUPS] = { .type = NLA_FLAG },
+	[PMACTR_A_ONLY_RISEN] = { .type = NLA_FLAG },
 };
 
 const struct nla_policy pmactr_watches_policy[PMACTR_A_WITH_GUIDS + 1] = {
@@ -38,6 +39,7 @@ struct pmactr_dump {
 	bool with_groups;
 	bool only_local;
 	bool only_remote;
+	bool only_risen;
 	struct pmactr_filter filter;
 	unsigned long index;	/* of the device */
 	unsigned long last_index;
@@ -113,6 +115,7 @@ static int pmactr_dump_parse(struct netlink_callback *cb)
 
 	dump->with_guids = attrs[PMACTR_A_WITH_GUIDS];
 	dump->only_local = attrs[PMACTR_A_LOCAL];
+	dump->only_risen = attrs[PMACTR_A_ONLY_RISEN];
 	dump->only_remote = filter->nodes || filter->lid || filter->guid;
 	dump->last_index = ULONG_MAX;
 	dump->only_port = attrs[PMACTR_A_PORT] ? nla_get_u32(attrs[PMACTR_A_PORT]) : U32_MAX;
@@ -224,7 +227,7 @@ static int pmactr_dump_port(struct sk_buff *skb, struct netlink_callback *cb,
 			pmactr_optional_views(port, &row->views);
 		header = pmactr_message_start(skb, cb, PMACTR_CMD_PORT_GET);
 		if (pmactr_message_end(skb, header, !header || pmactr_put_port(skb, port) ||
-				       pmactr_put_local(skb, port, row)))
+				       pmactr_put_local(skb, port, row, dump->only_risen)))
 			return -EMSGSIZE;
 	}
 	dump->local_done = true;
@@ -237,7 +240,7 @@ static int pmactr_dump_port(struct sk_buff *skb, struct netlink_callback *cb,
 			row->views.groups = 0;
 		header = pmactr_message_start(skb, cb, PMACTR_CMD_PORT_GET);
 		if (pmactr_message_end(skb, header, !header || pmactr_put_port(skb, port) ||
-				       pmactr_put_row(skb, row)))
+				       pmactr_put_row(skb, row, dump->only_risen)))
 			return -EMSGSIZE;
 	}
 	return 0;

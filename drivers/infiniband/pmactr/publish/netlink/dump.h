@@ -5,7 +5,7 @@
 #include <net/genetlink.h>
 #include <uapi/rdma/pmactr_netlink.h>
 
-extern const struct nla_policy pmactr_ports_policy[PMACTR_A_WITH_GROUPS + 1];
+extern const struct nla_policy pmactr_ports_policy[PMACTR_A_ONLY_RISEN + 1];
 extern const struct nla_policy pmactr_watches_policy[PMACTR_A_WITH_GUIDS + 1];
 
 int pmactr_dump_start(struct netlink_callback *cb, const struct genl_family *family);

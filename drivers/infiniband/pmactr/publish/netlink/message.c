@@ -82,15 +82,18 @@ static int pmactr_put_counter(struct sk_buff *skb, int type, const struct pmactr
 }
 
 static int pmactr_put_counters(struct sk_buff *skb, int type, const struct pmactr_tally *tally,
-			       const struct pmactr_history *history)
+			       const struct pmactr_history *history, bool only_risen)
 {
 	unsigned long saturated = pmactr_tally_saturated(tally);
 	unsigned long present = pmactr_tally_present(tally);
 	unsigned int id;
 
-	for_each_set_bit(id, &present, PMACTR_MAX_COUNTERS)
+	for_each_set_bit(id, &present, PMACTR_MAX_COUNTERS) {
+		if (only_risen && !history->rose_at[id] && !(saturated & BIT(id)))
+			continue;
 		if (pmactr_put_counter(skb, type, tally, history, id, saturated & BIT(id)))
 			return -EMSGSIZE;
+	}
 	return 0;
 }
 
@@ -109,14 +112,15 @@ static int pmactr_put_group(struct sk_buff *skb, unsigned int group, const struc
 	     nla_put_u64_64bit(skb, PMACTR_A_GROUP_AGE_MS,
 			       pmactr_tally_age_ms(&view->tally, ktime_get()),
 			       PMACTR_A_GROUP_PAD) ||
-	     pmactr_put_counters(skb, PMACTR_A_GROUP_COUNTER, &view->tally, &view->history)))
+	     pmactr_put_counters(skb, PMACTR_A_GROUP_COUNTER, &view->tally, &view->history, false)))
 		return -EMSGSIZE;
 
 	nla_nest_end(skb, nest);
 	return 0;
 }
 
-static int pmactr_put_facts(struct sk_buff *skb, const struct pmactr_row *row, u32 data_octets)
+static int pmactr_put_facts(struct sk_buff *skb, const struct pmactr_row *row, u32 data_octets,
+			    bool only_risen)
 {
 	const struct pmactr_snapshot *snapshot = &row->snapshot;
 	u64 start_time_ms = row->history.start_time_ms;
@@ -129,7 +133,8 @@ static int pmactr_put_facts(struct sk_buff *skb, const struct pmactr_row *row, u
 	    (start_time_ms &&
 	     nla_put_u64_64bit(skb, PMACTR_A_START_TIME_MS, start_time_ms, PMACTR_A_PAD)) ||
 	    pmactr_put_link(skb, &snapshot->tally.link) ||
-	    pmactr_put_counters(skb, PMACTR_A_COUNTER, &snapshot->tally, &row->history))
+	    pmactr_put_counters(skb, PMACTR_A_COUNTER, &snapshot->tally, &row->history,
+				only_risen))
 		return -EMSGSIZE;
 
 	for_each_set_bit(group, &row->views.groups, PMACTR_GROUPS)
@@ -138,16 +143,17 @@ static int pmactr_put_facts(struct sk_buff *skb, const struct pmactr_row *row, u
 	return 0;
 }
 
-int pmactr_put_local(struct sk_buff *skb, struct pmactr_port *port, const struct pmactr_row *row)
+int pmactr_put_local(struct sk_buff *skb, struct pmactr_port *port, const struct pmactr_row *row,
+		     bool only_risen)
 {
 	struct ib_device *ibdev = port->dev->ibdev;
 
 	if (rdma_cap_opa_mad(ibdev, port->num))
-		return pmactr_put_facts(skb, row, PMACTR_FLIT_OCTETS);
+		return pmactr_put_facts(skb, row, PMACTR_FLIT_OCTETS, only_risen);
 
 	if (rdma_protocol_ib(ibdev, port->num) && nla_put_flag(skb, PMACTR_A_INFINIBAND))
 		return -EMSGSIZE;
-	return pmactr_put_facts(skb, row, PMACTR_WORD_OCTETS);
+	return pmactr_put_facts(skb, row, PMACTR_WORD_OCTETS, only_risen);
 }
 
 int pmactr_put_node(struct sk_buff *skb, const struct pmactr_identity *node, bool peer,
@@ -166,10 +172,10 @@ int pmactr_put_node(struct sk_buff *skb, const struct pmactr_identity *node, boo
 	return 0;
 }
 
-int pmactr_put_row(struct sk_buff *skb, const struct pmactr_row *row)
+int pmactr_put_row(struct sk_buff *skb, const struct pmactr_row *row, bool only_risen)
 {
 	return pmactr_put_node(skb, &row->node, row->peer, row->remote_port) ?:
-	       pmactr_put_facts(skb, row, PMACTR_WORD_OCTETS);
+	       pmactr_put_facts(skb, row, PMACTR_WORD_OCTETS, only_risen);
 }
 
 static int pmactr_put_port_set(struct sk_buff *skb, int type, const unsigned long *ports)

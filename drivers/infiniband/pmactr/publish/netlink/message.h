@@ -14,8 +14,9 @@ int pmactr_put_port(struct sk_buff *skb, struct pmactr_port *port);
 int pmactr_put_node(struct sk_buff *skb, const struct pmactr_identity *node, bool peer,
 		    u8 remote_port);
 int pmactr_put_link(struct sk_buff *skb, const struct pmactr_link *link);
-int pmactr_put_local(struct sk_buff *skb, struct pmactr_port *port, const struct pmactr_row *row);
-int pmactr_put_row(struct sk_buff *skb, const struct pmactr_row *row);
+int pmactr_put_local(struct sk_buff *skb, struct pmactr_port *port, const struct pmactr_row *row,
+		     bool only_risen);
+int pmactr_put_row(struct sk_buff *skb, const struct pmactr_row *row, bool only_risen);
 int pmactr_put_watch(struct sk_buff *skb, const struct pmactr_selection *selection,
 		     enum pmactr_state state);
 int pmactr_put_schema(struct sk_buff *skb);

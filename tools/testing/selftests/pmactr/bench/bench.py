@@ -6,6 +6,7 @@ import itertools
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from statistics import median
 
@@ -208,8 +209,21 @@ def bench_scale():
            f"6,552 ports {size[182]:.0f} bytes")
 
 
+def remember_cabling(guids):
+    """As "pmactr discover" would, if these switches were cabled in pairs."""
+    text = "pmactr cabling 1\n" + "".join(
+        f"{guid:#x}\t{n}\t{guids[i ^ 1]:#x}\t{n}\t0\t4\t25000\tsw{i ^ 1}\n"
+        for guid, i in sorted(zip(guids, itertools.count())) for n in range(1, 37))
+    digest = 0xcbf29ce484222325
+    for byte in text.encode():
+        digest = (digest ^ byte) * 0x100000001b3 & 0xffffffffffffffff
+    os.environ["PMACTR_STATE_DIR"] = tempfile.mkdtemp()
+    with open(f"{os.environ['PMACTR_STATE_DIR']}/cabling", "w") as file:
+        file.write(f"{text}end {digest:016x}\n")
+
+
 def bench_questions():
-    """The commands on a fabric whose ports are all busy, and of which 100 have errors."""
+    """The commands on a cabled fabric whose ports are all busy, and of which 100 have errors."""
     def seconds(*command):
         rounds = []
         for _ in range(3):
@@ -230,11 +244,12 @@ def bench_questions():
     param("interval_ms", 10)
     wait(lambda: port.stats()["remote_sweeps"] >= 3000, timeout=600)
     param("interval_ms", HOUR)
-    seconds(PROBE, "1")
+    wait(lambda: pmactr("metrics brief lid 1099").count(" 9\n"), 36)
+    remember_cabling([sim("get", f"sw{i}/1")["guid"] for i in range(1000)])
+    pmactr("ack name sw1*")
 
-    dump = probe(3)[0]
     for words in "links", "check name *", "show lid 600 ports 7", "show name sw500 ports 7":
-        took = seconds("pmactr", *words.split())
+        dump, took = probe(3)[0], seconds("pmactr", *words.split())
         report(f"{words}, of 36,000 ports", f"{took:.2f} s, {took / dump:.2f} times",
                f"one dump {dump:.2f} s")
 
