@@ -6,7 +6,7 @@ pmactr-y += $(addprefix publish/,companion.o facts.o hw_stats.o reader.o sysfs.o
 pmactr-y += $(addprefix publish/netlink/,change.o dump.o event.o family.o message.o \
 		target.o)
 pmactr-y += $(addprefix ports/,choice.o device.o log.o news.o port.o record.o remote.o \
-		scope.o watched.o watchlist.o)
+		scope.o snapshot.o watched.o watchlist.o)
 pmactr-y += $(addprefix mad/,agent.o direct.o exchange.o path.o poller.o stats.o trace.o \
 		turn.o window.o worker.o)
 pmactr-y += $(addprefix pma/,clearing.o counters.o cycle.o gate.o history.o identity.o \

@@ -310,28 +310,6 @@ static int pmactr_set_and_apply(const char *text, const struct kernel_param *kp)
 	return err;
 }
 
-/* Return the groups that a comma-separated list names, or -EINVAL. */
-static int pmactr_parse_groups(const char *text)
-{
-	char copy[32], *rest, *name;
-	int group, groups = 0;
-
-	if (strscpy(copy, text, sizeof(copy)) < 0)
-		return -EINVAL;
-
-	rest = strim(copy);
-	if (!*rest || !strcmp(rest, "none"))
-		return 0;
-
-	while ((name = strsep(&rest, ","))) {
-		for (group = 0; strcmp(name, pmactr_optional_groups[group].name); group++)
-			if (group == PMACTR_GROUPS - 1)
-				return -EINVAL;
-		groups |= BIT(group);
-	}
-	return groups;
-}
-
 /* That overrides what "rdma statistic set" has chosen. */
 static int pmactr_set_groups(const char *text, const struct kernel_param *kp)
 {
@@ -347,17 +325,6 @@ static int pmactr_set_groups(const char *text, const struct kernel_param *kp)
 		pmactr_apply_groups(attachment->dev);
 	mutex_unlock(&pmactr_client_lock);
 	return 0;
-}
-
-static int pmactr_get_groups(char *buf, const struct kernel_param *kp)
-{
-	unsigned int group;
-	int len = 0;
-
-	for_each_set_bit(group, &pmactr_params.groups, PMACTR_GROUPS)
-		len += sysfs_emit_at(buf, len, "%s%s", len ? "," : "",
-				     pmactr_optional_groups[group].name);
-	return len + sysfs_emit_at(buf, len, "\n");
 }
 
 static const struct kernel_param_ops pmactr_groups_ops = {

@@ -123,7 +123,7 @@ groups:
           summary: *port
           description: the link runs below its best width or speed
 
-      # Longer than a host takes to restart.
+      # As long as gpud waits before it takes a link for dropped.
       - alert: InfinibandLinkLost
         expr: pmactr_link_lost == 1
         for: 4m

@@ -199,3 +199,15 @@ u64 pmactr_counters_of(unsigned long groups)
 	}
 	return counters;
 }
+
+/* A group is read whole, if any of its counters is wanted. */
+unsigned long pmactr_groups_for(u64 counters)
+{
+	unsigned long groups = 0;
+	unsigned int group;
+
+	for (group = 0; group < PMACTR_GROUPS; group++)
+		if (counters & pmactr_counters_of(BIT(group)))
+			groups |= BIT(group);
+	return groups;
+}

@@ -150,6 +150,7 @@ struct pmactr_plan pmactr_plan(const struct pmactr_group *group, u64 caps, unsig
 unsigned long pmactr_planned(const struct pmactr_plan *plan);
 unsigned long pmactr_of_kind(const struct pmactr_group *group, enum pmactr_kind kind);
 u64 pmactr_counters_of(unsigned long groups);
+unsigned long pmactr_groups_for(u64 counters);
 
 static inline u64 pmactr_ceiling(const struct pmactr_field *field)
 {

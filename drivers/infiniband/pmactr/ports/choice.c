@@ -1,6 +1,40 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The optional counters of a local port: which are turned on, and their totals. */
+#include "params.h"
 #include "ports/choice.h"
+
+/* Return the groups that a comma-separated list names, or -EINVAL. */
+int pmactr_parse_groups(const char *text)
+{
+	char copy[32], *rest, *name;
+	int group, groups = 0;
+
+	if (strscpy(copy, text, sizeof(copy)) < 0)
+		return -EINVAL;
+
+	rest = strim(copy);
+	if (!*rest || !strcmp(rest, "none"))
+		return 0;
+
+	while ((name = strsep(&rest, ","))) {
+		for (group = 0; strcmp(name, pmactr_optional_groups[group].name); group++)
+			if (group == PMACTR_GROUPS - 1)
+				return -EINVAL;
+		groups |= BIT(group);
+	}
+	return groups;
+}
+
+int pmactr_get_groups(char *buf, const struct kernel_param *kp)
+{
+	unsigned int group;
+	int len = 0;
+
+	for_each_set_bit(group, &pmactr_params.groups, PMACTR_GROUPS)
+		len += sysfs_emit_at(buf, len, "%s%s", len ? "," : "",
+				     pmactr_optional_groups[group].name);
+	return len + sysfs_emit_at(buf, len, "\n");
+}
 
 /* Turn some on or off. This waits for nothing, so the caller may hold any of ib_core's locks. */
 void pmactr_choose(struct pmactr_port *port, u64 counters, bool on)
@@ -23,18 +57,6 @@ u64 pmactr_chosen(struct pmactr_port *port)
 	chosen = port->chosen;
 	spin_unlock(&port->lock);
 	return chosen;
-}
-
-/* A group is read whole, if any of its counters is wanted. */
-unsigned long pmactr_groups_for(u64 counters)
-{
-	unsigned long groups = 0;
-	unsigned int group;
-
-	for (group = 0; group < PMACTR_GROUPS; group++)
-		if (counters & pmactr_counters_of(BIT(group)))
-			groups |= BIT(group);
-	return groups;
 }
 
 /**

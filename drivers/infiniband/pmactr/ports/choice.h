@@ -2,12 +2,16 @@
 #ifndef PMACTR_PORTS_CHOICE_H
 #define PMACTR_PORTS_CHOICE_H
 
+#include <linux/moduleparam.h>
+
 #include "ports/port.h"
+
+int pmactr_parse_groups(const char *text);
+int pmactr_get_groups(char *buf, const struct kernel_param *kp);
 
 /* Counters are numbered among all. */
 void pmactr_choose(struct pmactr_port *port, u64 counters, bool on);
 u64 pmactr_chosen(struct pmactr_port *port);
-unsigned long pmactr_groups_for(u64 counters);
 u64 pmactr_optional_totals(struct pmactr_port *port, u64 *totals);
 void pmactr_optional_views(struct pmactr_port *port, struct pmactr_views *views);
 

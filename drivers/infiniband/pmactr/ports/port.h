@@ -83,6 +83,7 @@ int pmactr_port_start(struct pmactr_port *port);
 void pmactr_port_stop(struct pmactr_port *port, unsigned long deadline);
 void pmactr_port_event(struct pmactr_port *port);
 
+/* snapshot.c */
 bool pmactr_port_counted(struct pmactr_port *port);
 void pmactr_port_peek(struct pmactr_port *port, struct pmactr_snapshot *snapshot);
 void pmactr_port_recall(struct pmactr_port *port, struct pmactr_snapshot *snapshot,

@@ -122,7 +122,7 @@ def test_completion():
     adapter()
     load()
     SimPort("sim0").companion()
-    for line, want in {"w": "watch", "-j show s": "sum sim0/1", "show p": "", "--v": "--version",
+    for line, want in {"w": "watch", "-j show s": "sum since sim0/1", "show p": "", "--v": "--version",
                        "watch add sim0/1 ''": "peer guid lid",
                        "watch add sim0/1 lid 5 ''": "ports clear interval sl"}.items():
         eq(run("bash", "-c", f". {TOOLS}/completion.bash; COMP_WORDS=(pmactr {line}); "

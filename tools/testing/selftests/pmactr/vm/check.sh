@@ -61,9 +61,9 @@ native()
 quick_jobs()
 {
 	job 6.12-local guest 6.12 1 "${LOCAL[@]}" contexts.py report.py
+	job lint "$SELFTESTS/host/lint.sh"
 	job 6.12-remote guest 6.12 1 "${REMOTE[@]}"
 	job 6.12-fabric guest 6.12 1 "${FABRIC[@]}"
-	job lint "$SELFTESTS/host/lint.sh"
 	job native-pma native pma
 	job native-command native command
 }

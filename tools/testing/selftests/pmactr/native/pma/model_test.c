@@ -322,6 +322,7 @@ static void one_run(unsigned int seed)
 		rig.sweep.finder.wanted = rig.nodes[0]->guid;
 	}
 	rig.may_clear = below(8);
+	rig.sweep.groups = below(4) ? 0 : BIT(PMACTR_GROUPS) - 1;
 	port(1)->knobs.wrap = !below(4);
 
 	CASE("SEED=%u RUNS=1", seed);
