@@ -108,12 +108,13 @@ static void add_reason(struct verdict *verdict, enum level level, const char *te
 			 length ? "; " : "", text);
 }
 
-static void add_findings(struct verdict *verdict, const struct end *end, bool is_far)
+static void add_findings(struct verdict *verdict, const struct end *end, enum level level,
+			 bool is_far)
 {
 	const struct finding *finding;
 
 	for_each(finding, &end->findings)
-		if (finding->level > LEVEL_NOTE && !(is_far && repeats_far_end(end, finding)))
+		if (finding->level == level && !(is_far && repeats_far_end(end, finding)))
 			add_reason(verdict, finding->level,
 				   format("%s: %s", subject_text(end, finding),
 					  finding_text(end, finding)));
@@ -158,15 +159,18 @@ static void judge(struct verdict *verdict, const struct ends *ends, const struct
 {
 	struct census census = take_census(ends);
 	const struct end **row;
+	enum level level;
 
 	if (census.local && census.active < limits->links)
 		add_reason(verdict, LEVEL_CRITICAL,
 			   format("%zu of %u links are active", census.active, limits->links));
 
-	for_each(row, rows) {
-		add_findings(verdict, *row, false);
-		if ((*row)->far)
-			add_findings(verdict, (*row)->far, true);
+	for (level = LEVEL_CRITICAL; level > LEVEL_NOTE; level--) {
+		for_each(row, rows) {
+			add_findings(verdict, *row, level, false);
+			if ((*row)->far)
+				add_findings(verdict, (*row)->far, level, true);
+		}
 	}
 
 	/* One port may be unused, but not all. */

@@ -39,7 +39,7 @@ const char *subject_text(const struct end *end, const struct finding *finding)
 static const char *rise_text(const struct finding *rise)
 {
 	const char *text = format("%s +%s, last %s ago", counters[rise->counter].name,
-				  count_text(rise->count), duration_text(rise->age_ms));
+				  count_text(rise->count), age_text(rise->age_ms));
 
 	if (rise->level < LEVEL_UNKNOWN)
 		return text;
@@ -73,7 +73,7 @@ static const char *silent_text(const struct end *end)
 		return format("no reading yet%s", ports);
 	if (end->state == PMACTR_STATE_LINK_DOWN)
 		return format("no reading%s while the local link is not active", ports);
-	return format("no answer%s in %s", ports, duration_text(end->age_ms));
+	return format("no answer%s in %s", ports, age_text(end->age_ms));
 }
 
 const char *finding_text(const struct end *end, const struct finding *finding)

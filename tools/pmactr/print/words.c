@@ -47,6 +47,12 @@ const char *duration_text(unsigned long long ms)
 				      format("%llu days", ms / 86400000);
 }
 
+/* The same, for what nobody needs to the millisecond. */
+const char *age_text(unsigned long long ms)
+{
+	return ms < 10000 ? format("%llu s", ms / 1000) : duration_text(ms);
+}
+
 /* Local time. */
 const char *time_text(unsigned long long time_ms)
 {

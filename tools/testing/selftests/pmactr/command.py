@@ -122,9 +122,9 @@ def test_completion():
     adapter()
     load()
     SimPort("sim0").companion()
-    for line, want in {"w": "watch", "-j show s": "sum since sim0/1", "show p": "", "--v": "--version",
-                       "watch add sim0/1 ''": "peer guid lid",
-                       "watch add sim0/1 lid 5 ''": "ports clear interval sl"}.items():
+    for line, want in {"w": "watch", "-j show s": "sum since sim0/1", "show pm": "",
+                       "--v": "--version", "watch add sim0/1 ''": "peer guid lid",
+                       "watch add sim0/1 lid 5 ''": "ports clear interval sl with"}.items():
         eq(run("bash", "-c", f". {TOOLS}/completion.bash; COMP_WORDS=(pmactr {line}); "
                "COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _pmactr; echo ${COMPREPLY[*]}").strip(),
            want)

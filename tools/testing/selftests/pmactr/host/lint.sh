@@ -20,7 +20,7 @@ checkpatch()
 sparse_with_endian_checks()
 {
 	build_modules "$("$VM/kernel.sh" 6.1)/build" "$BUILD/sparse" C=2 \
-		CF='-D__CHECK_ENDIAN__ -Wbitwise' KCFLAGS=-g0
+		CF='-D__CHECK_ENDIAN__ -Wbitwise'
 	grep -q 'CHECK .*poller.c' "$BUILD/sparse/log"
 }
 
@@ -58,9 +58,9 @@ hns_layout()
 
 shell_scripts()
 {
-	find tools drivers \( -name '*.sh' -o -name '*.bash' \) -exec shellcheck -x -P SCRIPTDIR \
-		.ci/run "$VM/init" tools/pmactr/prometheus/write-textfile tools/pmactr/examples/slurm-* \
-		debian/pmactr-tools.postrm {} +
+	find tools drivers \( -name '*.sh' -o -name '*.bash' -o -name 'slurm-*' \) \
+		-exec shellcheck -x -P SCRIPTDIR .ci/run "$VM/init" \
+		tools/pmactr/prometheus/write-textfile debian/pmactr-tools.postrm {} +
 }
 
 python_sources()

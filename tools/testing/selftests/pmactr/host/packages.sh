@@ -15,7 +15,8 @@ in_root()
 {
 	# shellcheck disable=SC2016
 	as_root unshare -m sh -ec 'mount --rbind /dev "$0/dev"; mount -t proc proc "$0/proc"
-		exec chroot "$0" env -i PATH=/usr/sbin:/usr/bin "$@"' "$ROOT" "$@"
+		exec nice chroot "$0" env -i PATH=/usr/sbin:/usr/bin KCFLAGS=-g0 "$@"' \
+		"$ROOT" "$@"
 }
 
 inventory()
@@ -112,7 +113,7 @@ plain_make_install()
 	local release
 
 	release=$(cd "$ROOT/lib/modules" && echo 6.1.*)
-	in_root make -C /opt/source "-j$(nproc)" "KVER=$release" KCFLAGS=-g0 install
+	in_root make -C /opt/source "-j$(nproc)" "KVER=$release" install
 	contains "$(in_root modprobe -S "$release" --show-depends pmactr)" /pmactr.ko
 }
 

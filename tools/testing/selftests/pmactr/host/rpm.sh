@@ -144,7 +144,7 @@ replacing_the_same_version_keeps_the_module_and_the_watches()
 
 removal_leaves_only_the_edited_watches_even_if_dkms_fails()
 {
-	local units='pmactr-watch.service pmactr-metrics.timer'
+	local units='pmactr-watch.service pmactr-log.service pmactr-metrics.timer'
 
 	touch "$ROOT/broken"
 	transaction -e pmactr-dkms pmactr-tools | sort | lines "dkms remove $MODULE --all" \

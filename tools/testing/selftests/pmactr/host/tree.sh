@@ -26,7 +26,8 @@ drops_in()
 # build ARCH CROSS_COMPILE OPTION...: leaves the module's objects in $out/$DIR.
 build()
 {
-	local make=(make -C "$WORK/linux" "O=$WORK/$1" "ARCH=$1" "CROSS_COMPILE=$2" "-j$(nproc)")
+	local make=(nice make -C "$WORK/linux" "O=$WORK/$1" "ARCH=$1" "CROSS_COMPILE=$2"
+		"-j$(nproc)")
 
 	out=$WORK/$1
 	shift 2
@@ -57,12 +58,8 @@ built_in_for_big_endian_without_debugfs()
 
 runs_with_debugfs_off()
 {
-	local kernel
-
-	kernel=$("$VM/kernel.sh" 6.12)
-	build_modules "$kernel/build" "$BUILD/nodebugfs/src"
-	stage_guest "$kernel" "$BUILD/nodebugfs" "$BUILD/nodebugfs/src"
-	PMACTR_APPEND=debugfs=off "$VM/boot.sh" -1 "$BUILD/nodebugfs" sh -ec "
+	"$VM/build.sh" 6.12
+	PMACTR_APPEND=debugfs=off "$VM/boot.sh" -1 "$BUILD/6.12" sh -ec "
 		[ ! -e /sys/kernel/debug ]
 		$SELFTESTS/run.sh 'totals.py stuck' 'lifecycle.py rename before_and_after'
 		rmmod pmactr_sim

@@ -129,7 +129,7 @@ in_guest()
 
 counts_and_lists_qps()
 {
-	build_modules "$KERNEL/build" "$WORK/src" "OFED_ROOT=$WORK/ofa_kernel" KCFLAGS=-g0
+	build_modules "$KERNEL/build" "$WORK/src" "OFED_ROOT=$WORK/ofa_kernel"
 	silent sed '/^#define PMACTR_HAVE_/d' "$WORK/src/compat-config.h"
 	in_guest 'grep -x 7 pma_counters/symbol_error
 		grep "type GSI state RTS port 1 send_cq - recv_cq -" /sys/kernel/debug/pmactr/sim0/qp'
@@ -141,7 +141,7 @@ does_without_port_groups_and_distrusts_another_table()
 	mkdir "$WORK/named"
 	ln -s "$OFED/include" "$WORK/named"
 	grep -v _client_groups "$OFED/Module.symvers" >"$WORK/named/Module.symvers"
-	build_modules "$KERNEL/build" "$WORK/src" "OFED_DIR=$WORK/named" KCFLAGS=-g0
+	build_modules "$KERNEL/build" "$WORK/src" "OFED_DIR=$WORK/named"
 	in_guest '[ ! -e pma_counters ]
 		cat /sys/kernel/debug/pmactr/sim0/qp |& grep "not supported"'
 }

@@ -11,7 +11,7 @@ ONLY=${2:-}
 
 # The main cases, in shares of about equal cost.
 LOCAL=(totals.py lifecycle.py faults.py drivers.py failures.py polling.py params.py companion.py
-	debugfs.py objects.py sub_devices.py groups.py)
+	debugfs.py objects.py sub_devices.py groups.py contexts.py report.py)
 REMOTE=(remote.py sweeps.py netlink.py command.py prometheus.py released.py hwcheck.py
 	answers.py)
 FABRIC=(fabric.py manners.py watches.py facts.py events.py)
@@ -23,6 +23,13 @@ PORTABILITY=(totals.py lifecycle.py 'failures.py tracepoints' params.py companio
 OLDEST=(totals.py lifecycle.py params.py companion.py debugfs.py 'drivers.py mlx5_vf' old_kernel.py
 	'objects.py cq one_word filter being_read' 'remote.py peer driver_reload' netlink.py
 	'fabric.py lacks' 'facts.py old_errors' 'events.py follow' 'groups.py parameter')
+# KASAN makes a guest ten times slower. It gets the cases that make, share and free things.
+CHECKED_LOCAL=('lifecycle.py rename another_source move_to leaving before_and_after'
+	'faults.py short unanswered' 'params.py exclude_drops companion_off' 'companion.py renamed'
+	'debugfs.py follows' 'objects.py oversized halfway' 'groups.py rdma a_watch' failslab.py)
+CHECKED_REMOTE=('remote.py peer_follows follow_the_guid driver_reload two_watches'
+	'sweeps.py gives_its_guid changes_hands' 'netlink.py bad_requests stalled filter'
+	'watches.py replace' 'manners.py leaving' 'events.py follow namespace')
 
 # job NAME COMMAND...: whichever worker gets here first runs it.
 job()
@@ -60,7 +67,7 @@ native()
 # Each of these lists is worked off by several workers at once, longest job first.
 quick_jobs()
 {
-	job 6.12-local guest 6.12 1 "${LOCAL[@]}" contexts.py report.py
+	job 6.12-local guest 6.12 1 "${LOCAL[@]}"
 	job lint "$SELFTESTS/host/lint.sh"
 	job 6.12-remote guest 6.12 1 "${REMOTE[@]}"
 	job 6.12-fabric guest 6.12 1 "${FABRIC[@]}"
@@ -70,14 +77,13 @@ quick_jobs()
 
 deep_jobs()
 {
-	job 7.3-local guest 7.3 1 "${LOCAL[@]}"
+	job 7.3-local guest 7.3 1 "${CHECKED_LOCAL[@]}"
 	job packages "$SELFTESTS/host/packages.sh"
+	job 7.3-remote guest 7.3 1 "${CHECKED_REMOTE[@]}"
 	job vendor "$SELFTESTS/host/vendor.sh"
 	job tree "$SELFTESTS/host/tree.sh"
 	job 6.1 guest 6.1 1 "${PORTABILITY[@]}" neighbours.py 'fabric.py restarted' dashboard.py
 	job 5.10 guest 5.10 1 "${OLDEST[@]}"
-	job 7.3-remote guest 7.3 1 remote.py sweeps.py netlink.py failslab.py watches.py \
-		'manners.py bounds off_and_on leaving' 'events.py happens follow namespace'
 	job rpm "$SELFTESTS/host/rpm.sh"
 }
 

@@ -80,14 +80,15 @@ strict()
 }
 
 # build_modules KDIR DIR [VARIABLE...]: pmactr and the test modules, with W=1.
+# Debugging information would take a quarter of the time, and guests have timeouts to meet.
 build_modules()
 {
 	local kdir=$1 dir=$2
 	shift 2
 
 	link_sources "$dir"
-	MAKEFLAGS='' strict "$dir/log" make -C "$dir" "-j$(nproc)" "KDIR=$kdir" W=1 "$@" \
-		modules test-modules
+	MAKEFLAGS='' strict "$dir/log" nice make -C "$dir" "-j$(nproc)" "KDIR=$kdir" W=1 \
+		KCFLAGS=-g0 "$@" modules test-modules
 }
 
 # stage_guest KERNEL OUT [DIR...]: write OUT/initrd and OUT/lib/modules, with the

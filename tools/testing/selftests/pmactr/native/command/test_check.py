@@ -40,6 +40,9 @@ HOSTS = {
     "a saturated peer": (3, "symbol_error is saturated", end(),
                          end(**PEER, saturated=["symbol_error"])),
     "no port": (3, "no port has counters"),
+    "the worst first": (2, '1X EDR; "leaf3" port 7: symbol_error',
+                        end(1, {"link_downed": [(1, 0)]}, link=link(1, best=(4, "EDR"))),
+                        end(1, {"symbol_error": [(500, 0)]}, **PEER)),
     "a fault beside a doubt": (2, "degraded", end(state="failing"),
                                end(2, link=link(1, best=(4, "EDR")))),
 }
@@ -131,7 +134,7 @@ def test_after_an_ack_only_new_errors_count():
     with_errors((500, 0)).pmactr("ack sim0/2")
     eq(check(with_errors((503, 0)))[0], 0)
     eq(check(with_errors((504, 0))),
-       (1, "WARNING: sim0/1: symbol_error +4, last 0 ms ago (limit 3 in 12 min)"))
+       (1, "WARNING: sim0/1: symbol_error +4, last 0 s ago (limit 3 in 12 min)"))
     eq(check(with_errors((500, 0), start_time_ms=2))[0], 2, "those are other totals")
 
 
