@@ -6,11 +6,10 @@ import os
 import random
 import subprocess
 
-from lib import IB, adapter, defer, eq, load, log, main, param, run, sim, switch, unload, wait
+from lib import (IB, adapter, cases, defer, eq, load, log, main, param, run, sim, switch, unload,
+                 wait)
 from lib.listings import KINDS
 from lib.readers import Reader, files
-
-CYCLES = 100
 
 
 def tool(*command):
@@ -19,7 +18,8 @@ def tool(*command):
     return call
 
 
-def test_churn():
+@cases(12, 100)
+def test_churn(cycles):
     log.allow("failing|recovered|suppressed|ib_post_send_mad|Unable to find port agent")
     dice = random.Random(1)
     steady = adapter("simsteady", latency_us=200)
@@ -37,7 +37,7 @@ def test_churn():
     Reader(tool("sh", "-c", "pmactr watch add simsteady/1 peer; pmactr watch add simb/1 lid 100 "
                 "with details,fec; pmactr metrics; pmactr watch del simb/1 lid 100 ports 2"))
 
-    for cycle in range(CYCLES):
+    for cycle in range(cycles):
         port = ports[cycle % 2]
         steady.set(link=0)
         sim("unbind", port.device)

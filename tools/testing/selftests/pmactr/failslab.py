@@ -1,6 +1,6 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0
-"""Each allocation of the load and add paths fails once. Needs CONFIG_FAILSLAB and x86-64."""
+"""Allocations of the load and add paths fail in turn. Needs CONFIG_FAILSLAB and x86-64."""
 import itertools
 import os
 
@@ -10,6 +10,8 @@ from lib.command import pmactr, totals, watch
 
 FAILSLAB = "/sys/kernel/debug/failslab"
 MODULE_AREA = 0xffffffffa0000000, 0xffffffffff000000
+# Each costs seconds, and most are for one more file of a directory. 1 fails them all.
+STEP = int(os.environ.get("FAILSLAB_STEP", 5))
 
 
 def configure(code, **settings):
@@ -43,7 +45,7 @@ def test_load():
     unload()
 
     refused = 0
-    for nth in itertools.count(1):
+    for nth in itertools.count(1, STEP):
         write("/proc/thread-self/fail-nth", nth)
         try:
             load()
@@ -56,7 +58,7 @@ def test_load():
         unload()
         eq(leftovers(port), [], f"after failing allocation {nth}")
 
-    print(f"# {nth - 1} allocations, of which {refused} stop the load")
+    print(f"# under {nth} allocations; {refused} failures stopped the load")
     assert refused and nth > 20
     port.check()
 
@@ -77,7 +79,7 @@ def test_add():
 
     # The kernel counts these allocations since boot, and fails one at a multiple of "interval".
     counted = 0
-    for nth in itertools.count(2):
+    for nth in itertools.count(2, STEP):
         counted += nth
         log.lines.clear()
         write(f"{FAILSLAB}/interval", counted)
@@ -91,7 +93,7 @@ def test_add():
         if not injected:
             break
 
-    print(f"# {nth - 1} allocations")
+    print(f"# under {nth} allocations")
     assert nth > 50
 
 

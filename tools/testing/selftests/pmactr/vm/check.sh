@@ -17,7 +17,8 @@ REMOTE=(remote.py sweeps.py netlink.py command.py prometheus.py released.py hwch
 FABRIC=(fabric.py manners.py watches.py facts.py events.py)
 # Those that lean on what differs between kernels: ib_core, the MAD layer, sysfs and netlink.
 PORTABILITY=(totals.py lifecycle.py 'failures.py tracepoints' params.py companion.py debugfs.py
-	objects.py 'remote.py peer driver_reload' 'sweeps.py leaving' netlink.py
+	'objects.py raw_bytes soft_roce halfway being_read' 'remote.py peer driver_reload'
+	'sweeps.py adapter module' netlink.py
 	'manners.py hint' 'events.py follow namespace' 'groups.py rdma')
 # Those that reach what compat/ supplies to Linux 5.10, which has other limits on listings.
 OLDEST=(totals.py lifecycle.py params.py companion.py debugfs.py 'drivers.py mlx5_vf' old_kernel.py
@@ -90,8 +91,8 @@ deep_jobs()
 # These need two CPUs that really run at once. Soft-RoCE retransmits if it is kept waiting.
 racing_jobs()
 {
-	job 7.3-races guest 7.3 2 rxe.py 'objects.py being_read' churn.py
-	job 6.1-races guest 6.1 2 churn.py
+	job 7.3-races guest 7.3 2 rxe.py 'objects.py being_read' 'churn.py 12 under'
+	job 6.1-races guest 6.1 2 'churn.py 100 under'
 }
 
 if [[ $1 == quick ]]; then
