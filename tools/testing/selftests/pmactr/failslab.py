@@ -40,7 +40,10 @@ def leftovers(port):
 
 def test_load():
     port = adapter()
-    configure(MODULE_AREA)
+    # This function dumps the stack whenever it fails, whoever calls it.
+    start, end = (int(line.split()[0], 16) for line in
+                  run("grep", "-A1", " __kmem_cache_create_args$", "/proc/kallsyms").splitlines())
+    configure(MODULE_AREA, **{"reject-start": start, "reject-end": end})
     load()
     unload()
 
