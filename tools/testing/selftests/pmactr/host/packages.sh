@@ -15,8 +15,7 @@ in_root()
 {
 	# shellcheck disable=SC2016
 	as_root unshare -m sh -ec 'mount --rbind /dev "$0/dev"; mount -t proc proc "$0/proc"
-		exec nice chroot "$0" env -i PATH=/usr/sbin:/usr/bin KCFLAGS=-g0 "$@"' \
-		"$ROOT" "$@"
+		exec nice chroot "$0" env -i PATH=/usr/sbin:/usr/bin "$@"' "$ROOT" "$@"
 }
 
 inventory()
@@ -113,7 +112,7 @@ plain_make_install()
 	local release
 
 	release=$(cd "$ROOT/lib/modules" && echo 6.1.*)
-	in_root make -C /opt/source "-j$(nproc)" "KVER=$release" install
+	in_root make -C /opt/source "-j$(nproc)" "KVER=$release" KCFLAGS=-g0 install
 	contains "$(in_root modprobe -S "$release" --show-depends pmactr)" /pmactr.ko
 }
 

@@ -88,7 +88,7 @@ build_modules()
 
 	link_sources "$dir"
 	MAKEFLAGS='' strict "$dir/log" nice make -C "$dir" "-j$(nproc)" "KDIR=$kdir" W=1 \
-		KCFLAGS=-g0 "$@" modules test-modules
+		KCFLAGS=-g0 CONFIG_DEBUG_INFO_BTF_MODULES= "$@" modules test-modules
 }
 
 # stage_guest KERNEL OUT [DIR...]: write OUT/initrd and OUT/lib/modules, with the
