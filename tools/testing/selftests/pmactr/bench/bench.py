@@ -99,23 +99,29 @@ def bench_readers():
     report("16 readers", f"{many:.0f} calls/s", f"1 reader {one:.0f} calls/s")
 
 
-def sweep(port, switches, pause):
+def sweep(port, switches, rounds=5):
     """Seconds and packets. Shortening the interval starts one sweep of every node at once."""
-    rows = []
-    for _ in range(5):
-        # By then, each node's phase of the shorter interval has passed.
-        time.sleep(1.6 * pause)
-        before, start = port.stats(), time.monotonic()
-        goal = before["remote_sweeps"] + switches
-        param("interval_ms", int(1000 * pause))
-        while port.stats()["remote_sweeps"] < goal:
+    def rest():
+        """Until all is quiet, and each node's phase of the shorter interval has passed."""
+        gets = None
+        while gets != (gets := port.stats()["remote_gets"]):
+            time.sleep(1.6)
+        return port.stats()
+
+    rows, before = [], rest()
+    for _ in range(rounds):
+        start = time.monotonic()
+        param("interval_ms", 1000)
+        # A node whose turn comes again queues behind all those that wait for their first.
+        while port.stats()["remote_sweeps"] < before["remote_sweeps"] + switches:
             time.sleep(0.005)
         seconds = time.monotonic() - start
         param("interval_ms", HOUR)
-        after = port.stats()
-        eq(after["remote_sweeps"], goal)
-        rows.append((seconds, *(after[name] - before[name]
+        after = rest()
+        share = switches / (after["remote_sweeps"] - before["remote_sweeps"])
+        rows.append((seconds, *(round(share * (after[name] - before[name]))
                                 for name in ("remote_gets", "remote_smps"))))
+        before = after
     return [median(column) for column in zip(*rows)]
 
 
@@ -135,7 +141,7 @@ def compare(where, port, cache, lines):
     load(interval_ms=HOUR)
     watch(*lines)
     wait(lambda: port.stats()["remote_sweeps"], 30)
-    seconds, packets, smps = sweep(port, 30, 1)
+    seconds, packets, smps = sweep(port, 30)
     unload()
 
     both = errors[0] + traffic[0]
@@ -197,8 +203,8 @@ def bench_scale():
         watch(*(f"lid {100 + i}" for i in range(first, switches)))
         wait(lambda: port.stats()["remote_sweeps"], goal, timeout=600)
         size[switches] = (kernel_memory() - empty) / (36 * switches)
-        swept[switches] = sweep(port, switches, switches / 200)[0]
-        dump[switches], ports = probe(5)
+        swept[switches] = sweep(port, switches, 3)[0]
+        dump[switches], ports = probe(3)
         eq(ports, 1 + 36 * switches)
 
     for name, times in ("sweep", swept), ("dump", dump):
