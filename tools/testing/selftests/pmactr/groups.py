@@ -92,7 +92,7 @@ def test_a_watch_with_groups():
     port, far = adapter(), switch("leaf", 100, ports=2)
     port.set(peer="leaf/1")
     far.event(**EVENTS)
-    load(interval_ms=20)
+    load(interval_ms=100)
     watch("peer", "lid 100 with details")
     watch("lid 100 with fec")
     wait(lambda: optional(remote()[1]["counters"]), EVENTS)

@@ -3,6 +3,7 @@
 import errno
 import glob
 import os
+import select
 import signal
 import traceback
 
@@ -52,6 +53,8 @@ class Reader:
             os._exit(1)
 
     def _stop(self, worked):
+        # At its low priority, it may not have had a whole turn yet.
+        select.select([worked], [], [], 120)
         os.kill(self.pid, signal.SIGKILL)
         status = os.waitpid(self.pid, 0)[1]
         with open(worked, "rb") as pipe:
