@@ -5,6 +5,7 @@
 
 #include "ack.h"
 #include "base/array.h"
+#include "kernel/absent.h"
 #include "kernel/ports.h"
 #include "print/json.h"
 #include "print/port_name.h"
@@ -36,7 +37,7 @@ int cmd_ack(int argc, char **argv, bool json)
 
 	ports = fetch_fresh_ports(&selection);
 	if (!ports.count)
-		errx(EXIT_FAILURE, "no port has counters; \"pmactr show\" says why");
+		errx(EXIT_FAILURE, NO_COUNTERS);
 	acknowledge(&ports);
 
 	for_each(port, &ports) {

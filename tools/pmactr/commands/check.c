@@ -11,6 +11,7 @@
 #include "check.h"
 #include "judge/rows.h"
 #include "judge/survey.h"
+#include "kernel/absent.h"
 #include "print/cable.h"
 #include "print/finding.h"
 #include "print/words.h"
@@ -255,7 +256,7 @@ int cmd_check(int argc, char **argv, bool json)
 	acks = load_acks();
 	survey = take_survey(&selection, &acks, &limits);
 	if (!survey.ends.count)
-		errx(EXIT_FAILURE, "no port has counters; \"pmactr show\" says why");
+		errx(EXIT_FAILURE, NO_COUNTERS);
 
 	rows = rank_cables(&survey.ends, LEVEL_UNKNOWN);
 	judge(&verdict, &survey.ends, &rows, &limits, selection.own_cables);

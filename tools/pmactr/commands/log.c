@@ -70,12 +70,9 @@ static int by_id(const void *id, const void *rise)
 /* An entry may come any number of times, from the log and live. */
 static void take_event(struct reader *reader, const struct event *event)
 {
-	struct rise *rise = NULL;
-
 	if (event->id <= reader->last_id) {
-		if (reader->rises.count)
-			rise = bsearch(&event->id, reader->rises.at, reader->rises.count,
-				       sizeof(*rise), by_id);
+		struct rise *rise = search_first(&reader->rises, &event->id, by_id);
+
 		if (rise && event->count > rise->event.count) {
 			rise->event = *event;
 			rise->event.time_ms = wall_ms() - event->age_ms;
@@ -103,7 +100,7 @@ static void read_log(struct reader *reader)
 	__u64 lost = 0, time_ms = 0, unseen;
 	const struct event *event;
 
-	for (event = events.at; event < events.at + events.count; event++) {
+	for_each(event, &events) {
 		if (event->id <= reader->last_id || event->age_ms > reader->max_age_ms)
 			continue;
 		unseen = event->id - reader->last_id - 1;
@@ -115,7 +112,7 @@ static void read_log(struct reader *reader)
 	else if (lost)
 		print_lost_text(time_ms, lost);
 
-	for (event = events.at; event < events.at + events.count; event++)
+	for_each(event, &events)
 		take_event(reader, event);
 	reader->max_age_ms = ~0ULL;
 	free(events.at);
@@ -123,11 +120,11 @@ static void read_log(struct reader *reader)
 
 static void put_growth(struct reader *reader, bool at_once)
 {
-	struct rise *rise, *end = reader->rises.at + reader->rises.count;
-	struct event growth;
 	double time = now();
+	struct event growth;
+	struct rise *rise;
 
-	for (rise = reader->rises.at; rise < end; rise++) {
+	for_each(rise, &reader->rises) {
 		if (rise->event.count == rise->printed || (time < rise->print_at && !at_once))
 			continue;
 

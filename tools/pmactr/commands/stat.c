@@ -8,6 +8,7 @@
 #include "base/child.h"
 #include "base/clock.h"
 #include "base/format.h"
+#include "kernel/absent.h"
 #include "kernel/ports.h"
 #include "print/json.h"
 #include "print/port_name.h"
@@ -137,7 +138,7 @@ int cmd_stat(int argc, char **argv, bool json)
 		finish();
 	ports = fetch_fresh_ports(&selection);
 	if (!ports.count)
-		errx(EXIT_FAILURE, "no port has counters; \"pmactr show\" says why");
+		errx(EXIT_FAILURE, NO_COUNTERS);
 	before = make_baseline(&ports);
 	free(ports.at);
 
