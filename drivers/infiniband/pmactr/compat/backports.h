@@ -17,6 +17,10 @@
 #define upper_16_bits(n)	((u16)((n) >> 16))
 #endif
 
+#ifndef PMACTR_HAVE_TIMER_DELETE_SYNC
+#define timer_delete_sync	del_timer_sync
+#endif
+
 #ifdef PMACTR_HAVE_CANCEL_MAD_AGENT
 #include <rdma/ib_mad.h>
 

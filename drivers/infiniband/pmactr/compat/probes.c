@@ -29,6 +29,10 @@ static_assert(offsetof(struct ib_device, type));
 typeof(debugfs_change_name) *probe_debugfs_change_name;
 #endif
 
+#ifdef PROBE_TIMER_DELETE_SYNC
+typeof(timer_delete_sync) *probe_timer_delete_sync;
+#endif
+
 #ifdef PROBE_KERNEL_CAP_FLAGS
 static_assert(offsetof(struct ib_device_attr, kernel_cap_flags));
 #endif

@@ -218,7 +218,7 @@ static bool pmactr_run(struct pmactr_poller *poller)
 
 static void pmactr_poller_work(struct work_struct *work)
 {
-	struct pmactr_poller *poller = container_of(work, struct pmactr_poller, worker.work.work);
+	struct pmactr_poller *poller = container_of(work, struct pmactr_poller, worker.work);
 
 	while (pmactr_run(poller))
 		cond_resched();

@@ -16,6 +16,11 @@ static struct workqueue_struct *pmactr_local_wq, *pmactr_remote_wq;
 static DEFINE_MUTEX(pmactr_workers_lock);
 static LIST_HEAD(pmactr_workers);
 
+static void pmactr_worker_timeout(struct timer_list *timer)
+{
+	pmactr_worker_signal(container_of(timer, struct pmactr_worker, timer), 0);
+}
+
 /**
  * pmactr_worker_init() - set up a stopped worker, which ignores signals
  * @worker: the worker
@@ -30,7 +35,8 @@ void pmactr_worker_init(struct pmactr_worker *worker, work_func_t fn, const void
 	worker->owner = owner;
 	spin_lock_init(&worker->lock);
 	worker->signals = PMACTR_SIGNAL_STOPPED;
-	INIT_DELAYED_WORK(&worker->work, fn);
+	INIT_WORK(&worker->work, fn);
+	timer_setup(&worker->timer, pmactr_worker_timeout, 0);
 	worker->wake_at = KTIME_MAX;
 	init_completion(&worker->stopped);
 	INIT_LIST_HEAD(&worker->node);
@@ -44,7 +50,7 @@ void pmactr_worker_signal(struct pmactr_worker *worker, unsigned int signal)
 	spin_lock_irqsave(&worker->lock, flags);
 	WRITE_ONCE(worker->signals, worker->signals | signal);
 	if (!(worker->signals & PMACTR_SIGNAL_STOPPED))
-		mod_delayed_work(worker->wq, &worker->work, 0);
+		queue_work(worker->wq, &worker->work);
 	spin_unlock_irqrestore(&worker->lock, flags);
 }
 
@@ -88,12 +94,16 @@ bool pmactr_worker_wait_until(struct pmactr_worker *worker, ktime_t when)
 	return true;
 }
 
-/* The last thing that a run does. */
+/*
+ * The last thing that a run does. A signal leaves the timer running, so that
+ * a sweep does not stop and start it for each query.
+ */
 void pmactr_worker_sleep(struct pmactr_worker *worker)
 {
+	s64 left = max(worker->wake_at - ktime_get(), 0LL);
+
 	if (worker->wake_at != KTIME_MAX)
-		queue_delayed_work(worker->wq, &worker->work,
-				   nsecs_to_jiffies(max(worker->wake_at - ktime_get(), 0LL)) + 1);
+		mod_timer(&worker->timer, jiffies + nsecs_to_jiffies(left) + 1);
 	worker->wake_at = KTIME_MAX;
 }
 
@@ -138,7 +148,8 @@ void pmactr_worker_stop(struct pmactr_worker *worker, unsigned long deadline)
 		pmactr_worker_signal(worker, PMACTR_SIGNAL_ABORT);
 		wait_for_completion(&worker->stopped);
 	}
-	cancel_delayed_work_sync(&worker->work);
+	cancel_work_sync(&worker->work);
+	timer_delete_sync(&worker->timer);
 }
 
 int __init pmactr_worker_module_init(void)

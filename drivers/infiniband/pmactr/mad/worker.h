@@ -4,6 +4,7 @@
 
 #include <linux/completion.h>
 #include <linux/ktime.h>
+#include <linux/timer.h>
 #include <linux/workqueue.h>
 
 enum {
@@ -22,6 +23,7 @@ enum {
  * @lock: guards @signals, and orders queueing with stopping
  * @signals: PMACTR_SIGNAL_* bits
  * @work: the item
+ * @timer: runs it when the time that it last waited for has come
  * @wake_at: the earliest time that this run of it waits for
  * @stopped: it has acknowledged PMACTR_SIGNAL_STOP
  * @node: in the list of running workers
@@ -31,7 +33,8 @@ struct pmactr_worker {
 	const void *owner;
 	spinlock_t lock;	/* also taken in interrupts */
 	unsigned int signals;
-	struct delayed_work work;
+	struct work_struct work;
+	struct timer_list timer;
 	ktime_t wake_at;
 	struct completion stopped;
 	struct list_head node;
