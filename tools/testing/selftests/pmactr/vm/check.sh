@@ -91,7 +91,8 @@ deep_jobs()
 # These need two CPUs that really run at once. Soft-RoCE retransmits if it is kept waiting.
 racing_jobs()
 {
-	job 7.3-races guest 7.3 2 rxe.py 'objects.py being_read' 'churn.py 12 under'
+	PMACTR_APPEND=debug_objects job 7.3-races guest 7.3 2 rxe.py 'objects.py being_read' \
+		'churn.py 12 under'
 	job 6.1-races guest 6.1 2 'churn.py 100 under'
 }
 

@@ -19,6 +19,12 @@ APT_OPTIONS=(
 	-o "Dir::Cache=$APT/cache" -o "APT::Sandbox::User=$(id -un)"
 )
 
+# What KASAN and UBSAN check in the debug kernel: the code that is handed a module's memory.
+# Checking the rest would slow the build and every guest. Other modules are checked whole.
+SANITIZED="drivers/infiniband/% drivers/base/% fs/debugfs/% fs/kernfs/% fs/sysfs/% fs/seq_file.o
+	kernel/locking/% kernel/params.o kernel/sched/build_utility.o kernel/time/timer.o
+	kernel/workqueue.o lib/% net/core/skbuff.o net/netlink/%"
+
 # use_suite SUITE...
 use_suite()
 {
@@ -93,12 +99,12 @@ source_tree()
 
 debug()
 {
-	local dir=$1 source missing
+	local dir=$1 source missing sanitize="\$(if \$(filter ${SANITIZED//$'\n'},\$@),,n)"
 	local -a make
 
 	source=$(provide "source-$2")
-	make=(make -C "$source" "O=$dir/build" "-j$(nproc)")
-	say "building Linux $2 with KASAN and lockdep, once; this takes 10 to 20 minutes on two cores"
+	make=(make -C "$source" "O=$dir/build" "-j$(nproc)" {KASAN,UBSAN}"_SANITIZE=$sanitize")
+	say "building Linux $2 with KASAN and lockdep, once; this takes about 10 minutes on two cores"
 	logged "$dir/log" "${make[@]}" tinyconfig
 	cat "$VM/guest.config" "$VM/debug.config" >>"$dir/build/.config"
 	logged "$dir/log" "${make[@]}" olddefconfig
@@ -123,7 +129,8 @@ provide()
 	local dir=$CACHE/$1
 
 	# A changed configuration is another kernel.
-	[[ $1 != 7.3 ]] || dir+=-$(grep -h CONFIG_ "$VM"/{guest,debug}.config | sha256sum | cut -c-8)
+	[[ $1 != 7.3 ]] || dir+=-$(grep -h CONFIG_ "$VM"/{guest,debug}.config |
+		cat - <(echo "$SANITIZED") | sha256sum | cut -c-8)
 	[[ $1 =~ ^(source-)?(5\.10|6\.1|6\.12|7\.3)$ ]] ||
 		die "unknown kernel '$1': use 5.10, 6.1, 6.12 or 7.3"
 
