@@ -150,13 +150,13 @@ def test_it_can_be_renamed(name):
     first.set(link=1)
     load(transport="agent")
     first.check()
-    wait(lambda: bool(first.companion().hw_counters()))
+    wait(lambda: "symbol_error" in first.companion().hw_counters())
     old = first.status("companion")
     run("rdma", "dev", "set", old, "name", name)
     eq(first.status("companion"), name)
 
     second.set(link=1)
-    wait(lambda: bool(second.companion().hw_counters()))
+    wait(lambda: "symbol_error" in second.companion().hw_counters())
     eq(second.status("companion"), old if "%" in name else name)
 
 
