@@ -24,7 +24,7 @@ PORTABILITY=(totals.py lifecycle.py 'failures.py tracepoints' params.py companio
 OLDEST=(totals.py lifecycle.py params.py companion.py debugfs.py 'drivers.py mlx5_vf' old_kernel.py
 	'objects.py cq one_word filter being_read' 'remote.py peer driver_reload' netlink.py
 	'fabric.py lacks' 'facts.py old_errors' 'events.py follow' 'groups.py parameter')
-# KASAN makes a guest ten times slower. It gets the cases that make, share and free things.
+# KASAN makes a guest three times slower. It gets the cases that make, share and free things.
 CHECKED_LOCAL=('lifecycle.py rename another_source move_to leaving before_and_after'
 	'faults.py short unanswered' 'params.py exclude_drops companion_off' 'companion.py renamed'
 	'debugfs.py follows' 'objects.py oversized halfway' 'groups.py rdma a_watch' failslab.py)
