@@ -5,13 +5,13 @@ pmactr-y := client.o main.o params.o
 pmactr-y += $(addprefix publish/,companion.o facts.o hw_stats.o reader.o sysfs.o)
 pmactr-y += $(addprefix publish/netlink/,change.o dump.o event.o family.o message.o \
 		target.o)
-pmactr-y += $(addprefix ports/,choice.o device.o log.o news.o port.o record.o remote.o \
-		scope.o snapshot.o watched.o watchlist.o)
-pmactr-y += $(addprefix mad/,agent.o direct.o exchange.o path.o poller.o stats.o trace.o \
-		turn.o window.o worker.o)
-pmactr-y += $(addprefix pma/,clearing.o counters.o cycle.o gate.o history.o identity.o \
-		link.o optional.o portinfo.o probe.o quirks.o schedule.o sum.o sweep.o tally.o \
-		totals.o wire.o)
+pmactr-y += $(addprefix watches/,coverage.o list.o polling.o rows.o)
+pmactr-y += $(addprefix ports/,choice.o device.o log.o news.o port.o scope.o table.o)
+pmactr-y += $(addprefix mad/,agent.o direct.o exchange.o poller.o stats.o trace.o turn.o \
+		window.o worker.o)
+pmactr-y += $(addprefix pma/,clearing.o counters.o counting.o cycle.o gate.o identity.o \
+		jobs.o link.o portinfo.o probe.o quirks.o record.o row.o schedule.o sweep.o \
+		tally.o transport.o wire.o)
 pmactr-$(CONFIG_DEBUG_FS) += publish/debugfs.o $(addprefix contexts/,attributes.o listing.o print.o)
 
 # The standalone build links pmactr.ko some directories up, and sets the prefix.

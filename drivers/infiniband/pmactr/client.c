@@ -6,10 +6,10 @@
 #include "client.h"
 #include "params.h"
 #include "ports/choice.h"
-#include "ports/watchlist.h"
 #include "publish/companion.h"
 #include "publish/debugfs.h"
 #include "publish/sysfs.h"
+#include "watches/list.h"
 
 /* A device, and all that publishes it. */
 struct pmactr_attachment {
@@ -116,7 +116,7 @@ static void pmactr_stop_ports(struct pmactr_dev *dev, bool all)
 
 	for (port = dev->ports; port < end; port++) {
 		if (port->started && (all || port->omitted)) {
-			pmactr_watch_flush(port, deadline);
+			pmactr_watch_flush(port, deadline, true);
 			pmactr_port_stop(port, deadline);
 		}
 	}

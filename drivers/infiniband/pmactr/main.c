@@ -17,20 +17,19 @@ static int __init pmactr_init(void)
 	pmactr_sysfs_module_init();
 	pmactr_log_module_init();
 
-	err = pmactr_record_module_init();
+	err = pmactr_table_module_init();
 	if (err)
 		return err;
 
 	err = pmactr_worker_module_init();
 	if (err)
-		goto err_record;
+		goto err_table;
 
 	err = pmactr_companion_module_init();
 	if (err)
 		goto err_worker;
 
 	pmactr_debugfs_module_init();
-	pmactr_path_module_init();
 
 	err = pmactr_client_module_init();
 	if (err)
@@ -45,14 +44,13 @@ static int __init pmactr_init(void)
 err_client:
 	pmactr_client_module_exit();
 err_debugfs:
-	pmactr_path_module_exit();
 	pmactr_debugfs_module_exit();
 	pmactr_companion_module_exit();
 	pmactr_scope_module_exit();
 err_worker:
 	pmactr_worker_module_exit();
-err_record:
-	pmactr_record_module_exit();
+err_table:
+	pmactr_table_module_exit();
 	pmactr_log_module_exit();
 	return err;
 }
@@ -60,15 +58,14 @@ err_record:
 static void __exit pmactr_exit(void)
 {
 	pmactr_netlink_module_exit();
-	/* All at once, and at any point of a sweep: the totals go with the module. */
+	/* Stop all pollers at once, even in a clear, since the totals go with the module. */
 	pmactr_worker_signal_all(NULL, PMACTR_SIGNAL_STOP | PMACTR_SIGNAL_ABORT);
 	pmactr_client_module_exit();
-	pmactr_path_module_exit();
 	pmactr_debugfs_module_exit();
 	pmactr_companion_module_exit();
 	pmactr_scope_module_exit();
 	pmactr_worker_module_exit();
-	pmactr_record_module_exit();
+	pmactr_table_module_exit();
 	pmactr_log_module_exit();
 }
 

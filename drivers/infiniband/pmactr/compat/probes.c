@@ -18,7 +18,6 @@
 #include <linux/debugfs.h>
 #include <linux/hrtimer.h>
 #include <rdma/ib_mad.h>
-#include <rdma/ib_sa.h>
 #include <rdma/ib_verbs.h>
 
 #ifdef PROBE_SUB_DEVICES
@@ -61,21 +60,6 @@ static_assert(__same_type(&ib_cancel_mad,
 #ifdef PROBE_U32_PORTS
 static_assert(__same_type(((struct ib_device *)NULL)->ops.query_port,
 			  int (*)(struct ib_device *, u32, struct ib_port_attr *)));
-#endif
-
-#define PATH_GET_IS(port, ...)								\
-	__same_type(&ib_sa_path_rec_get,						\
-		    int (*)(struct ib_sa_client *, struct ib_device *, port,		\
-			    struct sa_path_rec *, ib_sa_comp_mask, unsigned long,	\
-			    gfp_t, void (*)(int, struct sa_path_rec *, __VA_ARGS__),	\
-			    void *, struct ib_sa_query **))
-
-#ifdef PROBE_PATH_CALLBACK_WITHOUT_COUNT
-static_assert(PATH_GET_IS(u8, void *) || PATH_GET_IS(u32, void *));
-#endif
-
-#ifdef PROBE_PATH_CALLBACK_WITH_INT
-static_assert(PATH_GET_IS(u32, int, void *));
 #endif
 
 /* The rest are for the simulated adapter. */

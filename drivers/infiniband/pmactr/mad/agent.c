@@ -4,7 +4,10 @@
  *
  * A posted request gets ->done() exactly once. Its owner keeps the send buffer
  * and the AH until pmactr_agent_release(), so that it can cancel at any time.
- * The handlers hold up all management traffic of the port, and only copy.
+ * The handlers only copy, because all management traffic of the port waits for them.
+ *
+ * Questions to the subnet administrator go this way too, and not through ib_sa. That
+ * would hand them to ibacm, if it runs, which answers from a cache for up to a day.
  */
 #include <linux/moduleparam.h>
 #include <rdma/ib_cache.h>
@@ -13,6 +16,7 @@
 #include "mad/agent.h"
 
 #define TIMEOUT_MS	500
+#define SA_TIMEOUT_MS	2000
 #define MAX_SMP_WINDOW	64
 
 static unsigned int pmactr_smps = 4;
@@ -88,7 +92,7 @@ void pmactr_agent_init(struct pmactr_agent *agent, struct ib_device *ibdev, u32 
 	agent->ibdev = ibdev;
 	agent->port = port;
 	pmactr_window_init(&agent->smp_window);
-	pmactr_window_init(&agent->path_window);
+	pmactr_window_init(&agent->sa_window);
 	mutex_init(&agent->lock);
 	pmactr_agent_invalidate(agent);
 }
@@ -155,6 +159,8 @@ static int pmactr_query_port(struct pmactr_agent *agent)
 	agent->lid = attr.state >= IB_PORT_ACTIVE ? attr.lid : 0;
 	pmactr_link_update(&agent->link, attr.state, attr.phys_state, (struct pmactr_rates) {
 		pmactr_link_lanes(attr.active_width), attr.active_speed });
+	WRITE_ONCE(agent->sm_lid, attr.sm_lid);
+	WRITE_ONCE(agent->sm_sl, attr.sm_sl);
 	WRITE_ONCE(agent->limited, agent->gsi && !pmactr_is_full_member(agent));
 	return 0;
 }
@@ -179,23 +185,29 @@ int pmactr_agent_lid(struct pmactr_agent *agent)
  * pmactr_agent_link() - bring the port's own link up to date
  * @agent: the agent
  * @link: the link; left as it is if the driver fails
- * @not_before: an answer from before this time is stale, even with no port event since
+ * @not_before: ask the driver again if it was last asked before this time
+ *
+ * Return: when the driver was last asked.
  */
-void pmactr_agent_link(struct pmactr_agent *agent, struct pmactr_link *link, ktime_t not_before)
+ktime_t pmactr_agent_link(struct pmactr_agent *agent, struct pmactr_link *link, ktime_t not_before)
 {
+	ktime_t queried_at;
+
 	mutex_lock(&agent->lock);
 	if (agent->queried_at < not_before)
 		pmactr_agent_invalidate(agent);
 	if (!pmactr_query_port(agent))
 		pmactr_link_update(link, agent->link.state, agent->link.phys_state,
 				   agent->link.active);
+	queried_at = agent->queried_at;
 	mutex_unlock(&agent->lock);
+	return queried_at;
 }
 
 static struct ib_mad_agent *pmactr_mad_agent(const struct pmactr_agent *agent,
 					     const struct pmactr_attempt *attempt)
 {
-	return pmactr_is_pma(&attempt->query) ? agent->gsi : agent->smi;
+	return pmactr_is_smp(&attempt->query) ? agent->smi : agent->gsi;
 }
 
 /**
@@ -225,8 +237,10 @@ int pmactr_agent_post(struct pmactr_agent *agent, struct pmactr_request *request
 	struct pmactr_attempt *attempt = &request->attempt;
 	struct rdma_ah_attr ah_attr = { .type = RDMA_AH_ATTR_TYPE_IB };
 	struct ib_mad_agent *mad_agent = pmactr_mad_agent(agent, attempt);
+	bool to_sa = pmactr_is_sa(&attempt->query);
 	struct ib_mad_send_buf *buf;
 	u16 pkey_index = 0;
+	union ib_gid gid;
 	int err;
 
 	if (!mad_agent || (mad_agent == agent->smi && !pmactr_smp_window()))
@@ -234,6 +248,8 @@ int pmactr_agent_post(struct pmactr_agent *agent, struct pmactr_request *request
 	if (attempt->to.qpn &&
 	    ib_find_cached_pkey(agent->ibdev, agent->port, attempt->to.pkey, &pkey_index))
 		return -ENOKEY;
+	if (to_sa && (!attempt->to.lid || rdma_query_gid(agent->ibdev, agent->port, 0, &gid)))
+		return -EHOSTUNREACH;
 
 	buf = ib_create_send_mad(mad_agent, attempt->to.qpn, pkey_index, 0, IB_MGMT_MAD_HDR,
 				 IB_MGMT_MAD_DATA, GFP_KERNEL, IB_MGMT_BASE_VERSION);
@@ -250,8 +266,8 @@ int pmactr_agent_post(struct pmactr_agent *agent, struct pmactr_request *request
 		return err;
 	}
 
-	pmactr_wire_encode(buf->mad, &attempt->query, attempt->tid);
-	buf->timeout_ms = TIMEOUT_MS;
+	pmactr_wire_encode(buf->mad, &attempt->query, attempt->tid, gid.raw);
+	buf->timeout_ms = to_sa ? SA_TIMEOUT_MS : TIMEOUT_MS;
 	buf->context[0] = request;
 	request->buf = buf;
 	attempt->err = -ETIMEDOUT;
@@ -280,7 +296,7 @@ static int pmactr_set_smp_window(const char *text, const struct kernel_param *kp
 	if (kstrtouint(text, 10, &new) || new > MAX_SMP_WINDOW)
 		return -EINVAL;
 
-	/* Watches that gave up for want of SMPs try again. */
+	/* Watches that have been failing for want of SMPs try again at once. */
 	WRITE_ONCE(pmactr_smps, new);
 	pmactr_worker_signal_all(NULL, new && !old ? PMACTR_SIGNAL_EVENT : 0);
 	return 0;

@@ -16,13 +16,16 @@
  * @smi: agent on QP0, or NULL if it cannot send SMPs
  * @next_tid: low half of the next transaction ID
  * @smp_window: bounds the SMPs in flight
- * @path_window: and the questions to the subnet administrator
+ * @sa_window: lets one question at a time go to the subnet administrator
+ * @sa_silent_at: when one of those last timed out; only the poller in @sa_window touches it
  * @stale: a port event has come since @lid was read
  * @lock: guards the fields below
  * @link: what ib_query_port() said
- * @queried_at: when
+ * @queried_at: when it said so
  * @lid: the port's LID, or 0 while it is not active
- * @limited: as of then, it was no full member of the default partition
+ * @sm_lid: the subnet manager's LID, or 0
+ * @sm_sl: the service level on which to reach it
+ * @limited: the port is not a full member of the default partition
  */
 struct pmactr_agent {
 	struct ib_device *ibdev;
@@ -31,12 +34,15 @@ struct pmactr_agent {
 	struct ib_mad_agent *smi;
 	atomic_t next_tid;
 	struct pmactr_window smp_window;
-	struct pmactr_window path_window;
+	struct pmactr_window sa_window;
+	ktime_t sa_silent_at;
 	atomic_t stale;
 	struct mutex lock;	/* held across ib_query_port() */
 	struct pmactr_link link;
 	ktime_t queried_at;
 	u16 lid;
+	u16 sm_lid;
+	u8 sm_sl;
 	bool limited;
 };
 
@@ -45,7 +51,7 @@ int pmactr_agent_open(struct pmactr_agent *agent);
 void pmactr_agent_close(struct pmactr_agent *agent);
 void pmactr_agent_init(struct pmactr_agent *agent, struct ib_device *ibdev, u32 port);
 int pmactr_agent_lid(struct pmactr_agent *agent);
-void pmactr_agent_link(struct pmactr_agent *agent, struct pmactr_link *link, ktime_t not_before);
+ktime_t pmactr_agent_link(struct pmactr_agent *agent, struct pmactr_link *link, ktime_t not_before);
 u64 pmactr_agent_tid(struct pmactr_agent *agent, const struct pmactr_attempt *attempt);
 int pmactr_agent_post(struct pmactr_agent *agent, struct pmactr_request *request);
 void pmactr_agent_release(struct pmactr_request *request);
@@ -55,7 +61,7 @@ static inline void pmactr_agent_invalidate(struct pmactr_agent *agent)
 	atomic_set(&agent->stale, true);
 }
 
-/* As of the last pmactr_agent_lid(). Two limited members of a partition cannot talk. */
+/* The answer is that of the last pmactr_agent_lid(). */
 static inline bool pmactr_agent_is_limited(const struct pmactr_agent *agent)
 {
 	return READ_ONCE(agent->limited);

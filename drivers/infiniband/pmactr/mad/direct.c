@@ -28,7 +28,7 @@ int pmactr_direct_call(struct ib_device *ibdev, u32 port, struct pmactr_request 
 		return -ENOMEM;
 	out = in + 1;
 
-	pmactr_wire_encode(in, &attempt->query, attempt->tid);
+	pmactr_wire_encode(in, &attempt->query, attempt->tid, NULL);
 	ret = ibdev->ops.process_mad(ibdev, IB_MAD_IGNORE_MKEY, port, NULL, NULL, in, out, &size,
 				     &pkey_index);
 

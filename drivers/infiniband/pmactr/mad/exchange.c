@@ -26,19 +26,25 @@ void pmactr_exchange_start(struct pmactr_exchange *exchange, const struct pmactr
 	exchange->not_before = 0;
 }
 
-static struct pmactr_address pmactr_address(const struct pmactr_exchange *exchange)
+static struct pmactr_address pmactr_address(const struct pmactr_exchange *exchange,
+					    const struct pmactr_agent *agent)
 {
 	struct pmactr_address to = { .lid = exchange->lid, .pkey = IB_DEFAULT_PKEY_FULL, .qpn = 1 };
 	const struct pmactr_query *query = &exchange->request.attempt.query;
 
 	if (pmactr_is_directed(query))
 		to.lid = be16_to_cpu(IB_LID_PERMISSIVE);
-	if (!pmactr_is_pma(query))
+
+	if (pmactr_is_smp(query)) {
 		to.qpn = 0;
-	else if (exchange->redirect.lid && exchange->redirected_lid == exchange->lid)
+	} else if (pmactr_is_sa(query)) {
+		to.lid = READ_ONCE(agent->sm_lid);
+		to.sl = READ_ONCE(agent->sm_sl);
+	} else if (exchange->redirect.lid && exchange->redirected_lid == exchange->lid) {
 		to = exchange->redirect;
-	else
+	} else {
 		to.sl = exchange->sl;
+	}
 	return to;
 }
 
@@ -56,7 +62,7 @@ bool pmactr_exchange_send(struct pmactr_exchange *exchange, struct pmactr_agent 
 	int err;
 
 	attempt->direct = exchange->direct;
-	attempt->to = pmactr_address(exchange);
+	attempt->to = pmactr_address(exchange, agent);
 	attempt->tid = pmactr_agent_tid(agent, attempt);
 	attempt->status = 0;
 	attempt->sent_at = ktime_get();

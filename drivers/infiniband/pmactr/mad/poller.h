@@ -3,7 +3,6 @@
 #define PMACTR_MAD_POLLER_H
 
 #include "mad/exchange.h"
-#include "mad/path.h"
 #include "mad/stats.h"
 #include "mad/turn.h"
 #include "pma/sweep.h"
@@ -12,8 +11,8 @@ struct pmactr_poller;
 
 /**
  * struct pmactr_poller_ops - how the owner of a poller runs its sweep
- * @begin: call pmactr_sweep_event() if @event, then pmactr_sweep_begin() or
- *	   pmactr_sweep_skip()
+ * @begin: call pmactr_node_event() if @event, then pmactr_sweep_begin() or
+ *	   pmactr_node_skip()
  * @step: call pmactr_sweep_step()
  *
  * They add the owner's locking and publishing, and return as the sweep does.
@@ -37,18 +36,16 @@ struct pmactr_poller {
 	const struct pmactr_poller_ops *ops;
 	struct pmactr_agent *agent;
 	struct pmactr_stats *stats;
-	struct pmactr_window *windows;	/* for a remote node: its local port's, by speed */
+	struct pmactr_window *windows;	/* for a remote node: those of its local port */
 	unsigned int interval_ms;	/* in place of the parameter, unless 0 */
-	struct pmactr_sweep sweep;
-	bool answered;			/* the node has sent a well-formed reply */
+	struct pmactr_node node;
 
+	struct pmactr_cursor cursor;
 	struct pmactr_worker worker;
 	enum pmactr_phase phase;
 	struct pmactr_exchange exchange;
 	struct pmactr_turn turn;
-	struct pmactr_path path;
-	bool located;			/* the sweep has yet to hear the path's answer */
-	struct pmactr_attempt failure;	/* the last one that the sweep gave up on */
+	struct pmactr_attempt failure;	/* the attempt to name if the node starts failing */
 	bool logged_failing;
 };
 

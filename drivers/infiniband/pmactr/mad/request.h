@@ -10,7 +10,6 @@
  * struct pmactr_attempt - one MAD and what became of it
  * @query: what was asked
  * @to: where
- * @guid: or, for the subnet administrator, the port that it was asked about
  * @direct: through process_mad() rather than the MAD agent
  * @status: the reply's status field
  * @err: 0, -ETIMEDOUT, -EBADMSG for a reply that does not fit, a value of
@@ -21,7 +20,6 @@
 struct pmactr_attempt {
 	struct pmactr_query query;
 	struct pmactr_address to;
-	u64 guid;
 	bool direct;
 	u16 status;
 	int err;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Making failures findable: tallies, the last errors, and the kernel log. */
+/* Making failures findable: statistics, the last errors, and the kernel log. */
 #include <linux/ratelimit.h>
 
 #include "mad/stats.h"
@@ -44,33 +44,23 @@ void pmactr_stats_attempt(struct pmactr_stats *stats, bool remote,
 			  const struct pmactr_request *request)
 {
 	const struct pmactr_attempt *attempt = &request->attempt;
-	u64 latency_us = ktime_us_delta(request->ended_at, attempt->sent_at);
+	u64 latency_us = attempt->err ? 0 : ktime_us_delta(request->ended_at, attempt->sent_at);
 	struct pmactr_outcomes *outcomes = &stats->outcomes[remote];
 
 	spin_lock(&stats->lock);
-	outcomes->n[attempt->query.clear ? PMACTR_STAT_SETS : PMACTR_STAT_GETS]++;
-	outcomes->n[pmactr_outcome(attempt->err)]++;
-	outcomes->n[PMACTR_STAT_SMPS] += !pmactr_is_pma(&attempt->query) && attempt->err != -EPERM;
-	if (attempt->err) {
+	if (attempt->err)
 		stats->errors[stats->failures++ % PMACTR_KEPT_ERRORS] = *attempt;
+
+	if (pmactr_is_sa(&attempt->query)) {
+		outcomes->n[PMACTR_STAT_PATHS]++;
 	} else {
+		outcomes->n[attempt->query.clear ? PMACTR_STAT_SETS : PMACTR_STAT_GETS]++;
+		outcomes->n[pmactr_outcome(attempt->err)]++;
+		if (pmactr_is_smp(&attempt->query) && attempt->err != -EPERM)
+			outcomes->n[PMACTR_STAT_SMPS]++;
 		outcomes->latency_sum_us += latency_us;
 		outcomes->latency_max_us = max(outcomes->latency_max_us, latency_us);
 	}
-	spin_unlock(&stats->lock);
-}
-
-/**
- * pmactr_stats_path() - record a question to the subnet administrator that has ended
- * @stats: of the port it was sent from
- * @attempt: the question
- */
-void pmactr_stats_path(struct pmactr_stats *stats, const struct pmactr_attempt *attempt)
-{
-	spin_lock(&stats->lock);
-	stats->outcomes[true].n[PMACTR_STAT_PATHS]++;
-	if (attempt->err)
-		stats->errors[stats->failures++ % PMACTR_KEPT_ERRORS] = *attempt;
 	spin_unlock(&stats->lock);
 }
 
@@ -91,8 +81,8 @@ static const char *pmactr_route_text(const struct pmactr_attempt *attempt, char 
 	if (attempt->direct)
 		return "direct";
 
-	if (attempt->guid)
-		snprintf(text, ROUTE_TEXT, "path 0x%016llx", attempt->guid);
+	if (pmactr_is_sa(&attempt->query))
+		snprintf(text, ROUTE_TEXT, "path 0x%016llx", attempt->query.guid);
 	else if (pmactr_is_directed(&attempt->query))
 		snprintf(text, ROUTE_TEXT, "route 0,%u", attempt->query.exit_port);
 	else

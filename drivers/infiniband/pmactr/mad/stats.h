@@ -26,7 +26,7 @@ enum pmactr_stat {
 };
 
 /**
- * struct pmactr_outcomes - the module's own tallies, never published as counters
+ * struct pmactr_outcomes - the module's own statistics, never published as counters
  * @n: indexed by enum pmactr_stat
  * @latency_sum_us: over the good replies
  * @latency_max_us: of the slowest good reply
@@ -53,7 +53,6 @@ struct pmactr_stats {
 
 void pmactr_stats_attempt(struct pmactr_stats *stats, bool remote,
 			  const struct pmactr_request *request);
-void pmactr_stats_path(struct pmactr_stats *stats, const struct pmactr_attempt *attempt);
 void pmactr_stats_sweep(struct pmactr_stats *stats, bool remote);
 const char *pmactr_attempt_text(const struct pmactr_attempt *attempt, char *text);
 bool pmactr_may_log(void);

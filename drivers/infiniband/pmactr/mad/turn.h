@@ -3,31 +3,32 @@
 #define PMACTR_MAD_TURN_H
 
 #include "mad/agent.h"
-#include "pma/node.h"
+#include "pma/cursor.h"
 
 /**
- * struct pmactr_turn - a remote node's standing in the windows of its local port
- * @windows: those for each speed
- * @smp_window: the one for SMPs
- * @speed: how the node has been answering
- * @place: in one of @windows
- * @smp_place: in @smp_window
+ * struct pmactr_turn - a remote node's places in the windows of its local port
+ * @windows: one for each enum pmactr_promptness
+ * @agent: has the windows for SMPs and for the subnet administrator
+ * @promptness: how the node has been answering
+ * @place: its place in one of @windows
+ * @extra_place: its place in one of the windows of @agent
  */
 struct pmactr_turn {
 	struct pmactr_window *windows;
-	struct pmactr_window *smp_window;
-	enum pmactr_speed speed;
+	struct pmactr_agent *agent;
+	enum pmactr_promptness promptness;
 	struct pmactr_place place;
-	struct pmactr_place smp_place;
+	struct pmactr_place extra_place;
 };
 
 void pmactr_turn_init(struct pmactr_turn *turn, struct pmactr_window *windows,
 		      struct pmactr_agent *agent, struct pmactr_worker *worker);
-bool pmactr_turn_take(struct pmactr_turn *turn, const struct pmactr_sweep *sweep);
-void pmactr_turn_waiting(struct pmactr_turn *turn, const struct pmactr_sweep *sweep,
+int pmactr_turn_take(struct pmactr_turn *turn, const struct pmactr_cursor *cursor);
+void pmactr_turn_waiting(struct pmactr_turn *turn, const struct pmactr_cursor *cursor,
 			 ktime_t sent_at);
-void pmactr_turn_answered(struct pmactr_turn *turn, const struct pmactr_sweep *sweep,
+void pmactr_turn_answered(struct pmactr_turn *turn, const struct pmactr_cursor *cursor,
 			  const struct pmactr_request *request);
+void pmactr_turn_sa_answered(struct pmactr_turn *turn, const struct pmactr_request *request);
 void pmactr_turn_end(struct pmactr_turn *turn);
 
 #endif

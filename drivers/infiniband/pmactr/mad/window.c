@@ -4,11 +4,11 @@
 
 void pmactr_window_init(struct pmactr_window *window)
 {
-	unsigned int speed;
+	unsigned int promptness;
 
 	spin_lock_init(&window->lock);
-	for (speed = 0; speed < PMACTR_SPEEDS; speed++)
-		INIT_LIST_HEAD(&window->waiting[speed]);
+	for (promptness = 0; promptness < PMACTR_QUEUES; promptness++)
+		INIT_LIST_HEAD(&window->waiting[promptness]);
 }
 
 /* Fill the free places, and wake their pollers. That of @running is awake. */
@@ -16,7 +16,7 @@ static void pmactr_admit(struct pmactr_window *window, const struct pmactr_place
 {
 	struct list_head *queue;
 
-	for (queue = window->waiting; queue < window->waiting + PMACTR_SPEEDS; queue++) {
+	for (queue = window->waiting; queue < window->waiting + PMACTR_QUEUES; queue++) {
 		while (window->admitted < window->size && !list_empty(queue)) {
 			struct pmactr_place *place = list_first_entry(queue, typeof(*place), queue);
 
@@ -34,12 +34,12 @@ static void pmactr_admit(struct pmactr_window *window, const struct pmactr_place
  * @window: the window
  * @size: its present size
  * @place: in that window or in none
- * @speed: which queue to join
+ * @promptness: which queue to join
  *
  * Return: true if the place is inside; if not, its worker will be woken.
  */
 bool pmactr_window_enter(struct pmactr_window *window, unsigned int size,
-			 struct pmactr_place *place, enum pmactr_speed speed)
+			 struct pmactr_place *place, enum pmactr_promptness promptness)
 {
 	bool admitted;
 
@@ -47,7 +47,7 @@ bool pmactr_window_enter(struct pmactr_window *window, unsigned int size,
 	if (!place->window) {
 		place->window = window;
 		place->admitted = false;
-		list_add_tail(&place->queue, &window->waiting[speed]);
+		list_add_tail(&place->queue, &window->waiting[promptness]);
 	}
 	window->size = size;
 	pmactr_admit(window, place);

@@ -8,11 +8,11 @@
 #include "mad/worker.h"
 
 /* How a node has been answering. A prompt reply takes it to the first, a late one to the next. */
-enum pmactr_speed {
+enum pmactr_promptness {
 	PMACTR_PROMPT,
 	PMACTR_UNPROVEN,	/* new, or late once */
 	PMACTR_SLOW,		/* or dead */
-	PMACTR_SPEEDS
+	PMACTR_QUEUES
 };
 
 /**
@@ -26,7 +26,7 @@ struct pmactr_window {
 	spinlock_t lock;	/* taken before a worker's */
 	unsigned int size;
 	unsigned int admitted;
-	struct list_head waiting[PMACTR_SPEEDS];
+	struct list_head waiting[PMACTR_QUEUES];
 };
 
 /**
@@ -45,7 +45,7 @@ struct pmactr_place {
 
 void pmactr_window_init(struct pmactr_window *window);
 bool pmactr_window_enter(struct pmactr_window *window, unsigned int size,
-			 struct pmactr_place *place, enum pmactr_speed speed);
+			 struct pmactr_place *place, enum pmactr_promptness promptness);
 void pmactr_window_leave(struct pmactr_place *place);
 bool pmactr_window_is_full(struct pmactr_window *window);
 

@@ -4,9 +4,6 @@
 
 #include "pma/clearing.h"
 
-#define MAX_FUTILE_SETS	3
-#define PAUSE_MS	(60 * MSEC_PER_SEC)
-
 /* Slower than this is as good as still, at any interval. */
 #define MAX_LAP_MS	(U32_MAX / 2)
 
@@ -55,16 +52,6 @@ static void pmactr_update_lap(struct pmactr_tally *tally, const struct pmactr_re
 	count->lap_ms = lap_ms > MAX_LAP_MS ? 0 : max(lap_ms, 1ULL);
 }
 
-static void pmactr_judge_set(struct pmactr_tally *tally, bool worked, ktime_t now)
-{
-	if (worked) {
-		tally->futile_sets = 0;
-	} else if (++tally->futile_sets == MAX_FUTILE_SETS) {
-		tally->futile_sets = 0;
-		tally->paused_until = ktime_add_ms(now, PAUSE_MS);
-	}
-}
-
 /**
  * pmactr_clearing_observe() - learn rates, or the fate of a Set
  * @tally: the port
@@ -80,7 +67,10 @@ void pmactr_clearing_observe(struct pmactr_tally *tally, const struct pmactr_rea
 
 	/* The reading after a Set comes too soon to show a rate. */
 	if (tally->cleared & known) {
-		pmactr_judge_set(tally, pmactr_tally_falls(tally, reading) & tally->cleared, now);
+		if (pmactr_tally_falls(tally, reading) & tally->cleared)
+			pmactr_backoff_succeed(&tally->sets);
+		else
+			pmactr_backoff_fail(&tally->sets, -EIO, now);
 		return;
 	}
 
@@ -118,7 +108,7 @@ unsigned long pmactr_clearing_due(const struct pmactr_tally *tally, unsigned lon
 	unsigned long clear = 0;
 	unsigned int id;
 
-	if (ktime_before(now, tally->paused_until))
+	if (ktime_before(now, tally->sets.retry_at))
 		return 0;
 
 	for_each_set_bit(id, &counters, PMACTR_MAX_COUNTERS) {
@@ -134,17 +124,16 @@ unsigned long pmactr_clearing_due(const struct pmactr_tally *tally, unsigned lon
  * pmactr_clearing_poll_ms() - how soon counters that may be cleared need reading
  * @tally: the port
  * @counters: those of the last reading
- * @now: the time
  *
  * Return: half the time until one fills, or UINT_MAX for no hurry.
  */
-unsigned int pmactr_clearing_poll_ms(const struct pmactr_tally *tally, unsigned long counters,
-				     ktime_t now)
+unsigned int pmactr_clearing_poll_ms(const struct pmactr_tally *tally, unsigned long counters)
 {
 	u64 poll_ms = UINT_MAX;
 	unsigned int id;
 
-	if (ktime_before(now, tally->paused_until))
+	/* Reading sooner helps only if the counter can then be cleared. */
+	if (pmactr_is_failing(&tally->sets))
 		return UINT_MAX;
 
 	for_each_set_bit(id, &counters, PMACTR_MAX_COUNTERS)

@@ -10,7 +10,6 @@ void pmactr_clearing_observe(struct pmactr_tally *tally, const struct pmactr_rea
 			     unsigned int interval_ms, ktime_t now);
 unsigned long pmactr_clearing_due(const struct pmactr_tally *tally, unsigned long counters,
 				  unsigned int interval_ms, ktime_t now);
-unsigned int pmactr_clearing_poll_ms(const struct pmactr_tally *tally, unsigned long counters,
-				     ktime_t now);
+unsigned int pmactr_clearing_poll_ms(const struct pmactr_tally *tally, unsigned long counters);
 
 #endif

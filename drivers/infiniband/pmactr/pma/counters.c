@@ -95,29 +95,31 @@ const struct pmactr_counter pmactr_counters[PMACTR_ALL_COUNTERS] = {
 	{ "fec_corrected_lane11",     MENDED, { FIRE(88, false), RS(88, 32) }, LANE(11) },
 };
 
-const struct pmactr_group pmactr_standard_group = {
-	.nr_counters = PMACTR_COUNTERS,
-	.counters = pmactr_counters,
-	.attributes = {
-		[PMACTR_NARROW] = { "PortCounters", 0x12, 44, true, 18 },
-		[PMACTR_WIDE] = { "PortCountersExtended", 0x1d, 72 },
+const struct pmactr_group pmactr_groups[PMACTR_ALL_GROUPS] = {
+	[PMACTR_STANDARD] = {
+		.nr_counters = PMACTR_COUNTERS,
+		.counters = pmactr_counters,
+		.attributes = {
+			[PMACTR_NARROW] = { "PortCounters", 0x12, 44, true, 18 },
+			[PMACTR_WIDE] = { "PortCountersExtended", 0x1d, 72 },
+		},
 	},
-};
-
-const struct pmactr_group pmactr_optional_groups[PMACTR_GROUPS] = {
-	[PMACTR_GROUP_DETAILS] = {
+	[PMACTR_DETAILS] = {
 		.name = "details",
 		.first = PMACTR_FIRST_DETAIL,
 		.nr_counters = PMACTR_FIRST_FEC - PMACTR_FIRST_DETAIL,
 		.counters = &pmactr_counters[PMACTR_FIRST_DETAIL],
-		/* With some reserved bytes, since all their counters can be full at once. */
+		/*
+		 * The sizes take in some reserved bytes. Otherwise a reply whose counters are
+		 * all full would be taken for the all ones of a dead device.
+		 */
 		.attributes = {
 			{ "PortRcvErrorDetails", 0x15, 20, true },
 			{ "PortXmitDiscardDetails", 0x16, 20, true },
 		},
 	},
 	/* No public source gives its select bits, so it is never cleared. */
-	[PMACTR_GROUP_FEC] = {
+	[PMACTR_FEC] = {
 		.name = "fec",
 		.first = PMACTR_FIRST_FEC,
 		.nr_counters = PMACTR_ALL_COUNTERS - PMACTR_FIRST_FEC,
@@ -186,27 +188,24 @@ unsigned long pmactr_of_kind(const struct pmactr_group *group, enum pmactr_kind 
 	return counters;
 }
 
-/* All counters of a set of optional groups. */
+/* Return all counters of a set of groups, in the common numbering. */
 u64 pmactr_counters_of(unsigned long groups)
 {
-	const struct pmactr_group *group;
 	u64 counters = 0;
 	unsigned int i;
 
-	for_each_set_bit(i, &groups, PMACTR_GROUPS) {
-		group = &pmactr_optional_groups[i];
-		counters |= (BIT_ULL(group->nr_counters) - 1) << group->first;
-	}
+	for_each_set_bit(i, &groups, PMACTR_ALL_GROUPS)
+		counters |= (BIT_ULL(pmactr_groups[i].nr_counters) - 1) << pmactr_groups[i].first;
 	return counters;
 }
 
-/* A group is read whole, if any of its counters is wanted. */
+/* Return the groups that have any of these counters. A group is always read whole. */
 unsigned long pmactr_groups_for(u64 counters)
 {
 	unsigned long groups = 0;
 	unsigned int group;
 
-	for (group = 0; group < PMACTR_GROUPS; group++)
+	for (group = 0; group < PMACTR_ALL_GROUPS; group++)
 		if (counters & pmactr_counters_of(BIT(group)))
 			groups |= BIT(group);
 	return groups;

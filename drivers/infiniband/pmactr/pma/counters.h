@@ -7,7 +7,7 @@
 #include <linux/types.h>
 #include <uapi/rdma/pmactr_netlink.h>
 
-/* The standard group. A set of counters of one group is an unsigned long with such bits. */
+/* The standard counters. A set of counters of one group is an unsigned long with these bits. */
 enum pmactr_counter_id {
 	PMACTR_SYMBOL_ERROR,
 	PMACTR_LINK_RECOVERY,
@@ -34,10 +34,16 @@ enum pmactr_counter_id {
 	PMACTR_COUNTERS
 };
 
-/* Its attributes. */
+/*
+ * The groups of counters. The standard one is always read, and the others on request.
+ * Netlink numbers only the optional ones, so its numbers are one less than these.
+ */
+enum { PMACTR_STANDARD, PMACTR_DETAILS, PMACTR_FEC, PMACTR_ALL_GROUPS };
+
+/* The attributes of the standard group. */
 enum { PMACTR_NARROW, PMACTR_WIDE };
 
-/* Outside their groups, all counters are numbered in one row, and a set of them is a u64. */
+/* The counters of all groups also have one common numbering. A set of those is a u64. */
 #define PMACTR_MAX_LANES	12
 #define PMACTR_FIRST_DETAIL	PMACTR_COUNTERS
 #define PMACTR_FIRST_FEC	(PMACTR_FIRST_DETAIL + 10)
@@ -53,14 +59,13 @@ enum { PMACTR_NARROW, PMACTR_WIDE };
 #define PMACTR_FLIT_OCTETS	8
 
 /* ClassPortInfo: CapabilityMask in the low word, CapabilityMask2 in the high. */
-#define PMACTR_CAP_ALL_PORTS	BIT_ULL(8)
 #define PMACTR_CAP_EXTENDED	BIT_ULL(9)
 #define PMACTR_CAP_NO_IETF	BIT_ULL(10)
 #define PMACTR_CAP_XMIT_WAIT	BIT_ULL(12)
 #define PMACTR_CAP_QP1_DROPPED	BIT_ULL(15)
 #define PMACTR_CAP_ADDITIONAL	BIT_ULL(32 + 1)
 
-/* In their place, details have OptionMask, and FEC has these. */
+/* For details, the bits of OptionMask serve as capabilities. For FEC, these do. */
 #define PMACTR_FEC_PLAIN	BIT_ULL(0)	/* the layout without Reed-Solomon */
 #define PMACTR_FEC_FIRE		BIT_ULL(1)	/* and in it, the Fire code's counters */
 #define PMACTR_FEC_RS		BIT_ULL(2)
@@ -106,7 +111,7 @@ struct pmactr_field {
  * @kind: what its rise means
  * @unit: what it counts
  * @in: its field in each attribute of its group
- * @needs_caps: without all of these it is in no attribute
+ * @needs_caps: the counter exists only if the PMA has all of these capabilities
  * @parent: the standard counter that it is a detail of, or NULL
  */
 struct pmactr_counter {
@@ -120,8 +125,8 @@ struct pmactr_counter {
 
 /**
  * struct pmactr_group - counters that share their attributes and one tally
- * @name: of an optional one
- * @first: the number of its first counter among all
+ * @name: what users call it, if it is optional
+ * @first: the number of its first counter in the common numbering
  * @nr_counters: length of @counters
  * @counters: the table
  * @attributes: in the order in which they are read
@@ -143,8 +148,7 @@ struct pmactr_plan {
 };
 
 extern const struct pmactr_counter pmactr_counters[PMACTR_ALL_COUNTERS];
-extern const struct pmactr_group pmactr_standard_group;
-extern const struct pmactr_group pmactr_optional_groups[PMACTR_GROUPS];
+extern const struct pmactr_group pmactr_groups[PMACTR_ALL_GROUPS];
 
 struct pmactr_plan pmactr_plan(const struct pmactr_group *group, u64 caps, unsigned long except);
 unsigned long pmactr_planned(const struct pmactr_plan *plan);

@@ -46,6 +46,7 @@ static int pmactr_accept(struct pmactr_cycle *cycle, struct pmactr_query *query,
 	/* With clears due, this reading follows the last too closely to show a rate. */
 	if (clearable && !cycle->due)
 		pmactr_clearing_observe(tally, reading, cycle->interval_ms, now);
+	cycle->fell |= !!(pmactr_tally_falls(tally, reading) & ~tally->cleared);
 	pmactr_tally_add(tally, reading, now);
 
 	if (!clearable || !cycle->may_clear) {
@@ -61,7 +62,7 @@ static int pmactr_accept(struct pmactr_cycle *cycle, struct pmactr_query *query,
 		return pmactr_ask(cycle, query, cycle->cleared);
 	}
 
-	cycle->poll_ms = pmactr_clearing_poll_ms(tally, cycle->counters, now);
+	cycle->poll_ms = pmactr_clearing_poll_ms(tally, cycle->counters);
 	return 0;
 }
 
@@ -99,6 +100,7 @@ static int pmactr_got_counters(struct pmactr_cycle *cycle, struct pmactr_query *
 int pmactr_cycle_start(struct pmactr_cycle *cycle, struct pmactr_query *query)
 {
 	cycle->cleared = 0;
+	cycle->fell = false;
 	cycle->poll_ms = UINT_MAX;
 	return pmactr_ask(cycle, query, 0);
 }

@@ -18,6 +18,7 @@
  * @due: counters to clear. Given at the start, they are cleared after the
  *	 reading whatever it says. Left at the end, they wait for the proof.
  * @cleared: counters that this cycle has asked to clear
+ * @fell: it has found a counter that someone else lowered
  * @poll_ms: on success, how soon the next reading is needed, or UINT_MAX
  * @doubts: replies to the present query that were not believed
  * @witness: the last such reading
@@ -35,6 +36,7 @@ struct pmactr_cycle {
 	unsigned long due;
 
 	unsigned long cleared;
+	bool fell;
 	unsigned int poll_ms;
 	unsigned int doubts;
 	struct pmactr_reading witness;

@@ -2,20 +2,27 @@
 #ifndef PMACTR_PMA_GATE_H
 #define PMACTR_PMA_GATE_H
 
-#include "pma/node.h"
+#include "pma/cursor.h"
 
-enum pmactr_gate {
-	PMACTR_GATE_SHUT,	/* nothing is to be read now, and nothing changes */
-	PMACTR_GATE_ASKING,	/* send the sweep's query */
-	PMACTR_GATE_KNOWN,	/* its caps say what to read, which may be nothing */
+/**
+ * struct pmactr_gate - what is known about reading an optional group of a port
+ * @state: PMACTR_GROUP_STATE_OK, or the reason why it cannot be read
+ * @must_ask: the node has to be asked first
+ * @decided: @caps is valid. If it is not, the group keeps the counters that it has.
+ * @caps: the capabilities that choose the group's counters; with 0 it has none
+ */
+struct pmactr_gate {
+	enum pmactr_group_state state;
+	bool must_ask;
+	bool decided;
+	u64 caps;
 };
 
-/* These are about the optional group of the port that the sweep has come to. */
-enum pmactr_gate pmactr_gate_ask(struct pmactr_sweep *sweep, ktime_t now);
-void pmactr_gate_step(struct pmactr_sweep *sweep, int err, const u8 *data, ktime_t now);
-void pmactr_gate_failed(struct pmactr_sweep *sweep, struct pmactr_backoff *backoff, int err,
-			ktime_t now);
+extern const struct pmactr_job_ops pmactr_gate_ops;
 
-void pmactr_gates_retry(struct pmactr_sweep *sweep);
+struct pmactr_gate pmactr_gate(const struct pmactr_node *node, const struct pmactr_record *record,
+			       unsigned int group);
+bool pmactr_gate_is_open(const struct pmactr_node *node, const struct pmactr_record *record,
+			 unsigned int group);
 
 #endif

@@ -1,18 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The SMPs that tell who a remote node is. No locks, I/O or clock.
+ * The queries that tell where a remote node is, and who. No locks, I/O or clock.
  *
+ *   PathRecord         for a GUID: the subnet administrator says at which LID to look
  *   NodeInfo           who is there; for a peer, by directed route
  *   PortInfo           for a peer: its LID
  *   NodeDescription    when the node is new, and now and then
  *
  * From then on, one NodeInfo by LID shows that it is still the same node.
  */
-#include "pma/backoff.h"
 #include "pma/identity.h"
-
-/* Each SMP that a node ignores can raise a trap at the subnet manager. */
-#define MAX_IGNORED	10
 
 static int pmactr_ask_smp(const struct pmactr_finder *finder, struct pmactr_query *query, u16 attr,
 			  u8 port)
@@ -25,16 +22,36 @@ static int pmactr_ask_smp(const struct pmactr_finder *finder, struct pmactr_quer
 	return PMACTR_MORE;
 }
 
-/* Once a node has given its GUID, nothing behind that LID is counted without one. */
-static bool pmactr_is_anonymous(const struct pmactr_finder *finder)
+/*
+ * Tell whether the node is counted by its LID alone, because it does not answer SMPs.
+ * That never happens to a node that has once given its GUID.
+ */
+bool pmactr_is_anonymous(const struct pmactr_finder *finder)
 {
-	return finder->may_be_anonymous && !finder->node.guid && finder->ignored >= PMACTR_TRIES;
+	return finder->may_be_anonymous && !finder->found.guid && pmactr_is_failing(&finder->smps);
 }
 
-/* Whether the node cannot be counted, and is not to be asked again. */
-bool pmactr_finder_gave_up(const struct pmactr_finder *finder)
+/* Ask the subnet administrator for the LID of a node that is watched by GUID. */
+int pmactr_locate_start(const struct pmactr_finder *finder, struct pmactr_query *query)
 {
-	return finder->ignored >= MAX_IGNORED && !pmactr_is_anonymous(finder);
+	*query = (struct pmactr_query) {
+		.mgmt_class = IB_MGMT_CLASS_SUBN_ADM,
+		.attr = PMACTR_ATTR_PATH_RECORD,
+		.guid = finder->port_guid ?: finder->wanted,
+	};
+	return PMACTR_MORE;
+}
+
+/* Take its answer, and return 0 or -EBADMSG. The node has yet to prove that it is there. */
+int pmactr_locate(struct pmactr_finder *finder, const u8 *data)
+{
+	u16 lid = pmactr_wire_path_lid(data);
+
+	if (!lid || lid > PMACTR_MAX_LID)
+		return -EBADMSG;
+
+	finder->found.lid = lid;
+	return 0;
 }
 
 static int pmactr_located(struct pmactr_finder *finder, struct pmactr_query *query, u16 lid)
@@ -42,7 +59,7 @@ static int pmactr_located(struct pmactr_finder *finder, struct pmactr_query *que
 	if (!lid || lid > PMACTR_MAX_LID)
 		return -EHOSTUNREACH;
 
-	finder->node.lid = lid;
+	finder->found.lid = lid;
 	return finder->described_at ? 0 : pmactr_ask_smp(finder, query, PMACTR_ATTR_NODE_DESC, 0);
 }
 
@@ -50,7 +67,7 @@ static int pmactr_identified(struct pmactr_finder *finder, struct pmactr_query *
 			     const u8 *data)
 {
 	struct pmactr_node_info info = pmactr_wire_node(data);
-	struct pmactr_identity *node = &finder->node;
+	struct pmactr_identity *node = &finder->found;
 	bool whole_switch = info.is_switch && finder->way != PMACTR_BY_CABLE;
 
 	if (!info.guid || !info.nr_ports || info.nr_ports > PMACTR_MAX_PORT ||
@@ -87,7 +104,7 @@ static int pmactr_identified(struct pmactr_finder *finder, struct pmactr_query *
 int pmactr_identify_start(struct pmactr_finder *finder, struct pmactr_query *query, ktime_t now)
 {
 	finder->asked_at = now;
-	if (pmactr_is_anonymous(finder))
+	if (pmactr_is_anonymous(finder) && now < finder->smps.retry_at)
 		return 0;
 	return pmactr_ask_smp(finder, query, PMACTR_ATTR_NODE_INFO, 0);
 }
@@ -100,7 +117,7 @@ int pmactr_identify_start(struct pmactr_finder *finder, struct pmactr_query *que
  * @data: the reply's attribute
  * @now: the time
  *
- * Return: PMACTR_MORE to send @query, 0 when @finder->node may be counted, or
+ * Return: PMACTR_MORE to send @query, 0 when @finder->found may be counted, or
  * an errno.
  */
 int pmactr_identify_step(struct pmactr_finder *finder, struct pmactr_query *query, int err,
@@ -108,22 +125,21 @@ int pmactr_identify_step(struct pmactr_finder *finder, struct pmactr_query *quer
 {
 	if (query->attr == PMACTR_ATTR_NODE_DESC) {
 		if (!err)
-			memcpy(finder->node.description, data, sizeof(finder->node.description));
+			memcpy(finder->found.description, data, sizeof(finder->found.description));
 		finder->described_at = now;
 		return 0;
 	}
 
-	/* This host sends no SMPs. From now on a watch goes by its LID alone, if it can. */
-	if (err == -EPERM) {
-		finder->ignored = MAX_IGNORED;
-		if (finder->may_be_anonymous)
-			finder->node = (struct pmactr_identity){ .lid = finder->node.lid };
+	/* This host may send no SMPs. A watch that can do without them does so at once. */
+	if (err == -EPERM && finder->may_be_anonymous) {
+		finder->smps.failures = max_t(unsigned int, finder->smps.failures, PMACTR_TRIES);
+		finder->found = (struct pmactr_identity){ .lid = finder->found.lid };
 	}
 
-	if (err) {
-		finder->ignored += err != -ENOMEM;
+	if (err && err != -ENOMEM)
+		pmactr_backoff_fail(&finder->smps, err, now);
+	if (err)
 		return pmactr_is_anonymous(finder) ? 0 : err;
-	}
 
 	if (query->attr == PMACTR_ATTR_NODE_INFO)
 		return pmactr_identified(finder, query, data);
@@ -153,9 +169,9 @@ bool pmactr_verify(struct pmactr_finder *finder, const u8 *data)
 {
 	struct pmactr_node_info info = pmactr_wire_node(data);
 
-	if (info.guid != finder->node.guid)
+	if (info.guid != finder->found.guid)
 		return false;
 
-	finder->sure &= finder->way != PMACTR_BY_CABLE || info.port == finder->node.first_port;
+	finder->sure &= finder->way != PMACTR_BY_CABLE || info.port == finder->found.first_port;
 	return true;
 }

@@ -2,9 +2,11 @@
 #ifndef PMACTR_PMA_IDENTITY_H
 #define PMACTR_PMA_IDENTITY_H
 
-#include <linux/ktime.h>
-
+#include "pma/backoff.h"
 #include "pma/wire.h"
+
+/* This stands in place of a remote port that is not known yet, or for the node as a whole. */
+#define PMACTR_NO_PORT		(PMACTR_MAX_PORT + 1)
 
 /**
  * struct pmactr_identity - who answers for a watch
@@ -30,18 +32,18 @@ enum pmactr_way {
 };
 
 /**
- * struct pmactr_finder - how a node is found, and who was
- * @way: how
- * @exit_port: the local port
- * @may_be_anonymous: the ports are known without NodeInfo
+ * struct pmactr_finder - how a node is looked for, and who was found
+ * @way: how the node is named
+ * @exit_port: the number of the local port
+ * @may_be_anonymous: the user named its ports, so it can be counted without NodeInfo
  * @wanted: for PMACTR_BY_GUID, the GUID of the node or of its port
- * @port_guid: of the port that was last found
- * @is_switch: else that is an adapter or a router
- * @node: who was found. Its LID is given, but for PMACTR_BY_CABLE; 0 if unknown.
- * @sure: nothing has happened since that calls for a new search
- * @asked_at: when the last search for it began
- * @described_at: when its description was read, or 0 to read it next time
- * @ignored: SMPs in a row that a live node did not answer properly
+ * @port_guid: the GUID of the port that was last found
+ * @is_switch: that port is a switch's, and not an adapter's or a router's
+ * @found: who was found. The LID is 0 while it is unknown.
+ * @sure: nothing has happened since then that calls for a new search
+ * @asked_at: when the last search began
+ * @described_at: when the description was read, or 0 to read it in the next search
+ * @smps: the backoff of the search, which fails if a live node does not answer SMPs
  */
 struct pmactr_finder {
 	enum pmactr_way way;
@@ -50,14 +52,16 @@ struct pmactr_finder {
 	u64 wanted;
 	u64 port_guid;
 	bool is_switch;
-	struct pmactr_identity node;
+	struct pmactr_identity found;
 	bool sure;
 	ktime_t asked_at;
 	ktime_t described_at;
-	unsigned int ignored;
+	struct pmactr_backoff smps;
 };
 
-bool pmactr_finder_gave_up(const struct pmactr_finder *finder);
+bool pmactr_is_anonymous(const struct pmactr_finder *finder);
+int pmactr_locate_start(const struct pmactr_finder *finder, struct pmactr_query *query);
+int pmactr_locate(struct pmactr_finder *finder, const u8 *data);
 int pmactr_identify_start(struct pmactr_finder *finder, struct pmactr_query *query, ktime_t now);
 int pmactr_identify_step(struct pmactr_finder *finder, struct pmactr_query *query, int err,
 			 const u8 *data, ktime_t now);

@@ -5,7 +5,7 @@
 
 #include "pma/link.h"
 
-/* By the highest bit of a set, plus one. The rate of a lane is as sysfs has it. */
+/* The index is fls() of a set of speeds. The rate of one lane is the one that sysfs shows. */
 static const struct {
 	const char *name;
 	unsigned int mbps;
@@ -69,31 +69,36 @@ u16 pmactr_link_lanes(u8 widths)
 	return set;
 }
 
-/* Take what a port says of itself. One that is down says nothing of its rate. */
+static bool pmactr_same_rates(struct pmactr_rates a, struct pmactr_rates b)
+{
+	return a.lanes == b.lanes && a.speeds == b.speeds;
+}
+
+/* Take what a port says about its link. The rate of a link that is down is meaningless. */
 void pmactr_link_update(struct pmactr_link *link, u8 state, u8 phys_state,
 			struct pmactr_rates active)
 {
 	link->state = min_t(u8, state, PMACTR_LINK_ACTIVE);
 	link->phys_state = phys_state;
 	link->active = state > PMACTR_LINK_DOWN ? active : (struct pmactr_rates){};
-	if (pmactr_mbps(link->active) > pmactr_mbps(link->best_seen))
+	if (pmactr_mbps(link->active) > pmactr_mbps(link->best_seen) &&
+	    !pmactr_same_rates(link->active, link->placeholder))
 		link->best_seen = link->active;
 }
 
-/* Whether that is news. The first sight of a link is not, nor are the stages of its training. */
+/* Tell whether a change is worth logging. The first reading is not, nor a step of training. */
 bool pmactr_link_differs(const struct pmactr_link *old, const struct pmactr_link *new)
 {
 	return old->state && new->state &&
-	       (old->state != new->state || old->active.lanes != new->active.lanes ||
-		old->active.speeds != new->active.speeds);
+	       (old->state != new->state || !pmactr_same_rates(old->active, new->active));
 }
 
 /**
  * pmactr_link_best() - tell what a link should run at
  * @link: the link
  *
- * Return: the best that both ends enable. If one is unknown, the best that it
- * has run at, as far as the other still enables that.
+ * Return: the best rate that both ends enable, if both are known. Otherwise the best
+ * rate that the link has run at, but no more than a known end enables now.
  */
 struct pmactr_rates pmactr_link_best(const struct pmactr_link *link)
 {

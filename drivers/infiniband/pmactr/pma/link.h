@@ -21,11 +21,12 @@ struct pmactr_rates {
 /**
  * struct pmactr_link - a port's link; all zeros for what is not known
  * @state: its logical state
- * @phys_state: and its physical one
+ * @phys_state: its physical state
  * @active: what it runs at, if it is up
  * @best_seen: the highest rate that it has run at
  * @enabled: what this end enables
- * @far_enabled: and the other
+ * @far_enabled: what the other end enables
+ * @placeholder: a rate that the driver also reports when it knows none
  */
 struct pmactr_link {
 	u8 state;
@@ -34,6 +35,7 @@ struct pmactr_link {
 	struct pmactr_rates best_seen;
 	struct pmactr_rates enabled;
 	struct pmactr_rates far_enabled;
+	struct pmactr_rates placeholder;
 };
 
 u16 pmactr_link_lanes(u8 widths);

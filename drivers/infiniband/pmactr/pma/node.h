@@ -2,144 +2,122 @@
 #ifndef PMACTR_PMA_NODE_H
 #define PMACTR_PMA_NODE_H
 
-#include "pma/cycle.h"
 #include "pma/identity.h"
 #include "pma/probe.h"
-#include "pma/totals.h"
+#include "pma/record.h"
 
-struct pmactr_sweep;
+struct pmactr_node;
 
 /**
- * struct pmactr_sweep_ops - where a sweep finds the totals of its node
- * @bind: from now on, @next is about this node. Returns 0 or an errno. Not
- *	  called for a local port.
- * @next: return the first port whose number is at least *@num, and store its
- *	  number there; or return NULL
- * @may_clear: whether the user lets that port be cleared
- * @report: a held tally of that port, in @totals, is about to be credited, and has news
+ * struct pmactr_node_ops - how a sweep reaches the records of a node's ports
+ * @bind: make @next give the records of this node from now on. It returns 0 or an errno,
+ *	  and is not called for a local port.
+ * @next: return the first port whose number is at least *@num, and store its number
+ *	  there; or return NULL
+ * @may_clear: tell whether the user lets that port be cleared
+ * @report: a held tally of that port, which has news, is about to replace the old one
  */
-struct pmactr_sweep_ops {
-	int (*bind)(struct pmactr_sweep *sweep, const struct pmactr_identity *node);
-	struct pmactr_totals *(*next)(struct pmactr_sweep *sweep, unsigned long *num);
-	bool (*may_clear)(struct pmactr_sweep *sweep, u8 num);
-	void (*report)(struct pmactr_sweep *sweep, u8 num, struct pmactr_totals *totals,
-		       const struct pmactr_news *news);
-};
-
-/* What one sweep reads. */
-enum pmactr_scope {
-	PMACTR_SWEEP_ALL,	/* every attribute that is healthy, of every port */
-	PMACTR_SWEEP_HOT,	/* the same, of the ports where a counter is filling */
-	PMACTR_SWEEP_RETRY,	/* those that have failed, up to the first timeout */
+struct pmactr_node_ops {
+	int (*bind)(struct pmactr_node *node, const struct pmactr_identity *found);
+	struct pmactr_record *(*next)(struct pmactr_node *node, unsigned long *num);
+	bool (*may_clear)(struct pmactr_node *node, u8 num);
+	void (*report)(struct pmactr_node *node, u8 num, const struct pmactr_tally *old,
+		       struct pmactr_tally *new, const struct pmactr_news *news);
 };
 
 /**
- * struct pmactr_sum - what a switch says of all its ports together; see sum.c
- * @reading: the last one
- * @since: when it first had these values, or 0 if it is not to be relied on
- * @still: this sweep found it unchanged
- * @round: counts the sweeps that did
- * @failures: queries in a row that failed
- * @paused_until: it was caught out, and is not asked for before this time
+ * struct pmactr_masks - the capability masks of a node, apart from those of its PMA
+ * @port_known: @port is valid
+ * @port: PortInfo's CapabilityMask in the low word, and CapabilityMask2 in the high
+ * @options_known: @options is valid
+ * @options: the optional counters that can be polled, as bits of OptionMask
+ * @options_backoff: the backoff of asking for those, which is done once for all ports
  */
-struct pmactr_sum {
-	struct pmactr_reading reading;
-	ktime_t since;
-	bool still;
-	unsigned int round;
-	unsigned int failures;
-	ktime_t paused_until;
-};
-
-/**
- * struct pmactr_links - the state of reading a remote node's links; see portinfo.c
- * @caps_known: @caps is a switch's
- * @caps: CapabilityMask in the low word, CapabilityMask2 in the high
- * @cable_stale: a port event has come since a peer's link was read
- * @failures: timeouts in a row
- * @sweeps: since a link was last read for no reason
- * @turn: the first port that may be next for that
- */
-struct pmactr_links {
-	bool caps_known;
-	u64 caps;
-	bool cable_stale;
-	unsigned int failures;
-	unsigned int sweeps;
-	unsigned long turn;
-};
-
-/**
- * struct pmactr_gates - what a node has said of the optional groups; see gate.c
- * @replies: PortSamplesControl replies so far
- * @options_known: two have agreed
- * @options: the counters that can be polled, as OptionMask has them
- * @port_caps_known: the next is valid
- * @port_caps: as in struct pmactr_links
- * @backoff: by group, for all its ports
- * @state: by group, why that is
- */
-struct pmactr_gates {
-	u8 replies;
+struct pmactr_masks {
+	bool port_known;
+	u64 port;
 	bool options_known;
 	u64 options;
-	bool port_caps_known;
-	u64 port_caps;
-	struct pmactr_backoff backoff[PMACTR_GROUPS];
-	enum pmactr_group_state state[PMACTR_GROUPS];
+	struct pmactr_backoff options_backoff;
 };
 
-/* The sweeps of one node. Calls for it, and for nodes that share its totals, must not overlap. */
-struct pmactr_sweep {
-	/* Set by the caller. */
-	const struct pmactr_sweep_ops *ops;
-	struct pmactr_finder finder;
-	struct pmactr_pma pma;
-	unsigned int interval_ms;
-	u16 phase;			/* where in the interval a remote node is swept */
-	unsigned long groups;		/* the optional ones to read */
-	bool may_clear;
-	bool limited;			/* the local port lacks full membership */
-
-	/* For the caller to read. */
-	struct pmactr_query query;	/* to send after PMACTR_MORE */
-	enum pmactr_scope scope;
-	enum pmactr_state state;	/* of the node as a whole */
-	bool failing;			/* the node is, or any of its ports */
-	int err;			/* set by each failure; the caller may reset it */
-	struct pmactr_backoff backoff;	/* of the node as a whole */
-
-	/* When to sweep next. */
-	bool all_wanted;
-	ktime_t all_began_at;		/* the last sweep of all ports */
-	ktime_t all_at;			/* when that ended */
-	ktime_t hurry_at;
+/**
+ * struct pmactr_schedule - when a node is swept next
+ * @backoff: the backoff of the node as a whole
+ * @away: the node has not been reached yet, or has been out of reach since its last sweep
+ * @failing: the node is failing, or one of its ports is
+ * @whole_wanted: a whole sweep is due at once
+ * @last_was_whole: the last sweep was a whole one
+ * @whole_began_at: when the last whole sweep began
+ * @whole_ended_at: when it ended
+ * @short_at: when a short sweep is due, or KTIME_MAX
+ * @retry_at: the earliest time at which a failed job is to be tried again, or KTIME_MAX
+ * @since_search: the number of whole sweeps since the node's description was read
+ * @nr_ports: how many ports are being read
+ */
+struct pmactr_schedule {
+	struct pmactr_backoff backoff;
+	bool away;
+	bool failing;
+	bool whole_wanted;
+	bool last_was_whole;
+	ktime_t whole_began_at;
+	ktime_t whole_ended_at;
+	ktime_t short_at;
 	ktime_t retry_at;
-	unsigned long retry_from;	/* the port at which retries go on */
-	unsigned int since_search;	/* sweeps of all ports */
-
-	bool heard;			/* its PMA has replied since the last event */
-	u64 bound_guid;			/* of the node whose totals the ops give */
-	struct pmactr_sum sum;
-	struct pmactr_links links;
-	struct pmactr_gates gates;
-
-	/* The sweep that is under way. */
-	u8 step;
-	bool unproven;			/* it holds readings that need the node's GUID */
-	unsigned long num;
-	struct pmactr_totals *totals;
-	unsigned int group;
-	struct pmactr_optional *optional;	/* that group of the port, or NULL */
-	struct pmactr_plan plan;
-	struct pmactr_cycle cycle;
+	unsigned int since_search;
+	unsigned int nr_ports;
 };
 
-/* The state to show for one of the node's ports. */
-static inline enum pmactr_state pmactr_port_state(enum pmactr_state node,
-						  const struct pmactr_totals *totals)
+/**
+ * struct pmactr_node - an adapter or a switch, with all that lasts from one sweep to the next
+ * @ops: set by its owner, as are the next four fields and the way in @finder
+ * @interval_ms: how often all its ports are read
+ * @phase: where in that interval a remote node is read, in 65,536ths
+ * @groups: the groups of counters to read, which include the standard one
+ * @may_clear: Sets are allowed at all
+ * @finder: who it is
+ * @bound_guid: the GUID of the node whose records the ops give
+ * @pma: what its PMA can do
+ * @masks: what else it can do
+ * @schedule: when it is swept
+ * @state: whether it answers
+ * @links_doubted_at: a link that was read before this time has to be read again
+ *
+ * Calls for one node must not overlap, nor may those for nodes that share records.
+ */
+struct pmactr_node {
+	const struct pmactr_node_ops *ops;
+	unsigned int interval_ms;
+	u16 phase;
+	unsigned long groups;
+	bool may_clear;
+
+	struct pmactr_finder finder;
+	u64 bound_guid;
+	struct pmactr_pma pma;
+	struct pmactr_masks masks;
+	struct pmactr_schedule schedule;
+	enum pmactr_state state;
+	ktime_t links_doubted_at;
+};
+
+static inline bool pmactr_is_local(const struct pmactr_node *node)
 {
-	return node == PMACTR_STATE_OK ? totals->state : node;
+	return node->finder.way == PMACTR_LOCAL;
+}
+
+/* Only a remote node that has given its GUID can prove that it is still the same. */
+static inline bool pmactr_needs_proof(const struct pmactr_node *node)
+{
+	return node->finder.found.guid;
+}
+
+/* Have the capabilities read again, since another node or other firmware may answer now. */
+static inline void pmactr_forget_capabilities(struct pmactr_node *node)
+{
+	node->pma.probed = false;
+	node->masks = (struct pmactr_masks){ .options_backoff = node->masks.options_backoff };
 }
 
 #endif

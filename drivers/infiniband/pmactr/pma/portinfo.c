@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Reading the link of a remote port. No locks, I/O or clock.
+ * The job that reads the link of a remote port. No locks, I/O or clock.
  *
  *   PortInfo of port 0      once for a switch: which fields it has
- *   PortInfo                at first, after a hint from the counters, and rarely
+ *   PortInfo                whenever the link is in doubt, and now and then
  *   PortInfo of our port    for a peer: what this end of the cable enables
  */
 #include "compat/compat.h"
 #include "pma/portinfo.h"
 
-/* One of a node's links is read without a hint after this many sweeps. */
+/* A link can change with no sign in its counters. One of a node's links is read this often. */
 #define RARE_SWEEPS	40
 
 #define CAP_EXTENDED_SPEEDS	BIT_ULL(14)
@@ -19,8 +19,8 @@
 /* LinkSpeedExtEnabled, when all of them are off. */
 #define NO_EXTENDED_SPEEDS	30
 
-/* Of a PortInfo attribute: CapabilityMask in the low word, CapabilityMask2 in the high. */
-u64 pmactr_port_caps(const u8 *data)
+/* Return CapabilityMask in the low word, and CapabilityMask2 in the high. */
+static u64 pmactr_port_caps(const u8 *data)
 {
 	u64 caps = get_unaligned_be32(data + 20);
 
@@ -38,11 +38,11 @@ static struct pmactr_rates pmactr_active(const u8 *data, u64 caps)
 {
 	u16 speeds = pmactr_speeds(caps, data[35] >> 4, data[62] >> 4, data[56] >> 5);
 
-	/* A lower field holds a value too, while a higher one is in force. */
+	/* The fields for lower speeds are filled in too, so only the highest bit counts. */
 	return (struct pmactr_rates){ pmactr_link_lanes(data[31]), BIT(fls(speeds)) >> 1 };
 }
 
-/* Enabled, and supported too. */
+/* Return the widths and speeds that are both enabled and supported. */
 static struct pmactr_rates pmactr_enabled(const u8 *data, u64 caps)
 {
 	u8 extended = (data[63] & 0x1f) == NO_EXTENDED_SPEEDS ? 0 : data[63];
@@ -54,85 +54,108 @@ static struct pmactr_rates pmactr_enabled(const u8 *data, u64 caps)
 	};
 }
 
-static bool pmactr_needs_caps(const struct pmactr_sweep *sweep)
+/* Ask the node's subnet management agent. For a local port, nothing goes on the wire. */
+int pmactr_ask_sma(struct pmactr_cursor *cursor, u16 attr, u8 port)
 {
-	return sweep->finder.is_switch && !sweep->links.caps_known;
-}
+	const struct pmactr_node *node = cursor->node;
 
-static bool pmactr_ask_port(struct pmactr_sweep *sweep)
-{
-	sweep->query = (struct pmactr_query) {
-		.mgmt_class = IB_MGMT_CLASS_SUBN_LID_ROUTED,
-		.port = pmactr_needs_caps(sweep) ? 0 : sweep->num,
-		.attr = PMACTR_ATTR_PORT_INFO,
-		.extended = sweep->links.caps & CAP_EXTENDED_SPEEDS,
+	cursor->query = (struct pmactr_query) {
+		.mgmt_class = pmactr_is_local(node) ? IB_MGMT_CLASS_SUBN_DIRECTED_ROUTE :
+						      IB_MGMT_CLASS_SUBN_LID_ROUTED,
+		.port = port,
+		.attr = attr,
+		.extended = attr == PMACTR_ATTR_PORT_INFO && node->finder.is_switch &&
+			    node->masks.port & CAP_EXTENDED_SPEEDS,
 	};
-	return true;
+	return PMACTR_MORE;
 }
 
-static bool pmactr_has_turn(struct pmactr_sweep *sweep)
+/* A switch has its capability masks on port 0 only. */
+int pmactr_ask_port_masks(struct pmactr_cursor *cursor)
 {
-	struct pmactr_links *links = &sweep->links;
-	unsigned long next = links->turn;
-
-	if (links->sweeps < RARE_SWEEPS || sweep->scope != PMACTR_SWEEP_ALL)
-		return false;
-	if (sweep->ops->next(sweep, &next) && sweep->num < next)
-		return false;
-
-	links->sweeps = 0;
-	links->turn = sweep->num + 1;
-	return true;
+	return pmactr_ask_sma(cursor, PMACTR_ATTR_PORT_INFO,
+			      cursor->node->finder.is_switch ? 0 : cursor->num);
 }
 
-/* The sweep has read the counters of a port, and still holds it. */
-bool pmactr_portinfo_ask(struct pmactr_sweep *sweep)
+void pmactr_take_port_masks(struct pmactr_node *node, const u8 *data)
 {
-	const struct pmactr_tally *tally = sweep->totals->held;
-
-	if (!sweep->finder.node.guid || !tally->seen || sweep->links.failures >= PMACTR_TRIES)
-		return false;
-
-	return (!tally->link_asked || tally->link_hint != pmactr_tally_link_hint(tally) ||
-		sweep->links.cable_stale || pmactr_has_turn(sweep)) && pmactr_ask_port(sweep);
+	node->masks.port = pmactr_port_caps(data);
+	node->masks.port_known = true;
 }
 
-bool pmactr_portinfo_step(struct pmactr_sweep *sweep, int err, const u8 *data)
+/* Tell whether there is a reason to think that a link has changed since it was read. */
+bool pmactr_link_in_doubt(const struct pmactr_node *node, const struct pmactr_tally *tally)
 {
-	struct pmactr_tally *tally = sweep->totals->held;
-	struct pmactr_links *links = &sweep->links;
-	u64 caps;
+	return tally->link_read_at <= node->links_doubted_at ||
+	       tally->link_hint != pmactr_tally_link_hint(tally);
+}
 
-	if (!pmactr_was_answered(err) || (err && pmactr_needs_caps(sweep))) {
-		links->failures++;
+static bool pmactr_link_due(const struct pmactr_cursor *cursor, ktime_t now)
+{
+	const struct pmactr_tally *tally = pmactr_latest(cursor->record, PMACTR_STANDARD);
+	const struct pmactr_node *node = cursor->node;
+	s64 max_age_ms = (s64)RARE_SWEEPS * node->schedule.nr_ports * node->interval_ms;
+
+	if (!pmactr_needs_proof(node) || !tally->seen)
 		return false;
-	}
+	if (pmactr_link_in_doubt(node, tally) || cursor->record->backoff[cursor->id].failures)
+		return true;
 
-	if (pmactr_is_directed(&sweep->query)) {
+	/* Old links are read one in each sweep, so that their SMPs do not come in a burst. */
+	return cursor->whole && !cursor->aged_link &&
+	       tally->link_read_at < cursor->began_at - max_age_ms * NSEC_PER_MSEC;
+}
+
+static bool pmactr_lacks_port_0(const struct pmactr_node *node)
+{
+	return node->finder.is_switch && !node->masks.port_known;
+}
+
+static int pmactr_link_ask(struct pmactr_cursor *cursor, ktime_t now)
+{
+	cursor->aged_link |= !pmactr_link_in_doubt(cursor->node, pmactr_held(cursor));
+	if (pmactr_lacks_port_0(cursor->node))
+		return pmactr_ask_port_masks(cursor);
+	return pmactr_ask_sma(cursor, PMACTR_ATTR_PORT_INFO, cursor->num);
+}
+
+static int pmactr_link_take(struct pmactr_cursor *cursor, int err, const u8 *data, ktime_t now)
+{
+	struct pmactr_tally *tally = pmactr_held(cursor);
+	struct pmactr_node *node = cursor->node;
+
+	/* The link is known by now, even if our own port does not say what it enables. */
+	if (pmactr_is_directed(&cursor->query) && err != -ECANCELED) {
 		if (!err)
 			tally->link.far_enabled = pmactr_enabled(data, pmactr_port_caps(data));
-		return false;
+		return 0;
 	}
+	if (err)
+		return err;
 
-	links->failures = 0;
-	if (pmactr_needs_caps(sweep)) {
-		links->caps = pmactr_port_caps(data);
-		links->caps_known = true;
-		return pmactr_ask_port(sweep);
+	if (pmactr_lacks_port_0(node)) {
+		pmactr_take_port_masks(node, data);
+		return pmactr_link_ask(cursor, now);
 	}
+	if (!node->finder.is_switch)
+		pmactr_take_port_masks(node, data);
 
-	if (!err) {
-		caps = links->caps_known ? links->caps : pmactr_port_caps(data);
-		pmactr_link_update(&tally->link, data[32] & 0x0f, data[33] >> 4,
-				   pmactr_active(data, caps));
-		tally->link.enabled = pmactr_enabled(data, caps);
-	}
-	tally->link_asked = true;
+	pmactr_link_update(&tally->link, data[32] & 0x0f, data[33] >> 4,
+			   pmactr_active(data, node->masks.port));
+	tally->link.enabled = pmactr_enabled(data, node->masks.port);
+	tally->link_read_at = now;
 	tally->link_hint = pmactr_tally_link_hint(tally);
-	links->cable_stale = false;
+	if (node->finder.way != PMACTR_BY_CABLE)
+		return 0;
 
-	sweep->query = (struct pmactr_query) {
-		IB_MGMT_CLASS_SUBN_DIRECTED_ROUTE, sweep->finder.exit_port, PMACTR_ATTR_PORT_INFO
+	cursor->query = (struct pmactr_query) {
+		IB_MGMT_CLASS_SUBN_DIRECTED_ROUTE, node->finder.exit_port, PMACTR_ATTR_PORT_INFO
 	};
-	return sweep->finder.way == PMACTR_BY_CABLE;
+	return PMACTR_MORE;
 }
+
+const struct pmactr_job_ops pmactr_link_ops = {
+	.due = pmactr_link_due,
+	.ask = pmactr_link_ask,
+	.take = pmactr_link_take,
+};

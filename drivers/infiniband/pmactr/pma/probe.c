@@ -19,47 +19,35 @@ int pmactr_probe_ask(struct pmactr_query *query, u8 port)
 }
 
 /**
- * pmactr_probe_step() - take a reply
- * @pma: one that is not probed
- * @data: a ClassPortInfo attribute
+ * pmactr_agree() - take the capability mask of one more reply
+ * @agreement: all zeros before the first reply, and again once there is a result
+ * @mask: the mask
  *
- * False masks would have junk counted, or the wrong counters cleared, for
- * good. So two replies in a row must agree.
+ * One false mask would have junk counted, or the wrong counters cleared, for good.
+ * So a mask is believed only when two replies in a row agree.
  *
- * Return: 0 if the PMA is now probed, PMACTR_MORE to ask again, or -EBADMSG.
+ * Return: 0 if @mask is believed, PMACTR_MORE to ask again, or -EBADMSG.
  */
-int pmactr_probe_step(struct pmactr_pma *pma, const u8 *data)
+int pmactr_agree(struct pmactr_agreement *agreement, u64 mask)
 {
-	u64 caps = pmactr_wire_caps(data);
+	bool agreed = agreement->replies && mask == agreement->mask;
 
-	if (!pma->replies || caps != pma->caps) {
-		pma->caps = caps;
-		pma->replies = (pma->replies + 1) % PMACTR_MAX_DOUBTS;
-		return pma->replies ? PMACTR_MORE : -EBADMSG;
-	}
+	agreement->mask = mask;
+	if (!agreed && ++agreement->replies < PMACTR_MAX_DOUBTS)
+		return PMACTR_MORE;
 
-	pma->replies = 0;
-	pma->probed = true;
-	pma->clears = !pmactr_quirk(pma->driver, caps)->no_clear;
-	pma->group = NULL;
-	return 0;
+	agreement->replies = 0;
+	return agreed ? 0 : -EBADMSG;
 }
 
-/**
- * pmactr_probe_plan() - tell where a PMA keeps a group's counters
- * @pma: one that is probed
- * @group: the group
- *
- * Return: the plan.
- */
-struct pmactr_plan pmactr_probe_plan(struct pmactr_pma *pma, const struct pmactr_group *group)
+/* Work out what a PMA has, from the masks that its ClassPortInfo gave. */
+void pmactr_probe_done(struct pmactr_pma *pma, u64 caps)
 {
-	if (pma->group != group) {
-		const struct pmactr_quirk *quirk = pmactr_quirk(pma->driver, pma->caps);
+	const struct pmactr_quirk *quirk = pmactr_quirk(pma->driver, caps);
 
-		pma->plan = pmactr_plan(group, pma->caps | quirk->more_caps,
-					group == &pmactr_standard_group ? quirk->fake : 0);
-		pma->group = group;
-	}
-	return pma->plan;
+	pma->caps = caps;
+	pma->probed = true;
+	pma->clears = !quirk->no_clear;
+	pma->plan = pmactr_plan(&pmactr_groups[PMACTR_STANDARD], caps | quirk->more_caps,
+				quirk->fake);
 }

@@ -9,27 +9,33 @@
  * @direct: it is reached through process_mad()
  * @stand_in: only for as long as the agent cannot send
  * @driver: whose process_mad() that is, or RDMA_DRIVER_UNKNOWN
- * @replies: ClassPortInfo replies so far in this probe
- * @caps: the masks of the last one
- * @probed: two have agreed, and the fields below are valid
+ * @caps: its capability masks, from ClassPortInfo
+ * @probed: @caps and the fields below are valid
  * @clears: a Set is worth sending
- * @group: the group that was last asked about
- * @plan: its plan
+ * @plan: where it keeps the standard counters
  */
 struct pmactr_pma {
 	bool direct;
 	bool stand_in;
 	u32 driver;
-	u8 replies;
 	u64 caps;
 	bool probed;
 	bool clears;
-	const struct pmactr_group *group;
 	struct pmactr_plan plan;
 };
 
+/**
+ * struct pmactr_agreement - collects replies until two in a row give the same mask
+ * @replies: how many there have been
+ * @mask: the one in the last reply
+ */
+struct pmactr_agreement {
+	unsigned int replies;
+	u64 mask;
+};
+
+int pmactr_agree(struct pmactr_agreement *agreement, u64 mask);
 int pmactr_probe_ask(struct pmactr_query *query, u8 port);
-int pmactr_probe_step(struct pmactr_pma *pma, const u8 *data);
-struct pmactr_plan pmactr_probe_plan(struct pmactr_pma *pma, const struct pmactr_group *group);
+void pmactr_probe_done(struct pmactr_pma *pma, u64 caps);
 
 #endif

@@ -16,6 +16,7 @@ static const struct pmactr_quirk pmactr_quirks[] = {
 	}, {
 		.driver = RDMA_DRIVER_MLX5,
 		.repeats_port_1 = true,
+		.placeholder = { .lanes = BIT(4), .speeds = BIT(2) },	/* 4X QDR */
 	}, {
 		/*
 		 * RoCE ports and VFs. Inside a guest, only this mask tells the

@@ -2,7 +2,7 @@
 #ifndef PMACTR_PMA_QUIRKS_H
 #define PMACTR_PMA_QUIRKS_H
 
-#include <linux/types.h>
+#include "pma/link.h"
 
 /**
  * struct pmactr_quirk - how a driver's process_mad() departs from its masks
@@ -14,6 +14,8 @@
  * @no_agent: prefer process_mad() to QP1
  * @repeats_port_1: another Ethernet port answers with port 1's counters: always if
  *		    it is a representor, and else perhaps while it is not active
+ * @placeholder: the rate that an Ethernet port reports while it has no link. The port
+ *		 of a bond does so while its first member has none, and stays active.
  */
 struct pmactr_quirk {
 	u32 driver;
@@ -23,6 +25,7 @@ struct pmactr_quirk {
 	bool no_clear;
 	bool no_agent;
 	bool repeats_port_1;
+	struct pmactr_rates placeholder;
 };
 
 const struct pmactr_quirk *pmactr_quirk(u32 driver, u64 caps);

@@ -1,230 +1,213 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * When a node is swept, and which of its ports. No locks, I/O or clock.
+ * When a node is swept. No locks, I/O or clock.
  *
- * All ports are read once an interval. In between come short sweeps for ports
- * where a counter is filling, and for attributes that have failed. So neither
- * kind changes the pace of the node's other ports.
+ * A whole sweep reads all ports, once an interval. Short sweeps come in between. They
+ * read the ports where a counter is filling and the links that are in doubt, and retry
+ * one failed job. So none of these changes the pace of the node's other ports.
  */
 #include <linux/math64.h>
 
 #include "pma/clearing.h"
-#include "pma/gate.h"
+#include "pma/jobs.h"
 #include "pma/schedule.h"
 
-/* The node is looked up afresh, with its description, after both of these. */
+/* The node is looked up afresh, with its description, once both of these have passed. */
 #define SEARCH_MS	(60 * MSEC_PER_SEC)
 #define SEARCH_SWEEPS	64
 
 /* A remote node keeps to its phase, so that neither nodes nor hosts fall into step. */
-static ktime_t pmactr_all_due(const struct pmactr_sweep *sweep)
+static ktime_t pmactr_whole_due(const struct pmactr_node *node)
 {
-	s64 interval = ktime_add_ms(0, sweep->interval_ms), offset = interval * sweep->phase >> 16;
-	ktime_t earliest = max(sweep->all_at, sweep->all_began_at + (interval >> 1));
+	const struct pmactr_schedule *schedule = &node->schedule;
+	s64 interval = ktime_add_ms(0, node->interval_ms), offset = interval * node->phase >> 16;
+	ktime_t earliest = max(schedule->whole_ended_at, schedule->whole_began_at + (interval >> 1));
 
-	if (sweep->all_wanted)
+	if (schedule->whole_wanted)
 		return 0;
-	if (sweep->finder.way == PMACTR_LOCAL)
-		return sweep->all_at + interval;
+	if (pmactr_is_local(node))
+		return schedule->whole_ended_at + interval;
 	return div64_u64(earliest + interval - offset, interval) * interval + offset;
 }
 
 /**
- * pmactr_sweep_due() - tell when to call pmactr_sweep_begin()
- * @sweep: between two sweeps, and after its first event
+ * pmactr_node_due() - tell when to call pmactr_sweep_begin()
+ * @node: one that has had its first event, and is not being swept
  *
- * Return: the time, which may have passed; KTIME_MAX for not until an event.
+ * Return: the time, which may have passed.
  */
-ktime_t pmactr_sweep_due(const struct pmactr_sweep *sweep)
+ktime_t pmactr_node_due(const struct pmactr_node *node)
 {
-	if (sweep->backoff.failures)
-		return sweep->backoff.retry_at;
-	return min3(pmactr_all_due(sweep), sweep->hurry_at, sweep->retry_at);
+	if (node->schedule.backoff.failures)
+		return node->schedule.backoff.retry_at;
+	return min(pmactr_whole_due(node), node->schedule.short_at);
 }
 
-/**
- * pmactr_sweep_event() - start afresh, as the path to the node may have changed
- * @sweep: between two sweeps
- *
- * A new subnet manager causes an event on every host at once, and is busy. So a
- * remote node that is doing well waits for its turn.
- */
-void pmactr_sweep_event(struct pmactr_sweep *sweep)
+static void pmactr_reset_jobs(struct pmactr_node *node)
 {
-	struct pmactr_totals *totals;
+	struct pmactr_record *record;
 	unsigned long num;
 
-	for (num = 0; (totals = sweep->ops->next(sweep, &num)); num++)
-		memset(totals->backoff, 0, sizeof(totals->backoff));
-
-	if (sweep->finder.way == PMACTR_LOCAL || sweep->state != PMACTR_STATE_OK ||
-	    sweep->failing || sweep->backoff.failures) {
-		sweep->all_wanted = true;
-		sweep->hurry_at = KTIME_MAX;
-	}
-
-	pmactr_backoff_reset(&sweep->backoff);
-	sweep->finder.sure = false;
-	sweep->finder.ignored = 0;
-	sweep->heard = false;
-	sweep->sum = (struct pmactr_sum){};
-	sweep->links.failures = 0;
-	sweep->links.cable_stale = sweep->finder.way == PMACTR_BY_CABLE;
-	sweep->retry_at = KTIME_MAX;
-	pmactr_gates_retry(sweep);
+	for (num = 0; (record = node->ops->next(node, &num)); num++)
+		pmactr_record_retry(record);
+	pmactr_backoff_reset(&node->masks.options_backoff);
+	node->schedule.retry_at = KTIME_MAX;
 }
 
 /**
- * pmactr_sweep_skip() - pass over a sweep that cannot begin
- * @sweep: between two sweeps
- * @err: why; -ENETDOWN is no failure of the node
+ * pmactr_node_event() - reset every backoff, since the path to the node may have changed
+ * @node: one that is not being swept
+ * @now: the time
+ *
+ * A new subnet manager causes an event on every host at once, and is busy. So a
+ * remote node that is doing well still waits for its turn.
+ */
+void pmactr_node_event(struct pmactr_node *node, ktime_t now)
+{
+	struct pmactr_schedule *schedule = &node->schedule;
+
+	schedule->away |= node->state == PMACTR_STATE_PROBING;
+	if (pmactr_is_local(node) || schedule->away || schedule->failing ||
+	    schedule->backoff.failures)
+		schedule->whole_wanted = true;
+
+	pmactr_reset_jobs(node);
+	pmactr_backoff_reset(&schedule->backoff);
+	pmactr_backoff_reset(&node->finder.smps);
+	node->finder.sure = false;
+	if (node->finder.way == PMACTR_BY_CABLE)
+		node->links_doubted_at = now;
+}
+
+/**
+ * pmactr_node_skip() - pass over a sweep that cannot begin
+ * @node: one that is not being swept
+ * @err: the reason. -ENETDOWN says that the local link is down, which is not the node's fault.
  * @now: the time
  *
  * Return: @err.
  */
-int pmactr_sweep_skip(struct pmactr_sweep *sweep, int err, ktime_t now)
+int pmactr_node_skip(struct pmactr_node *node, int err, ktime_t now)
 {
+	struct pmactr_schedule *schedule = &node->schedule;
+
 	if (err != -ENETDOWN) {
-		pmactr_sweep_failed(sweep, err, now);
+		pmactr_schedule_failed(node, err, now);
 		return err;
 	}
 
-	sweep->state = PMACTR_STATE_LINK_DOWN;
-	pmactr_sweep_event(sweep);
-	sweep->all_wanted = false;
-	sweep->all_at = now;
+	node->state = PMACTR_STATE_LINK_DOWN;
+	node->finder.sure = false;
+	pmactr_backoff_reset(&schedule->backoff);
+	schedule->away = true;
+	schedule->whole_wanted = false;
+	schedule->whole_ended_at = now;
+	schedule->short_at = KTIME_MAX;
 	return err;
 }
 
-/* Whether to ask the subnet administrator where the node is. Its old LID is tried meanwhile. */
-bool pmactr_sweep_wants_path(const struct pmactr_sweep *sweep)
+/* Prepare for the sweep that is due, and return true if that is a whole one. */
+bool pmactr_schedule_begin(struct pmactr_node *node, ktime_t now)
 {
-	return sweep->finder.way == PMACTR_BY_GUID && sweep->backoff.failures;
-}
+	struct pmactr_schedule *schedule = &node->schedule;
+	struct pmactr_finder *finder = &node->finder;
 
-/* There is no LID to try: no sweep until pmactr_sweep_located(). */
-int pmactr_await_path(struct pmactr_sweep *sweep)
-{
-	sweep->backoff = (struct pmactr_backoff){ .retry_at = KTIME_MAX, .failures = 1 };
-	sweep->state = sweep->failing ? PMACTR_STATE_FAILING : PMACTR_STATE_PROBING;
-	return -ECANCELED;
-}
-
-/**
- * pmactr_sweep_located() - take the subnet administrator's answer
- * @sweep: between two sweeps
- * @lid: where the node is said to be, which it has yet to prove; 0 for no answer
- */
-void pmactr_sweep_located(struct pmactr_sweep *sweep, u16 lid)
-{
-	struct pmactr_identity *node = &sweep->finder.node;
-
-	if (lid && lid != node->lid) {
-		node->lid = lid;
-		pmactr_sweep_event(sweep);
-	} else if (!node->lid) {
-		sweep->failing = true;
-		sweep->backoff.retry_at = 0;
+	if (pmactr_needs_proof(node) && schedule->since_search >= SEARCH_SWEEPS &&
+	    ktime_ms_delta(now, finder->described_at) >= SEARCH_MS) {
+		finder->sure = false;
+		finder->described_at = 0;
+		schedule->since_search = 0;
 	}
+	if (pmactr_is_anonymous(finder) && now >= finder->smps.retry_at)
+		finder->sure = false;
+
+	/* If whole sweeps follow each other without a pause, retries take turns with them. */
+	schedule->whole_wanted = pmactr_whole_due(node) <= now;
+	schedule->last_was_whole = schedule->away || schedule->backoff.failures ||
+				   (schedule->whole_wanted &&
+				    !(schedule->last_was_whole && schedule->retry_at <= now));
+	if (schedule->last_was_whole)
+		schedule->whole_began_at = now;
+	return schedule->last_was_whole;
 }
 
-/* Retries and other sweeps take turns when both are due. */
-void pmactr_choose_scope(struct pmactr_sweep *sweep, ktime_t now)
+/* The node has been reached. If it was away, anything may have happened to its ports. */
+void pmactr_schedule_found(struct pmactr_node *node)
 {
-	sweep->all_wanted = pmactr_all_due(sweep) <= now;
+	if (!node->schedule.away)
+		return;
 
-	if (sweep->retry_at <= now &&
-	    (sweep->scope != PMACTR_SWEEP_RETRY || (!sweep->all_wanted && sweep->hurry_at > now)))
-		sweep->scope = PMACTR_SWEEP_RETRY;
-	else
-		sweep->scope = sweep->all_wanted ? PMACTR_SWEEP_ALL : PMACTR_SWEEP_HOT;
-	if (sweep->scope == PMACTR_SWEEP_ALL)
-		sweep->all_began_at = now;
+	pmactr_reset_jobs(node);
+	if (!pmactr_is_local(node))
+		node->links_doubted_at = node->schedule.whole_began_at;
+}
 
-	if (sweep->finder.node.guid && sweep->since_search >= SEARCH_SWEEPS &&
-	    ktime_ms_delta(now, sweep->finder.described_at) >= SEARCH_MS) {
-		sweep->finder.sure = false;
-		sweep->finder.described_at = 0;
-		sweep->since_search = 0;
+static ktime_t pmactr_first_retry(struct pmactr_node *node, struct pmactr_record *record)
+{
+	const struct pmactr_backoff *backoff;
+	ktime_t retry_at = KTIME_MAX;
+	enum pmactr_job_id id;
+
+	for (id = 0; id < PMACTR_JOBS; id++) {
+		backoff = pmactr_job_backoff(node, record, id);
+		if (backoff->failures && pmactr_job_is_on(node, id))
+			retry_at = min(retry_at, backoff->retry_at);
 	}
+	return retry_at;
 }
 
-bool pmactr_attr_in_scope(const struct pmactr_sweep *sweep, const struct pmactr_backoff *backoff,
-			  ktime_t now)
+/* A sweep has ended in which the node answered, though single jobs may have failed. */
+void pmactr_schedule_succeeded(const struct pmactr_cursor *cursor, ktime_t now)
 {
-	if (sweep->scope != PMACTR_SWEEP_RETRY)
-		return !backoff->failures;
-	return backoff->failures && backoff->retry_at <= now;
-}
-
-/* Whether this sweep has anything to ask about the port that it has come to. */
-bool pmactr_in_scope(struct pmactr_sweep *sweep, const struct pmactr_totals *totals, ktime_t now)
-{
-	unsigned int attr;
-
-	if (sweep->scope == PMACTR_SWEEP_HOT &&
-	    (totals->hurry_at > now || !sweep->ops->may_clear(sweep, sweep->num)))
-		return false;
-
-	for (attr = 0; attr < PMACTR_MAX_ATTRIBUTES; attr++)
-		if (pmactr_attr_in_scope(sweep, &totals->backoff[attr], now))
-			return true;
-	return false;
-}
-
-/* The node has answered, though single ports may not have. */
-void pmactr_sweep_succeeded(struct pmactr_sweep *sweep, ktime_t now)
-{
-	/* Another sweep may hold a port that is due. */
-	ktime_t soonest = ktime_add_ms(now, PMACTR_MIN_POLL_MS);
-	ktime_t hurry_at = KTIME_MAX, retry_at = KTIME_MAX;
-	struct pmactr_totals *totals;
-	bool all_fail = true;
+	struct pmactr_node *node = cursor->node;
+	struct pmactr_schedule *schedule = &node->schedule;
+	/* A doubt that arose during the sweep came too late for the ports before it. */
+	ktime_t hurry_at = node->links_doubted_at > cursor->began_at ? now : KTIME_MAX;
+	struct pmactr_record *record;
+	unsigned int failing = 0;
 	unsigned long num;
-	unsigned int attr;
 
-	sweep->failing = false;
-	for (num = 0; (totals = sweep->ops->next(sweep, &num)); num++) {
-		sweep->failing |= totals->state == PMACTR_STATE_FAILING;
-		all_fail &= totals->state == PMACTR_STATE_FAILING;
-
-		for (attr = 0; attr < PMACTR_MAX_ATTRIBUTES; attr++)
-			if (totals->backoff[attr].failures)
-				retry_at = min(retry_at, totals->backoff[attr].retry_at);
-		if (totals->hurry_at < hurry_at && sweep->ops->may_clear(sweep, num))
-			hurry_at = totals->hurry_at;
+	schedule->nr_ports = 0;
+	schedule->retry_at = KTIME_MAX;
+	for (num = 0; (record = node->ops->next(node, &num)); num++) {
+		pmactr_judge_groups(node, record);
+		failing += record->state == PMACTR_STATE_FAILING;
+		schedule->nr_ports++;
+		schedule->retry_at = min(schedule->retry_at, pmactr_first_retry(node, record));
+		if (record->hurry_at < hurry_at && node->ops->may_clear(node, num))
+			hurry_at = record->hurry_at;
 	}
 
-	sweep->hurry_at = max(hurry_at, soonest);
-	sweep->retry_at = max(retry_at, soonest);
-	sweep->state = all_fail ? PMACTR_STATE_FAILING : PMACTR_STATE_OK;
-	pmactr_backoff_reset(&sweep->backoff);
-	if (sweep->finder.node.guid)
-		sweep->finder.ignored = 0;
+	/* A port that is due may be held by another watch, so never begin again at once. */
+	schedule->short_at = max(min(hurry_at, schedule->retry_at),
+				 ktime_add_ms(now, PMACTR_MIN_POLL_MS));
+	schedule->away = false;
+	schedule->failing = failing;
+	node->state = failing == schedule->nr_ports ? PMACTR_STATE_FAILING : PMACTR_STATE_OK;
+	pmactr_backoff_succeed(&schedule->backoff);
+	if (pmactr_needs_proof(node))
+		pmactr_backoff_succeed(&node->finder.smps);
 
-	if (sweep->scope == PMACTR_SWEEP_ALL) {
-		sweep->all_wanted = false;
-		sweep->all_at = now;
-		sweep->since_search++;
-		sweep->links.sweeps++;
+	if (cursor->whole) {
+		schedule->whole_wanted = false;
+		schedule->whole_ended_at = now;
+		schedule->since_search++;
 	}
 }
 
-/* The node as a whole has not. */
-void pmactr_sweep_failed(struct pmactr_sweep *sweep, int err, ktime_t now)
+/* A sweep has ended because the node as a whole did not answer. */
+void pmactr_schedule_failed(struct pmactr_node *node, int err, ktime_t now)
 {
-	sweep->err = err;
-	sweep->finder.sure = false;
-	sweep->all_wanted = true;
-	pmactr_backoff_fail(&sweep->backoff, now);
-	if (pmactr_finder_gave_up(&sweep->finder))
-		sweep->backoff = (struct pmactr_backoff){ KTIME_MAX, PMACTR_TRIES };
+	struct pmactr_schedule *schedule = &node->schedule;
 
-	if (pmactr_is_failing(&sweep->backoff)) {
-		/* A node that is a limited member too drops each query, and may raise a trap. */
-		if (sweep->limited && !sweep->heard)
-			sweep->backoff.retry_at = KTIME_MAX;
-		sweep->state = PMACTR_STATE_FAILING;
-		sweep->failing = true;
-	}
+	node->finder.sure = false;
+	schedule->whole_wanted = true;
+	pmactr_backoff_fail(&schedule->backoff, err, now);
+	if (!pmactr_is_failing(&schedule->backoff))
+		return;
+
+	node->state = PMACTR_STATE_FAILING;
+	schedule->failing = true;
+	schedule->away = true;
+	pmactr_forget_capabilities(node);
 }

@@ -2,21 +2,22 @@
 #ifndef PMACTR_PMA_SCHEDULE_H
 #define PMACTR_PMA_SCHEDULE_H
 
-#include "pma/node.h"
+#include "pma/cursor.h"
 
-ktime_t pmactr_sweep_due(const struct pmactr_sweep *sweep);
-void pmactr_sweep_event(struct pmactr_sweep *sweep);
-int pmactr_sweep_skip(struct pmactr_sweep *sweep, int err, ktime_t now);
-bool pmactr_sweep_wants_path(const struct pmactr_sweep *sweep);
-void pmactr_sweep_located(struct pmactr_sweep *sweep, u16 lid);
+ktime_t pmactr_node_due(const struct pmactr_node *node);
+void pmactr_node_event(struct pmactr_node *node, ktime_t now);
+int pmactr_node_skip(struct pmactr_node *node, int err, ktime_t now);
 
-/* For sweep.c. */
-int pmactr_await_path(struct pmactr_sweep *sweep);
-void pmactr_choose_scope(struct pmactr_sweep *sweep, ktime_t now);
-bool pmactr_in_scope(struct pmactr_sweep *sweep, const struct pmactr_totals *totals, ktime_t now);
-bool pmactr_attr_in_scope(const struct pmactr_sweep *sweep, const struct pmactr_backoff *backoff,
-			  ktime_t now);
-void pmactr_sweep_succeeded(struct pmactr_sweep *sweep, ktime_t now);
-void pmactr_sweep_failed(struct pmactr_sweep *sweep, int err, ktime_t now);
+/* Have the next sweep be a whole one, and begin at once unless the node is in backoff. */
+static inline void pmactr_node_refresh(struct pmactr_node *node)
+{
+	node->schedule.whole_wanted = true;
+}
+
+/* These are for sweep.c. */
+bool pmactr_schedule_begin(struct pmactr_node *node, ktime_t now);
+void pmactr_schedule_found(struct pmactr_node *node);
+void pmactr_schedule_succeeded(const struct pmactr_cursor *cursor, ktime_t now);
+void pmactr_schedule_failed(struct pmactr_node *node, int err, ktime_t now);
 
 #endif

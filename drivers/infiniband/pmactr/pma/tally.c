@@ -19,26 +19,21 @@ void pmactr_tally_init(struct pmactr_tally *tally, const struct pmactr_group *gr
 
 	memset(tally, 0, sizeof(*tally));
 	tally->group = group;
+	tally->fec_mode = -1;
 	for (attr = 0; attr < PMACTR_MAX_ATTRIBUTES; attr++)
 		tally->whole_at[attr] = now;
 }
 
-/**
- * pmactr_tally_age_ms() - tell how fresh the totals are
- * @tally: the port
- * @now: the time
- *
- * Return: the age of the oldest published total or, with none, of the tally.
- */
-u64 pmactr_tally_age_ms(const struct pmactr_tally *tally, ktime_t now)
+/* Return when the oldest published total was read or, with none, when the tally began. */
+ktime_t pmactr_tally_oldest(const struct pmactr_tally *tally)
 {
-	ktime_t oldest = pmactr_tally_present(tally) ? now : tally->whole_at[0];
+	ktime_t oldest = pmactr_tally_present(tally) ? KTIME_MAX : tally->whole_at[0];
 	unsigned int attr;
 
 	for (attr = 0; attr < PMACTR_MAX_ATTRIBUTES; attr++)
 		if (tally->plan.from[attr] & tally->seen)
 			oldest = min(oldest, tally->whole_at[attr]);
-	return ktime_ms_delta(now, oldest);
+	return oldest;
 }
 
 /* The counters that stand at their ceiling, and so count nothing. */
@@ -57,17 +52,19 @@ unsigned long pmactr_tally_saturated(const struct pmactr_tally *tally)
  * pmactr_tally_link_hint() - tell when a link is worth another look
  * @tally: of the standard group
  *
- * A link counts its retraining. It does not count coming up, but then has traffic.
+ * The counters tell when a link goes down or retrains. None counts a link coming up,
+ * but packets then start to arrive.
  *
  * Return: a number that changes when the link may have.
  */
 u64 pmactr_tally_link_hint(const struct pmactr_tally *tally)
 {
 	const struct pmactr_count *count = tally->count;
-	u64 hint = count[PMACTR_LINK_DOWNED].total + count[PMACTR_LINK_RECOVERY].total;
+	u64 hint = pmactr_risen(&count[PMACTR_LINK_DOWNED]) +
+		   pmactr_risen(&count[PMACTR_LINK_RECOVERY]);
 
 	if (tally->link.state && tally->link.state != PMACTR_LINK_ACTIVE)
-		hint += count[PMACTR_RCV_PACKETS].total;
+		hint += pmactr_risen(&count[PMACTR_RCV_PACKETS]);
 	return hint;
 }
 
@@ -184,7 +181,7 @@ u64 pmactr_tally_gain(const struct pmactr_tally *tally, const struct pmactr_read
 	const struct pmactr_field *field = pmactr_tally_field(tally, id);
 	u64 value = reading->value[id], last = tally->count[id].last;
 
-	/* The agent's first reading is the first total, of which the stand-in saw a part. */
+	/* The agent's first reading includes the events that the stand-in has counted. */
 	if (tally->rebase & tally->provisional & BIT(id))
 		return value - min(value, tally->count[id].total);
 	if (tally->rebase & BIT(id))
@@ -192,7 +189,10 @@ u64 pmactr_tally_gain(const struct pmactr_tally *tally, const struct pmactr_read
 	if (value >= last)
 		return value - last;
 
-	/* Sums of lanes, and some drivers' 64-bit ones, shrink; what is left was counted before. */
+	/*
+	 * A narrow counter falls only to zero, so all that it shows is new. A sum of lanes, or
+	 * a driver's 64-bit counter, can lose a part, and what is left was counted before.
+	 */
 	return field->by_lane || field->width == 64 ? 0 : value;
 }
 
@@ -209,7 +209,7 @@ void pmactr_tally_add(struct pmactr_tally *tally, const struct pmactr_reading *r
 
 	for_each_set_bit(id, &reading->counters, PMACTR_MAX_COUNTERS) {
 		struct pmactr_count *count = &tally->count[id];
-		u64 gain = pmactr_tally_gain(tally, reading, id);
+		u64 gain = min(pmactr_tally_gain(tally, reading, id), U64_MAX - count->total);
 
 		if (falls & tally->cleared & BIT(id)) {
 			count->own_clears++;
@@ -224,7 +224,12 @@ void pmactr_tally_add(struct pmactr_tally *tally, const struct pmactr_reading *r
 		if (tally->rebase & BIT(id) && reading->value[id] < count->total)
 			tally->lower_bound |= BIT(id);
 
-		count->total += min(gain, U64_MAX - count->total);
+		/* What a source shows at its first reading may have happened at any time. */
+		if ((~tally->seen | tally->rebase) & BIT(id))
+			count->initial += gain;
+		else if (gain && tally->group->counters[id].kind != PMACTR_KIND_TRAFFIC)
+			count->rose_at = now;
+		count->total += gain;
 		count->last = reading->value[id];
 	}
 
@@ -239,20 +244,45 @@ void pmactr_tally_add(struct pmactr_tally *tally, const struct pmactr_reading *r
 		tally->whole_at[reading->attr] = now;
 }
 
-/* The counters of @attr are known to stand where they were last read. */
-void pmactr_tally_confirm(struct pmactr_tally *tally, unsigned int attr, ktime_t now)
+/**
+ * pmactr_tally_news() - tell what has happened to a port
+ * @old: its tally so far
+ * @new: the tally that is about to replace it
+ * @news: receives the difference
+ *
+ * Return: true if there is any.
+ */
+bool pmactr_tally_news(const struct pmactr_tally *old, const struct pmactr_tally *new,
+		       struct pmactr_news *news)
 {
-	tally->read_at[attr] = now;
-	tally->whole_at[attr] = now;
+	unsigned int id;
+
+	*news = (struct pmactr_news) {
+		.first = new->seen & ~old->seen,
+		.link = pmactr_link_differs(&old->link, &new->link),
+	};
+
+	for (id = 0; id < new->group->nr_counters; id++) {
+		const struct pmactr_count *before = &old->count[id], *after = &new->count[id];
+
+		if (pmactr_risen(after) != pmactr_risen(before) &&
+		    new->group->counters[id].kind == PMACTR_KIND_ERROR)
+			news->errors |= BIT(id);
+		if (after->foreign_clears != before->foreign_clears)
+			news->cleared |= BIT(id);
+		if (after->ceilings != before->ceilings)
+			news->saturated |= BIT(id);
+	}
+	return news->first || news->errors || news->cleared || news->saturated || news->link;
 }
 
 /**
- * pmactr_tally_merge() - join two histories of the same port
+ * pmactr_tally_merge() - join two tallies of the same port
  * @tally: one, which receives the result
  * @other: the other
  *
  * They may have counted the same events, so each total becomes the greater of
- * the two, and goes on from the later reading.
+ * the two, and goes on from the later reading. So does the part of it that is new.
  */
 void pmactr_tally_merge(struct pmactr_tally *tally, const struct pmactr_tally *other)
 {
@@ -266,6 +296,7 @@ void pmactr_tally_merge(struct pmactr_tally *tally, const struct pmactr_tally *o
 
 	for_each_set_bit(id, &counters, PMACTR_MAX_COUNTERS) {
 		struct pmactr_count *count = &tally->count[id];
+		u64 risen = max(pmactr_risen(count), pmactr_risen(&other->count[id]));
 		unsigned int attr = pmactr_tally_attr(other, id);
 
 		if (!(tally->plan.from[attr] & tally->seen & BIT(id)))
@@ -275,5 +306,7 @@ void pmactr_tally_merge(struct pmactr_tally *tally, const struct pmactr_tally *o
 		if (ktime_after(other->read_at[attr], tally->read_at[attr]))
 			count->last = other->count[id].last;
 		count->total = max(count->total, other->count[id].total);
+		count->initial = count->total - risen;
+		count->rose_at = max(count->rose_at, other->count[id].rose_at);
 	}
 }

@@ -2,22 +2,25 @@
 #ifndef PMACTR_PMA_TALLY_H
 #define PMACTR_PMA_TALLY_H
 
-#include <linux/ktime.h>
-
+#include "pma/backoff.h"
 #include "pma/link.h"
 #include "pma/wire.h"
 
 /**
- * struct pmactr_count - the history of one counter
+ * struct pmactr_count - what is known of one counter
  * @total: what is published
+ * @initial: the part of @total that had happened before pmactr first saw the counter
+ * @rose_at: when a reading last added to the rest, or 0; not kept for traffic
  * @last: the last reading that was believed
- * @lap_ms: time to run through its whole range at the present rate; 0 if still
- * @ceilings: times it was found at all ones
- * @own_clears: falls that pmactr asked for
- * @foreign_clears: all other falls
+ * @lap_ms: how long it takes to run through its whole range at the present rate; 0 if still
+ * @ceilings: how often it was found at all ones
+ * @own_clears: how often it fell because pmactr cleared it
+ * @foreign_clears: how often it fell for any other reason
  */
 struct pmactr_count {
 	u64 total;
+	u64 initial;
+	ktime_t rose_at;
 	u64 last;
 	u32 lap_ms;
 	u32 ceilings;
@@ -26,12 +29,12 @@ struct pmactr_count {
 };
 
 /**
- * struct pmactr_tally - the history of one group of counters of one port
+ * struct pmactr_tally - all that readings have told about one group of counters of one port
  * @group: the counters
  * @count: by counter
+ * @start_time_ms: wall-clock time of the first reading, which the port's owner sets
  * @plan: the source of each counter
  * @direct: whether that source is the driver's process_mad()
- * @futile_sets: Sets in a row that no fall followed
  * @seen: counters that have been read
  * @provisional: counters that only a stand-in has read; see pmactr_tally_stand_in()
  * @rebase: counters whose @count->last came from another source
@@ -39,20 +42,24 @@ struct pmactr_count {
  * @lower_bound: counters that may have missed events
  * @bursty: counters that lately rose fast enough to fill between two sweeps
  * @burst_lap_ms: the shortest lap of those
- * @burst_until: when they are forgotten
- * @read_at: by attribute, its last reading
- * @whole_at: by attribute, its last reading that left out no published counter
- * @paused_until: no Set before this time
- * @link: the port's link, which is as much in doubt as its readings
- * @link_asked: it has been asked for, whatever the answer
- * @link_hint: pmactr_tally_link_hint() as of then
+ * @burst_until: when those bursts are forgotten
+ * @read_at: by attribute, the time of its last reading
+ * @whole_at: by attribute, the time of its last reading that left out no published counter
+ * @sets: the backoff of clearing. A Set fails if no counter falls after it.
+ * @link: in the standard group, the port's link
+ * @link_read_at: when the link was read, or 0
+ * @link_hint: pmactr_tally_link_hint() as it was then
+ * @caps: in an optional group, the capabilities that @plan was made from
+ * @parents: for details, by attribute, the sum of its counters' parents at its last reading
+ * @fec_mode: for FEC, the link's FECModeActive, or -1
+ * @fec_mode_at: the @link_read_at of the link that was found to have this mode
  */
 struct pmactr_tally {
 	const struct pmactr_group *group;
 	struct pmactr_count count[PMACTR_MAX_COUNTERS];
+	u64 start_time_ms;
 	struct pmactr_plan plan;
 	bool direct;
-	u8 futile_sets;
 	unsigned long seen;
 	unsigned long provisional;
 	unsigned long rebase;
@@ -63,11 +70,39 @@ struct pmactr_tally {
 	ktime_t burst_until;
 	ktime_t read_at[PMACTR_MAX_ATTRIBUTES];
 	ktime_t whole_at[PMACTR_MAX_ATTRIBUTES];
-	ktime_t paused_until;
+	struct pmactr_backoff sets;
+
 	struct pmactr_link link;
-	bool link_asked;
+	ktime_t link_read_at;
 	u64 link_hint;
+
+	u64 caps;
+	u64 parents[PMACTR_MAX_ATTRIBUTES];
+	int fec_mode;
+	ktime_t fec_mode_at;
 };
+
+/**
+ * struct pmactr_news - how a newer tally differs from an older one, as sets of counters
+ * @first: those that were read for the first time
+ * @errors: the error counters that rose
+ * @cleared: those that someone else lowered
+ * @saturated: those that reached their ceiling
+ * @link: the link has changed
+ */
+struct pmactr_news {
+	unsigned long first;
+	unsigned long errors;
+	unsigned long cleared;
+	unsigned long saturated;
+	bool link;
+};
+
+/* Return the events that have happened since pmactr first saw a counter. */
+static inline u64 pmactr_risen(const struct pmactr_count *count)
+{
+	return count->total - count->initial;
+}
 
 /* The counters to publish: promised, and read at least once. */
 static inline unsigned long pmactr_tally_present(const struct pmactr_tally *tally)
@@ -92,7 +127,7 @@ static inline const struct pmactr_field *pmactr_tally_field(const struct pmactr_
 }
 
 void pmactr_tally_init(struct pmactr_tally *tally, const struct pmactr_group *group, ktime_t now);
-u64 pmactr_tally_age_ms(const struct pmactr_tally *tally, ktime_t now);
+ktime_t pmactr_tally_oldest(const struct pmactr_tally *tally);
 unsigned long pmactr_tally_saturated(const struct pmactr_tally *tally);
 u64 pmactr_tally_link_hint(const struct pmactr_tally *tally);
 void pmactr_tally_source(struct pmactr_tally *tally, const struct pmactr_plan *plan, bool direct);
@@ -105,7 +140,8 @@ u64 pmactr_tally_gain(const struct pmactr_tally *tally, const struct pmactr_read
 		      unsigned int id);
 void pmactr_tally_add(struct pmactr_tally *tally, const struct pmactr_reading *reading,
 		      ktime_t now);
-void pmactr_tally_confirm(struct pmactr_tally *tally, unsigned int attr, ktime_t now);
+bool pmactr_tally_news(const struct pmactr_tally *old, const struct pmactr_tally *new,
+		       struct pmactr_news *news);
 void pmactr_tally_merge(struct pmactr_tally *tally, const struct pmactr_tally *other);
 
 #endif

@@ -11,6 +11,16 @@
 
 #define REDIRECT_SL_SHIFT	20
 
+/* Offsets in a MAD that carries a PathRecord. */
+#define PATH_COMPONENTS	48
+#define PATH_DGID	64
+#define PATH_SGID	80
+#define PATH_DLID	96
+#define PATH_NUMB_PATH	105
+
+/* The component mask for DGID, SGID and NumbPath. */
+#define PATH_BY_GIDS	(BIT_ULL(2) | BIT_ULL(3) | BIT_ULL(12))
+
 static void pmactr_encode_pma(struct ib_pma_mad *mad, const struct pmactr_query *query)
 {
 	if (query->attr == PMACTR_ATTR_CLASS_PORT_INFO)
@@ -34,25 +44,39 @@ static void pmactr_encode_smp(struct ib_smp *smp, const struct pmactr_query *que
 	smp->dr_dlid = IB_LID_PERMISSIVE;
 }
 
+/* The port that is looked for has the same subnet prefix as @gid. */
+static void pmactr_encode_path(u8 *mad, const struct pmactr_query *query, const u8 *gid)
+{
+	put_unaligned_be64(PATH_BY_GIDS, mad + PATH_COMPONENTS);
+	memcpy(mad + PATH_DGID, gid, 8);
+	put_unaligned_be64(query->guid, mad + PATH_DGID + 8);
+	memcpy(mad + PATH_SGID, gid, 16);
+	mad[PATH_NUMB_PATH] = 1;
+}
+
 /**
  * pmactr_wire_encode() - write a request
  * @mad: a zeroed buffer
  * @query: what to ask
  * @tid: transaction ID
+ * @gid: the local port's, which only a question to the subnet administrator needs
  */
-void pmactr_wire_encode(struct ib_mad *mad, const struct pmactr_query *query, u64 tid)
+void pmactr_wire_encode(struct ib_mad *mad, const struct pmactr_query *query, u64 tid,
+			const u8 *gid)
 {
 	struct ib_mad_hdr *hdr = &mad->mad_hdr;
 
 	hdr->base_version = IB_MGMT_BASE_VERSION;
 	hdr->mgmt_class = query->mgmt_class;
-	hdr->class_version = 1;
+	hdr->class_version = pmactr_is_sa(query) ? 2 : 1;
 	hdr->method = query->clear ? IB_MGMT_METHOD_SET : IB_MGMT_METHOD_GET;
 	hdr->tid = cpu_to_be64(tid);
 	hdr->attr_id = cpu_to_be16(query->attr);
 
 	if (pmactr_is_pma(query))
 		pmactr_encode_pma((struct ib_pma_mad *)mad, query);
+	else if (pmactr_is_sa(query))
+		pmactr_encode_path((u8 *)mad, query, gid);
 	else
 		pmactr_encode_smp((struct ib_smp *)mad, query);
 }
@@ -150,7 +174,7 @@ static u64 pmactr_decode_field(const u8 *data, const struct pmactr_field *field)
 	}
 }
 
-/* The sum stops where one lane does, so it shows when any lane has stopped. */
+/* A sum of lanes has the ceiling of one lane, so it is saturated whenever any lane is. */
 static u64 pmactr_decode_counter(const u8 *data, const struct pmactr_field *field, u8 lanes)
 {
 	u64 sum = 0;
@@ -209,13 +233,14 @@ struct pmactr_node_info pmactr_wire_node(const u8 *data)
 	};
 }
 
-/**
- * pmactr_wire_lid() - decode a port's LID
- * @data: a PortInfo attribute
- *
- * Return: the LID, unchecked.
- */
+/* Return the LID in a PortInfo attribute, unchecked. */
 u16 pmactr_wire_lid(const u8 *data)
 {
 	return get_unaligned_be16(data + offsetof(struct ib_port_info, lid));
+}
+
+/* Return the destination LID in the subnet administrator's PathRecord, unchecked. */
+u16 pmactr_wire_path_lid(const u8 *data)
+{
+	return get_unaligned_be16(data + PATH_DLID - PMACTR_DATA_OFFSET);
 }

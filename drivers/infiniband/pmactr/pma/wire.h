@@ -16,9 +16,6 @@
 /* Replies in a row that may go unbelieved before a query counts as failed. */
 #define PMACTR_MAX_DOUBTS	6
 
-/* As PortSelect: the sum of all ports. */
-#define PMACTR_ALL_PORTS	0xff
-
 #define PMACTR_ATTR_CLASS_PORT_INFO	0x01
 #define PMACTR_ATTR_SAMPLES_CONTROL	0x10
 
@@ -26,6 +23,8 @@
 #define PMACTR_ATTR_NODE_INFO		0x11
 #define PMACTR_ATTR_PORT_INFO		0x15
 #define PMACTR_ATTR_PORT_INFO_EXTENDED	0x33
+
+#define PMACTR_ATTR_PATH_RECORD		0x35
 
 /**
  * struct pmactr_query - what a MAD asks
@@ -37,6 +36,7 @@
  * @select2_byte: as in struct pmactr_attribute
  * @clear: counters to clear, which makes it a Set
  * @select: their clear bits
+ * @guid: for the subnet administrator, the port whose LID is wanted
  */
 struct pmactr_query {
 	u8 mgmt_class;
@@ -47,6 +47,7 @@ struct pmactr_query {
 	u8 select2_byte;
 	u32 clear;
 	u32 select;
+	u64 guid;
 };
 
 /**
@@ -105,13 +106,24 @@ static inline bool pmactr_is_pma(const struct pmactr_query *query)
 	return query->mgmt_class == IB_MGMT_CLASS_PERF_MGMT;
 }
 
+static inline bool pmactr_is_sa(const struct pmactr_query *query)
+{
+	return query->mgmt_class == IB_MGMT_CLASS_SUBN_ADM;
+}
+
+static inline bool pmactr_is_smp(const struct pmactr_query *query)
+{
+	return !pmactr_is_pma(query) && !pmactr_is_sa(query);
+}
+
 /* Whether a query that ended with @err got any reply, good or bad. */
 static inline bool pmactr_was_answered(int err)
 {
 	return !err || err == -EBUSY || err == -EREMCHG || err == -EREMOTEIO || err == -EBADMSG;
 }
 
-void pmactr_wire_encode(struct ib_mad *mad, const struct pmactr_query *query, u64 tid);
+void pmactr_wire_encode(struct ib_mad *mad, const struct pmactr_query *query, u64 tid,
+			const u8 *gid);
 int pmactr_wire_status(u16 status);
 bool pmactr_wire_answers(const struct ib_mad *mad, const struct pmactr_query *query);
 u64 pmactr_wire_caps(const u8 *data);
@@ -120,5 +132,6 @@ int pmactr_wire_reading(const u8 *data, const struct pmactr_group *group,
 			struct pmactr_reading *reading);
 struct pmactr_node_info pmactr_wire_node(const u8 *data);
 u16 pmactr_wire_lid(const u8 *data);
+u16 pmactr_wire_path_lid(const u8 *data);
 
 #endif

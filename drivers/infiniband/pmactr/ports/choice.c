@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The optional counters of a local port: which are turned on, and their totals. */
+/* The optional counters of a local port: which of them are turned on. */
 #include "params.h"
 #include "ports/choice.h"
 
@@ -17,8 +17,8 @@ int pmactr_parse_groups(const char *text)
 		return 0;
 
 	while ((name = strsep(&rest, ","))) {
-		for (group = 0; strcmp(name, pmactr_optional_groups[group].name); group++)
-			if (group == PMACTR_GROUPS - 1)
+		for (group = PMACTR_DETAILS; strcmp(name, pmactr_groups[group].name); group++)
+			if (group == PMACTR_ALL_GROUPS - 1)
 				return -EINVAL;
 		groups |= BIT(group);
 	}
@@ -30,9 +30,8 @@ int pmactr_get_groups(char *buf, const struct kernel_param *kp)
 	unsigned int group;
 	int len = 0;
 
-	for_each_set_bit(group, &pmactr_params.groups, PMACTR_GROUPS)
-		len += sysfs_emit_at(buf, len, "%s%s", len ? "," : "",
-				     pmactr_optional_groups[group].name);
+	for_each_set_bit(group, &pmactr_params.groups, PMACTR_ALL_GROUPS)
+		len += sysfs_emit_at(buf, len, "%s%s", len ? "," : "", pmactr_groups[group].name);
 	return len + sysfs_emit_at(buf, len, "\n");
 }
 
@@ -57,37 +56,4 @@ u64 pmactr_chosen(struct pmactr_port *port)
 	chosen = port->chosen;
 	spin_unlock(&port->lock);
 	return chosen;
-}
-
-/**
- * pmactr_optional_totals() - copy a port's optional totals
- * @port: the port
- * @totals: room for all counters, or NULL; the optional ones are set
- *
- * Return: those that are to be published.
- */
-u64 pmactr_optional_totals(struct pmactr_port *port, u64 *totals)
-{
-	const struct pmactr_group *group;
-	unsigned int i, id;
-	u64 present;
-
-	spin_lock(&port->lock);
-	present = pmactr_views_present(&port->views);
-	for (i = 0; totals && i < PMACTR_GROUPS; i++) {
-		group = &pmactr_optional_groups[i];
-		for (id = 0; id < group->nr_counters; id++)
-			totals[group->first + id] = port->views.of[i].tally.count[id].total;
-	}
-	spin_unlock(&port->lock);
-	return present;
-}
-
-void pmactr_optional_views(struct pmactr_port *port, struct pmactr_views *views)
-{
-	spin_lock(&port->lock);
-	if (port->views.groups)
-		*views = port->views;
-	views->groups = port->views.groups;
-	spin_unlock(&port->lock);
 }

@@ -9,10 +9,8 @@
 int pmactr_parse_groups(const char *text);
 int pmactr_get_groups(char *buf, const struct kernel_param *kp);
 
-/* Counters are numbered among all. */
+/* These take and return counters in the common numbering. */
 void pmactr_choose(struct pmactr_port *port, u64 counters, bool on);
 u64 pmactr_chosen(struct pmactr_port *port);
-u64 pmactr_optional_totals(struct pmactr_port *port, u64 *totals);
-void pmactr_optional_views(struct pmactr_port *port, struct pmactr_views *views);
 
 #endif

@@ -2,8 +2,10 @@
 /*
  * The event log.
  *
- * When it is full, the oldest entry goes of a port that has about the most. So
- * a storm costs no quiet port its history. Entries are numbered, and a gap in
+ * When the log is full, a port that has the most entries, to within a factor of
+ * two, loses its oldest one. So a storm costs no quiet port its history.
+ *
+ * Entries are numbered, and a gap in
  * the numbers tells a reader how many it has missed.
  */
 #include <linux/log2.h>
@@ -24,7 +26,7 @@ struct pmactr_share {
 	struct list_head by_size;
 };
 
-struct pmactr_entry {
+struct pmactr_log_entry {
 	struct pmactr_event event;
 	struct list_head in_log;
 	struct list_head in_share;
@@ -50,7 +52,7 @@ static void pmactr_resize(struct pmactr_share *share, unsigned int count)
 
 static void pmactr_drop_oldest(struct pmactr_share *share)
 {
-	struct pmactr_entry *entry = list_first_entry(&share->entries, typeof(*entry), in_share);
+	struct pmactr_log_entry *entry = list_first_entry(&share->entries, typeof(*entry), in_share);
 
 	list_del(&entry->in_log);
 	list_del(&entry->in_share);
@@ -80,10 +82,10 @@ static struct pmactr_share *pmactr_largest_share(struct pmactr_share *own)
 	return list_first_entry(&pmactr_sizes[order], struct pmactr_share, by_size);
 }
 
-static struct pmactr_entry *pmactr_open_rise(struct pmactr_share *share,
+static struct pmactr_log_entry *pmactr_open_rise(struct pmactr_share *share,
 					     const struct pmactr_event *event, ktime_t now)
 {
-	struct pmactr_entry *entry;
+	struct pmactr_log_entry *entry;
 
 	if (!share || event->type != PMACTR_EVENT_RISE)
 		return NULL;
@@ -115,10 +117,10 @@ static struct pmactr_share *pmactr_own_share(struct pmactr_share **owner)
 }
 
 /* If memory is short, the entry is only a gap in the numbers. */
-static struct pmactr_entry *pmactr_new_entry(struct pmactr_share **owner,
+static struct pmactr_log_entry *pmactr_new_entry(struct pmactr_share **owner,
 					     const struct pmactr_event *event, ktime_t now)
 {
-	struct pmactr_entry *entry = kzalloc_obj(*entry, GFP_KERNEL);
+	struct pmactr_log_entry *entry = kzalloc_obj(*entry, GFP_KERNEL);
 	struct pmactr_share *share;
 
 	pmactr_last_id++;
@@ -151,7 +153,7 @@ static struct pmactr_entry *pmactr_new_entry(struct pmactr_share **owner,
 void pmactr_log_add(struct pmactr_share **share, struct pmactr_dev *dev,
 		    const struct pmactr_event *event)
 {
-	struct pmactr_entry *entry;
+	struct pmactr_log_entry *entry;
 	ktime_t now;
 
 	mutex_lock(&pmactr_log_lock);
@@ -196,7 +198,7 @@ void pmactr_log_listen(pmactr_listener *listener)
  */
 int pmactr_log_walk(u64 *after, pmactr_log_fn *fn, void *data)
 {
-	struct pmactr_entry *entry;
+	struct pmactr_log_entry *entry;
 	int ret = 0;
 
 	mutex_lock(&pmactr_log_lock);

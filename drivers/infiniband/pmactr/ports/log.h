@@ -6,9 +6,6 @@
 #include "pma/link.h"
 #include "ports/device.h"
 
-/* In place of a remote port: not known yet, or the node as a whole. */
-#define PMACTR_NO_PORT		(PMACTR_MAX_PORT + 1)
-
 /**
  * struct pmactr_subject - names the port of an event, even once it has gone
  * @index: of its local device

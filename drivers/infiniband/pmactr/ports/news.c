@@ -14,44 +14,46 @@ void pmactr_event_init(struct pmactr_event *event, struct pmactr_dev *dev, u32 p
 	subject->port = port;
 }
 
-static void pmactr_log_counters(struct pmactr_record *record, const struct pmactr_totals *totals,
-				struct pmactr_dev *dev, struct pmactr_event *event,
-				enum pmactr_event_type type, unsigned long counters)
-{
-	const struct pmactr_tally *old = &totals->tally, *new = totals->held;
-	unsigned int id;
-
-	event->type = type;
-	for_each_set_bit(id, &counters, PMACTR_MAX_COUNTERS) {
-		event->counter = &new->group->counters[id];
-		event->count = new->count[id].total - old->count[id].total;
-		pmactr_log_add(&record->share, dev, event);
-	}
-	event->counter = NULL;
-}
-
 /**
- * pmactr_log_news() - do what a sweep's ->report() is for
- * @record: a port
- * @totals: its group whose held tally is about to be credited
+ * pmactr_log_news() - log what a sweep reports about a port
+ * @entry: the port
  * @dev: its local device
  * @event: names the port; the rest of it is overwritten
- * @news: what that tally says
+ * @old: the tally of one of its groups
+ * @new: the tally that is about to replace it, which gets its start time here
+ * @news: how the two differ
  */
-void pmactr_log_news(struct pmactr_record *record, struct pmactr_totals *totals,
-		     struct pmactr_dev *dev, struct pmactr_event *event,
+void pmactr_log_news(struct pmactr_entry *entry, struct pmactr_dev *dev, struct pmactr_event *event,
+		     const struct pmactr_tally *old, struct pmactr_tally *new,
 		     const struct pmactr_news *news)
 {
-	if (news->first && !totals->history.start_time_ms)
-		totals->history.start_time_ms = ktime_to_ms(ktime_get_real());
+	const struct {
+		enum pmactr_event_type type;
+		unsigned long counters;
+	} kinds[] = {
+		{ PMACTR_EVENT_CLEARED, news->cleared },
+		{ PMACTR_EVENT_RISE, news->errors },
+		{ PMACTR_EVENT_SATURATED, news->saturated },
+	};
+	unsigned int i, id;
 
-	pmactr_log_counters(record, totals, dev, event, PMACTR_EVENT_CLEARED, news->cleared);
-	pmactr_log_counters(record, totals, dev, event, PMACTR_EVENT_RISE, news->errors);
-	pmactr_log_counters(record, totals, dev, event, PMACTR_EVENT_SATURATED, news->saturated);
+	if (news->first && !new->start_time_ms)
+		new->start_time_ms = ktime_to_ms(ktime_get_real());
+
+	for (i = 0; i < ARRAY_SIZE(kinds); i++) {
+		for_each_set_bit(id, &kinds[i].counters, PMACTR_MAX_COUNTERS) {
+			event->type = kinds[i].type;
+			event->counter = &new->group->counters[id];
+			event->count = pmactr_risen(&new->count[id]) - pmactr_risen(&old->count[id]);
+			pmactr_log_add(&entry->share, dev, event);
+		}
+	}
+
 	if (news->link) {
 		event->type = PMACTR_EVENT_LINK;
-		event->link = totals->held->link;
-		pmactr_log_add(&record->share, dev, event);
+		event->counter = NULL;
+		event->link = new->link;
+		pmactr_log_add(&entry->share, dev, event);
 	}
 }
 

@@ -1,41 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A local port: which transport it uses, its sweeps, and publishing their results. */
+/* A local port: running its sweeps, and publishing their results. */
 #include "params.h"
 #include "pma/quirks.h"
 #include "ports/news.h"
 #include "ports/port.h"
 
-/* A link can retrain, or come up as far as "init", with no port event. */
+/* A link can retrain, or come up as far as "init", with no port event. So it is polled too. */
 #define ACTIVE_LINK_MS	(60 * MSEC_PER_SEC)
 #define OTHER_LINK_MS	MSEC_PER_SEC
 
-static struct pmactr_port *to_port(struct pmactr_poller *poller)
+static struct pmactr_port *to_port(struct pmactr_node *node)
 {
-	return container_of(poller, struct pmactr_port, poller);
+	return container_of(node, struct pmactr_port, poller.node);
 }
 
-/* Point the sweep at the port's transport, or at the driver in its place. */
-static void pmactr_use_pma(struct pmactr_port *port, bool stand_in)
-{
-	bool direct = port->direct || stand_in;
-
-	port->poller.sweep.pma = (struct pmactr_pma) {
-		.direct = direct,
-		.stand_in = stand_in,
-		.driver = direct ? port->dev->ibdev->ops.driver_id : RDMA_DRIVER_UNKNOWN,
-	};
-	port->poller.sweep.failing = false;
-	port->poller.answered = false;
-	pmactr_sweep_event(&port->poller.sweep);
-}
-
-static void pmactr_use_transport(struct pmactr_port *port, bool direct)
-{
-	port->direct = direct;
-	pmactr_use_pma(port, false);
-}
-
-/* Return false if there is none. */
+/* Return false if the port has no transport. */
 static bool pmactr_choose_transport(struct pmactr_port *port)
 {
 	struct ib_device *ibdev = port->dev->ibdev;
@@ -48,28 +27,9 @@ static bool pmactr_choose_transport(struct pmactr_port *port)
 
 	port->only_if_active = quirk->repeats_port_1 && port->num > 1 &&
 			       rdma_protocol_roce(ibdev, port->num);
-	port->may_fall_back = agent && direct;
-	port->may_stand_in = agent && direct;
-	port->direct = !agent;
+	pmactr_transport_init(&port->transport, &port->poller.node, ibdev->ops.driver_id, agent,
+			      direct, ktime_get());
 	return agent || direct;
-}
-
-static enum pmactr_state pmactr_state(const struct pmactr_port *port)
-{
-	const struct pmactr_sweep *sweep = &port->poller.sweep;
-
-	if (sweep->pma.stand_in)
-		return PMACTR_STATE_LINK_DOWN;
-	return pmactr_port_state(sweep->state, &port->record->totals);
-}
-
-static unsigned int pmactr_longest_backoff_ms(const struct pmactr_port *port)
-{
-	unsigned int attr, ms = pmactr_backoff_ms(&port->poller.sweep.backoff);
-
-	for (attr = 0; attr < PMACTR_MAX_ATTRIBUTES; attr++)
-		ms = max(ms, pmactr_backoff_ms(&port->record->totals.backoff[attr]));
-	return ms;
 }
 
 static void pmactr_log_own(struct pmactr_port *port, enum pmactr_event_type type)
@@ -78,75 +38,95 @@ static void pmactr_log_own(struct pmactr_port *port, enum pmactr_event_type type
 
 	pmactr_event_init(&event, port->dev, port->num);
 	event.type = type;
-	event.link = port->record->totals.tally.link;
-	pmactr_log_add(&port->record->share, port->dev, &event);
+	event.link = port->entry->record.standard.link;
+	pmactr_log_add(&port->entry->share, port->dev, &event);
 }
 
-/* Call between two sweeps. */
+/* Ask the driver about the link if that is due, and publish it. Call between two sweeps. */
 static void pmactr_update_link(struct pmactr_port *port, ktime_t now)
 {
-	struct pmactr_tally *tally = &port->record->totals.tally;
+	struct pmactr_tally *tally = &port->entry->record.standard;
+	struct ib_device *ibdev = port->dev->ibdev;
 	struct pmactr_link old = tally->link;
 	unsigned int ms = old.state == PMACTR_LINK_ACTIVE ? ACTIVE_LINK_MS : OTHER_LINK_MS;
 
-	if (tally->link_asked && tally->link_hint != pmactr_tally_link_hint(tally))
+	if (rdma_port_get_link_layer(ibdev, port->num) == IB_LINK_LAYER_ETHERNET)
+		tally->link.placeholder = pmactr_quirk(ibdev->ops.driver_id, 0)->placeholder;
+	if (tally->link_hint != pmactr_tally_link_hint(tally))
 		ms = 0;
-	pmactr_agent_link(&port->agent, &tally->link, ktime_sub_ms(now, ms));
-	tally->link_asked = tally->seen;
+	tally->link_read_at = pmactr_agent_link(&port->agent, &tally->link, ktime_sub_ms(now, ms));
 	tally->link_hint = pmactr_tally_link_hint(tally);
 
+	/* What the two ends enable comes from pmactr_port_set_peer(). */
 	spin_lock(&port->lock);
-	tally->link.enabled = port->enabled;
-	tally->link.far_enabled = port->far_enabled;
-	port->published.tally.link = tally->link;
+	tally->link.enabled = port->row.link.enabled;
+	tally->link.far_enabled = port->row.link.far_enabled;
+	port->row.link = tally->link;
 	spin_unlock(&port->lock);
 
 	if (pmactr_link_differs(&old, &tally->link))
 		pmactr_log_own(port, PMACTR_EVENT_LINK);
 }
 
-/* The poller, which alone changes them, needs no lock for this. */
-static u64 pmactr_published(const struct pmactr_port *port)
+/* Copy the record's totals to where readers see them, and return the state to show next. */
+static enum pmactr_state pmactr_publish_totals(struct pmactr_port *port, bool counted)
 {
-	return pmactr_tally_present(&port->published.tally) | pmactr_views_present(&port->views);
+	const struct pmactr_record *record = &port->entry->record;
+	const struct pmactr_node *node = &port->poller.node;
+	struct pmactr_row row = { .direct = port->transport.direct };
+	enum pmactr_state state;
+	unsigned int group;
+
+	pmactr_row_fill(&row, record, node->state, node->groups);
+	state = node->pma.stand_in ? PMACTR_STATE_LINK_DOWN : row.state;
+
+	spin_lock(&port->lock);
+	for (group = 0; group < PMACTR_ALL_GROUPS; group++) {
+		if (row.tally[group]) {
+			port->tallies[group] = *row.tally[group];
+			row.tally[group] = &port->tallies[group];
+		}
+	}
+	row.state = port->row.state;
+	row.link = port->row.link;
+	port->row = row;
+
+	port->backoff_ms = max3(pmactr_backoff_ms(&node->schedule.backoff),
+				pmactr_backoff_ms(&record->backoff[PMACTR_JOB_NARROW]),
+				pmactr_backoff_ms(&record->backoff[PMACTR_JOB_WIDE]));
+	if (node->pma.probed && !node->pma.stand_in)
+		port->caps = node->pma.caps;
+	port->counted = counted;
+	spin_unlock(&port->lock);
+	return state;
 }
 
 /* Show readers the result of a sweep that has ended with @err. */
 static int pmactr_finish(struct pmactr_port *port, int err)
 {
-	const struct pmactr_tally *tally = &port->record->totals.tally;
-	const struct pmactr_pma *pma = &port->poller.sweep.pma;
+	const struct pmactr_tally *tally = &port->entry->record.standard;
 	struct pmactr_dev_hooks *hooks = port->dev->hooks;
-	struct pmactr_snapshot *published = &port->published;
-	bool changed = published->state == PMACTR_STATE_PROBING || err == -EOPNOTSUPP ||
+	bool counted = err != -EOPNOTSUPP;
+	bool changed = port->row.state == PMACTR_STATE_PROBING || !counted ||
 		       port->shown_choice != port->swept_choice;
-	u64 before = pmactr_published(port), present;
+	u64 before = pmactr_row_present(&port->row), present;
 	enum pmactr_event_type type;
+	enum pmactr_state state;
 	ktime_t now;
 
-	if (err != -EOPNOTSUPP && tally->link_hint != pmactr_tally_link_hint(tally))
+	if (counted && tally->link_hint != pmactr_tally_link_hint(tally))
 		pmactr_update_link(port, ktime_get());
-	if (pmactr_state_is_news(&port->record->logged_failing, pmactr_state(port), &type))
+	state = pmactr_publish_totals(port, counted);
+	if (pmactr_state_is_news(&port->entry->logged_failing, state, &type))
 		pmactr_log_own(port, type);
 
-	spin_lock(&port->lock);
-	published->tally = *tally;
-	port->history = port->record->totals.history;
-	pmactr_views_take(&port->views, &port->record->totals, port->poller.sweep.groups);
-	published->direct = port->direct;
-	published->backoff_ms = pmactr_longest_backoff_ms(port);
-	if (pma->probed && !pma->stand_in)
-		published->caps = pma->caps;
-	port->counted = err != -EOPNOTSUPP;
-	spin_unlock(&port->lock);
-
-	/* The files exist by the time the state is "ok". */
-	present = pmactr_published(port);
-	hooks->counters(hooks, port->num, port->counted, present);
+	/* The files must exist by the time that the state is "ok". */
+	present = pmactr_row_present(&port->row);
+	hooks->counters(hooks, port->num, counted, present);
 
 	now = ktime_get();
 	spin_lock(&port->lock);
-	published->state = pmactr_state(port);
+	port->row.state = state;
 	port->sweep_ms = ktime_ms_delta(now, port->began_at);
 	port->swept_at = err ? KTIME_MAX : now;
 	port->sweeping = false;
@@ -175,32 +155,10 @@ static int pmactr_check_active(struct pmactr_port *port)
 	return attr.state == IB_PORT_ACTIVE ? 0 : -ENETDOWN;
 }
 
-static int pmactr_start_sweep(struct pmactr_port *port, ktime_t now)
-{
-	struct pmactr_sweep *sweep = &port->poller.sweep;
-	int lid = port->direct ? pmactr_check_active(port) : pmactr_agent_lid(&port->agent);
-	bool stand_in = lid == -ENETDOWN && port->may_stand_in;
-
-	/* A limited member cannot talk to itself, and each try may raise a trap. */
-	if (lid > 0 && port->may_fall_back && pmactr_agent_is_limited(&port->agent)) {
-		pmactr_use_transport(port, true);
-		lid = 0;
-	}
-
-	if (stand_in != sweep->pma.stand_in) {
-		pmactr_use_pma(port, stand_in);
-		sweep->state = PMACTR_STATE_LINK_DOWN;
-	}
-	if (lid < 0 && !stand_in)
-		return pmactr_sweep_skip(sweep, lid, now);
-
-	sweep->finder.node.lid = max(lid, 0);
-	return pmactr_sweep_begin(sweep, now);
-}
-
 static int pmactr_port_begin(struct pmactr_poller *poller, bool event, ktime_t now)
 {
-	struct pmactr_port *port = to_port(poller);
+	struct pmactr_port *port = to_port(&poller->node);
+	struct pmactr_transport *transport = &port->transport;
 	int ret;
 
 	port->began_at = now;
@@ -208,67 +166,29 @@ static int pmactr_port_begin(struct pmactr_poller *poller, bool event, ktime_t n
 	port->sweeping = true;
 	port->swept_choice = port->chosen;
 	spin_unlock(&port->lock);
-	poller->sweep.groups = pmactr_groups_for(port->swept_choice);
+	poller->node.groups = BIT(PMACTR_STANDARD) | pmactr_groups_for(port->swept_choice);
 
 	pmactr_update_link(port, now);
+	if (event)
+		pmactr_transport_event(transport, &poller->node, now);
 
-	/* Falling back has not helped, and the event may have mended the agent's path. */
-	if (event && port->may_fall_back && port->direct)
-		pmactr_use_transport(port, false);
-	else if (event)
-		pmactr_sweep_event(&poller->sweep);
-
-	ret = pmactr_start_sweep(port, now);
+	ret = transport->direct ? pmactr_check_active(port) : pmactr_agent_lid(&port->agent);
+	ret = pmactr_transport_begin(transport, &poller->cursor, &poller->node, ret,
+				     pmactr_agent_is_limited(&port->agent), now);
 	return ret == PMACTR_MORE ? ret : pmactr_finish(port, ret);
-}
-
-/* After a sweep that failed with @err, return true if another PMA is to be tried. */
-static bool pmactr_switch_transport(struct pmactr_port *port, int err)
-{
-	struct pmactr_poller *poller = &port->poller;
-
-	if (poller->sweep.pma.direct) {
-		if (err != -EOPNOTSUPP || !(port->may_fall_back || poller->sweep.pma.stand_in))
-			return false;
-
-		port->may_fall_back = false;
-		port->may_stand_in = false;
-		pmactr_use_transport(port, false);
-		return true;
-	}
-
-	if (!port->may_fall_back || poller->answered || err == -ENOMEM ||
-	    !pmactr_is_failing(&poller->sweep.backoff))
-		return false;
-
-	poller->sweep.state = port->published.state;
-	pmactr_use_transport(port, true);
-	return true;
 }
 
 static int pmactr_port_step(struct pmactr_poller *poller, int err, const u8 *data, ktime_t now)
 {
-	struct pmactr_port *port = to_port(poller);
-	struct pmactr_sweep *sweep = &poller->sweep;
+	struct pmactr_port *port = to_port(&poller->node);
 	int ret = err ? 0 : pmactr_check_active(port);
 
 	if (ret) {
-		pmactr_sweep_step(sweep, -ECANCELED, NULL, now);
-		return pmactr_finish(port, pmactr_sweep_skip(sweep, ret, now));
+		pmactr_sweep_step(&poller->cursor, -ECANCELED, NULL, now);
+		return pmactr_finish(port, pmactr_node_skip(&poller->node, ret, now));
 	}
 
-	/* On mlx5 the transports reach different PMAs: never mix their traffic counters. */
-	if (!err && sweep->query.attr != PMACTR_ATTR_CLASS_PORT_INFO && !sweep->pma.stand_in)
-		port->may_fall_back = false;
-
-	ret = pmactr_sweep_step(sweep, err, data, now);
-	if (ret < 0 && ret != -ECANCELED && pmactr_switch_transport(port, ret))
-		ret = pmactr_start_sweep(port, now);
-
-	/* Only a driver that has never replied has no PMA. */
-	if (ret == -EOPNOTSUPP && (!port->direct || poller->answered))
-		ret = -EIO;
-
+	ret = pmactr_transport_step(&port->transport, &poller->cursor, err, data, now);
 	return ret == PMACTR_MORE ? ret : pmactr_finish(port, ret);
 }
 
@@ -277,34 +197,34 @@ static const struct pmactr_poller_ops pmactr_port_ops = {
 	.step = pmactr_port_step,
 };
 
-static struct pmactr_totals *pmactr_own_totals(struct pmactr_sweep *sweep, unsigned long *num)
+static struct pmactr_record *pmactr_own_record(struct pmactr_node *node, unsigned long *num)
 {
-	struct pmactr_port *port = container_of(sweep, struct pmactr_port, poller.sweep);
+	struct pmactr_port *port = to_port(node);
 
 	if (*num > port->num)
 		return NULL;
 
 	*num = port->num;
-	return &port->record->totals;
+	return &port->entry->record;
 }
 
-static bool pmactr_own_may_clear(struct pmactr_sweep *sweep, u8 num)
+static bool pmactr_own_may_clear(struct pmactr_node *node, u8 num)
 {
 	return true;
 }
 
-static void pmactr_own_report(struct pmactr_sweep *sweep, u8 num, struct pmactr_totals *totals,
-			      const struct pmactr_news *news)
+static void pmactr_own_report(struct pmactr_node *node, u8 num, const struct pmactr_tally *old,
+			      struct pmactr_tally *new, const struct pmactr_news *news)
 {
-	struct pmactr_port *port = container_of(sweep, struct pmactr_port, poller.sweep);
+	struct pmactr_port *port = to_port(node);
 	struct pmactr_event event;
 
 	pmactr_event_init(&event, port->dev, port->num);
-	pmactr_log_news(port->record, totals, port->dev, &event, news);
+	pmactr_log_news(port->entry, port->dev, &event, old, new, news);
 }
 
-static const struct pmactr_sweep_ops pmactr_port_sweep_ops = {
-	.next = pmactr_own_totals,
+static const struct pmactr_node_ops pmactr_own_node_ops = {
+	.next = pmactr_own_record,
 	.may_clear = pmactr_own_may_clear,
 	.report = pmactr_own_report,
 };
@@ -316,12 +236,14 @@ static void pmactr_port_init(struct pmactr_port *port, struct pmactr_dev *dev, u
 	port->dev = dev;
 	port->num = num;
 	port->swept_at = KTIME_MAX;
+	pmactr_tally_init(&port->tallies[PMACTR_STANDARD], &pmactr_groups[PMACTR_STANDARD], 0);
+	port->row.tally[PMACTR_STANDARD] = &port->tallies[PMACTR_STANDARD];
 	spin_lock_init(&port->lock);
 	spin_lock_init(&port->stats.lock);
 	init_waitqueue_head(&port->swept);
 	mutex_init(&port->watch_lock);
 	xa_init(&port->watches);
-	for (i = 0; i < PMACTR_SPEEDS; i++)
+	for (i = 0; i < PMACTR_QUEUES; i++)
 		pmactr_window_init(&port->windows[i]);
 	pmactr_agent_init(&port->agent, dev->ibdev, num);
 }
@@ -330,7 +252,8 @@ static void pmactr_reset_poller(struct pmactr_port *port)
 {
 	memset(&port->poller, 0, sizeof(port->poller));
 	port->poller.ops = &pmactr_port_ops;
-	port->poller.sweep.ops = &pmactr_port_sweep_ops;
+	port->poller.node.ops = &pmactr_own_node_ops;
+	port->poller.node.groups = BIT(PMACTR_STANDARD);
 	port->poller.agent = &port->agent;
 	port->poller.stats = &port->stats;
 	pmactr_poller_init(&port->poller);
@@ -356,7 +279,7 @@ int pmactr_ports_alloc(struct pmactr_dev *dev)
 }
 
 /**
- * pmactr_port_key() - name a port in the table of records
+ * pmactr_port_key() - name a port in the table
  * @port: the port
  *
  * Return: its key.
@@ -383,25 +306,22 @@ int pmactr_port_start(struct pmactr_port *port)
 	port->started = true;
 	pmactr_reset_poller(port);
 	err = pmactr_agent_open(&port->agent);
-	if (err || port->num > PMACTR_MAX_PORT || !pmactr_choose_transport(port))
+	if (err || port->num > PMACTR_MAX_PORT)
 		return err;
 
-	port->record = pmactr_record_get(&key, port);
-	if (!port->record)
+	port->entry = pmactr_entry_get(&key, port);
+	if (!port->entry)
 		return -ENOMEM;
+	if (!pmactr_choose_transport(port))
+		return 0;
 
-	pmactr_use_pma(port, false);
 	spin_lock(&port->lock);
-	port->published.tally = port->record->totals.tally;
-	port->history = port->record->totals.history;
-	port->views.groups = 0;
-	port->published.state = PMACTR_STATE_PROBING;
-	port->published.direct = port->direct;
-	port->counted = true;
+	port->row.state = PMACTR_STATE_PROBING;
 	spin_unlock(&port->lock);
+	pmactr_publish_totals(port, true);
 
 	err = port->dev->hooks->counters(port->dev->hooks, port->num, true,
-					 pmactr_tally_present(&port->record->totals.tally));
+					 pmactr_row_present(&port->row));
 	if (err)
 		return err;
 
@@ -412,7 +332,7 @@ int pmactr_port_start(struct pmactr_port *port)
 
 /**
  * pmactr_port_stop() - stop using the device
- * @port: one that was started; readers may still peek at it and read it
+ * @port: one that was started; readers may still look at its row
  * @deadline: as for pmactr_worker_stop()
  */
 void pmactr_port_stop(struct pmactr_port *port, unsigned long deadline)
@@ -429,12 +349,12 @@ void pmactr_port_stop(struct pmactr_port *port, unsigned long deadline)
 
 	port->dev->hooks->counters(port->dev->hooks, port->num, false, 0);
 	pmactr_agent_close(&port->agent);
-	if (port->record)
-		pmactr_record_put(port->record, true);
+	if (port->entry)
+		pmactr_entry_put(port->entry, true);
 
 	port->agent.gsi = NULL;
 	port->agent.smi = NULL;
-	port->record = NULL;
+	port->entry = NULL;
 	port->polled = false;
 	port->started = false;
 }
@@ -447,4 +367,28 @@ void pmactr_port_event(struct pmactr_port *port)
 {
 	pmactr_agent_invalidate(&port->agent);
 	pmactr_worker_signal_all(&port->agent, PMACTR_SIGNAL_EVENT);
+}
+
+/* Return false if a port is left alone or has no PMA, and so is not worth showing. */
+bool pmactr_port_counted(struct pmactr_port *port)
+{
+	bool counted;
+
+	spin_lock(&port->lock);
+	counted = port->counted;
+	spin_unlock(&port->lock);
+	return counted;
+}
+
+/**
+ * pmactr_port_set_peer() - tell a port what the two ends of its cable enable
+ * @port: the port, whose driver does not say
+ * @peer: the link as its peer has it; all zeros if there is no watch of that
+ */
+void pmactr_port_set_peer(struct pmactr_port *port, const struct pmactr_link *peer)
+{
+	spin_lock(&port->lock);
+	port->row.link.enabled = peer->far_enabled;
+	port->row.link.far_enabled = peer->enabled;
+	spin_unlock(&port->lock);
 }

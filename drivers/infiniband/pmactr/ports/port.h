@@ -5,33 +5,16 @@
 #include <linux/wait.h>
 
 #include "mad/poller.h"
-#include "pma/optional.h"
-#include "ports/record.h"
+#include "pma/row.h"
+#include "pma/transport.h"
 #include "ports/scope.h"
-
-/**
- * struct pmactr_snapshot - a port at one moment
- * @tally: its totals
- * @state: how it is doing
- * @age_ms: of its oldest total, or since it was found
- * @direct: which transport is in use
- * @caps: its PMA's masks, once known
- * @backoff_ms: the longest pause between tries of anything that is failing
- */
-struct pmactr_snapshot {
-	struct pmactr_tally tally;
-	enum pmactr_state state;
-	u64 age_ms;
-	bool direct;
-	u64 caps;
-	unsigned int backoff_ms;
-};
+#include "ports/table.h"
 
 /* A port of a local adapter. */
 struct pmactr_port {
 	struct pmactr_dev *dev;
 	u32 num;
-	enum pmactr_omission omitted;	/* under pmactr_devices_lock; if set, keep off the agent */
+	enum pmactr_omission omitted;	/* under pmactr_devices_lock; if set, do not use the agent */
 	bool started;
 	bool polled;
 	struct pmactr_agent agent;
@@ -40,34 +23,31 @@ struct pmactr_port {
 
 	struct mutex watch_lock;	/* guards the watches, and the records they share */
 	struct xarray watches;		/* by LID */
-	struct pmactr_window windows[PMACTR_SPEEDS];
+	struct pmactr_window windows[PMACTR_QUEUES];
 
 	/* These belong to the poller. */
-	struct pmactr_record *record;
-	bool direct;			/* the transport, whatever stands in for it */
-	bool may_stand_in;		/* the driver, while the agent has no link */
-	bool only_if_active;		/* else the driver may answer for another port */
-	bool may_fall_back;		/* from agent to direct, until the first reading */
+	struct pmactr_entry *entry;
+	struct pmactr_transport transport;
+	bool only_if_active;		/* otherwise the driver may answer for another port */
 	ktime_t began_at;
-	u64 swept_choice;		/* the value of chosen for the last sweep */
-	u64 shown_choice;		/* and for the hooks */
+	u64 swept_choice;		/* the value of "chosen" that the last sweep used */
+	u64 shown_choice;		/* the value that the hooks were last told of */
 
 	spinlock_t lock;		/* guards the fields below */
-	struct pmactr_snapshot published;
-	struct pmactr_history history;	/* goes with that */
-	struct pmactr_views views;
+	struct pmactr_row row;		/* what readers see */
+	struct pmactr_tally tallies[PMACTR_ALL_GROUPS];	/* the copies that the row points to */
+	u64 caps;			/* the masks of its PMA, once they are known */
+	unsigned int backoff_ms;	/* the longest pause of anything that makes it fail */
 	u64 chosen;			/* the optional counters that are turned on */
-	struct pmactr_rates enabled;	/* by its own end, as a watch of its peer has found */
-	struct pmactr_rates far_enabled;
 	bool counted;			/* it has, or may turn out to have, a PMA */
 	bool sweeping;
 	ktime_t swept_at;		/* KTIME_MAX while a refresh would be futile */
 	unsigned int sweep_ms;		/* how long the last one took */
-	unsigned int sweeps;		/* that have ended */
+	unsigned int sweeps;		/* how many have ended */
 	wait_queue_head_t swept;
 
 	/* The port only keeps these for its readers. */
-	unsigned int awaited;		/* the value of sweeps that they wait for */
+	unsigned int awaited;		/* the value of "sweeps" that they wait for */
 	unsigned long deadline;		/* jiffies */
 	unsigned long read_next;	/* a hint, which needs no lock */
 };
@@ -82,13 +62,21 @@ struct pmactr_key pmactr_port_key(const struct pmactr_port *port);
 int pmactr_port_start(struct pmactr_port *port);
 void pmactr_port_stop(struct pmactr_port *port, unsigned long deadline);
 void pmactr_port_event(struct pmactr_port *port);
-
-/* snapshot.c */
 bool pmactr_port_counted(struct pmactr_port *port);
-void pmactr_port_peek(struct pmactr_port *port, struct pmactr_snapshot *snapshot);
-void pmactr_port_recall(struct pmactr_port *port, struct pmactr_snapshot *snapshot,
-			struct pmactr_history *history);
 void pmactr_port_set_peer(struct pmactr_port *port, const struct pmactr_link *peer);
-const char *pmactr_state_name(enum pmactr_state state);
+
+/* Return a port's row, which stays as it is until pmactr_port_unlock_row(). Do not sleep. */
+static inline const struct pmactr_row *pmactr_port_lock_row(struct pmactr_port *port)
+	__acquires(&port->lock)
+{
+	spin_lock(&port->lock);
+	return &port->row;
+}
+
+static inline void pmactr_port_unlock_row(struct pmactr_port *port)
+	__releases(&port->lock)
+{
+	spin_unlock(&port->lock);
+}
 
 #endif

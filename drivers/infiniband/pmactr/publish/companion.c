@@ -176,18 +176,19 @@ static u32 pmactr_ports_needed(struct pmactr_dev *dev)
 /* Return true once some port is known to be worth a companion. */
 static bool pmactr_survey(struct pmactr_dev *dev, struct pmactr_hw_stats *ports, u32 nr_ports)
 {
-	struct pmactr_snapshot snapshot;
 	bool wanted = false;
 	u32 i;
 
 	for (i = 0; i < nr_ports; i++) {
-		pmactr_port_peek(&dev->ports[i], &snapshot);
+		/* The state comes first, as the counters are published before it changes. */
+		bool probed = pmactr_port_lock_row(&dev->ports[i])->state != PMACTR_STATE_PROBING;
+
+		pmactr_port_unlock_row(&dev->ports[i]);
 		if (!pmactr_port_counted(&dev->ports[i]))
 			continue;
 
-		pmactr_hw_stats_init(&ports[i], &dev->ports[i],
-				     pmactr_tally_present(&snapshot.tally));
-		wanted |= snapshot.state != PMACTR_STATE_PROBING;
+		pmactr_hw_stats_init(&ports[i], &dev->ports[i]);
+		wanted |= probed;
 	}
 	return wanted;
 }

@@ -13,13 +13,9 @@ static struct dentry *pmactr_debugfs_root;
 
 static int pmactr_counters_show(struct seq_file *m, void *unused)
 {
-	struct pmactr_snapshot snapshot;
-	struct pmactr_tally *tally = &snapshot.tally;
-	unsigned long present;
+	const struct pmactr_tally *tally = pmactr_port_lock_row(m->private)->tally[PMACTR_STANDARD];
+	unsigned long present = pmactr_tally_present(tally);
 	unsigned int id;
-
-	pmactr_port_peek(m->private, &snapshot);
-	present = pmactr_tally_present(tally);
 
 	seq_printf(m, "%-31s %-20s %5s %20s %20s %8s %10s %14s\n", "name", "source", "width",
 		   "last", "total", "ceilings", "own_clears", "foreign_clears");
@@ -32,6 +28,7 @@ static int pmactr_counters_show(struct seq_file *m, void *unused)
 			   pmactr_tally_field(tally, id)->width, count->last, count->total,
 			   count->ceilings, count->own_clears, count->foreign_clears);
 	}
+	pmactr_port_unlock_row(m->private);
 	return 0;
 }
 
@@ -69,14 +66,15 @@ static void pmactr_show_outcomes(struct seq_file *m, struct pmactr_stats *stats,
 static int pmactr_stats_show(struct seq_file *m, void *unused)
 {
 	struct pmactr_port *port = m->private;
-	struct pmactr_snapshot snapshot;
+	const struct pmactr_tally *tally = pmactr_port_lock_row(port)->tally[PMACTR_STANDARD];
 
-	pmactr_port_peek(port, &snapshot);
-	seq_printf(m, "cap_mask 0x%04x\n", lower_32_bits(snapshot.caps));
-	seq_printf(m, "cap_mask2 0x%07x\n", upper_32_bits(snapshot.caps));
-	seq_printf(m, "backoff_ms %u\n", snapshot.backoff_ms);
+	seq_printf(m, "cap_mask 0x%04x\n", lower_32_bits(port->caps));
+	seq_printf(m, "cap_mask2 0x%07x\n", upper_32_bits(port->caps));
+	seq_printf(m, "backoff_ms %u\n", port->backoff_ms);
 	seq_printf(m, "sets_paused_ms %lld\n",
-		   max(ktime_ms_delta(snapshot.tally.paused_until, ktime_get()), 0LL));
+		   max(ktime_ms_delta(tally->sets.retry_at, ktime_get()), 0LL));
+	pmactr_port_unlock_row(port);
+
 	pmactr_show_outcomes(m, &port->stats, false);
 	pmactr_show_outcomes(m, &port->stats, true);
 	return 0;

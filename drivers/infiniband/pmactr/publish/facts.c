@@ -1,56 +1,40 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The files of pma_status/ that say more than one word. */
-#include <linux/slab.h>
+/* The text of the files in pma_status/. */
+#include <linux/sysfs.h>
 
-#include "ports/choice.h"
+#include "compat/compat.h"
 #include "publish/facts.h"
-#include "publish/reader.h"
 
-/* Too large for the stack. */
-struct pmactr_facts {
-	struct pmactr_snapshot snapshot;
-	struct pmactr_history history;
-	struct pmactr_views views;
-};
+/* Appends what one counter has to say to the @len bytes in @buf, and returns how much that is. */
+typedef int pmactr_emit_fn(const struct pmactr_tally *tally, unsigned int id, char *buf, int len);
 
-/* Adds to the @len bytes of a file what one counter has to say, and returns their number. */
-typedef int pmactr_emit_fn(const struct pmactr_tally *tally, const struct pmactr_history *history,
-			   unsigned int id, char *buf, int len);
-
-/* A read never fails, not even for want of memory. */
-static struct pmactr_facts *pmactr_gather(struct pmactr_port *port)
+static int pmactr_show_each(const struct pmactr_row *row, char *buf, pmactr_emit_fn *emit)
 {
-	struct pmactr_facts *facts = kmalloc(sizeof(*facts), GFP_KERNEL | __GFP_NOFAIL);
+	unsigned int group, id;
+	unsigned long present;
+	int len = 0;
 
-	pmactr_reader_refresh(port);
-	pmactr_reader_await(port);
-	pmactr_port_recall(port, &facts->snapshot, &facts->history);
-	pmactr_optional_views(port, &facts->views);
-	return facts;
-}
-
-static int pmactr_emit_group(const struct pmactr_tally *tally, const struct pmactr_history *history,
-			     pmactr_emit_fn *emit, char *buf, int len)
-{
-	unsigned long present = pmactr_tally_present(tally);
-	unsigned int id;
-
-	for_each_set_bit(id, &present, PMACTR_MAX_COUNTERS)
-		len += emit(tally, history, id, buf, len);
+	for (group = 0; group < PMACTR_ALL_GROUPS; group++) {
+		present = row->tally[group] ? pmactr_tally_present(row->tally[group]) : 0;
+		for_each_set_bit(id, &present, PMACTR_MAX_COUNTERS)
+			len += emit(row->tally[group], id, buf, len);
+	}
 	return len;
 }
 
-static ssize_t pmactr_show_each(struct pmactr_port *port, char *buf, pmactr_emit_fn *emit)
+static int pmactr_show_state(const struct pmactr_row *row, char *buf)
 {
-	struct pmactr_facts *facts = pmactr_gather(port);
-	const struct pmactr_view *views = facts->views.of;
-	int len = pmactr_emit_group(&facts->snapshot.tally, &facts->history, emit, buf, 0);
-	unsigned int i;
+	return sysfs_emit(buf, "%s\n", pmactr_state_name(row->state));
+}
 
-	for_each_set_bit(i, &facts->views.groups, PMACTR_GROUPS)
-		len = pmactr_emit_group(&views[i].tally, &views[i].history, emit, buf, len);
-	kfree(facts);
-	return len;
+static int pmactr_show_age(const struct pmactr_row *row, char *buf)
+{
+	return sysfs_emit(buf, "%lld\n", ktime_ms_delta(ktime_get(), row->oldest));
+}
+
+static int pmactr_show_transport(const struct pmactr_row *row, char *buf)
+{
+	return sysfs_emit(buf, "%s\n", row->direct ? "direct" : "agent");
 }
 
 static int pmactr_emit_name(const struct pmactr_tally *tally, unsigned int id, char *buf, int len)
@@ -58,73 +42,66 @@ static int pmactr_emit_name(const struct pmactr_tally *tally, unsigned int id, c
 	return sysfs_emit_at(buf, len, "%s%s", len ? " " : "", tally->group->counters[id].name);
 }
 
-static int pmactr_emit_lower_bound(const struct pmactr_tally *tally,
-				   const struct pmactr_history *history, unsigned int id, char *buf,
+static int pmactr_emit_lower_bound(const struct pmactr_tally *tally, unsigned int id, char *buf,
 				   int len)
 {
 	return tally->lower_bound & BIT(id) ? pmactr_emit_name(tally, id, buf, len) : 0;
 }
 
-ssize_t pmactr_show_lower_bounds(struct pmactr_port *port, char *buf)
+static int pmactr_show_lower_bounds(const struct pmactr_row *row, char *buf)
 {
-	int len = pmactr_show_each(port, buf, pmactr_emit_lower_bound);
+	int len = pmactr_show_each(row, buf, pmactr_emit_lower_bound);
 
 	return len + sysfs_emit_at(buf, len, "\n");
 }
 
-static int pmactr_emit_saturated(const struct pmactr_tally *tally,
-				 const struct pmactr_history *history, unsigned int id, char *buf,
+static int pmactr_emit_saturated(const struct pmactr_tally *tally, unsigned int id, char *buf,
 				 int len)
 {
 	return pmactr_tally_saturated(tally) & BIT(id) ? pmactr_emit_name(tally, id, buf, len) : 0;
 }
 
-ssize_t pmactr_show_saturated(struct pmactr_port *port, char *buf)
+static int pmactr_show_saturated(const struct pmactr_row *row, char *buf)
 {
-	int len = pmactr_show_each(port, buf, pmactr_emit_saturated);
+	int len = pmactr_show_each(row, buf, pmactr_emit_saturated);
 
 	return len + sysfs_emit_at(buf, len, "\n");
 }
 
-ssize_t pmactr_show_start_time(struct pmactr_port *port, char *buf)
+static int pmactr_show_start_time(const struct pmactr_row *row, char *buf)
 {
-	struct pmactr_facts *facts = pmactr_gather(port);
-	int len = sysfs_emit(buf, "%llu\n", facts->history.start_time_ms);
-
-	kfree(facts);
-	return len;
+	return sysfs_emit(buf, "%llu\n", row->tally[PMACTR_STANDARD]->start_time_ms);
 }
 
-static int pmactr_emit_initial(const struct pmactr_tally *tally,
-			       const struct pmactr_history *history, unsigned int id, char *buf,
+static int pmactr_emit_initial(const struct pmactr_tally *tally, unsigned int id, char *buf,
 			       int len)
 {
 	return sysfs_emit_at(buf, len, "%s %llu\n", tally->group->counters[id].name,
-			     history->initial[id]);
+			     tally->count[id].initial);
 }
 
-ssize_t pmactr_show_initial(struct pmactr_port *port, char *buf)
+static int pmactr_show_initial(const struct pmactr_row *row, char *buf)
 {
-	return pmactr_show_each(port, buf, pmactr_emit_initial);
+	return pmactr_show_each(row, buf, pmactr_emit_initial);
 }
 
-static int pmactr_emit_rise_age(const struct pmactr_tally *tally,
-				const struct pmactr_history *history, unsigned int id, char *buf,
+static int pmactr_emit_rise_age(const struct pmactr_tally *tally, unsigned int id, char *buf,
 				int len)
 {
-	if (!history->rose_at[id])
+	if (!tally->count[id].rose_at)
 		return 0;
 	return sysfs_emit_at(buf, len, "%s %lld\n", tally->group->counters[id].name,
-			     ktime_ms_delta(ktime_get(), history->rose_at[id]));
+			     ktime_ms_delta(ktime_get(), tally->count[id].rose_at));
 }
 
-ssize_t pmactr_show_rise_ages(struct pmactr_port *port, char *buf)
+static int pmactr_show_rise_ages(const struct pmactr_row *row, char *buf)
 {
-	return pmactr_show_each(port, buf, pmactr_emit_rise_age);
+	return pmactr_show_each(row, buf, pmactr_emit_rise_age);
 }
 
-static int pmactr_emit_link(const struct pmactr_link *link, char *buf)
+static int pmactr_show_link(const struct pmactr_row *row, char *buf)
 {
+	const struct pmactr_link *link = &row->link;
 	unsigned int mbps = pmactr_mbps(link->active);
 	int len;
 
@@ -140,11 +117,14 @@ static int pmactr_emit_link(const struct pmactr_link *link, char *buf)
 	return len + sysfs_emit_at(buf, len, "degraded %d\n", pmactr_link_is_degraded(link));
 }
 
-ssize_t pmactr_show_link(struct pmactr_port *port, char *buf)
-{
-	struct pmactr_facts *facts = pmactr_gather(port);
-	int len = pmactr_emit_link(&facts->snapshot.tally.link, buf);
-
-	kfree(facts);
-	return len;
-}
+const struct pmactr_fact pmactr_facts[PMACTR_FACTS] = {
+	{ "state", pmactr_show_state },
+	{ "age_ms", pmactr_show_age },
+	{ "transport", pmactr_show_transport },
+	{ "lower_bound", pmactr_show_lower_bounds, .fresh = true },
+	{ "saturated", pmactr_show_saturated, .fresh = true },
+	{ "start_time_ms", pmactr_show_start_time, .fresh = true },
+	{ "initial", pmactr_show_initial, .fresh = true },
+	{ "rise_age_ms", pmactr_show_rise_ages, .fresh = true },
+	{ "link", pmactr_show_link, .fresh = true },
+};

@@ -2,14 +2,22 @@
 #ifndef PMACTR_PUBLISH_FACTS_H
 #define PMACTR_PUBLISH_FACTS_H
 
-#include "ports/port.h"
+#include "pma/row.h"
 
-/* Each fills the page of one file in pma_status/, and returns as its ->show() does. */
-ssize_t pmactr_show_lower_bounds(struct pmactr_port *port, char *buf);
-ssize_t pmactr_show_saturated(struct pmactr_port *port, char *buf);
-ssize_t pmactr_show_start_time(struct pmactr_port *port, char *buf);
-ssize_t pmactr_show_initial(struct pmactr_port *port, char *buf);
-ssize_t pmactr_show_rise_ages(struct pmactr_port *port, char *buf);
-ssize_t pmactr_show_link(struct pmactr_port *port, char *buf);
+/**
+ * struct pmactr_fact - a file of pma_status/ that is made from a port's row
+ * @name: of the file
+ * @show: writes its text to a sysfs buffer without sleeping, and returns the length
+ * @fresh: reading it refreshes the port first
+ */
+struct pmactr_fact {
+	const char *name;
+	int (*show)(const struct pmactr_row *row, char *buf);
+	bool fresh;
+};
+
+#define PMACTR_FACTS	9
+
+extern const struct pmactr_fact pmactr_facts[PMACTR_FACTS];
 
 #endif

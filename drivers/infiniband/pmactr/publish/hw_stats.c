@@ -26,11 +26,19 @@ static void pmactr_list(struct pmactr_hw_stats *list, u64 counters)
 	}
 }
 
-/* Of a list that is all zeros. */
-void pmactr_hw_stats_init(struct pmactr_hw_stats *list, struct pmactr_port *port,
-			  unsigned long standard)
+static u64 pmactr_present(struct pmactr_port *port)
 {
-	u64 late = pmactr_chosen(port) & ~pmactr_optional_totals(port, NULL);
+	u64 present = pmactr_row_present(pmactr_port_lock_row(port));
+
+	pmactr_port_unlock_row(port);
+	return present;
+}
+
+/* Fill a list, which must be all zeros, with the counters that a port has now. */
+void pmactr_hw_stats_init(struct pmactr_hw_stats *list, struct pmactr_port *port)
+{
+	u64 present = pmactr_present(port), late = pmactr_chosen(port) & ~present;
+	unsigned long standard = present & PMACTR_STANDARD_SET;
 
 	list->port = port;
 	list->standard = standard;
@@ -63,7 +71,7 @@ bool pmactr_hw_stats_serve(const struct pmactr_hw_stats *old, const struct pmact
 		return true;
 
 	chosen = pmactr_chosen(old->port);
-	present = pmactr_optional_totals(old->port, NULL);
+	present = pmactr_present(old->port);
 	for (i = pmactr_before(old, chosen & ~present); i < old->count; i++)
 		if (chosen & present & BIT_ULL(old->ids[i]))
 			return false;
@@ -90,29 +98,21 @@ struct rdma_hw_stats *pmactr_hw_stats_alloc(struct pmactr_hw_stats *list)
 	return stats;
 }
 
-static noinline_for_stack void pmactr_get_standard(const struct pmactr_hw_stats *list, u64 *values)
-{
-	struct pmactr_snapshot snapshot;
-	unsigned int id, i = 0;
-
-	pmactr_read(list->port, &snapshot);
-	for_each_set_bit(id, &list->standard, PMACTR_COUNTERS)
-		values[i++] = snapshot.tally.count[id].total;
-}
-
 /* Return the number of values to show. */
 int pmactr_hw_stats_get(const struct pmactr_hw_stats *list, struct rdma_hw_stats *stats)
 {
-	u64 totals[PMACTR_ALL_COUNTERS], present;
+	const struct pmactr_row *row;
 	unsigned int i;
+	u64 present;
 
 	if (!list->count)
 		return stats->num_counters;
 
-	pmactr_get_standard(list, stats->value);
-	present = pmactr_optional_totals(list->port, totals);
-	for (i = hweight_long(list->standard); i < list->count; i++)
-		stats->value[i] = totals[list->ids[i]];
+	row = pmactr_read_row(list->port);
+	present = pmactr_row_present(row);
+	for (i = 0; i < list->count; i++)
+		stats->value[i] = pmactr_row_total(row, list->ids[i]);
+	pmactr_port_unlock_row(list->port);
 	return pmactr_before(list, atomic64_read(&list->enabled) & ~present);
 }
 

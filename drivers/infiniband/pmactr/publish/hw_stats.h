@@ -23,8 +23,7 @@ struct pmactr_hw_stats {
 	struct rdma_stat_desc descs[PMACTR_ALL_COUNTERS];
 };
 
-void pmactr_hw_stats_init(struct pmactr_hw_stats *list, struct pmactr_port *port,
-			  unsigned long standard);
+void pmactr_hw_stats_init(struct pmactr_hw_stats *list, struct pmactr_port *port);
 bool pmactr_hw_stats_serve(const struct pmactr_hw_stats *old, const struct pmactr_hw_stats *new);
 struct rdma_hw_stats *pmactr_hw_stats_alloc(struct pmactr_hw_stats *list);
 int pmactr_hw_stats_get(const struct pmactr_hw_stats *list, struct rdma_hw_stats *stats);

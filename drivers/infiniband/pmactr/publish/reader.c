@@ -100,14 +100,16 @@ static void pmactr_read_ahead(struct pmactr_port *port)
 }
 
 /**
- * pmactr_read() - copy a port, as fresh as the deadline allows
+ * pmactr_read_row() - get a port's row, as fresh as the deadline allows
  * @port: the port
- * @snapshot: receives it
+ *
+ * Return: the row, which is locked until pmactr_port_unlock_row().
  */
-void pmactr_read(struct pmactr_port *port, struct pmactr_snapshot *snapshot)
+const struct pmactr_row *pmactr_read_row(struct pmactr_port *port)
+	__acquires(&port->lock)
 {
 	pmactr_reader_refresh(port);
 	pmactr_read_ahead(port);
 	pmactr_reader_await(port);
-	pmactr_port_peek(port, snapshot);
+	return pmactr_port_lock_row(port);
 }

@@ -6,6 +6,6 @@
 
 void pmactr_reader_refresh(struct pmactr_port *port);
 void pmactr_reader_await(struct pmactr_port *port);
-void pmactr_read(struct pmactr_port *port, struct pmactr_snapshot *snapshot);
+const struct pmactr_row *pmactr_read_row(struct pmactr_port *port) __acquires(&port->lock);
 
 #endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pma_counters/ and pma_status/ in the directory of the real port. */
 #include "compat/sysfs.h"
-#include "ports/choice.h"
 #include "publish/facts.h"
 #include "publish/reader.h"
 #include "publish/sysfs.h"
@@ -22,6 +21,7 @@ static DEFINE_XARRAY(pmactr_all_files);
 
 static struct ib_port_attribute pmactr_counter_attrs[PMACTR_ALL_COUNTERS];
 static struct attribute *pmactr_counter_list[PMACTR_COUNTERS + 1];
+static struct ib_port_attribute pmactr_fact_attrs[PMACTR_FACTS];
 
 static struct pmactr_files *pmactr_files_of(struct ib_device *ibdev)
 {
@@ -36,19 +36,11 @@ static struct pmactr_port *pmactr_port_of(struct ib_device *ibdev, u32 num)
 static ssize_t pmactr_counter_show(struct ib_device *ibdev, u32 num,
 				   struct ib_port_attribute *attr, char *buf)
 {
-	struct pmactr_snapshot snapshot;
+	struct pmactr_port *port = pmactr_port_of(ibdev, num);
+	u64 total = pmactr_row_total(pmactr_read_row(port), attr - pmactr_counter_attrs);
 
-	pmactr_read(pmactr_port_of(ibdev, num), &snapshot);
-	return sysfs_emit(buf, "%llu\n", snapshot.tally.count[attr - pmactr_counter_attrs].total);
-}
-
-static ssize_t pmactr_optional_show(struct ib_device *ibdev, u32 num,
-				    struct ib_port_attribute *attr, char *buf)
-{
-	u64 totals[PMACTR_ALL_COUNTERS];
-
-	pmactr_optional_totals(pmactr_port_of(ibdev, num), totals);
-	return sysfs_emit(buf, "%llu\n", totals[attr - pmactr_counter_attrs]);
+	pmactr_port_unlock_row(port);
+	return sysfs_emit(buf, "%llu\n", total);
 }
 
 /* This is also the only place where ib_core shows a client its port's kobject. */
@@ -64,77 +56,21 @@ static umode_t pmactr_counter_visible(struct kobject *kobj, struct attribute *at
 	return port->counters & BIT_ULL(id) ? attr->mode : 0;
 }
 
-static ssize_t state_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
-			  char *buf)
-{
-	struct pmactr_snapshot snapshot;
-
-	pmactr_port_peek(pmactr_port_of(ibdev, num), &snapshot);
-	return sysfs_emit(buf, "%s\n", pmactr_state_name(snapshot.state));
-}
-static IB_PORT_ATTR_RO(state);
-
-static ssize_t age_ms_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
-			   char *buf)
-{
-	struct pmactr_snapshot snapshot;
-
-	pmactr_port_peek(pmactr_port_of(ibdev, num), &snapshot);
-	return sysfs_emit(buf, "%llu\n", snapshot.age_ms);
-}
-static IB_PORT_ATTR_RO(age_ms);
-
-static ssize_t transport_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
-			      char *buf)
-{
-	struct pmactr_snapshot snapshot;
-
-	pmactr_port_peek(pmactr_port_of(ibdev, num), &snapshot);
-	return sysfs_emit(buf, "%s\n", snapshot.direct ? "direct" : "agent");
-}
-static IB_PORT_ATTR_RO(transport);
-
-static ssize_t lower_bound_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
+static ssize_t pmactr_fact_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
 				char *buf)
 {
-	return pmactr_show_lower_bounds(pmactr_port_of(ibdev, num), buf);
-}
-static IB_PORT_ATTR_RO(lower_bound);
+	const struct pmactr_fact *fact = &pmactr_facts[attr - pmactr_fact_attrs];
+	struct pmactr_port *port = pmactr_port_of(ibdev, num);
+	int len;
 
-static ssize_t saturated_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
-			      char *buf)
-{
-	return pmactr_show_saturated(pmactr_port_of(ibdev, num), buf);
+	if (fact->fresh) {
+		pmactr_reader_refresh(port);
+		pmactr_reader_await(port);
+	}
+	len = fact->show(pmactr_port_lock_row(port), buf);
+	pmactr_port_unlock_row(port);
+	return len;
 }
-static IB_PORT_ATTR_RO(saturated);
-
-static ssize_t start_time_ms_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
-				  char *buf)
-{
-	return pmactr_show_start_time(pmactr_port_of(ibdev, num), buf);
-}
-static IB_PORT_ATTR_RO(start_time_ms);
-
-static ssize_t initial_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
-			    char *buf)
-{
-	return pmactr_show_initial(pmactr_port_of(ibdev, num), buf);
-}
-static IB_PORT_ATTR_RO(initial);
-
-static ssize_t rise_age_ms_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
-				char *buf)
-{
-	return pmactr_show_rise_ages(pmactr_port_of(ibdev, num), buf);
-}
-static IB_PORT_ATTR_RO(rise_age_ms);
-
-static ssize_t link_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
-			 char *buf)
-{
-	return pmactr_show_link(pmactr_port_of(ibdev, num), buf);
-}
-static IB_PORT_ATTR_RO(link);
 
 static ssize_t companion_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
 			      char *buf)
@@ -146,18 +82,9 @@ static ssize_t companion_show(struct ib_device *ibdev, u32 num, struct ib_port_a
 }
 static IB_PORT_ATTR_RO(companion);
 
-static struct attribute *pmactr_status_list[] = {
-	&ib_port_attr_state.attr,
-	&ib_port_attr_age_ms.attr,
-	&ib_port_attr_transport.attr,
-	&ib_port_attr_lower_bound.attr,
-	&ib_port_attr_saturated.attr,
-	&ib_port_attr_start_time_ms.attr,
-	&ib_port_attr_initial.attr,
-	&ib_port_attr_rise_age_ms.attr,
-	&ib_port_attr_link.attr,
-	&ib_port_attr_companion.attr,
-	NULL
+/* The facts are filled in when the module is loaded. */
+static struct attribute *pmactr_status_list[PMACTR_FACTS + 2] = {
+	[PMACTR_FACTS] = &ib_port_attr_companion.attr,
 };
 
 static const struct attribute_group pmactr_status_group = {
@@ -292,8 +219,17 @@ void __init pmactr_sysfs_module_init(void)
 
 		attr->attr.name = pmactr_counters[id].name;
 		attr->attr.mode = 0444;
-		attr->show = id < PMACTR_COUNTERS ? pmactr_counter_show : pmactr_optional_show;
+		attr->show = pmactr_counter_show;
 		if (id < PMACTR_COUNTERS)
 			pmactr_counter_list[id] = &attr->attr;
+	}
+
+	for (id = 0; id < PMACTR_FACTS; id++) {
+		struct ib_port_attribute *attr = &pmactr_fact_attrs[id];
+
+		attr->attr.name = pmactr_facts[id].name;
+		attr->attr.mode = 0444;
+		attr->show = pmactr_fact_show;
+		pmactr_status_list[id] = &attr->attr;
 	}
 }

@@ -104,23 +104,18 @@ def test_dual_port_roce_never_counts_port_1_as_port_2():
         eq(second.totals(), second.truth(second.totals()))
 
 
-def test_a_restricted_function_is_asked_only_a_few_times():
+def test_a_restricted_function_is_asked_ever_more_rarely():
     log.allow("failing|recovered")
     port = adapter(kind="mlx5_planes", fault="fail", fault_attr=0x12)
     port.event(port_rcv_data=2000, symbol_error=3)
     before = port.get("faults")
     load(interval_ms=100)
-    wait(lambda: port.get("faults") - before, 8)
+    wait(lambda: port.stats()["backoff_ms"], 4000)
+    eq(port.get("faults") - before, 8)
     eq((port.status("state"), port.total("port_rcv_data")), ("failing", 1000))
     assert "symbol_error" not in port.totals()
 
-    # Only an event brings another try; the sweeps of the wide attribute measure the pause.
-    pause_ms = port.stats()["backoff_ms"]
     port.set(fault="none")
-    sweeps = port.get("wide_gets")
-    wait(lambda: port.get("wide_gets") > sweeps + pause_ms // 100 + 5)
-    eq(port.status("state"), "failing")
-    port.set(lid=321)
     port.check(port_rcv_data=1000)
 
 

@@ -2,8 +2,10 @@
 # SPDX-License-Identifier: GPL-2.0
 """Watches on a fabric that shares no code with pmactr: ibsim, with the real OpenSM."""
 import re
+import select
+import socket
 
-from lib import ERRORS, eq, load, log, main, run, wait
+from lib import ERRORS, defer, eq, load, log, main, run, wait
 from lib.command import pmactr, remote, show, watch
 from lib.fabric import await_sweeps, errors
 from lib.ibsim import OWN_HOST, Fabric
@@ -99,6 +101,20 @@ def test_a_guid_that_the_fabric_lacks():
     wait(lambda: pmactr("watch list"), "sim0/1 guid 0x0000000000001234  # failing\n")
     eq(len(log.grep("failing: path 0x0000000000001234 .* class 0x03 attr 0x0035")), 1)
     eq((fabric.port.stats()["remote_gets"], remote("guid")["0x0000000000001234"]["lid"]), (0, None))
+
+
+def test_the_subnet_administrator_is_asked_and_not_the_cache_of_ibacm():
+    """The kernel's own path queries go to whoever listens where ibacm does."""
+    netlink_rdma, local_service_group = 20, 3
+    ibacm = socket.socket(socket.AF_NETLINK, socket.SOCK_RAW, netlink_rdma)
+    defer(ibacm.close)
+    ibacm.bind((0, 1 << local_service_group - 1))
+
+    fabric = Fabric(leaves=2, spines=1)
+    load()
+    watch(f"guid {fabric.guids['leaf1']:#x}")
+    wait(lids, {"leaf1": fabric.lids["leaf1"]})
+    eq(select.select([ibacm], [], [], 0)[0], [])
 
 
 def test_perfmgr_clears_beside_clear_0():

@@ -21,11 +21,15 @@ def start(transport="auto", **options):
 def test_a_set_that_does_nothing(transport, mode):
     port = start(transport, set_mode=mode)
     port.event(symbol_error=50000)
-    wait(lambda: port.totals() and port.get("sets"), 3)
+    wait(lambda: bool(port.totals()) and port.stats()["sets_paused_ms"] > 1000)
     for _ in range(3):
         port.event(symbol_error=1000)
         port.check()
-    eq(port.get("sets"), 3)
+
+    # After three tries, each Set doubles the pause, which begins at 125 ms.
+    sets = port.get("sets")
+    wait(lambda: port.get("sets"), sets + 1)
+    wait(lambda: port.stats()["sets_paused_ms"] > 125 * 2 ** (sets - 3))
 
 
 def test_an_unanswered_set_is_not_repeated():

@@ -99,7 +99,7 @@ def test_prompt_nodes_that_fall_silent_make_way():
     wait(lambda: port.get("most_sent") > 3 * 16)
 
 
-def test_a_limited_member_goes_direct_and_tries_others_briefly():
+def test_a_limited_member_goes_direct_and_backs_off_from_others():
     log.allow("failing|recovered")
     port = adapter(pkey=0x7fff)
     load(interval_ms=10)
@@ -111,7 +111,7 @@ def test_a_limited_member_goes_direct_and_tries_others_briefly():
     watch("lid 100", "lid 101")
     wait(states, {100: "ok", 101: "failing"})
     await_sweeps(port, 100)
-    eq(port.stats()["remote_timeouts"], 3)
+    assert port.stats()["remote_timeouts"] <= 8
     port.set(pkey=0xffff)
     wait(states, {100: "ok", 101: "ok"})
 
@@ -175,8 +175,10 @@ def test_leaving_while_the_subnet_administrator_is_silent(what):
     port.set(sm_lid=999)
     switch("sm", 999, ports=1)
     watch(*(f"guid {guid:#x}" for guid in range(1, 20)))
-    # EAGAIN means that ib_sa has yet to hear of the subnet manager.
-    wait(lambda: "error -ETIMEDOUT" in port.debug("errors").replace("-110", "-ETIMEDOUT"))
+    # They all fail with the few questions that were really sent.
+    wait(lambda: pmactr("watch list").count("failing"), 19)
+    assert "error -ETIMEDOUT" in port.debug("errors").replace("-110", "-ETIMEDOUT")
+    assert port.stats()["remote_paths"] < 19
     {"watch": lambda: pmactr("watch flush"), "module": unload,
      "adapter": lambda: sim("unbind", "sim0")}[what]()
     if what != "module":

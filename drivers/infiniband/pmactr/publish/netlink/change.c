@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Requests that change a watch list. */
-#include "ports/watchlist.h"
+#include "watches/list.h"
 #include "publish/netlink/change.h"
 #include "publish/netlink/target.h"
 
@@ -71,7 +71,7 @@ static int pmactr_parse_options(struct genl_info *info, struct pmactr_selection 
 	selection->interval_ms = interval ? nla_get_u32(interval) : 0;
 	selection->sl = sl ? nla_get_u32(sl) : add ? -1 : 0;
 	if (info->attrs[PMACTR_A_GROUPS])
-		selection->groups = nla_get_u32(info->attrs[PMACTR_A_GROUPS]);
+		selection->groups = nla_get_u32(info->attrs[PMACTR_A_GROUPS]) << PMACTR_DETAILS;
 	selection->all |= nla_get_flag(info->attrs[PMACTR_A_ALL_PORTS]);
 	selection->clear_all = selection->all && clear;
 	if (add && clear)
@@ -177,8 +177,9 @@ static int pmactr_flush(struct genl_info *info)
 		    !rdma_dev_access_netns(dev->ibdev, genl_info_net(info)))
 			continue;
 		for (i = 0; i < dev->nr_ports; i++)
-			if (!port || nla_get_u32(port) == dev->ports[i].num)
-				pmactr_watch_del_all(&dev->ports[i], deadline);
+			if (!dev->ports[i].omitted &&
+			    (!port || nla_get_u32(port) == dev->ports[i].num))
+				pmactr_watch_flush(&dev->ports[i], deadline, false);
 	}
 	return 0;
 }

@@ -7,12 +7,12 @@
  */
 #include <net/sock.h>
 
-#include "ports/choice.h"
-#include "ports/watchlist.h"
 #include "publish/netlink/dump.h"
 #include "publish/netlink/message.h"
 #include "publish/netlink/target.h"
 #include "publish/reader.h"
+#include "watches/list.h"
+#include "watches/rows.h"
 
 static const struct nla_policy pmactr_filter_policy[PMACTR_A_NODES + 1] = {
 	PMACTR_NODE_POLICY,
@@ -47,7 +47,7 @@ struct pmactr_dump {
 	u32 port;		/* index in the device's ports */
 	bool local_done;
 	u32 pos;		/* behind that port */
-	struct pmactr_row row;
+	struct sk_buff *skb;	/* the part that is being filled */
 };
 
 typedef int pmactr_dump_fn(struct sk_buff *skb, struct netlink_callback *cb,
@@ -212,38 +212,33 @@ static int pmactr_refresh_port(struct sk_buff *skb, struct netlink_callback *cb,
 	return 0;
 }
 
+static int pmactr_dump_row(struct pmactr_port *port, const struct pmactr_row *row, void *cb)
+{
+	struct pmactr_dump *dump = pmactr_dump(cb);
+	void *header = pmactr_message_start(dump->skb, cb, PMACTR_CMD_PORT_GET);
+
+	return pmactr_message_end(dump->skb, header, !header ||
+				  pmactr_put_row(dump->skb, port, row, dump->with_groups,
+						 dump->only_risen));
+}
+
 static int pmactr_dump_port(struct sk_buff *skb, struct netlink_callback *cb,
 			    struct pmactr_port *port)
 {
 	struct pmactr_dump *dump = pmactr_dump(cb);
-	struct pmactr_row *row = &dump->row;
-	void *header;
+	int err = 0;
 
+	dump->skb = skb;
 	if (!dump->local_done && !dump->only_remote && pmactr_port_counted(port)) {
 		pmactr_reader_await(port);
-		pmactr_port_recall(port, &row->snapshot, &row->history);
-		row->views.groups = 0;
-		if (dump->with_groups)
-			pmactr_optional_views(port, &row->views);
-		header = pmactr_message_start(skb, cb, PMACTR_CMD_PORT_GET);
-		if (pmactr_message_end(skb, header, !header || pmactr_put_port(skb, port) ||
-				       pmactr_put_local(skb, port, row, dump->only_risen)))
-			return -EMSGSIZE;
+		err = pmactr_dump_row(port, pmactr_port_lock_row(port), cb);
+		pmactr_port_unlock_row(port);
 	}
-	dump->local_done = true;
+	dump->local_done = !err;
 
-	if (dump->only_local)
-		return 0;
-
-	for (; pmactr_watched_next(port, &dump->filter, &dump->pos, row); dump->pos++) {
-		if (!dump->with_groups)
-			row->views.groups = 0;
-		header = pmactr_message_start(skb, cb, PMACTR_CMD_PORT_GET);
-		if (pmactr_message_end(skb, header, !header || pmactr_put_port(skb, port) ||
-				       pmactr_put_row(skb, row, dump->only_risen)))
-			return -EMSGSIZE;
-	}
-	return 0;
+	if (err || dump->only_local)
+		return err;
+	return pmactr_watched_rows(port, &dump->filter, &dump->pos, pmactr_dump_row, cb);
 }
 
 static int pmactr_dump_watches(struct sk_buff *skb, struct netlink_callback *cb,

@@ -86,7 +86,7 @@ static const struct genl_ops pmactr_ops[] = {
 	},
 };
 
-static const struct genl_multicast_group pmactr_groups[] = {
+static const struct genl_multicast_group pmactr_multicast_groups[] = {
 	{ .name = PMACTR_MCGRP_EVENTS },
 };
 
@@ -98,8 +98,8 @@ static struct genl_family pmactr_family __ro_after_init = {
 	.parallel_ops = true,
 	.ops = pmactr_ops,
 	.n_ops = ARRAY_SIZE(pmactr_ops),
-	.mcgrps = pmactr_groups,
-	.n_mcgrps = ARRAY_SIZE(pmactr_groups),
+	.mcgrps = pmactr_multicast_groups,
+	.n_mcgrps = ARRAY_SIZE(pmactr_multicast_groups),
 };
 
 int __init pmactr_netlink_module_init(void)

@@ -57,11 +57,11 @@ int pmactr_put_link(struct sk_buff *skb, const struct pmactr_link *link)
 }
 
 static int pmactr_put_counter(struct sk_buff *skb, int type, const struct pmactr_tally *tally,
-			      const struct pmactr_history *history, unsigned int id, bool saturated)
+			      unsigned int id, bool saturated, ktime_t now)
 {
 	struct nlattr *nest = nla_nest_start(skb, type);
-	ktime_t rose_at = history->rose_at[id];
-	u64 initial = history->initial[id];
+	ktime_t rose_at = tally->count[id].rose_at;
+	u64 initial = tally->count[id].initial;
 
 	if (!nest ||
 	    nla_put_string(skb, PMACTR_A_COUNTER_NAME, tally->group->counters[id].name) ||
@@ -74,7 +74,7 @@ static int pmactr_put_counter(struct sk_buff *skb, int type, const struct pmactr
 	     nla_put_u64_64bit(skb, PMACTR_A_COUNTER_INITIAL, initial, PMACTR_A_COUNTER_PAD)) ||
 	    (rose_at &&
 	     nla_put_u64_64bit(skb, PMACTR_A_COUNTER_RISE_AGE_MS,
-			       ktime_ms_delta(ktime_get(), rose_at), PMACTR_A_COUNTER_PAD)))
+			       ktime_ms_delta(now, rose_at), PMACTR_A_COUNTER_PAD)))
 		return -EMSGSIZE;
 
 	nla_nest_end(skb, nest);
@@ -82,78 +82,46 @@ static int pmactr_put_counter(struct sk_buff *skb, int type, const struct pmactr
 }
 
 static int pmactr_put_counters(struct sk_buff *skb, int type, const struct pmactr_tally *tally,
-			       const struct pmactr_history *history, bool only_risen)
+			       bool only_risen, ktime_t now)
 {
 	unsigned long saturated = pmactr_tally_saturated(tally);
 	unsigned long present = pmactr_tally_present(tally);
 	unsigned int id;
 
 	for_each_set_bit(id, &present, PMACTR_MAX_COUNTERS) {
-		if (only_risen && !history->rose_at[id] && !(saturated & BIT(id)))
+		if (only_risen && !tally->count[id].rose_at && !(saturated & BIT(id)))
 			continue;
-		if (pmactr_put_counter(skb, type, tally, history, id, saturated & BIT(id)))
+		if (pmactr_put_counter(skb, type, tally, id, saturated & BIT(id), now))
 			return -EMSGSIZE;
 	}
 	return 0;
 }
 
-static int pmactr_put_group(struct sk_buff *skb, unsigned int group, const struct pmactr_view *view)
+static int pmactr_put_group(struct sk_buff *skb, const struct pmactr_row *row, unsigned int group,
+			    ktime_t now)
 {
 	struct nlattr *nest = nla_nest_start(skb, PMACTR_A_GROUP);
+	const struct pmactr_tally *tally = row->tally[group];
 
-	if (!nest || nla_put_u32(skb, PMACTR_A_GROUP_ID, group) ||
-	    nla_put_u32(skb, PMACTR_A_GROUP_STATE, view->state) ||
-	    (view->fec_mode >= 0 && nla_put_u32(skb, PMACTR_A_GROUP_FEC_MODE, view->fec_mode)))
+	if (!nest || nla_put_u32(skb, PMACTR_A_GROUP_ID, group - PMACTR_DETAILS) ||
+	    nla_put_u32(skb, PMACTR_A_GROUP_STATE, row->group_state[group]))
 		return -EMSGSIZE;
 
-	if (pmactr_tally_present(&view->tally) &&
-	    (nla_put_u64_64bit(skb, PMACTR_A_GROUP_START_TIME_MS, view->history.start_time_ms,
+	if (tally && tally->fec_mode >= 0 &&
+	    nla_put_u32(skb, PMACTR_A_GROUP_FEC_MODE, tally->fec_mode))
+		return -EMSGSIZE;
+
+	if (tally && pmactr_tally_present(tally) &&
+	    (nla_put_u64_64bit(skb, PMACTR_A_GROUP_START_TIME_MS, tally->start_time_ms,
 			       PMACTR_A_GROUP_PAD) ||
 	     nla_put_u64_64bit(skb, PMACTR_A_GROUP_AGE_MS,
-			       pmactr_tally_age_ms(&view->tally, ktime_get()),
+			       ktime_ms_delta(now, pmactr_tally_oldest(tally)),
 			       PMACTR_A_GROUP_PAD) ||
-	     pmactr_put_counters(skb, PMACTR_A_GROUP_COUNTER, &view->tally, &view->history, false)))
+	     pmactr_put_counters(skb, PMACTR_A_GROUP_COUNTER, tally, false, now)))
 		return -EMSGSIZE;
 
 	nla_nest_end(skb, nest);
 	return 0;
-}
-
-static int pmactr_put_facts(struct sk_buff *skb, const struct pmactr_row *row, u32 data_octets,
-			    bool only_risen)
-{
-	const struct pmactr_snapshot *snapshot = &row->snapshot;
-	u64 start_time_ms = row->history.start_time_ms;
-	unsigned int group;
-
-	if (nla_put_u32(skb, PMACTR_A_STATE, snapshot->state) ||
-	    nla_put_u64_64bit(skb, PMACTR_A_AGE_MS, snapshot->age_ms, PMACTR_A_PAD) ||
-	    nla_put_u32(skb, PMACTR_A_DATA_OCTETS, data_octets) ||
-	    (snapshot->direct && nla_put_flag(skb, PMACTR_A_DIRECT)) ||
-	    (start_time_ms &&
-	     nla_put_u64_64bit(skb, PMACTR_A_START_TIME_MS, start_time_ms, PMACTR_A_PAD)) ||
-	    pmactr_put_link(skb, &snapshot->tally.link) ||
-	    pmactr_put_counters(skb, PMACTR_A_COUNTER, &snapshot->tally, &row->history,
-				only_risen))
-		return -EMSGSIZE;
-
-	for_each_set_bit(group, &row->views.groups, PMACTR_GROUPS)
-		if (pmactr_put_group(skb, group, &row->views.of[group]))
-			return -EMSGSIZE;
-	return 0;
-}
-
-int pmactr_put_local(struct sk_buff *skb, struct pmactr_port *port, const struct pmactr_row *row,
-		     bool only_risen)
-{
-	struct ib_device *ibdev = port->dev->ibdev;
-
-	if (rdma_cap_opa_mad(ibdev, port->num))
-		return pmactr_put_facts(skb, row, PMACTR_FLIT_OCTETS, only_risen);
-
-	if (rdma_protocol_ib(ibdev, port->num) && nla_put_flag(skb, PMACTR_A_INFINIBAND))
-		return -EMSGSIZE;
-	return pmactr_put_facts(skb, row, PMACTR_WORD_OCTETS, only_risen);
 }
 
 int pmactr_put_node(struct sk_buff *skb, const struct pmactr_identity *node, bool peer,
@@ -172,10 +140,58 @@ int pmactr_put_node(struct sk_buff *skb, const struct pmactr_identity *node, boo
 	return 0;
 }
 
-int pmactr_put_row(struct sk_buff *skb, const struct pmactr_row *row, bool only_risen)
+/* Say which port a row is about, and in which unit it counts data. */
+static int pmactr_put_subject(struct sk_buff *skb, struct pmactr_port *port,
+			      const struct pmactr_row *row)
 {
-	return pmactr_put_node(skb, &row->node, row->peer, row->remote_port) ?:
-	       pmactr_put_facts(skb, row, PMACTR_WORD_OCTETS, only_risen);
+	struct ib_device *ibdev = port->dev->ibdev;
+	bool opa = rdma_cap_opa_mad(ibdev, port->num);
+
+	if (pmactr_put_port(skb, port) ||
+	    nla_put_u32(skb, PMACTR_A_DATA_OCTETS, opa ? PMACTR_FLIT_OCTETS : PMACTR_WORD_OCTETS))
+		return -EMSGSIZE;
+
+	if (row->node)
+		return pmactr_put_node(skb, row->node, row->peer, row->remote_port);
+	if (rdma_protocol_ib(ibdev, port->num) && !opa)
+		return nla_put_flag(skb, PMACTR_A_INFINIBAND);
+	return 0;
+}
+
+/**
+ * pmactr_put_row() - describe a local or remote port, without sleeping
+ * @skb: the message
+ * @port: the local port that it is, or is behind
+ * @row: what is known of it
+ * @with_groups: add its optional groups
+ * @only_risen: leave out the standard counters that have neither risen nor filled up
+ *
+ * Return: 0 or -EMSGSIZE.
+ */
+int pmactr_put_row(struct sk_buff *skb, struct pmactr_port *port, const struct pmactr_row *row,
+		   bool with_groups, bool only_risen)
+{
+	unsigned long optional = with_groups ? row->groups & ~BIT(PMACTR_STANDARD) : 0;
+	const struct pmactr_tally *tally = row->tally[PMACTR_STANDARD];
+	ktime_t now = ktime_get();
+	unsigned int group;
+
+	if (pmactr_put_subject(skb, port, row) || nla_put_u32(skb, PMACTR_A_STATE, row->state) ||
+	    nla_put_u64_64bit(skb, PMACTR_A_AGE_MS, ktime_ms_delta(now, row->oldest),
+			      PMACTR_A_PAD) ||
+	    (row->direct && nla_put_flag(skb, PMACTR_A_DIRECT)) || pmactr_put_link(skb, &row->link))
+		return -EMSGSIZE;
+
+	if (tally && tally->start_time_ms &&
+	    nla_put_u64_64bit(skb, PMACTR_A_START_TIME_MS, tally->start_time_ms, PMACTR_A_PAD))
+		return -EMSGSIZE;
+	if (tally && pmactr_put_counters(skb, PMACTR_A_COUNTER, tally, only_risen, now))
+		return -EMSGSIZE;
+
+	for_each_set_bit(group, &optional, PMACTR_ALL_GROUPS)
+		if (pmactr_put_group(skb, row, group, now))
+			return -EMSGSIZE;
+	return 0;
 }
 
 static int pmactr_put_port_set(struct sk_buff *skb, int type, const unsigned long *ports)
@@ -202,7 +218,8 @@ int pmactr_put_watch(struct sk_buff *skb, const struct pmactr_selection *selecti
 	     nla_put_u64_64bit(skb, PMACTR_A_GUID, selection->guid, PMACTR_A_PAD)) ||
 	    (selection->interval_ms &&
 	     nla_put_u32(skb, PMACTR_A_INTERVAL_MS, selection->interval_ms)) ||
-	    (selection->groups && nla_put_u32(skb, PMACTR_A_GROUPS, selection->groups)) ||
+	    (selection->groups &&
+	     nla_put_u32(skb, PMACTR_A_GROUPS, selection->groups >> PMACTR_DETAILS)) ||
 	    (selection->sl && nla_put_u32(skb, PMACTR_A_SL, selection->sl)))
 		return -EMSGSIZE;
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The device and the ports that a request names. */
 #include "params.h"
-#include "ports/watch.h"
+#include "watches/watch.h"
 #include "publish/netlink/target.h"
 
 #define PARAMETER(name)	"/sys/module/" KBUILD_MODNAME "/parameters/" name

@@ -30,8 +30,8 @@ layers()
 	local layers=$SELFTESTS/host/layers.py module=drivers/infiniband/pmactr
 	local sim=${SELFTESTS#"$TOP/"}/sim
 
-	"$layers" $module "$BUILD/sparse/$module" main,client publish contexts ports mad pma \
-		params,compat,version
+	"$layers" $module "$BUILD/sparse/$module" main,client publish contexts watches ports \
+		mad pma params,compat,version
 	"$layers" "$sim" "$BUILD/sparse/$sim"
 	"$layers" tools/pmactr tools/pmactr main commands print judge store select kernel decode \
 		records base
@@ -40,8 +40,8 @@ layers()
 kernel_doc()
 {
 	silent "$LINUX/scripts/kernel-doc" -none -Wall \
-		drivers/infiniband/pmactr/{.,publish,publish/netlink,contexts,ports,mad,pma}/*.[ch] \
-		include/uapi/rdma/*.h
+		drivers/infiniband/pmactr/{.,publish,publish/netlink,contexts,watches}/*.[ch] \
+		drivers/infiniband/pmactr/{ports,mad,pma}/*.[ch] include/uapi/rdma/*.h
 }
 
 netlink_spec()

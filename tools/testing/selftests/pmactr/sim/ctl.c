@@ -43,7 +43,7 @@ static const struct sim_field sim_knob_fields[] = {
 	KNOB(pkey_index), KNOB(wrap), KNOB(qp1), KNOB(smp), KNOB(fault), KNOB(fault_attr),
 	KNOB(fault_skip), KNOB(fault_count), KNOB(set_mode), KNOB(redirect_lid),
 	KNOB(redirect_qp), KNOB(redirect_qkey), KNOB(redirect_sl), KNOB(drop_sls), KNOB(sm_lid),
-	KNOB(dead_below), KNOB(false_sum), KNOB(unaffiliated), KNOB(width), KNOB(speed),
+	KNOB(dead_below), KNOB(lost_attr), KNOB(unaffiliated), KNOB(width), KNOB(speed),
 	KNOB(widths), KNOB(speeds), KNOB(options), KNOB(samples_only), KNOB(fec_mode),
 	KNOB(fec_told),
 };
@@ -52,7 +52,7 @@ static const struct sim_field sim_call_fields[] = {
 	CALLS(calls), CALLS(direct_calls), CALLS(narrow_gets), CALLS(wide_gets), CALLS(sets),
 	CALLS(set_bits), CALLS(faults), CALLS(smps), CALLS(port_queries), CALLS(raw_calls),
 	CALLS(most_received), CALLS(most_sent), CALLS(most_smps_sent), CALLS(sent),
-	CALLS(port_infos), CALLS(optional_gets),
+	CALLS(port_infos), CALLS(optional_gets), CALLS(lost_smps),
 };
 
 static const char * const sim_faults[] = {

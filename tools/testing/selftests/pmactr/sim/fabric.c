@@ -46,7 +46,7 @@ static struct sim_port *sim_destination(struct sim_port *from, const struct sim_
 	    (to != from && packet->dlid < from->knobs.dead_below))
 		return NULL;
 	if (!packet->dest_qp)
-		return to->knobs.smp ? to : NULL;
+		return sim_smp_is_lost(to, &packet->mad) ? NULL : to;
 
 	if (to->knobs.drop_sls & BIT(packet->sl))
 		return NULL;

@@ -89,6 +89,7 @@ struct sim_knobs {
 	u32 wrap;
 	u32 qp1;		/* 0: QP1 drops everything */
 	u32 smp;		/* 0: SMPs from afar are dropped */
+	u32 lost_attr;		/* SMPs from afar are dropped if they ask for this */
 	u32 fault;
 	u32 fault_attr;		/* 0: any; 1: ClassPortInfo; 0xffff: any other */
 	u32 fault_skip;
@@ -101,7 +102,6 @@ struct sim_knobs {
 	u32 drop_sls;		/* QP1 drops the service levels with these bits */
 	u32 sm_lid;
 	u32 dead_below;		/* from this port, no lower LID can be reached but its own */
-	u32 false_sum;		/* AllPortSelect gives port 1 alone */
 	u32 options;		/* OptionMask; with 0, all optional attributes are refused */
 	u32 samples_only;
 	u32 fec_mode;		/* FECModeActive */
@@ -119,6 +119,7 @@ struct sim_calls {
 	u64 set_bits;
 	u64 faults;
 	u64 smps;
+	u64 lost_smps;
 	u64 port_infos;
 	u64 port_queries;
 	u64 raw_calls;
@@ -192,6 +193,7 @@ void sim_put_optional(const struct sim_port *port, u16 attr, u8 *data);
 void sim_clear_optional(struct sim_port *port, u16 attr, u32 select);
 
 /* sma.c; needs sim_lock */
+bool sim_smp_is_lost(struct sim_port *port, const struct ib_mad *mad);
 void sim_sma(struct sim_port *port, struct ib_mad *mad);
 
 #endif

@@ -104,7 +104,7 @@ static u64 sim_value(const struct sim_call *call, int counter)
 
 	if (!call->all_ports)
 		return sim_events(call, call->port, counter);
-	for (i = 1; i <= (call->home->knobs.false_sum ? 1 : node->nr_ports); i++)
+	for (i = 1; i <= node->nr_ports; i++)
 		value += sim_events(call, &node->ports[i], counter);
 	return value;
 }

@@ -73,6 +73,15 @@ static u16 sim_port_info_extended(struct sim_port *port, u32 num, u8 *data)
 	return knobs->fec_told ? 0 : IB_MGMT_MAD_STATUS_UNSUPPORTED_METHOD_ATTRIB;
 }
 
+/* Tell whether an SMP from afar is dropped on its way to @port. */
+bool sim_smp_is_lost(struct sim_port *port, const struct ib_mad *mad)
+{
+	bool lost = !port->knobs.smp || be16_to_cpu(mad->mad_hdr.attr_id) == port->knobs.lost_attr;
+
+	port->calls.lost_smps += lost;
+	return lost;
+}
+
 /* Turn an SMP that came in by @port into its reply, in place. */
 void sim_sma(struct sim_port *port, struct ib_mad *mad)
 {

@@ -14,7 +14,8 @@ LOCAL=(totals.py lifecycle.py faults.py drivers.py failures.py polling.py params
 	debugfs.py objects.py sub_devices.py groups.py contexts.py report.py)
 REMOTE=(remote.py sweeps.py netlink.py command.py prometheus.py released.py hwcheck.py
 	answers.py)
-FABRIC=(fabric.py manners.py watches.py facts.py events.py)
+FABRIC=(fabric.py manners.py watches.py facts.py events.py recovery.py
+	'changes.py meets outlives 20')
 # Those that lean on what differs between kernels: ib_core, the MAD layer, sysfs and netlink.
 PORTABILITY=(totals.py lifecycle.py 'failures.py tracepoints' params.py companion.py debugfs.py
 	'objects.py raw_bytes soft_roce halfway being_read' 'remote.py peer driver_reload'
@@ -30,7 +31,7 @@ CHECKED_LOCAL=('lifecycle.py rename another_source move_to leaving before_and_af
 	'debugfs.py follows' 'objects.py oversized halfway' 'groups.py rdma a_watch' failslab.py)
 CHECKED_REMOTE=('remote.py peer_follows follow_the_guid driver_reload two_watches'
 	'sweeps.py gives_its_guid changes_hands' 'netlink.py bad_requests stalled filter'
-	'watches.py replace' 'manners.py leaving' 'events.py follow namespace')
+	'watches.py replace' 'changes.py meets outlives' 'manners.py leaving' 'events.py follow namespace')
 
 # job NAME COMMAND...: whichever worker gets here first runs it.
 job()
@@ -92,8 +93,8 @@ deep_jobs()
 racing_jobs()
 {
 	PMACTR_APPEND=debug_objects job 7.3-races guest 7.3 2 rxe.py 'objects.py being_read' \
-		'churn.py 12 under'
-	job 6.1-races guest 6.1 2 'churn.py 100 under'
+		'churn.py 12 under' 'changes.py 20'
+	job 6.1-races guest 6.1 2 'churn.py 100 under' 'changes.py 150'
 }
 
 if [[ $1 == quick ]]; then

@@ -26,7 +26,7 @@ static void each_mask_gives_its_counters(void)
 		{ 0x200000000, BASE, ERRORS },
 		{ 0x200009200, ALL, ALL },
 	};
-	const struct pmactr_tally *tally = &rig.totals[0][1].tally;
+	const struct pmactr_tally *tally = &rig.records[0][1].standard;
 	unsigned int i, id, round;
 
 	for (i = 0; i < ARRAY_SIZE(masks); i++) {
@@ -114,53 +114,20 @@ static void a_narrow_counter_wraps(void)
 	*truth(1, PMACTR_LINK_DOWNED) += 10;
 	rig_run_ms(2000);
 	EQ(total(1, PMACTR_LINK_DOWNED), 254);
-	EQ(totals(1)->tally.lower_bound, BIT(PMACTR_LINK_DOWNED));
+	EQ(record(1)->standard.lower_bound, BIT(PMACTR_LINK_DOWNED));
 }
 
-/* A group that the module does not have, made of rows alone. */
-static const struct pmactr_counter other_counters[] = {
-	{ "first", .in = { [1] = { 14, 0, 16, 6 } }, PMACTR_CAP_XMIT_WAIT },
-	{ "second", .in = { { 8, 0, 64 } }, PMACTR_CAP_XMIT_WAIT },
-};
-
-static const struct pmactr_group other_group = {
-	.nr_counters = ARRAY_SIZE(other_counters),
-	.counters = other_counters,
-	.attributes = { { "wide", 0x1d, 72 }, { "narrow", 0x12, 44, true } },
-};
-
-static void another_group_needs_only_its_table(void)
-{
-	rig_switches(2, NARROW_CAPS);
-	pmactr_totals_init(&rig.totals[0][2], &other_group, rig.now);
-	*truth(2, PMACTR_XMIT_DISCARDS) = 60000;
-	*truth(2, PMACTR_XMIT_DATA) = 7;
-	burst(1);
-	expect_exact(1, 0);
-	*truth(2, PMACTR_XMIT_DISCARDS) += 10000;
-	expect_exact(1, 0);
-	EQ(total(2, 0), 70000);
-	EQ(total(2, 1), 7);
-	EQ(port(2)->calls.set_bits, BIT(6));
-
-	rig_switches(2, NARROW_CAPS & ~PMACTR_CAP_XMIT_WAIT);
-	pmactr_totals_init(&rig.totals[0][2], &other_group, rig.now);
-	expect_exact(1, 0);
-	EQ(port(2)->calls.narrow_gets + port(2)->calls.wide_gets, 0);
-}
-
-/* As a local port does when its link goes or returns, to a PMA with these masks. */
+/* The link goes, and the driver stands in with these masks; or it returns to the agent. */
 static void stand_in(bool on, u64 caps)
 {
-	rig_cancel();
-	rig.sweep.pma = (struct pmactr_pma){ .direct = on, .stand_in = on };
+	rig_set_link(!on);
 	port(1)->knobs.mask = (u16)caps;
 	port(1)->knobs.mask2 = caps >> 32;
 }
 
 static void a_stand_in_reads_errors_and_counts_nothing_twice(void)
 {
-	rig_local(0);
+	rig_driver(NULL, 0, true);
 	burst(1);
 	expect_exact(1, 0);
 
@@ -171,7 +138,7 @@ static void a_stand_in_reads_errors_and_counts_nothing_twice(void)
 	EQ(total(1, PMACTR_SYMBOL_ERROR), *truth(1, PMACTR_SYMBOL_ERROR));
 	EQ(total(1, PMACTR_XMIT_DATA), *truth(1, PMACTR_XMIT_DATA) - 100);
 	EQ(port(1)->calls.sets, 1);
-	CHECK(pmactr_tally_age_ms(&totals(1)->tally, rig.now) >= 3000);
+	CHECK(age_ms(1) >= 3000);
 
 	burst(1);
 	stand_in(false, 0);
@@ -185,13 +152,13 @@ static void a_link_that_never_trained_hands_over_to_any_agent(void)
 
 	for (i = 0; i < ARRAY_SIZE(agents); i++) {
 		CASE("%llx", agents[i]);
-		rig_local(0);
+		rig_driver(NULL, 0, true);
 		stand_in(true, PMACTR_CAP_EXTENDED);
 		*truth(1, PMACTR_LINK_RECOVERY) = 9;
 		*truth(1, PMACTR_SYMBOL_ERROR) = 50000;
 		expect_exact(1, 0);
-		EQ(pmactr_tally_present(&totals(1)->tally), ERRORS);
-		CHECK(pmactr_tally_age_ms(&totals(1)->tally, rig.now) <= 1000);
+		EQ(pmactr_tally_present(&record(1)->standard), ERRORS);
+		CHECK(age_ms(1) <= 1000);
 
 		burst(1);
 		stand_in(false, agents[i]);
@@ -201,7 +168,7 @@ static void a_link_that_never_trained_hands_over_to_any_agent(void)
 
 static void a_stand_in_leaves_a_counter_whose_field_it_lacks(void)
 {
-	rig_local(WIDE_CAPS);
+	rig_driver(NULL, WIDE_CAPS, true);
 	burst(1);
 	expect_exact(1, 0);
 
@@ -220,7 +187,6 @@ const struct test counting_tests[] = {
 	TEST(counters_found_at_their_ceiling_go_on),
 	TEST(a_wide_sum_shrinks),
 	TEST(a_narrow_counter_wraps),
-	TEST(another_group_needs_only_its_table),
 	TEST(a_stand_in_reads_errors_and_counts_nothing_twice),
 	TEST(a_link_that_never_trained_hands_over_to_any_agent),
 	TEST(a_stand_in_leaves_a_counter_whose_field_it_lacks),

@@ -23,7 +23,7 @@ static void fault(enum sim_fault kind, u16 attr, unsigned int count)
 	port(1)->knobs.fault_count = count;
 }
 
-static void a_set_that_does_nothing_is_tried_three_times(void)
+static void a_set_that_does_nothing_backs_off(void)
 {
 	enum sim_set_mode mode;
 	unsigned int i;
@@ -36,7 +36,13 @@ static void a_set_that_does_nothing_is_tried_three_times(void)
 			expect_exact(1, 0);
 			*truth(1, PMACTR_SYMBOL_ERROR) += 1000;
 		}
-		EQ(port(1)->calls.sets, 3);
+		rig_run_ms(3600000);
+		EQ(port(1)->calls.sets, TRIES_IN_AN_HOUR);
+
+		port(1)->knobs.set_mode = SIM_SET_WORKS;
+		rig_cancel();
+		expect_exact(1, 0);
+		EQ(record(1)->standard.count[PMACTR_SYMBOL_ERROR].own_clears, 1);
 	}
 }
 
@@ -46,8 +52,8 @@ static void futile_sets_stop_fast_polling_too(void)
 
 	start(SIM_SET_IGNORED);
 	*truth(1, PMACTR_SYMBOL_ERROR) += 65000;
-	rig_run_ms(2000);
-	EQ(port(1)->calls.sets, 3);
+	rig_run_ms(40000);
+	EQ(port(1)->calls.sets, 11);
 	queries = rig.queries;
 	rig_run_ms(10000);
 	CHECK(rig.queries - queries <= 20);
@@ -117,7 +123,7 @@ static void one_bogus_class_port_info_does_no_harm(void)
 		fault(kind, CLASS_INFO, 1);
 		*truth(1, PMACTR_XMIT_DATA) = BIT_ULL(33);
 		expect_exact(1, 0);
-		EQ(__builtin_popcountl(pmactr_tally_present(&totals(1)->tally)), 20);
+		EQ(__builtin_popcountl(pmactr_tally_present(&record(1)->standard)), 20);
 		EQ(port(1)->calls.sets, 0);
 		EQ(port(1)->calls.faults, 1);
 	}
@@ -134,7 +140,7 @@ static void failures_are_never_counted(void)
 		CASE("fault %d", kinds[i]);
 		start(SIM_SET_WORKS);
 		fault(kinds[i], 0, 2);
-		while (port(1)->knobs.fault || rig.sweeping) {
+		while (port(1)->knobs.fault || poller.sweeping) {
 			rig_step();
 			EQ(state(1), PMACTR_STATE_OK);
 		}
@@ -158,7 +164,7 @@ static void an_attribute_fails_alone(void)
 	for (i = 0; i < ARRAY_SIZE(kinds); i++) {
 		for (attr = PMACTR_NARROW; attr <= PMACTR_WIDE; attr++) {
 			unsigned int id = attr == PMACTR_WIDE ? PMACTR_RCV_ERRORS : PMACTR_RCV_DATA;
-			const struct pmactr_tally *tally = &rig.totals[0][1].tally;
+			const struct pmactr_tally *tally = &rig.records[0][1].standard;
 
 			CASE("fault %d of attribute %u", kinds[i], attr);
 			rig_local(NARROW_CAPS);
@@ -171,7 +177,8 @@ static void an_attribute_fails_alone(void)
 			rig_run_ms(1600);
 			EQ(total(1, id), *truth(1, id));
 			fault(SIM_NO_FAULT, 0, 0);
-			rig_run_ms(60000);
+			/* It has never worked, so its pause has grown to 256 seconds. */
+			rig_run_ms(256000);
 			expect_exact(1, 0);
 		}
 	}
@@ -184,7 +191,7 @@ static void backoff_reaches_a_minute_and_an_event_ends_it(void)
 	rig_run_ms(120000);
 	/* Three tries, then one after each of nine doubling pauses. */
 	EQ(port(1)->calls.faults, 12);
-	EQ(pmactr_backoff_ms(&totals(1)->backoff[PMACTR_WIDE]), 60000);
+	EQ(pmactr_backoff_ms(&record(1)->backoff[PMACTR_JOB_WIDE]), 60000);
 	rig_run_ms(600000);
 	EQ(port(1)->calls.faults, 22);
 
@@ -209,19 +216,20 @@ static void a_dead_node_costs_one_query_a_try(void)
 	EQ(rig.smps, smps);
 }
 
-static void a_driver_is_not_asked_for_ever_for_what_never_worked(void)
+static void what_never_worked_is_tried_once_an_hour(void)
 {
-	rig_local(NARROW_CAPS);
-	rig.sweep.pma.direct = true;
+	rig_driver(NULL, NARROW_CAPS, false);
 	fault(SIM_REFUSE, NARROW, 0);
 	rig_run_ms(3600000);
-	EQ(port(1)->calls.faults, 8);
+	EQ(port(1)->calls.faults, TRIES_IN_AN_HOUR);
+	rig_run_ms(10 * 3600000);
+	EQ(port(1)->calls.faults, TRIES_IN_AN_HOUR + 10);
 
 	fault(SIM_NO_FAULT, 0, 0);
 	rig_cancel();
 	expect_exact(1, 0);
 
-	/* Having worked, it is never given up. */
+	/* Having worked, it is tried once a minute. */
 	fault(SIM_REFUSE, NARROW, 0);
 	rig_run_ms(3600000);
 	fault(SIM_NO_FAULT, 0, 0);
@@ -230,7 +238,7 @@ static void a_driver_is_not_asked_for_ever_for_what_never_worked(void)
 }
 
 const struct test fault_tests[] = {
-	TEST(a_set_that_does_nothing_is_tried_three_times),
+	TEST(a_set_that_does_nothing_backs_off),
 	TEST(futile_sets_stop_fast_polling_too),
 	TEST(a_set_works_but_not_as_it_says),
 	TEST(zeros_right_after_a_set),
@@ -240,6 +248,6 @@ const struct test fault_tests[] = {
 	TEST(an_attribute_fails_alone),
 	TEST(backoff_reaches_a_minute_and_an_event_ends_it),
 	TEST(a_dead_node_costs_one_query_a_try),
-	TEST(a_driver_is_not_asked_for_ever_for_what_never_worked),
+	TEST(what_never_worked_is_tried_once_an_hour),
 	{}
 };

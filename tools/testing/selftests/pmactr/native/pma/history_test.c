@@ -9,18 +9,43 @@ static void old_errors_are_initial_and_no_rise(void)
 	rig_local(NARROW_CAPS);
 	*truth(1, ID) = 40;
 	expect_exact(1, 0);
-	EQ(totals(1)->history.initial[ID], 40);
-	EQ(totals(1)->history.rose_at[ID], 0);
+	EQ(record(1)->standard.count[ID].initial, 40);
+	EQ(record(1)->standard.count[ID].rose_at, 0);
 	EQ(rig.news.errors, 0);
+}
+
+/* The driver's narrow counter may be full, or someone may have cleared it alone. */
+static void old_errors_that_a_stand_in_could_not_show_are_initial_too(void)
+{
+	const unsigned int id = PMACTR_LINK_INTEGRITY;
+	int cleared;
+
+	for (cleared = 0; cleared <= 1; cleared++) {
+		CASE("cleared %d", cleared);
+		rig_driver(&mlx5_kind, WIDE_CAPS, true);
+		rig_set_link(false);
+		*truth(1, id) = 40;
+		port(1)->narrow_base[sim_id(id)] = 40 * cleared;
+		rig_run_ms(1500);
+		EQ(total(1, id), cleared ? 0 : 15);
+		*truth(1, id) += 2;
+		rig_run_ms(1500);
+
+		rig_set_link(true);
+		rig_run_ms(1500);
+		EQ(total(1, id), 42);
+		EQ(record(1)->standard.count[id].initial, 40);
+		EQ(rig.rises[0][1], 2);
+	}
 }
 
 static void errors_and_waiting_have_a_last_rise_and_traffic_has_none(void)
 {
-	const ktime_t *rose_at;
+	const struct pmactr_count *count;
 	ktime_t before;
 
 	rig_local(NARROW_CAPS);
-	rose_at = totals(1)->history.rose_at;
+	count = record(1)->standard.count;
 	expect_exact(1, 0);
 	before = rig.now;
 	*truth(1, ID) += 3;
@@ -28,9 +53,9 @@ static void errors_and_waiting_have_a_last_rise_and_traffic_has_none(void)
 	*truth(1, PMACTR_RCV_DATA) += 7;
 	expect_exact(1, 0);
 
-	CHECK(rose_at[ID] > before && rose_at[ID] < ktime_add_ms(before, 1100));
-	EQ(rose_at[PMACTR_XMIT_WAIT], rose_at[ID]);
-	EQ(rose_at[PMACTR_RCV_DATA], 0);
+	CHECK(count[ID].rose_at > before && count[ID].rose_at < ktime_add_ms(before, 1100));
+	EQ(count[PMACTR_XMIT_WAIT].rose_at, count[ID].rose_at);
+	EQ(count[PMACTR_RCV_DATA].rose_at, 0);
 	EQ(rig.news.errors, BIT(ID));
 }
 
@@ -57,16 +82,17 @@ static void a_counter_is_saturated_until_it_is_cleared(void)
 	*truth(1, ID) = 65535;
 	*truth(1, PMACTR_RCV_ERRORS) = 65534;
 	expect_exact(1, BIT(ID));
-	EQ(pmactr_tally_saturated(&totals(1)->tally), BIT(ID));
+	EQ(pmactr_tally_saturated(&record(1)->standard), BIT(ID));
 	EQ(rig.news.saturated, BIT(ID));
 
 	rig.may_clear = true;
 	expect_exact(1, BIT(ID));
-	EQ(pmactr_tally_saturated(&totals(1)->tally), 0);
+	EQ(pmactr_tally_saturated(&record(1)->standard), 0);
 }
 
 const struct test history_tests[] = {
 	TEST(old_errors_are_initial_and_no_rise),
+	TEST(old_errors_that_a_stand_in_could_not_show_are_initial_too),
 	TEST(errors_and_waiting_have_a_last_rise_and_traffic_has_none),
 	TEST(only_the_clears_of_others_are_news),
 	TEST(a_counter_is_saturated_until_it_is_cleared),

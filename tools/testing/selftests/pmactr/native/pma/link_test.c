@@ -8,7 +8,7 @@ enum { XDR = 0x100 };
 
 static const struct pmactr_link *link_of(u8 num)
 {
-	return &totals(num)->tally.link;
+	return &record(num)->standard.link;
 }
 
 static void retrain(u8 num, u32 width, u32 speed)
@@ -81,6 +81,39 @@ static void every_link_is_read_now_and_then_within_the_budget(void)
 	CHECK(rig.smps - smps <= 1650);
 }
 
+static void a_link_that_cannot_be_read_is_not_shown_and_is_read_later(void)
+{
+	int num;
+
+	rig_switches(36, WIDE_CAPS);
+	rig_run_ms(1500);
+	port(0)->knobs.lost_attr = PMACTR_ATTR_PORT_INFO;
+	for (num = 1; num <= 36; num++)
+		++*truth(num, PMACTR_LINK_RECOVERY);
+	rig_run_ms(1500);
+	CHECK(port(0)->calls.lost_smps <= 3 && age_ms(36) <= 1600);
+	EQ(row_of(&poller, 36).link.state, 0);
+
+	rig_run_ms(10000);
+	port(0)->knobs.lost_attr = 0;
+	retrain(36, X1, EDR);
+	EQ(pmactr_lanes(row_of(&poller, 36).link.active), 1);
+}
+
+static void a_counter_that_falls_has_every_link_of_its_node_read_at_once(void)
+{
+	rig_switches(36, WIDE_CAPS);
+	poller.node.interval_ms = 3600000;
+	*truth(36, PMACTR_RCV_DATA) = 1000;
+	rig_run_ms(1500);
+
+	port(1)->knobs.link = 0;
+	clear_by_hand(port(36), PMACTR_RCV_DATA);
+	pmactr_node_refresh(&poller.node);
+	rig_run_ms(100);
+	EQ(link_of(1)->state, PMACTR_LINK_DOWN);
+}
+
 static void a_link_that_is_slow_on_purpose_is_not_degraded(void)
 {
 	rig_switches(1, WIDE_CAPS);
@@ -121,7 +154,7 @@ static void a_peer_is_judged_by_both_ends_from_the_start(void)
 
 static bool about_to_read_a_link(void)
 {
-	return rig.sweeping && rig.sweep.query.attr == PMACTR_ATTR_PORT_INFO;
+	return poller.sweeping && poller.cursor.query.attr == PMACTR_ATTR_PORT_INFO;
 }
 
 static void the_link_of_another_node_is_not_taken(void)
@@ -133,7 +166,7 @@ static void the_link_of_another_node_is_not_taken(void)
 	rig.at_lid = rig.nodes[1];
 	rig.at_lid->ports[1].knobs.width = X1;
 	rig_run_ms(3000);
-	EQ(pmactr_lanes(rig.totals[0][1].tally.link.active), 4);
+	EQ(pmactr_lanes(rig.records[0][1].standard.link.active), 4);
 	EQ(rig.link_changes, 0);
 }
 
@@ -141,6 +174,8 @@ const struct test link_tests[] = {
 	TEST(each_width_and_speed),
 	TEST(a_link_that_returns_is_noticed_by_its_traffic),
 	TEST(every_link_is_read_now_and_then_within_the_budget),
+	TEST(a_link_that_cannot_be_read_is_not_shown_and_is_read_later),
+	TEST(a_counter_that_falls_has_every_link_of_its_node_read_at_once),
 	TEST(a_link_that_is_slow_on_purpose_is_not_degraded),
 	TEST(a_peer_is_judged_by_both_ends_from_the_start),
 	TEST(the_link_of_another_node_is_not_taken),

@@ -6,8 +6,8 @@
 #include "test.h"
 
 static const struct test * const suites[] = {
-	wire_tests, tally_tests, counting_tests, fault_tests, remote_tests, pace_tests, sum_tests,
-	history_tests, link_tests, optional_tests, model_tests,
+	wire_tests, tally_tests, counting_tests, fault_tests, remote_tests, pace_tests,
+	history_tests, link_tests, optional_tests, transport_tests, model_tests, recovery_tests,
 };
 
 char test_case[128];

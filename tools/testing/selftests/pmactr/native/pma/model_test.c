@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The promises, after each step of random events, clears, faults and changes
- * of identity. SEED and RUNS in the environment choose other or more runs.
+ * of identity. recovery_test.c has the model of what follows once the faults stop.
+ * SEED and RUNS in the environment choose other or more runs.
  */
 #include "rig.h"
 
@@ -92,11 +93,11 @@ static void happen(struct sim_port *port, unsigned int id)
 
 static void meddle(struct sim_port *port, unsigned int id)
 {
-	const struct pmactr_totals *totals = &rig.totals[port->node->guid - 1][port->num];
+	const struct pmactr_record *record = &rig.records[port->node->guid - 1][port->num];
 	struct counter *counter = counter_of(port, id);
 
 	/* Just after pmactr's own Set, it passes for that. */
-	counter->excused |= ((totals->held ?: &totals->tally)->cleared & BIT(id)) != 0;
+	counter->excused |= !!(pmactr_latest(record, PMACTR_STANDARD)->cleared & BIT(id));
 	counter->fell = true;
 	counter->fell_since_credit = true;
 	if (attr_of(id) == PMACTR_WIDE && below(2))
@@ -124,7 +125,7 @@ static void misbehave(struct sim_port *port)
 /* A LID that goes and returns between two NodeInfo queries cannot be noticed. */
 static void move_lid(void)
 {
-	if (model.moved || rig.sweep.finder.way == PMACTR_LOCAL)
+	if (model.moved || poller.node.finder.way == PMACTR_LOCAL)
 		return;
 
 	model.moved = true;
@@ -136,9 +137,9 @@ static void move_lid(void)
 static void maybe_lie(struct sim_port *port)
 {
 	static const enum sim_fault lies[] = { SIM_ZEROS, SIM_ONES, SIM_CEILINGS };
-	bool fresh = !rig.sweep.cycle.witness.counters && !port->lose_next_get;
+	bool fresh = !poller.cursor.cycle.witness.counters && !port->lose_next_get;
 
-	if (!model.lies || !fresh || rig.sweep.query.clear || below(8))
+	if (!model.lies || !fresh || poller.cursor.query.clear || below(8))
 		return;
 
 	port->knobs.fault = lies[below(ARRAY_SIZE(lies))];
@@ -188,12 +189,12 @@ static void note_set(struct sim_port *port, unsigned long cleared, const u64 *be
 /* Let the sweep take one step, and follow what it accepts. */
 static void step(void)
 {
-	struct pmactr_query query = rig.sweep.query;
-	bool counts = rig.sweeping && pmactr_is_pma(&query) &&
+	struct pmactr_query query = poller.cursor.query;
+	bool counts = poller.sweeping && pmactr_is_pma(&query) &&
 		      query.attr != PMACTR_ATTR_CLASS_PORT_INFO;
 	unsigned int id, attr = query.attr == 0x1d ? PMACTR_WIDE : PMACTR_NARROW;
 	struct sim_port *port = &rig.at_lid->ports[counts ? query.port : 1];
-	struct pmactr_totals *asked = totals(port->num);
+	struct pmactr_record *asked = record(port->num);
 	u64 values[PMACTR_COUNTERS], before[PMACTR_COUNTERS];
 
 	if (!counts) {
@@ -210,16 +211,16 @@ static void step(void)
 
 	if (query.clear) {
 		note_set(port, query.clear, before);
-	} else if (rig.at_lid == rig.nodes[rig.bound] &&
-		   (asked->held ?: &asked->tally)->read_at[attr] == rig.now) {
+	} else if (rig.at_lid == rig.nodes[poller.bound] &&
+		   pmactr_latest(asked, PMACTR_STANDARD)->read_at[attr] == rig.now) {
 		note_reading(port, attr, values);
 	}
 }
 
-static void check_counter(const struct sim_port *port, const struct pmactr_totals *totals,
+static void check_counter(const struct sim_port *port, const struct pmactr_record *record,
 			  unsigned int id)
 {
-	const struct pmactr_tally *tally = &totals->tally;
+	const struct pmactr_tally *tally = &record->standard;
 	struct counter *counter = counter_of(port, id);
 	u64 total = tally->count[id].total;
 
@@ -235,11 +236,11 @@ static void check_counter(const struct sim_port *port, const struct pmactr_total
 	if (tally->read_at[attr_of(id)] == counter->accepted.at) {
 		counter->credited = counter->accepted;
 		counter->fell_since_credit = counter->fell;
-	} else if (!totals->held && model.moved) {
+	} else if (!pmactr_record_is_held(record) && model.moved) {
 		counter->fell |= counter->fell_since_credit;
 		counter->accepted = counter->credited;
 	} else {
-		CHECK(totals->held);
+		CHECK(pmactr_record_is_held(record));
 	}
 
 	EQ(total, counter->credited.read);
@@ -251,29 +252,28 @@ static void check_counter(const struct sim_port *port, const struct pmactr_total
 
 static void check(void)
 {
-	unsigned long errors = pmactr_of_kind(&pmactr_standard_group, PMACTR_KIND_ERROR);
+	unsigned long errors = pmactr_of_kind(&pmactr_groups[PMACTR_STANDARD], PMACTR_KIND_ERROR);
 	unsigned long planned = pmactr_planned(&model.plan);
 	unsigned int i, num, id;
 
 	for (i = 0; i < RIG_NODES; i++) {
 		for (num = 1; num <= rig.nodes[i]->nr_ports; num++) {
-			const struct pmactr_totals *totals = &rig.totals[i][num];
+			const struct pmactr_record *record = &rig.records[i][num];
 			u64 gained = 0;
 
 			for_each_set_bit(id, &errors, PMACTR_COUNTERS)
-				gained += totals->tally.count[id].total -
-					  totals->history.initial[id];
+				gained += pmactr_risen(&record->standard.count[id]);
 			EQ(rig.rises[i][num], gained);
 
 			for_each_set_bit(id, &planned, PMACTR_COUNTERS)
-				check_counter(&rig.nodes[i]->ports[num], totals, id);
-			holds_over_failures += totals->held && !totals->reader;
+				check_counter(&rig.nodes[i]->ports[num], record, id);
+			holds_over_failures += pmactr_record_is_held(record) && !record->reader;
 		}
 	}
 
-	CHECK(rig.sweep.finder.way != PMACTR_BY_GUID || rig.bound <= 0);
-	CHECK(!rig.sweeping || !(rig.sweep.query.clear & model.plan.from[PMACTR_WIDE]));
-	if (!rig.sweeping && rig.sweep.finder.sure && rig.at_lid == rig.nodes[rig.bound])
+	CHECK(poller.node.finder.way != PMACTR_BY_GUID || poller.bound <= 0);
+	CHECK(!poller.sweeping || !(poller.cursor.query.clear & model.plan.from[PMACTR_WIDE]));
+	if (!poller.sweeping && poller.node.finder.sure && rig.at_lid == rig.nodes[poller.bound])
 		model.moved = false;
 }
 
@@ -315,14 +315,14 @@ static void one_run(unsigned int seed)
 		rig_local(caps);
 
 	memset(&model, 0, sizeof(model));
-	model.plan = pmactr_plan(&pmactr_standard_group, caps, 0);
+	model.plan = pmactr_plan(&pmactr_groups[PMACTR_STANDARD], caps, 0);
 	model.lies = !below(4);
-	if (rig.sweep.finder.way == PMACTR_BY_LID && !below(4)) {
-		rig.sweep.finder.way = PMACTR_BY_GUID;
-		rig.sweep.finder.wanted = rig.nodes[0]->guid;
+	if (poller.node.finder.way == PMACTR_BY_LID && !below(4)) {
+		poller.node.finder.way = PMACTR_BY_GUID;
+		poller.node.finder.wanted = rig.nodes[0]->guid;
 	}
 	rig.may_clear = below(8);
-	rig.sweep.groups = below(4) ? 0 : BIT(PMACTR_GROUPS) - 1;
+	poller.node.groups |= below(4) ? 0 : BIT(PMACTR_ALL_GROUPS) - 1;
 	port(1)->knobs.wrap = !below(4);
 
 	CASE("SEED=%u RUNS=1", seed);
@@ -358,8 +358,8 @@ static void random_bytes_as_replies(void)
 		for (id = 0; id < PMACTR_COUNTERS; id++)
 			before[id] = total(1, id);
 
-		pmactr_sweep_event(&rig.sweep);
-		EQ(pmactr_sweep_begin(&rig.sweep, rig.now), PMACTR_MORE);
+		pmactr_node_event(&poller.node, rig.now);
+		EQ(pmactr_sweep_begin(&poller.cursor, &poller.node, rig.now), PMACTR_MORE);
 		queries = 0;
 		do {
 			/* Some replies repeat, or nothing would be believed. */
@@ -367,11 +367,11 @@ static void random_bytes_as_replies(void)
 				data[i] = random();
 			CHECK(pmactr_wire_redirect(data, &to) || (to.lid && to.qpn));
 			CHECK(++queries <= 25);
-		} while (pmactr_sweep_step(&rig.sweep, 0, data, rig.now) == PMACTR_MORE);
+		} while (pmactr_sweep_step(&poller.cursor, 0, data, rig.now) == PMACTR_MORE);
 
 		for (id = 0; id < PMACTR_COUNTERS; id++)
 			CHECK(total(1, id) >= before[id]);
-		seen += totals(1)->tally.seen != 0;
+		seen += record(1)->standard.seen != 0;
 	}
 	CHECK(seen > 9000);
 }

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Error details and FEC: their gates, their cost, and that their failures stay theirs. */
-#include "pma/optional.h"
 #include "rig.h"
 
-#define DETAILS		PMACTR_GROUP_DETAILS
-#define FEC		PMACTR_GROUP_FEC
+#define DETAILS		PMACTR_DETAILS
+#define FEC		PMACTR_FEC
 #define BOTH		(BIT(DETAILS) | BIT(FEC))
 
 #define MTU		(PMACTR_FIRST_DETAIL + 7)
@@ -18,30 +17,30 @@
 #define RS_4X		0x1ff
 #define RS_1X		0x03f
 
-static const struct pmactr_view *view(u8 num, unsigned int group)
+static enum pmactr_group_state group_state(u8 num, unsigned int group)
 {
-	static struct pmactr_views views;
-
-	pmactr_views_take(&views, totals(num), BOTH);
-	return &views.of[group];
+	return row_of(&poller, num).group_state[group];
 }
 
 static unsigned long present(u8 num, unsigned int group)
 {
-	return pmactr_tally_present(&view(num, group)->tally);
+	struct pmactr_row row = row_of(&poller, num);
+
+	return (pmactr_row_present(&row) & pmactr_counters_of(BIT(group))) >>
+	       pmactr_groups[group].first;
 }
 
 static u64 counted(u8 num, unsigned int id)
 {
-	const struct pmactr_tally *tally = &view(num, id < PMACTR_FIRST_FEC ? DETAILS : FEC)->tally;
+	struct pmactr_row row = row_of(&poller, num);
 
-	return tally->count[id - tally->group->first].total;
+	return pmactr_row_total(&row, id);
 }
 
 static void start(u8 nr_ports, u64 caps)
 {
 	rig_switches(nr_ports, caps);
-	rig.sweep.groups = BOTH;
+	poller.node.groups |= BOTH;
 }
 
 static void settle(void)
@@ -85,7 +84,7 @@ static void only_details_that_can_be_polled(void)
 
 	start(1, 0x0200);
 	settle();
-	EQ(view(1, DETAILS)->state, PMACTR_GROUP_STATE_UNSUPPORTED);
+	EQ(group_state(1, DETAILS), PMACTR_GROUP_STATE_UNSUPPORTED);
 }
 
 static void one_false_option_mask_is_not_believed(void)
@@ -129,7 +128,7 @@ static void the_layout_follows_the_mode(void)
 		*truth(1, UNCORRECTABLE) = 7;
 		settle();
 		EQ(present(1, FEC), cases[i].present);
-		EQ(view(1, FEC)->state, cases[i].state);
+		EQ(group_state(1, FEC), cases[i].state);
 		EQ(counted(1, UNCORRECTABLE), 7 * (cases[i].present > NO_FEC));
 	}
 }
@@ -175,7 +174,7 @@ static void details_are_cleared_and_fec_never_is(void)
 		rig_run_ms(1500);
 	}
 	EQ(counted(1, MTU), 200000);
-	EQ(view(1, DETAILS)->tally.lower_bound, 0);
+	EQ(record(1)->tally[DETAILS]->lower_bound, 0);
 
 	port(1)->calls.sets = 0;
 	*truth(1, UNCORRECTABLE) = 1ULL << 33;
@@ -190,7 +189,7 @@ static void details_are_cleared_and_fec_never_is(void)
 	EQ(port(1)->calls.sets, 0);
 	EQ(counted(1, UNCORRECTABLE), U32_MAX);
 	EQ(counted(1, CORRECTED), 42);
-	EQ(view(1, FEC)->tally.lower_bound, 0xc);
+	EQ(record(1)->tally[FEC]->lower_bound, 0xc);
 }
 
 static void a_sum_of_lanes_that_shrinks_adds_nothing(void)
@@ -207,7 +206,7 @@ static void a_sum_of_lanes_that_shrinks_adds_nothing(void)
 
 static u64 packets_in_10_minutes(unsigned long groups)
 {
-	rig.sweep.groups = groups;
+	poller.node.groups = BIT(PMACTR_STANDARD) | groups;
 	settle();
 	rig.queries = 0;
 	rig.smps = 0;
@@ -241,10 +240,10 @@ static void a_failing_group_costs_only_itself_and_is_left_alone(void)
 		rig_run_ms(3600000);
 		burst(4);
 		expect_exact(4, 0);
-		EQ(rig.sweep.err, 0);
-		CHECK(port(1)->calls.faults && port(1)->calls.faults <= 8);
-		CHECK(view(1, i < 4 ? DETAILS : FEC)->state != PMACTR_GROUP_STATE_OK);
-		EQ(view(4, i < 4 ? FEC : DETAILS)->state, PMACTR_GROUP_STATE_OK);
+		CHECK(!poller.node.schedule.failing);
+		CHECK(port(1)->calls.faults && port(1)->calls.faults <= TRIES_IN_AN_HOUR);
+		CHECK(group_state(1, i < 4 ? DETAILS : FEC) != PMACTR_GROUP_STATE_OK);
+		EQ(group_state(4, i < 4 ? FEC : DETAILS), PMACTR_GROUP_STATE_OK);
 		if (attrs[i / 2] == 0x15)
 			EQ(present(1, DETAILS), 0x3c0);
 	}
@@ -261,17 +260,16 @@ static void one_silent_port_does_not_starve_the_others(void)
 
 static void a_driver_is_never_asked(void)
 {
-	rig_local(NARROW_CAPS);
-	rig.sweep.groups = BOTH;
-	rig.sweep.pma.direct = true;
+	rig_driver(NULL, NARROW_CAPS, false);
+	poller.node.groups |= BOTH;
 	expect_exact(1, 0);
 	EQ(port(1)->calls.optional_gets, 0);
-	EQ(view(1, FEC)->state, PMACTR_GROUP_STATE_DIRECT);
+	EQ(group_state(1, FEC), PMACTR_GROUP_STATE_DIRECT);
 }
 
 static bool is_about_to_read_fec(void)
 {
-	return rig.sweeping && rig.sweep.query.attr == 0x1f;
+	return poller.sweeping && poller.cursor.query.attr == 0x1f;
 }
 
 static void the_reading_of_another_node_is_not_credited(void)

@@ -38,7 +38,7 @@ static void silent_ports_cost_only_themselves(void)
 	sweeps = port(9)->calls.narrow_gets;
 	for (num = 0; num < 600; num++) {
 		rig_run_ms(100);
-		CHECK(pmactr_tally_age_ms(&totals(9)->tally, rig.now) <= 1100 + TIMEOUT_MS);
+		CHECK(age_ms(9) <= 1100 + TIMEOUT_MS);
 	}
 	CHECK(port(9)->calls.narrow_gets - sweeps >= 55);
 	for (num = 1; num <= 5; num++)
@@ -124,7 +124,7 @@ static void a_port_that_may_not_be_cleared_is_never_hurried(void)
 
 static bool sweeping(void)
 {
-	return rig.sweeping;
+	return poller.sweeping;
 }
 
 static void a_node_keeps_to_its_phase_over_a_port_event(void)
@@ -134,9 +134,9 @@ static void a_node_keeps_to_its_phase_over_a_port_event(void)
 	for (phase = 0; phase < 0x10000; phase += 0x4000) {
 		CASE("phase %#x", phase);
 		rig_switches(36, NARROW_CAPS);
-		rig.sweep.phase = phase;
+		poller.node.phase = phase;
 		for (i = 0; i < 10; i++) {
-			rig.event = !(i % 2);
+			poller.event = !(i % 2);
 			rig_run_until(sweeping);
 			EQ(ktime_ms_delta(rig.now, 0) % 1000, i ? phase * 1000 >> 16 : 0);
 			rig_run_ms(100);

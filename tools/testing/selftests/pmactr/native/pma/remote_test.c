@@ -6,22 +6,22 @@
 
 static bool clear_is_confirmed(void)
 {
-	return totals(1)->held && totals(1)->held->count[ID].own_clears;
+	return record(1)->held[PMACTR_STANDARD] && record(1)->held[PMACTR_STANDARD]->count[ID].own_clears;
 }
 
 static bool last_port_is_next(void)
 {
-	return rig.sweeping && rig.sweep.query.port == rig.nodes[0]->nr_ports;
+	return poller.sweeping && poller.cursor.query.port == rig.nodes[0]->nr_ports;
 }
 
 static bool about_to_set(void)
 {
-	return rig.sweeping && rig.sweep.query.clear;
+	return poller.sweeping && poller.cursor.query.clear;
 }
 
 static bool between_sweeps(void)
 {
-	return !rig.sweeping;
+	return !poller.sweeping;
 }
 
 static void read_and_clear_50000(void)
@@ -85,7 +85,7 @@ static void a_held_reading_goes_to_no_other_node(void)
 		rig.at_lid = rig.nodes[1];
 		rig.lose_smps = lost;
 		rig_run_ms(3000);
-		EQ(rig.bound, 1);
+		EQ(poller.bound, 1);
 		EQ(total(4, ID), 1000);
 
 		rig.at_lid = rig.nodes[0];
@@ -110,50 +110,50 @@ static void a_set_goes_only_to_a_node_that_has_just_proved_itself(void)
 	rig.at_lid = rig.nodes[1];
 	rig.at_lid->ports[2].truth[sim_id(ID)] = 60000;
 	rig_run_until(about_to_set);
-	EQ(rig.bound, 1);
-	EQ(rig.totals[0][2].tally.count[ID].total, 0);
+	EQ(poller.bound, 1);
+	EQ(rig.records[0][2].standard.count[ID].total, 0);
 }
 
 static void totals_counted_by_lid_pass_to_the_guid(void)
 {
 	rig_switches(1, NARROW_CAPS);
-	rig.sweep.finder.may_be_anonymous = true;
+	poller.node.finder.may_be_anonymous = true;
 	port(0)->knobs.smp = 0;
 	*truth(1, ID) = 50000;
 	expect_exact(1, 0);
-	EQ(rig.sweep.finder.node.guid, 0);
+	EQ(poller.node.finder.found.guid, 0);
 	EQ(port(1)->calls.sets, 1);
 
 	port(0)->knobs.smp = 1;
 	rig_cancel();
 	*truth(1, ID) += 5;
 	expect_exact(1, 0);
-	EQ(rig.sweep.finder.node.guid, 1);
+	EQ(poller.node.finder.found.guid, 1);
 }
 
-static void a_node_that_ignores_smps_is_not_asked_for_ever(void)
+static void a_node_that_ignores_smps_is_asked_ever_more_rarely(void)
 {
 	int anonymous;
 
 	for (anonymous = 0; anonymous <= 1; anonymous++) {
 		rig_switches(1, NARROW_CAPS);
-		rig.sweep.finder.may_be_anonymous = anonymous;
+		poller.node.finder.may_be_anonymous = anonymous;
 		port(0)->knobs.smp = 0;
 		rig_run_ms(3600000);
-		EQ(rig.smps, anonymous ? 3 : 10);
+		EQ(rig.smps, TRIES_IN_AN_HOUR);
 		EQ(state(1), anonymous ? PMACTR_STATE_OK : PMACTR_STATE_FAILING);
 
 		port(0)->knobs.smp = 1;
-		rig_cancel();
+		rig_run_ms(3600000);
 		expect_exact(1, 0);
-		EQ(rig.sweep.finder.node.guid, 1);
+		EQ(poller.node.finder.found.guid, 1);
 	}
 }
 
 static void a_node_that_gave_its_guid_is_not_counted_without_it(void)
 {
 	rig_switches(1, NARROW_CAPS);
-	rig.sweep.finder.may_be_anonymous = true;
+	poller.node.finder.may_be_anonymous = true;
 	expect_exact(1, 0);
 	port(0)->knobs.smp = 0;
 	*truth(1, ID) = 50000;
@@ -161,6 +161,36 @@ static void a_node_that_gave_its_guid_is_not_counted_without_it(void)
 	EQ(state(1), PMACTR_STATE_FAILING);
 	EQ(total(1, ID), 0);
 	EQ(port(1)->calls.sets, 0);
+}
+
+static void a_peer_watch_outlives_a_long_loss_of_smps(void)
+{
+	rig_peer(NARROW_CAPS);
+	expect_exact(1, 0);
+	port(0)->knobs.smp = 0;
+	rig_run_ms(600000);
+	EQ(state(1), PMACTR_STATE_FAILING);
+
+	port(0)->knobs.smp = 1;
+	burst(1);
+	rig_run_ms(60000);
+	expect_exact(1, 0);
+}
+
+static void a_guid_is_followed_to_its_new_lid_but_one_lost_packet_asks_nobody(void)
+{
+	rig_switches(1, NARROW_CAPS);
+	poller.node.finder.way = PMACTR_BY_GUID;
+	poller.node.finder.wanted = rig.nodes[0]->guid;
+	expect_exact(1, 0);
+	rig.lose_smps = 1;
+	expect_exact(1, 0);
+	EQ(rig.paths, 0);
+
+	rig.lid++;
+	burst(1);
+	expect_exact(1, 0);
+	EQ(rig.paths, 1);
 }
 
 static void a_sweep_at_rest_costs_one_smp(void)
@@ -173,8 +203,8 @@ static void a_sweep_at_rest_costs_one_smp(void)
 		for (i = 0; i < ARRAY_SIZE(intervals); i++) {
 			CASE("way %u, %u ms", way, intervals[i]);
 			rig_switches(1, NARROW_CAPS);
-			rig.sweep.finder.way = way;
-			rig.sweep.interval_ms = intervals[i];
+			poller.node.finder.way = way;
+			poller.node.interval_ms = intervals[i];
 			expect_exact(1, 0);
 
 			smps = rig.smps;
@@ -182,7 +212,7 @@ static void a_sweep_at_rest_costs_one_smp(void)
 			strcpy((char *)rig.at_lid->description, "renamed");
 			rig_run_ms(1000 * intervals[i]);
 			CHECK(10 * (rig.smps - smps) <= 11 * (port(1)->calls.wide_gets - sweeps));
-			CHECK(!strcmp(rig.sweep.finder.node.description, "renamed"));
+			CHECK(!strcmp(poller.node.finder.found.description, "renamed"));
 		}
 	}
 }
@@ -194,8 +224,10 @@ const struct test remote_tests[] = {
 	TEST(a_held_reading_goes_to_no_other_node),
 	TEST(a_set_goes_only_to_a_node_that_has_just_proved_itself),
 	TEST(totals_counted_by_lid_pass_to_the_guid),
-	TEST(a_node_that_ignores_smps_is_not_asked_for_ever),
+	TEST(a_node_that_ignores_smps_is_asked_ever_more_rarely),
 	TEST(a_node_that_gave_its_guid_is_not_counted_without_it),
+	TEST(a_peer_watch_outlives_a_long_loss_of_smps),
+	TEST(a_guid_is_followed_to_its_new_lid_but_one_lost_packet_asks_nobody),
 	TEST(a_sweep_at_rest_costs_one_smp),
 	{}
 };

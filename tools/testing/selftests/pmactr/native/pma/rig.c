@@ -1,8 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Does for a sweep what the poller and the fabric do in the kernel, on a clock of its own. */
+#include <rdma/ib_user_ioctl_verbs.h>
+
 #include "rig.h"
 
 struct rig rig;
+struct rig_poller poller;
+
+const struct sim_kind mlx5_kind = {
+	"mlx5", RDMA_DRIVER_MLX5, .driver_pma = true, .driver_mask = 0x0200,
+	.driver_counts = GENMASK(20, 0), .any_attr = true, .function_traffic = true,
+};
 
 static const struct sim_kind adapter_kind = { "plain" };
 static const struct sim_kind switch_kind = { "switch", .is_switch = true };
@@ -21,47 +29,71 @@ void *kmemdup(const void *from, size_t size, int gfp)
 	return NULL;
 }
 
-static int bind(struct pmactr_sweep *sweep, const struct pmactr_identity *node)
+/* The node is the first field of its poller. */
+static int *bound_of(struct pmactr_node *node)
 {
-	int num, bound = node->guid ? node->guid - 1 : RIG_NODES;
+	return &((struct rig_poller *)node)->bound;
+}
 
-	if (rig.bound == RIG_NODES && node->guid)
-		for (num = 1; num <= RIG_PORTS; num++)
-			pmactr_totals_merge(&rig.totals[bound][num], totals(num));
-	rig.bound = bound;
+static int bind(struct pmactr_node *node, const struct pmactr_identity *found)
+{
+	int num, bound = found->guid ? found->guid - 1 : RIG_NODES;
+
+	if (*bound_of(node) == RIG_NODES && found->guid)
+		for (num = 1; num <= rig.nodes[0]->nr_ports; num++)
+			pmactr_record_merge(&rig.records[bound][num], &rig.records[RIG_NODES][num]);
+	*bound_of(node) = bound;
 	return 0;
 }
 
-static struct pmactr_totals *next(struct pmactr_sweep *sweep, unsigned long *num)
+static struct pmactr_record *next(struct pmactr_node *node, unsigned long *num)
 {
 	*num = *num ?: 1;
-	return rig.bound >= 0 && *num <= rig.nodes[0]->nr_ports ? totals(*num) : NULL;
+	if (*bound_of(node) < 0 || *num > rig.nodes[0]->nr_ports)
+		return NULL;
+	return &rig.records[*bound_of(node)][*num];
 }
 
-static bool may_clear(struct pmactr_sweep *sweep, u8 num)
+static bool may_clear(struct pmactr_node *node, u8 num)
 {
 	return rig.may_clear;
 }
 
-static void report(struct pmactr_sweep *sweep, u8 num, struct pmactr_totals *group,
-		   const struct pmactr_news *news)
+static void report(struct pmactr_node *node, u8 num, const struct pmactr_tally *old,
+		   struct pmactr_tally *new, const struct pmactr_news *news)
 {
 	unsigned int id;
 
-	if (group != totals(num)) {
-		rig.optional_errors |= (u64)news->errors << group->tally.group->first;
+	if (new->group->first) {
+		rig.optional_errors |= (u64)news->errors << new->group->first;
 		return;
 	}
 
 	for_each_set_bit(id, &news->errors, PMACTR_COUNTERS)
-		rig.rises[rig.bound][num] += totals(num)->held->count[id].total - total(num, id);
+		rig.rises[*bound_of(node)][num] += pmactr_risen(&new->count[id]) -
+						   pmactr_risen(&old->count[id]);
 	rig.news.errors |= news->errors;
 	rig.news.cleared |= news->cleared;
 	rig.news.saturated |= news->saturated;
 	rig.link_changes += news->link;
 }
 
-static const struct pmactr_sweep_ops ops = { bind, next, may_clear, report };
+static const struct pmactr_node_ops ops = { bind, next, may_clear, report };
+
+static void start_poller(struct rig_poller *new, enum pmactr_way way)
+{
+	*new = (struct rig_poller) {
+		.node = {
+			.ops = &ops, .interval_ms = 1000, .groups = BIT(PMACTR_STANDARD),
+			.may_clear = true,
+			.finder = { .way = way, .exit_port = 1, .found.lid = RIG_LID },
+		},
+		.event = true,
+		.bound = way == PMACTR_LOCAL ? 0 : -1,
+	};
+	if (way == PMACTR_BY_GUID)
+		new->node.finder.wanted = rig.nodes[0]->guid;
+}
 
 static struct sim_node *new_node(int i, const struct sim_kind *kind, u8 nr_ports, u64 caps)
 {
@@ -76,7 +108,7 @@ static struct sim_node *new_node(int i, const struct sim_kind *kind, u8 nr_ports
 		node->ports[num].num = num;
 		node->ports[num].knobs = (struct sim_knobs) {
 			.mask = (u16)caps, .mask2 = caps >> 32, .lid = RIG_LID, .link = 1, .smp = 1,
-			SIM_4X_EDR,
+			.qp1 = 1, SIM_4X_EDR,
 		};
 	}
 	return node;
@@ -88,7 +120,7 @@ static void start(const struct sim_kind *kind, u8 nr_ports, u64 caps)
 
 	for (i = 0; i <= RIG_NODES; i++)
 		for (num = 0; num <= RIG_PORTS; num++)
-			pmactr_totals_destroy(&rig.totals[i][num]);
+			pmactr_record_destroy(&rig.records[i][num]);
 	for (i = 0; i < RIG_NODES; i++)
 		free(rig.nodes[i]);
 
@@ -98,53 +130,66 @@ static void start(const struct sim_kind *kind, u8 nr_ports, u64 caps)
 		rig.nodes[i] = new_node(i, kind, nr_ports, caps);
 	for (i = 0; i <= RIG_NODES; i++)
 		for (num = 0; num <= nr_ports; num++)
-			pmactr_totals_init(&rig.totals[i][num], &pmactr_standard_group, rig.now);
+			pmactr_record_init(&rig.records[i][num], rig.now);
 
 	rig.at_lid = rig.nodes[0];
+	rig.lid = RIG_LID;
 	rig.may_clear = true;
-	rig.event = true;
-	rig.sweep.ops = &ops;
-	rig.sweep.interval_ms = 1000;
-	rig.sweep.may_clear = true;
-	rig.sweep.finder.node.lid = RIG_LID;
-	rig.sweep.finder.exit_port = 1;
 }
 
-/* Start again, with port 1 of an adapter. */
+/* Start again, with port 1 of an adapter that only the agent can ask. */
 void rig_local(u64 caps)
 {
 	start(&adapter_kind, 1, caps);
+	start_poller(&poller, PMACTR_LOCAL);
+	pmactr_transport_init(&rig.transport, &poller.node, 0, true, false, rig.now);
+}
+
+/* Start again, with an adapter whose driver can be asked, and perhaps the agent too. */
+void rig_driver(const struct sim_kind *kind, u64 caps, bool agent)
+{
+	start(kind ?: &adapter_kind, 1, caps);
+	start_poller(&poller, PMACTR_LOCAL);
+	pmactr_transport_init(&rig.transport, &poller.node, rig.nodes[0]->kind->driver, agent, true,
+			      rig.now);
 }
 
 /* Start again, with a watch of a LID that the first of two switches has. */
 void rig_switches(u8 nr_ports, u64 caps)
 {
 	start(&switch_kind, nr_ports, caps);
-	rig.sweep.finder.way = PMACTR_BY_LID;
-	rig.bound = -1;
+	start_poller(&poller, PMACTR_BY_LID);
 }
 
 /* Start again, with a watch of the switch at the end of a cable. */
 void rig_peer(u64 caps)
 {
 	rig_switches(1, caps);
-	rig.sweep.finder.way = PMACTR_BY_CABLE;
+	poller.node.finder.way = PMACTR_BY_CABLE;
 	rig.nodes[1]->kind = &adapter_kind;
 }
 
-static bool answer(struct sim_packet *packet)
+/* Watch the first switch in a second way. */
+void rig_add_watch(enum pmactr_way way)
 {
-	struct sim_node *node = rig.at_lid;
-	struct sim_port *home = node ? &node->ports[!node->kind->is_switch] : NULL;
+	start_poller(&rig.second, way);
+	rig.second.node.phase = 0x0400;
+}
 
-	if (pmactr_is_pma(&rig.sweep.query)) {
-		rig.queries++;
-		return home && sim_pma(home, packet, false) ==
-			       (IB_MAD_RESULT_SUCCESS | IB_MAD_RESULT_REPLY);
-	}
+static bool ask_sa(u8 *mad)
+{
+	rig.paths++;
+	if (!rig.at_lid || get_unaligned_be64(mad + 72) != rig.at_lid->guid)
+		put_unaligned_be16(0x0300, mad + 4);
+	put_unaligned_be16(rig.lid, mad + 96);
+	mad[3] = IB_MGMT_METHOD_GET_RESP;
+	return !rig.sa_silent;
+}
 
+static bool ask_sma(struct sim_port *home, const struct pmactr_query *query, struct ib_mad *mad)
+{
 	/* For a peer, the second node stands for the local adapter. */
-	if (pmactr_is_directed(&rig.sweep.query) && !rig.sweep.query.exit_port)
+	if (pmactr_is_directed(query) && !query->exit_port)
 		home = &rig.nodes[1]->ports[1];
 
 	rig.smps++;
@@ -152,46 +197,105 @@ static bool answer(struct sim_packet *packet)
 		rig.lose_smps--;
 		return false;
 	}
-	if (home && home->knobs.smp)
-		sim_sma(home, &packet->mad);
-	return home && home->knobs.smp;
+	if (!home || sim_smp_is_lost(home, mad))
+		return false;
+
+	sim_sma(home, mad);
+	return true;
 }
 
-static void exchange(void)
+/* Turn a request into its reply, and return 0; or return the errno of the transport. */
+static int answer(const struct rig_poller *from, struct sim_packet *packet)
+{
+	const struct pmactr_query *query = &from->cursor.query;
+	struct sim_port *home = rig.at_lid ? &rig.at_lid->ports[!rig.at_lid->kind->is_switch] : NULL;
+	bool direct = from->node.pma.direct;
+	int result;
+
+	if (!direct && !pmactr_is_directed(query) && from->node.finder.found.lid != rig.lid)
+		home = NULL;
+	if (pmactr_is_sa(query))
+		return ask_sa((u8 *)&packet->mad) ? 0 : -ETIMEDOUT;
+	if (pmactr_is_smp(query))
+		return ask_sma(home, query, &packet->mad) ? 0 : -ETIMEDOUT;
+
+	rig.queries++;
+	if (!home || (!direct && !home->knobs.qp1))
+		return -ETIMEDOUT;
+
+	result = sim_pma(home, packet, direct);
+	if (result == (IB_MAD_RESULT_SUCCESS | IB_MAD_RESULT_REPLY))
+		return 0;
+	return !direct ? -ETIMEDOUT : result == IB_MAD_RESULT_SUCCESS ? -EOPNOTSUPP : -EIO;
+}
+
+static int sweep_step(struct rig_poller *who, int err, const u8 *data)
+{
+	if (pmactr_is_local(&who->node))
+		return pmactr_transport_step(&rig.transport, &who->cursor, err, data, rig.now);
+	return pmactr_sweep_step(&who->cursor, err, data, rig.now);
+}
+
+static void exchange(struct rig_poller *who)
 {
 	struct sim_packet packet = { .size = sizeof(packet.mad) };
-	struct pmactr_sweep *sweep = &rig.sweep;
-	int err = -ETIMEDOUT;
+	const u8 gid[16] = {};
+	int err;
 
-	pmactr_wire_encode(&packet.mad, &sweep->query, 1);
-	if (answer(&packet)) {
-		u16 status = be16_to_cpu(packet.mad.mad_hdr.status & ~IB_SMP_DIRECTION);
+	pmactr_wire_encode(&packet.mad, &who->cursor.query, 1, gid);
+	err = answer(who, &packet);
+	rig.now += err == -ETIMEDOUT ? TIMEOUT_MS * NSEC_PER_MSEC : LATENCY_US * NSEC_PER_USEC;
 
-		rig.now += LATENCY_US * NSEC_PER_USEC;
-		err = pmactr_wire_status(status);
-		if (!err && !pmactr_wire_answers(&packet.mad, &sweep->query))
-			err = -EBADMSG;
-	} else {
-		rig.now = ktime_add_ms(rig.now, TIMEOUT_MS);
-	}
-	rig.sweeping = pmactr_sweep_step(sweep, err, (u8 *)&packet.mad + PMACTR_DATA_OFFSET,
-					 rig.now) == PMACTR_MORE;
+	err = err ?: pmactr_wire_status(be16_to_cpu(packet.mad.mad_hdr.status & ~IB_SMP_DIRECTION));
+	if (!err && !who->node.pma.direct && !pmactr_wire_answers(&packet.mad, &who->cursor.query))
+		err = -EBADMSG;
+	who->sweeping = sweep_step(who, err, (u8 *)&packet.mad + PMACTR_DATA_OFFSET) == PMACTR_MORE;
+}
+
+static void begin(struct rig_poller *who)
+{
+	int ret, lid = rig.link_down ? -ENETDOWN : rig.lid;
+
+	if (pmactr_is_local(&who->node))
+		ret = pmactr_transport_begin(&rig.transport, &who->cursor, &who->node,
+					     rig.transport.direct ? 0 : lid, rig.limited, rig.now);
+	else if (lid < 0)
+		ret = pmactr_node_skip(&who->node, lid, rig.now);
+	else
+		ret = pmactr_sweep_begin(&who->cursor, &who->node, rig.now);
+	who->sweeping = ret == PMACTR_MORE;
+}
+
+/* Deliver a waiting event, and return when the poller has something to do. */
+static ktime_t due(struct rig_poller *who)
+{
+	if (!who->node.ops)
+		return KTIME_MAX;
+	if (who->sweeping)
+		return rig.now;
+
+	if (who->event && pmactr_is_local(&who->node))
+		pmactr_transport_event(&rig.transport, &who->node, rig.now);
+	else if (who->event)
+		pmactr_node_event(&who->node, rig.now);
+	who->event = false;
+	return max(rig.now, pmactr_node_due(&who->node));
 }
 
 static void step_before(ktime_t limit)
 {
-	if (rig.sweeping) {
-		exchange();
+	ktime_t first = due(&poller), second = due(&rig.second);
+	struct rig_poller *who = second < first || (second == first && random() % 2) ?
+				 &rig.second : &poller;
+
+	if (who->sweeping) {
+		exchange(who);
 		return;
 	}
 
-	if (rig.event)
-		pmactr_sweep_event(&rig.sweep);
-	rig.event = false;
-
-	rig.now = max(rig.now, min(pmactr_sweep_due(&rig.sweep), limit));
+	rig.now = max(rig.now, min(min(first, second), limit));
 	if (rig.now < limit)
-		rig.sweeping = pmactr_sweep_begin(&rig.sweep, rig.now) == PMACTR_MORE;
+		begin(who);
 }
 
 /* Send one query, or wait for the next sweep, but at most a second. */
@@ -200,13 +304,26 @@ void rig_step(void)
 	step_before(ktime_add_ms(rig.now, 1000));
 }
 
+static void cancel(struct rig_poller *who)
+{
+	if (who->sweeping)
+		EQ(sweep_step(who, -ECANCELED, NULL), -ECANCELED);
+	who->sweeping = false;
+	who->event = true;
+}
+
 /* A port event arrives, or the watch is changed, before the next query is answered. */
 void rig_cancel(void)
 {
-	if (rig.sweeping)
-		EQ(pmactr_sweep_step(&rig.sweep, -ECANCELED, NULL, rig.now), -ECANCELED);
-	rig.sweeping = false;
-	rig.event = true;
+	cancel(&poller);
+	cancel(&rig.second);
+}
+
+/* The link of the local port goes or returns. */
+void rig_set_link(bool up)
+{
+	rig.link_down = !up;
+	rig_cancel();
 }
 
 void rig_run_ms(unsigned int ms)
@@ -254,19 +371,33 @@ void clear_by_hand(struct sim_port *port, unsigned int id)
 	port->wide_base[sim_id(id)] = port->truth[sim_id(id)];
 }
 
-struct pmactr_totals *totals(u8 num)
+struct pmactr_record *record(u8 num)
 {
-	return &rig.totals[max(rig.bound, 0)][num];
+	return &rig.records[max(poller.bound, 0)][num];
+}
+
+struct pmactr_row row_of(const struct rig_poller *whose, u8 num)
+{
+	const struct pmactr_node *node = &whose->node;
+	struct pmactr_row row = { .node = pmactr_is_local(node) ? NULL : &node->finder.found };
+
+	pmactr_row_fill(&row, &rig.records[max(whose->bound, 0)][num], node->state, node->groups);
+	return row;
+}
+
+u64 age_ms(u8 num)
+{
+	return ktime_ms_delta(rig.now, row_of(&poller, num).oldest);
 }
 
 u64 total(u8 num, unsigned int id)
 {
-	return totals(num)->tally.count[id].total;
+	return record(num)->standard.count[id].total;
 }
 
 enum pmactr_state state(u8 num)
 {
-	return pmactr_port_state(rig.sweep.state, totals(num));
+	return row_of(&poller, num).state;
 }
 
 /* A different number of events for each counter, and small enough for the narrow ones. */
@@ -285,10 +416,10 @@ void expect_exact(u8 num, unsigned long lower_bound)
 	unsigned int id;
 
 	rig_run_ms(5500);
-	present = pmactr_tally_present(&totals(num)->tally);
+	present = pmactr_tally_present(&record(num)->standard);
 	CHECK(present);
 	EQ(state(num), PMACTR_STATE_OK);
 	for_each_set_bit(id, &present, PMACTR_COUNTERS)
 		EQ(total(num, id), *truth(num, id));
-	EQ(totals(num)->tally.lower_bound, lower_bound);
+	EQ(record(num)->standard.lower_bound, lower_bound);
 }

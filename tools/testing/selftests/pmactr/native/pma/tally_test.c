@@ -20,7 +20,7 @@ static struct pmactr_tally *new_tally(bool wide)
 	static unsigned int used;
 	struct pmactr_tally *tally = &tallies[used++];
 
-	pmactr_tally_init(tally, &pmactr_standard_group, 0);
+	pmactr_tally_init(tally, &pmactr_groups[PMACTR_STANDARD], 0);
 	source(tally, wide ? PMACTR_WIDE : PMACTR_NARROW, false);
 	return tally;
 }
@@ -109,15 +109,15 @@ static void a_rate_brings_clearing_and_polling_forward(void)
 	struct pmactr_tally *tally = new_tally(false);
 
 	add(tally, 0, 0);
-	EQ(pmactr_clearing_poll_ms(tally, BIT(ID), 0), UINT_MAX);
+	EQ(pmactr_clearing_poll_ms(tally, BIT(ID)), UINT_MAX);
 	add(tally, 16383, 100);
 	EQ(pmactr_clearing_due(tally, BIT(ID), 1000, 0), 0);
 	add(tally, 32766, 200);
-	EQ(pmactr_clearing_poll_ms(tally, BIT(ID), 0), 100);
+	EQ(pmactr_clearing_poll_ms(tally, BIT(ID)), 100);
 	EQ(pmactr_clearing_due(tally, BIT(ID), 1000, 0), BIT(ID));
 	EQ(pmactr_clearing_due(tally, BIT(ID), 150, 0), 0);
 	add(tally, 65000, 201);
-	EQ(pmactr_clearing_poll_ms(tally, BIT(ID), 0), 10);
+	EQ(pmactr_clearing_poll_ms(tally, BIT(ID)), 10);
 }
 
 static void a_ceiling_doubles_the_rate(void)
@@ -128,22 +128,22 @@ static void a_ceiling_doubles_the_rate(void)
 	add(tally, 65535, 1000);
 	tally->cleared = BIT(ID);
 	add(tally, 0, 1001);
-	EQ(pmactr_clearing_poll_ms(tally, BIT(ID), 0), 250);
+	EQ(pmactr_clearing_poll_ms(tally, BIT(ID)), 250);
 }
 
-static void three_futile_sets_pause_a_minute(void)
+static void futile_sets_back_off(void)
 {
 	struct pmactr_tally *tally = new_tally(false);
 	int i;
 
 	add(tally, 60000, 0);
 	for (i = 0; i < 3; i++) {
-		tally->cleared = pmactr_clearing_due(tally, BIT(ID), 1000, 0);
+		tally->cleared = pmactr_clearing_due(tally, BIT(ID), 1000, ms_to_ktime(10 * i));
 		EQ(tally->cleared, BIT(ID));
-		add(tally, 60000, 0);
+		add(tally, 60000, 10 * i);
 	}
-	EQ(pmactr_clearing_due(tally, BIT(ID), 1000, ms_to_ktime(59999)), 0);
-	EQ(pmactr_clearing_due(tally, BIT(ID), 1000, ms_to_ktime(60000)), BIT(ID));
+	EQ(pmactr_clearing_due(tally, BIT(ID), 1000, ms_to_ktime(144)), 0);
+	EQ(pmactr_clearing_due(tally, BIT(ID), 1000, ms_to_ktime(145)), BIT(ID));
 }
 
 static void two_histories_of_a_port_are_not_added_up(void)
@@ -156,6 +156,7 @@ static void two_histories_of_a_port_are_not_added_up(void)
 	add(newer, 0, 20);
 	pmactr_tally_merge(older, newer);
 	EQ(add(older, 5, 30), 50105);
+	EQ(pmactr_risen(&older->count[ID]), 5);
 }
 
 const struct test tally_tests[] = {
@@ -166,7 +167,7 @@ const struct test tally_tests[] = {
 	TEST(another_transport_adds_nothing_at_first),
 	TEST(a_rate_brings_clearing_and_polling_forward),
 	TEST(a_ceiling_doubles_the_rate),
-	TEST(three_futile_sets_pause_a_minute),
+	TEST(futile_sets_back_off),
 	TEST(two_histories_of_a_port_are_not_added_up),
 	{}
 };

@@ -15,7 +15,7 @@ static void decodes_port_counters(void)
 
 	for (i = 0; i < sizeof(data); i++)
 		data[i] = i;
-	EQ(pmactr_wire_reading(data, &pmactr_standard_group, &reading), 0);
+	EQ(pmactr_wire_reading(data, &pmactr_groups[PMACTR_STANDARD], &reading), 0);
 	for (i = 0; i < ARRAY_SIZE(want); i++)
 		EQ(reading.value[i], want[i]);
 }
@@ -28,14 +28,14 @@ static void decodes_extended_counters(void)
 
 	for (i = 0; i < sizeof(data); i++)
 		data[i] = i;
-	EQ(pmactr_wire_reading(data, &pmactr_standard_group, &reading), 0);
+	EQ(pmactr_wire_reading(data, &pmactr_groups[PMACTR_STANDARD], &reading), 0);
 	EQ(reading.value[PMACTR_XMIT_DATA], 0x08090a0b0c0d0e0f);
 	EQ(reading.value[PMACTR_MULTICAST_RCV], 0x4041424344454647);
 	EQ(reading.value[PMACTR_SYMBOL_ERROR], 0x48494a4b4c4d4e4f);
 	EQ(reading.value[PMACTR_QP1_DROPPED], 0xb0b1b2b3b4b5b6b7);
 
 	memset(data + 16, 0xff, 8);
-	EQ(pmactr_wire_reading(data, &pmactr_standard_group, &reading), -EBADMSG);
+	EQ(pmactr_wire_reading(data, &pmactr_groups[PMACTR_STANDARD], &reading), -EBADMSG);
 }
 
 static void decodes_both_masks(void)
@@ -67,7 +67,7 @@ static void encodes_a_set(void)
 	static const u8 want[IB_MGMT_MAD_SIZE] = {
 		1, 4, 1, 2, [15] = 0x55, 0, 0x12, [65] = 3, 0x10, 0x04, [82] = 0x02,
 	};
-	struct pmactr_tally tally = { &pmactr_standard_group };
+	struct pmactr_tally tally = { &pmactr_groups[PMACTR_STANDARD] };
 	struct pmactr_cycle cycle = { &tally, BIT(PMACTR_SYMBOL_ERROR), PMACTR_NARROW, 3 };
 	u8 data[PMACTR_DATA_SIZE] = {};
 	struct pmactr_query query;
@@ -79,7 +79,7 @@ static void encodes_a_set(void)
 	pmactr_cycle_start(&cycle, &query);
 	EQ(pmactr_cycle_step(&cycle, &query, 0, data, 0), PMACTR_MORE);
 
-	pmactr_wire_encode(&mad, &query, 0x55);
+	pmactr_wire_encode(&mad, &query, 0x55, NULL);
 	EQ(memcmp(&mad, want, sizeof(want)), 0);
 }
 

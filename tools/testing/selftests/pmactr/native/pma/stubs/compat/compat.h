@@ -37,7 +37,6 @@
 
 #define min			MIN
 #define max			MAX
-#define min3(a, b, c)		MIN(MIN(a, b), c)
 #define min_t(type, a, b)	MIN((type)(a), (type)(b))
 #define max_t(type, a, b)	MAX((type)(a), (type)(b))
 #define div_u64(a, b)		((u64)(a) / (b))

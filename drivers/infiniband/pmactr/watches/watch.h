@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PMACTR_PORTS_WATCH_H
-#define PMACTR_PORTS_WATCH_H
+#ifndef PMACTR_WATCHES_WATCH_H
+#define PMACTR_WATCHES_WATCH_H
 
 #include "ports/port.h"
 
@@ -13,7 +13,7 @@
  * @lid: for PMACTR_BY_LID, the node; for PMACTR_BY_GUID, a hint or 0
  * @interval_ms: in place of the parameter, unless 0
  * @sl: the service level; in an addition, -1 leaves it as it is
- * @groups: the optional ones to read
+ * @groups: the optional groups to read
  * @all: the ports that NodeInfo names; all of a switch but for a peer, else the one reached
  * @clear_all: those may be cleared
  * @ports: ports asked for by number
@@ -46,10 +46,10 @@ struct pmactr_watch {
 	struct pmactr_identity node;
 	enum pmactr_state state;
 	bool logged_failing;		/* of the node as a whole */
-	struct pmactr_share *share;	/* of the log, for the same */
+	struct pmactr_share *share;	/* of the log, for the node as a whole */
 	bool over_limit;
 	unsigned int charge;		/* its share of PMACTR_MAX_WATCHED */
-	struct xarray records;		/* by remote port */
+	struct xarray entries;		/* by remote port */
 };
 
 #endif

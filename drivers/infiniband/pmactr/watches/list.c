@@ -3,13 +3,13 @@
 #include <linux/hashtable.h>
 #include <linux/idr.h>
 
-#include "ports/remote.h"
-#include "ports/watched.h"
-#include "ports/watchlist.h"
+#include "watches/coverage.h"
+#include "watches/list.h"
+#include "watches/polling.h"
 
 #define SIZING_MS	50
 
-/* Serializes changes. Pollers and dumps never take it. */
+/* Whoever adds, changes or drops a watch holds this. Pollers and readers never take it. */
 static DEFINE_MUTEX(pmactr_change_lock);
 
 /* Watches by GUID take the slots above the LIDs, and are found through this table. */
@@ -39,7 +39,7 @@ static void pmactr_watch_free(struct pmactr_watch *watch, bool keep_totals)
 
 	mutex_lock(&port->watch_lock);
 	xa_erase(&port->watches, watch->slot);
-	pmactr_watched_release(watch, keep_totals);
+	pmactr_coverage_release(watch, keep_totals);
 	mutex_unlock(&port->watch_lock);
 
 	pmactr_log_disown(&watch->share);
@@ -88,8 +88,8 @@ static struct pmactr_watch *pmactr_watch_alloc(struct pmactr_port *port,
 	watch->node.guid = node->guid;
 	watch->node.lid = node->lid;
 	init_completion(&watch->sized);
-	xa_init(&watch->records);
-	pmactr_remote_init(watch);
+	xa_init(&watch->entries);
+	pmactr_polling_init(watch);
 
 	slot = pmactr_take_slot(watch);
 	if (slot < 0) {
@@ -117,7 +117,7 @@ static int pmactr_select(struct pmactr_watch *watch, const struct pmactr_selecti
 	int err;
 
 	mutex_lock(&port->watch_lock);
-	err = pmactr_watched_resize(watch, selection);
+	err = pmactr_coverage_resize(watch, selection);
 	if (!err)
 		xa_store(&port->watches, watch->slot, watch, GFP_KERNEL);
 	mutex_unlock(&port->watch_lock);
@@ -125,7 +125,7 @@ static int pmactr_select(struct pmactr_watch *watch, const struct pmactr_selecti
 	if (pmactr_is_empty(&watch->selection))
 		pmactr_watch_free(watch, false);
 	else
-		pmactr_remote_start(watch);
+		pmactr_polling_start(watch);
 	return err;
 }
 
@@ -217,6 +217,8 @@ static bool pmactr_is_same(const struct pmactr_selection *a, const struct pmactr
  * @port: a local port that has an agent
  * @selection: one that is not empty
  *
+ * A watch that is so already is left alone, but tries again at once if it is failing.
+ *
  * Return: 0, -ENOSPC or -ENOMEM.
  */
 int pmactr_watch_set(struct pmactr_port *port, const struct pmactr_selection *selection)
@@ -228,6 +230,8 @@ int pmactr_watch_set(struct pmactr_port *port, const struct pmactr_selection *se
 	watch = pmactr_watch_find(port, selection);
 	if (!watch || !pmactr_is_same(&watch->selection, selection))
 		err = pmactr_change(port, watch, selection);
+	else if (READ_ONCE(watch->state) == PMACTR_STATE_FAILING)
+		pmactr_worker_signal(&watch->poller.worker, PMACTR_SIGNAL_EVENT);
 	mutex_unlock(&pmactr_change_lock);
 	return err;
 }
@@ -287,39 +291,25 @@ int pmactr_watch_del(struct pmactr_port *port, const struct pmactr_selection *fe
 	return found ? 0 : -ENOENT;
 }
 
-static void pmactr_drop_all(struct pmactr_port *port, unsigned long deadline, bool keep_totals)
+/**
+ * pmactr_watch_flush() - drop all watches of a port
+ * @port: the local port
+ * @deadline: as for pmactr_worker_stop()
+ * @keep: remember their totals, for watches that are added again
+ */
+void pmactr_watch_flush(struct pmactr_port *port, unsigned long deadline, bool keep)
 {
 	struct pmactr_watch *watch;
 	unsigned long slot;
 
+	mutex_lock(&pmactr_change_lock);
 	xa_for_each(&port->watches, slot, watch)
 		pmactr_worker_signal(&watch->poller.worker, PMACTR_SIGNAL_STOP);
 	xa_for_each(&port->watches, slot, watch) {
 		pmactr_worker_stop(&watch->poller.worker, deadline);
-		pmactr_watch_free(watch, keep_totals);
+		pmactr_watch_free(watch, keep);
 	}
-}
-
-/**
- * pmactr_watch_del_all() - drop all watches, and forget their totals
- * @port: the local port
- * @deadline: as for pmactr_worker_stop()
- */
-void pmactr_watch_del_all(struct pmactr_port *port, unsigned long deadline)
-{
-	mutex_lock(&pmactr_change_lock);
-	pmactr_drop_all(port, deadline, false);
 	mutex_unlock(&pmactr_change_lock);
-}
-
-/**
- * pmactr_watch_flush() - drop all watches, but remember their totals
- * @port: a port that netlink can no longer reach
- * @deadline: as for pmactr_worker_stop()
- */
-void pmactr_watch_flush(struct pmactr_port *port, unsigned long deadline)
-{
-	pmactr_drop_all(port, deadline, true);
 }
 
 /**

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Runs the sweeps of a watch on its records, under the lock that dumps take. */
+/* Runs the sweeps of a watch, under the lock that its readers take, and logs what they find. */
 #include <linux/random.h>
 
 #include "ports/news.h"
-#include "ports/remote.h"
-#include "ports/watched.h"
+#include "watches/coverage.h"
+#include "watches/polling.h"
 
-static struct pmactr_watch *to_watch(struct pmactr_sweep *sweep)
+static struct pmactr_watch *to_watch(struct pmactr_node *node)
 {
-	return container_of(sweep, struct pmactr_watch, poller.sweep);
+	return container_of(node, struct pmactr_watch, poller.node);
 }
 
 static void pmactr_watch_event(struct pmactr_watch *watch, u8 num, struct pmactr_event *event)
@@ -25,11 +25,11 @@ static u8 pmactr_only_port(struct pmactr_watch *watch)
 {
 	unsigned long first = 0, second;
 
-	if (!xa_find(&watch->records, &first, PMACTR_MAX_PORT, XA_PRESENT))
+	if (!xa_find(&watch->entries, &first, PMACTR_MAX_PORT, XA_PRESENT))
 		return PMACTR_NO_PORT;
 
 	second = first;
-	return xa_find_after(&watch->records, &second, PMACTR_MAX_PORT, XA_PRESENT) ?
+	return xa_find_after(&watch->entries, &second, PMACTR_MAX_PORT, XA_PRESENT) ?
 	       PMACTR_NO_PORT : first;
 }
 
@@ -55,12 +55,12 @@ static void pmactr_log_node(struct pmactr_watch *watch, u64 old_guid, u16 old_li
 			   port->num, node->guid, node->lid, old_lid);
 }
 
-static int pmactr_remote_bind(struct pmactr_sweep *sweep, const struct pmactr_identity *node)
+static int pmactr_remote_bind(struct pmactr_node *node, const struct pmactr_identity *found)
 {
-	struct pmactr_watch *watch = to_watch(sweep);
+	struct pmactr_watch *watch = to_watch(node);
 	u64 old_guid = watch->node.nr_ports ? watch->node.guid : 0;
 	u16 old_lid = watch->node.lid;
-	int err = pmactr_watched_bind(watch, node);
+	int err = pmactr_coverage_bind(watch, found);
 
 	if (old_guid && watch->node.guid &&
 	    (watch->node.guid != old_guid || watch->node.lid != old_lid))
@@ -69,33 +69,33 @@ static int pmactr_remote_bind(struct pmactr_sweep *sweep, const struct pmactr_id
 	return err;
 }
 
-static struct pmactr_totals *pmactr_remote_next(struct pmactr_sweep *sweep, unsigned long *num)
+static struct pmactr_record *pmactr_remote_next(struct pmactr_node *node, unsigned long *num)
 {
-	struct pmactr_record *record;
+	struct pmactr_entry *entry;
 
-	record = xa_find(&to_watch(sweep)->records, num, PMACTR_MAX_PORT, XA_PRESENT);
-	return record ? &record->totals : NULL;
+	entry = xa_find(&to_watch(node)->entries, num, PMACTR_MAX_PORT, XA_PRESENT);
+	return entry ? &entry->record : NULL;
 }
 
-static bool pmactr_remote_may_clear(struct pmactr_sweep *sweep, u8 num)
+static bool pmactr_remote_may_clear(struct pmactr_node *node, u8 num)
 {
-	const struct pmactr_selection *selection = &to_watch(sweep)->selection;
+	const struct pmactr_selection *selection = &to_watch(node)->selection;
 
 	return test_bit(num, selection->ports) ? test_bit(num, selection->clear) :
 						 selection->clear_all;
 }
 
-static void pmactr_remote_report(struct pmactr_sweep *sweep, u8 num, struct pmactr_totals *totals,
-				 const struct pmactr_news *news)
+static void pmactr_remote_report(struct pmactr_node *node, u8 num, const struct pmactr_tally *old,
+				 struct pmactr_tally *new, const struct pmactr_news *news)
 {
-	struct pmactr_watch *watch = to_watch(sweep);
+	struct pmactr_watch *watch = to_watch(node);
 	struct pmactr_event event;
 
 	pmactr_watch_event(watch, num, &event);
-	pmactr_log_news(xa_load(&watch->records, num), totals, watch->port->dev, &event, news);
+	pmactr_log_news(xa_load(&watch->entries, num), watch->port->dev, &event, old, new, news);
 }
 
-static const struct pmactr_sweep_ops pmactr_remote_sweep_ops = {
+static const struct pmactr_node_ops pmactr_remote_node_ops = {
 	.bind = pmactr_remote_bind,
 	.next = pmactr_remote_next,
 	.may_clear = pmactr_remote_may_clear,
@@ -114,44 +114,46 @@ static void pmactr_log_state(struct pmactr_watch *watch, struct pmactr_share **s
 
 static void pmactr_remote_finish(struct pmactr_watch *watch)
 {
-	struct pmactr_record *record;
+	struct pmactr_entry *entry;
 	enum pmactr_event_type type;
 	unsigned long num;
 
-	watch->state = watch->poller.sweep.state;
+	WRITE_ONCE(watch->state, watch->poller.node.state);
 	if (pmactr_state_is_news(&watch->logged_failing, watch->state, &type))
 		pmactr_log_state(watch, &watch->share, pmactr_only_port(watch), type);
 	complete_all(&watch->sized);
 	if (watch->state != PMACTR_STATE_OK)
 		return;
 
-	xa_for_each(&watch->records, num, record) {
-		/* A port that watches share is shown under one that works, and best as a peer. */
-		if (!record->lister || record->lister->state != PMACTR_STATE_OK ||
+	xa_for_each(&watch->entries, num, entry) {
+		/* If watches share a port, one that works shows it, and a peer watch first. */
+		if (!entry->lister || entry->lister->state != PMACTR_STATE_OK ||
 		    watch->selection.way == PMACTR_BY_CABLE)
-			record->lister = watch;
-		record->groups |= watch->selection.groups;
-		if (pmactr_state_is_news(&record->logged_failing, record->totals.state, &type))
-			pmactr_log_state(watch, &record->share, num, type);
+			entry->lister = watch;
+		entry->groups |= watch->selection.groups;
+		if (pmactr_state_is_news(&entry->logged_failing, entry->record.state, &type))
+			pmactr_log_state(watch, &entry->share, num, type);
 		if (watch->selection.way == PMACTR_BY_CABLE)
-			pmactr_port_set_peer(watch->port, &record->totals.tally.link);
+			pmactr_port_set_peer(watch->port, &entry->record.standard.link);
 	}
 }
 
 static int pmactr_remote_begin(struct pmactr_poller *poller, bool event, ktime_t now)
 {
-	struct pmactr_sweep *sweep = &poller->sweep;
-	struct pmactr_watch *watch = to_watch(sweep);
+	struct pmactr_node *node = &poller->node;
+	struct pmactr_watch *watch = to_watch(node);
 	int ret = pmactr_agent_lid(poller->agent);
 
 	mutex_lock(&watch->port->watch_lock);
 	if (event)
-		pmactr_sweep_event(sweep);
+		pmactr_node_event(node, now);
 
 	if (ret < 0)
-		ret = pmactr_sweep_skip(sweep, ret, now);
+		ret = pmactr_node_skip(node, ret, now);
+	else if (pmactr_node_due(node) <= now)
+		ret = pmactr_sweep_begin(&poller->cursor, node, now);
 	else
-		ret = pmactr_sweep_due(sweep) <= now ? pmactr_sweep_begin(sweep, now) : -ECANCELED;
+		ret = -ECANCELED;
 	if (ret != PMACTR_MORE)
 		pmactr_remote_finish(watch);
 	mutex_unlock(&watch->port->watch_lock);
@@ -160,11 +162,11 @@ static int pmactr_remote_begin(struct pmactr_poller *poller, bool event, ktime_t
 
 static int pmactr_remote_step(struct pmactr_poller *poller, int err, const u8 *data, ktime_t now)
 {
-	struct pmactr_watch *watch = to_watch(&poller->sweep);
+	struct pmactr_watch *watch = to_watch(&poller->node);
 	int ret;
 
 	mutex_lock(&watch->port->watch_lock);
-	ret = pmactr_sweep_step(&poller->sweep, err, data, now);
+	ret = pmactr_sweep_step(&poller->cursor, err, data, now);
 	if (ret != PMACTR_MORE)
 		pmactr_remote_finish(watch);
 	mutex_unlock(&watch->port->watch_lock);
@@ -177,21 +179,21 @@ static const struct pmactr_poller_ops pmactr_remote_ops = {
 };
 
 /**
- * pmactr_remote_init() - give a watch its poller, stopped
+ * pmactr_polling_init() - give a watch its poller, stopped
  * @watch: one that knows its local port and its node
  */
-void pmactr_remote_init(struct pmactr_watch *watch)
+void pmactr_polling_init(struct pmactr_watch *watch)
 {
 	struct pmactr_poller *poller = &watch->poller;
-	struct pmactr_finder *finder = &poller->sweep.finder;
+	struct pmactr_finder *finder = &poller->node.finder;
 
 	finder->way = watch->selection.way;
 	finder->exit_port = watch->port->num;
 	finder->wanted = watch->selection.guid;
 
 	poller->ops = &pmactr_remote_ops;
-	poller->sweep.ops = &pmactr_remote_sweep_ops;
-	poller->sweep.phase = get_random_u32();
+	poller->node.ops = &pmactr_remote_node_ops;
+	poller->node.phase = get_random_u32();
 	poller->agent = &watch->port->agent;
 	poller->stats = &watch->port->stats;
 	poller->windows = watch->port->windows;
@@ -199,24 +201,24 @@ void pmactr_remote_init(struct pmactr_watch *watch)
 }
 
 /**
- * pmactr_remote_start() - sweep as the selection now says, beginning at once
+ * pmactr_polling_start() - sweep as the selection now says, beginning at once
  * @watch: a stopped one
  */
-void pmactr_remote_start(struct pmactr_watch *watch)
+void pmactr_polling_start(struct pmactr_watch *watch)
 {
 	const struct pmactr_selection *selection = &watch->selection;
 	struct pmactr_poller *poller = &watch->poller;
-	struct pmactr_finder *finder = &poller->sweep.finder;
+	struct pmactr_finder *finder = &poller->node.finder;
 
 	/* A hint is of no use while the node answers. */
-	if (selection->lid && poller->sweep.state != PMACTR_STATE_OK)
-		finder->node.lid = selection->lid;
+	if (selection->lid && poller->node.state != PMACTR_STATE_OK)
+		finder->found.lid = selection->lid;
 	finder->may_be_anonymous = selection->way == PMACTR_BY_LID &&
 				   !bitmap_empty(selection->ports, PMACTR_PORT_SET_BITS);
 	poller->interval_ms = selection->interval_ms;
 	poller->exchange.sl = selection->sl;
-	poller->sweep.groups = selection->groups;
-	poller->sweep.all_wanted = true;
+	poller->node.groups = BIT(PMACTR_STANDARD) | selection->groups;
+	pmactr_node_refresh(&poller->node);
 
 	reinit_completion(&watch->sized);
 	pmactr_poller_start(poller);
