@@ -26,8 +26,8 @@ static struct ib_client pmactr_client;
 
 /* Guards the next two, the parameters at the end of this file, and which ports are started. */
 static DEFINE_MUTEX(pmactr_client_lock);
-static LIST_HEAD(pmactr_attachments);	/* by bus address */
-static bool pmactr_all_found;		/* the adapters that were there before pmactr */
+static LIST_HEAD(pmactr_attachments);	/* sorted by bus address */
+static bool pmactr_all_found;		/* the adapters that predate pmactr are attached */
 
 static struct pmactr_attachment *to_attachment(struct pmactr_dev_hooks *hooks)
 {
@@ -104,7 +104,7 @@ err:
 	return NULL;
 }
 
-/* Stop the ports that are omitted, or @all. Their pollers stop side by side. */
+/* Stop the omitted ports, or every port if @all is set. Their pollers stop side by side. */
 static void pmactr_stop_ports(struct pmactr_dev *dev, bool all)
 {
 	unsigned long deadline = pmactr_worker_deadline();
@@ -141,7 +141,7 @@ static int pmactr_start_port(struct pmactr_port *port)
 	return err;
 }
 
-/* Bring an adapter in line with the parameters. Ports that they leave as they were go on. */
+/* Start and stop an adapter's ports as the parameters say. The other ports are not disturbed. */
 static int pmactr_apply(struct pmactr_attachment *attachment)
 {
 	struct pmactr_dev *dev = attachment->dev;
@@ -298,7 +298,10 @@ void pmactr_client_module_exit(void)
 	ib_unregister_client(&pmactr_client);
 }
 
-/* Only the switches have an argument. After -ENOMEM, writing the value again does the rest. */
+/*
+ * Set a boolean parameter or "exclude", which is the one without kp->arg. After -ENOMEM, writing
+ * the same value again completes the change.
+ */
 static int pmactr_set_and_apply(const char *text, const struct kernel_param *kp)
 {
 	int err;
@@ -310,7 +313,7 @@ static int pmactr_set_and_apply(const char *text, const struct kernel_param *kp)
 	return err;
 }
 
-/* That overrides what "rdma statistic set" has chosen. */
+/* Writing this parameter overrides what "rdma statistic set" has chosen. */
 static int pmactr_set_groups(const char *text, const struct kernel_param *kp)
 {
 	struct pmactr_attachment *attachment;

@@ -15,7 +15,7 @@ struct pmactr_params pmactr_params = {
 	.companion = true,
 };
 
-/* As it was given, and cut into globs that an empty one ends. */
+/* The "exclude" parameter as it was written, and as a list of globs ended by an empty one. */
 static char pmactr_exclude[EXCLUDE_SIZE];
 static char pmactr_globs[EXCLUDE_SIZE + 1];
 
@@ -25,14 +25,7 @@ static const char * const pmactr_transports[] = {
 	[PMACTR_USE_DIRECT] = "direct",
 };
 
-/**
- * pmactr_set_ms() - set a parameter that is a time
- * @text: what the user wrote
- * @param: the parameter
- * @least: its lowest value
- *
- * Return: 0 or -EINVAL.
- */
+/* Parse a time of at least @least milliseconds into @param. Return 0 or -EINVAL. */
 int pmactr_set_ms(const char *text, unsigned int *param, unsigned int least)
 {
 	unsigned int ms;
@@ -80,7 +73,7 @@ static int pmactr_get_transport(char *buf, const struct kernel_param *kp)
 	return sysfs_emit(buf, "%s\n", pmactr_transports[pmactr_params.transport]);
 }
 
-/* GLOB or GLOB/PORT. Anything else would quietly match nothing. */
+/* An entry must be GLOB or GLOB/PORT. Anything else would quietly match nothing. */
 static bool pmactr_is_valid_entry(const char *entry, size_t len)
 {
 	size_t glob = strcspn(entry, ",/ \t\n");
@@ -119,13 +112,7 @@ int pmactr_get_exclude(char *buf, const struct kernel_param *kp)
 	return sysfs_emit(buf, "%s\n", pmactr_exclude);
 }
 
-/**
- * pmactr_excluded() - match the "exclude" parameter
- * @name: a device name or bus address
- * @port: a port of that device
- *
- * Return: true if one of its entries matches.
- */
+/* Tell whether "exclude" matches @port of a device. @name is its name or its bus address. */
 bool pmactr_excluded(const char *name, u32 port)
 {
 	char with_port[IB_DEVICE_NAME_MAX + sizeof("/4294967295")];

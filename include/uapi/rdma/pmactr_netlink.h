@@ -26,17 +26,18 @@
  * @PMACTR_CMD_WATCH_ADD: watch more ports. Takes DEVICE, PORT, and PEER, LID or
  *	GUID; with a GUID, the LID is a hint. Optionally CLEAR, INTERVAL_MS, SL,
  *	GROUPS and, but for a peer, PORTS. Like each change, it needs CAP_NET_ADMIN.
- * @PMACTR_CMD_WATCH_DEL: the reverse; without PORTS, all of that node's. Takes KEEP.
+ * @PMACTR_CMD_WATCH_DEL: stop watching ports, which are named as in WATCH_ADD. Without
+ *	PORTS, it drops the node's whole watch. Takes KEEP.
  * @PMACTR_CMD_SCHEMA_GET: one reply that describes the others: a COUNTER for each
  *	counter that the module knows, with its NAME, KIND, UNIT and PARENT, and a
  *	STATE_NAME for each state
- * @PMACTR_CMD_WATCH_SET: make one node's watch exactly so. Takes what WATCH_GET
- *	gives, but for STATE. A watch that is so already is not disturbed.
+ * @PMACTR_CMD_WATCH_SET: replace one node's watch. Takes what WATCH_GET gives, except STATE.
+ *	A watch that already has these settings is not disturbed.
  * @PMACTR_CMD_WATCH_FLUSH: drop all watches, or those of DEVICE and PORT
  * @PMACTR_CMD_EVENT_GET: dump the event log, oldest first: the attributes that
  *	name a port, and an EVENT
- * @PMACTR_CMD_EVENT_NTF: the same, to the multicast group, for each new entry
- *	and again whenever its COUNT has grown
+ * @PMACTR_CMD_EVENT_NTF: a message like those of EVENT_GET, sent to the multicast group for
+ *	each new entry and again whenever its COUNT has grown
  */
 enum pmactr_cmd {
 	PMACTR_CMD_UNSPEC,
@@ -68,8 +69,8 @@ enum pmactr_cmd {
  * @PMACTR_A_DESCRIPTION: up to 64 bytes that the remote node chose; not trusted
  * @PMACTR_A_REMOTE_PORT: u32, the port of the remote node, if known
  * @PMACTR_A_PORTS: a set of remote ports that were asked for by number
- * @PMACTR_A_CLEAR: flag; in a request, the ports it names may be cleared; in a
- *	watch, the ports that ALL_PORTS or PEER finds
+ * @PMACTR_A_CLEAR: flag. In a request, the ports that it names may be cleared. In a watch,
+ *	the ports that ALL_PORTS or PEER finds may be cleared.
  * @PMACTR_A_CLEAR_PORTS: the part of a watch's PORTS that may be cleared
  * @PMACTR_A_ALL_PORTS: flag, a watch of a LID or GUID that was added without PORTS
  * @PMACTR_A_STATE_NAME: string, once for each value of enum pmactr_state, in order
@@ -83,8 +84,8 @@ enum pmactr_cmd {
  * @PMACTR_A_START_TIME_MS: u64, wall-clock time of the port's first reading
  * @PMACTR_A_LINK: nest of enum pmactr_link_attr, if the link is known
  * @PMACTR_A_EVENT: nest of enum pmactr_event_attr
- * @PMACTR_A_FILTER: nest of PEER, LID, GUID, PORTS and NODES: of the watched ports,
- *	only such ones. With LID, GUID or NODES, no local port either.
+ * @PMACTR_A_FILTER: nest of PEER, LID, GUID, PORTS and NODES. Only watched ports that match
+ *	are dumped. With LID, GUID or NODES, local ports are left out too.
  * @PMACTR_A_NODES: flag, a message for each watched node, with no port or counters
  * @PMACTR_A_GROUPS: u32, a watch's optional groups, as bits by enum pmactr_group_id
  * @PMACTR_A_WITH_GROUPS: flag, send GROUP too. A message may then have 8 KiB.
@@ -138,7 +139,7 @@ enum pmactr_attr {
  * @PMACTR_A_COUNTER_UNSPEC: not used
  * @PMACTR_A_COUNTER_PAD: alignment
  * @PMACTR_A_COUNTER_NAME: string, as in sysfs
- * @PMACTR_A_COUNTER_TOTAL: u64
+ * @PMACTR_A_COUNTER_TOTAL: u64, the counter's total
  * @PMACTR_A_COUNTER_WIDTH: u32, bits of the hardware counter
  * @PMACTR_A_COUNTER_LOWER_BOUND: flag, the total may have missed events
  * @PMACTR_A_COUNTER_KIND: u32, enum pmactr_kind; in the schema
@@ -215,7 +216,8 @@ enum pmactr_group_id {
  * @PMACTR_GROUP_STATE_LINK_DOWN: it waits for the link
  * @PMACTR_GROUP_STATE_NO_SMPS: only SMPs could tell its layout
  * @PMACTR_GROUP_STATE_SLOW_LINK: the link runs below FDR
- * @PMACTR_GROUP_STATE_UNKNOWN_LAYOUT: which is not certain for this FEC mode
+ * @PMACTR_GROUP_STATE_UNKNOWN_LAYOUT: the layout of the counters is not certain in this FEC
+ *	mode
  */
 enum pmactr_group_state {
 	PMACTR_GROUP_STATE_PROBING,
@@ -234,14 +236,16 @@ enum pmactr_group_state {
  * @PMACTR_A_LINK_UNSPEC: not used
  * @PMACTR_A_LINK_STATE: string: down, init, armed or active
  * @PMACTR_A_LINK_PHYS_STATE: string, such as polling or link_up
- * @PMACTR_A_LINK_LANES: u32
+ * @PMACTR_A_LINK_LANES: u32, the number of active lanes
  * @PMACTR_A_LINK_SPEED: string, SDR to XDR
  * @PMACTR_A_LINK_MBPS: u32, the rate as sysfs has it, in megabits a second
  * @PMACTR_A_LINK_DEGRADED: flag, it runs below its best
- * @PMACTR_A_LINK_BEST_LANES: u32, with DEGRADED, or if it is down and has been up
- * @PMACTR_A_LINK_BEST_SPEED: string, likewise
- * @PMACTR_A_LINK_ENABLED_LANES: u32, the most that this end enables, if known
- * @PMACTR_A_LINK_ENABLED_MBPS: u32, the same for the rate of one lane
+ * @PMACTR_A_LINK_BEST_LANES: u32, the lanes at its best; sent if DEGRADED, or down after
+ *	being up
+ * @PMACTR_A_LINK_BEST_SPEED: string, the speed at its best; sent with BEST_LANES
+ * @PMACTR_A_LINK_ENABLED_LANES: u32, the most lanes that this end enables, if known
+ * @PMACTR_A_LINK_ENABLED_MBPS: u32, the highest rate of one lane that this end enables, if
+ *	known
  * @__PMACTR_A_LINK_MAX: not used
  */
 enum pmactr_link_attr {
@@ -271,9 +275,9 @@ enum pmactr_link_attr {
  * @PMACTR_A_EVENT_AGE_MS: u64, time since it was made, or last grew
  * @PMACTR_A_EVENT_LOST: u64, in a dump: entries that were dropped since the last one sent
  * @PMACTR_A_EVENT_COUNTER: string, a counter's name
- * @PMACTR_A_EVENT_COUNT: u64, by how much it rose
- * @PMACTR_A_EVENT_OLD_GUID: u64, the node that was there
- * @PMACTR_A_EVENT_OLD_LID: u32, the LID that it had
+ * @PMACTR_A_EVENT_COUNT: u64, by how much that counter rose
+ * @PMACTR_A_EVENT_OLD_GUID: u64, the GUID of the node that was there before
+ * @PMACTR_A_EVENT_OLD_LID: u32, the LID that the node had before
  * @__PMACTR_A_EVENT_MAX: not used
  */
 enum pmactr_event_attr {
@@ -296,11 +300,11 @@ enum pmactr_event_attr {
 /**
  * enum pmactr_event_type - what happened to a port
  * @PMACTR_EVENT_RISE: an error COUNTER rose by COUNT, within a minute
- * @PMACTR_EVENT_LINK: its state, width or speed changed; the message has the new LINK
+ * @PMACTR_EVENT_LINK: the link's state, width or speed changed; the message has the new LINK
  * @PMACTR_EVENT_CLEARED: someone else lowered a COUNTER
  * @PMACTR_EVENT_SATURATED: a COUNTER reached its ceiling
  * @PMACTR_EVENT_FAILING: the PMA stopped answering
- * @PMACTR_EVENT_RECOVERED: it answers again
+ * @PMACTR_EVENT_RECOVERED: the PMA answers again
  * @PMACTR_EVENT_NODE: a watch has found another node, or its node at another LID
  */
 enum pmactr_event_type {

@@ -23,7 +23,7 @@ static inline void pmactr_rename_dentry(struct dentry *dentry, const char *name)
 #endif
 }
 
-/* Also true inside a guest, where the PCI core cannot tell. */
+/* This also recognizes a virtual function inside a guest, where the PCI core cannot. */
 static inline bool pmactr_is_virtual_function(const struct ib_device *ibdev)
 {
 #ifdef PMACTR_HAVE_KERNEL_CAP_FLAGS

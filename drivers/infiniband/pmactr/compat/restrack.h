@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* ib_core's private table of QPs, CQs and MRs, and what a reference to one is worth. */
+/* Access to ib_core's private table of QPs, CQs and MRs, and what a reference protects. */
 #ifndef PMACTR_COMPAT_RESTRACK_H
 #define PMACTR_COMPAT_RESTRACK_H
 
 #include <linux/slab.h>
 #include <rdma/ib_verbs.h>
 
-/* What dev->res is an array of, in ib_core's private restrack.h. */
+/* dev->res is an array of this structure, which is in ib_core's private restrack.h. */
 struct pmactr_restrack_root {
 	struct xarray xa;
 	u32 next_id;
@@ -36,7 +36,7 @@ static inline bool pmactr_restrack_fits(struct ib_device *blank)
 }
 
 /*
- * Whether ib_core waits for references to a QP or CQ before it has the driver destroy it.
+ * Tell whether ib_core waits for references to a QP or CQ before it has the driver destroy it.
  * If not, a reference keeps at most the object's own memory, and nothing that it points to.
  */
 static inline bool pmactr_restrack_waits(void)
@@ -48,7 +48,7 @@ static inline bool pmactr_restrack_waits(void)
 #endif
 }
 
-/* The ID of @cq, which a referenced QP points to, or -1 if it has none or may have been freed. */
+/* Return the ID of a referenced QP's @cq, or -1 if it has none or may have been freed. */
 static inline s64 pmactr_cq_id(const struct ib_cq *cq)
 {
 #ifdef PMACTR_HAVE_RESTRACK_BEGIN_DEL
@@ -69,7 +69,10 @@ void rdma_restrack_new(struct rdma_restrack_entry *res, enum rdma_restrack_type 
 void rdma_restrack_add(struct rdma_restrack_entry *res);
 void rdma_restrack_del(struct rdma_restrack_entry *res);
 
-/* Where deleting returns without waiting for references, it also leaves the entry valid. */
+/*
+ * Return BIT(@type) if deleting such an entry waits for its references. A kernel that does not
+ * wait leaves the entry marked as valid.
+ */
 static inline unsigned long pmactr_restrack_try(struct rdma_restrack_entry *res,
 						enum rdma_restrack_type type)
 {
@@ -83,7 +86,7 @@ static inline unsigned long pmactr_restrack_try(struct rdma_restrack_entry *res,
 }
 
 /*
- * The types of object that are not freed while someone has a reference. Linux 5.10 frees
+ * Return the types of object that are not freed while referenced. Linux 5.10 frees
  * QPs and MRs regardless. No header shows that, so try it on a device that has no resources.
  */
 static inline unsigned long pmactr_restrack_holdable(struct ib_device *blank)

@@ -49,12 +49,7 @@ static void pmactr_print_reliability(struct seq_file *m, const struct ib_qp_attr
 		   attr->max_dest_rd_atomic);
 }
 
-/**
- * pmactr_print_qp_attributes() - print those that hold for a QP's type and state
- * @m: the listing
- * @qp: the QP
- * @attr: the answer of ib_query_qp()
- */
+/* Print those parts of ib_query_qp()'s answer that are valid for the QP's type and state. */
 void pmactr_print_qp_attributes(struct seq_file *m, const struct ib_qp *qp,
 				const struct ib_qp_attr *attr)
 {

@@ -36,7 +36,7 @@ struct pmactr_listing {
 	const struct pmactr_listing_file *file;
 	u32 first_id;
 	u32 last_id;
-	pid_t pid;	/* 0: any owner */
+	pid_t pid;	/* the owner to show, or 0 for any */
 	u32 id;		/* the object to show next */
 };
 
@@ -74,7 +74,7 @@ static bool pmactr_owned_by(const struct rdma_restrack_entry *res, pid_t pid)
 	       (task_tgid_vnr(res->task) == pid || task_pid_vnr(res->task) == pid);
 }
 
-/* Where a reference would not keep an object, the table's spinlock does. */
+/* On kernels where a reference does not keep an object alive, hold the table's spinlock. */
 static void pmactr_show_locked(struct seq_file *m, struct pmactr_listing *listing)
 {
 	struct xarray *xa = &pmactr_restrack_root(listing->ibdev, listing->file->type)->xa;

@@ -182,12 +182,7 @@ static int pmactr_dump_raw(struct seq_file *m, struct ib_device *ibdev,
 	return ret;
 }
 
-/**
- * pmactr_print_context() - print an object's hardware context, or why there is none
- * @m: the listing
- * @ibdev: its device
- * @res: a QP, CQ or MR
- */
+/* Print the hardware context of a QP, CQ or MR, or the reason why there is none. */
 void pmactr_print_context(struct seq_file *m, struct ib_device *ibdev,
 			  struct rdma_restrack_entry *res)
 {

@@ -21,7 +21,7 @@
 
 static unsigned int pmactr_smps = 4;
 
-/* How many SMPs a port may have in flight. */
+/* Return how many SMPs a local port may have in flight. */
 unsigned int pmactr_smp_window(void)
 {
 	return READ_ONCE(pmactr_smps);
@@ -81,12 +81,7 @@ static int pmactr_register(struct pmactr_agent *agent, enum ib_qp_type type,
 	return PTR_ERR_OR_ZERO(mad_agent) == -ENOMEM ? -ENOMEM : 0;
 }
 
-/**
- * pmactr_agent_init() - set up an agent that cannot send yet
- * @agent: zeroed
- * @ibdev: the device
- * @port: its port
- */
+/* Set up a zeroed agent. It cannot send until pmactr_agent_open() is called. */
 void pmactr_agent_init(struct pmactr_agent *agent, struct ib_device *ibdev, u32 port)
 {
 	agent->ibdev = ibdev;
@@ -120,10 +115,7 @@ int pmactr_agent_open(struct pmactr_agent *agent)
 	return err;
 }
 
-/**
- * pmactr_agent_close() - leave the MAD layer
- * @agent: one whose requests have all been released
- */
+/* Unregister from the MAD layer. All requests must have been released. */
 void pmactr_agent_close(struct pmactr_agent *agent)
 {
 	if (agent->smi)
@@ -132,7 +124,7 @@ void pmactr_agent_close(struct pmactr_agent *agent)
 		ib_unregister_mad_agent(agent->gsi);
 }
 
-/* Asked for the full entry, the cache gives the limited one if it has no other. */
+/* The P_Key cache falls back to the limited entry, so check which one it has found. */
 static bool pmactr_is_full_member(struct pmactr_agent *agent)
 {
 	u16 index, pkey;
@@ -165,12 +157,7 @@ static int pmactr_query_port(struct pmactr_agent *agent)
 	return 0;
 }
 
-/**
- * pmactr_agent_lid() - get the port's own LID
- * @agent: the agent
- *
- * Return: the LID, -ENETDOWN if the port is not active, or -EIO.
- */
+/* Return the port's own LID, -ENETDOWN if the port is not active, or -EIO. */
 int pmactr_agent_lid(struct pmactr_agent *agent)
 {
 	int ret;
@@ -210,13 +197,7 @@ static struct ib_mad_agent *pmactr_mad_agent(const struct pmactr_agent *agent,
 	return pmactr_is_smp(&attempt->query) ? agent->smi : agent->gsi;
 }
 
-/**
- * pmactr_agent_tid() - make a transaction ID
- * @agent: the agent
- * @attempt: what it is for
- *
- * Return: an ID that no recent attempt had, so a late reply matches nothing.
- */
+/* Return a transaction ID that no recent attempt had, so a late reply matches nothing. */
 u64 pmactr_agent_tid(struct pmactr_agent *agent, const struct pmactr_attempt *attempt)
 {
 	struct ib_mad_agent *mad_agent = pmactr_mad_agent(agent, attempt);
@@ -278,10 +259,7 @@ int pmactr_agent_post(struct pmactr_agent *agent, struct pmactr_request *request
 	return err;
 }
 
-/**
- * pmactr_agent_release() - free what a request held
- * @request: one whose ->done() has been called
- */
+/* Free the send buffer and the AH of a request whose ->done() has been called. */
 void pmactr_agent_release(struct pmactr_request *request)
 {
 	rdma_destroy_ah(request->buf->ah, RDMA_DESTROY_AH_SLEEPABLE);

@@ -17,14 +17,15 @@
  * @next_tid: low half of the next transaction ID
  * @smp_window: bounds the SMPs in flight
  * @sa_window: lets one question at a time go to the subnet administrator
- * @sa_silent_at: when one of those last timed out; only the poller in @sa_window touches it
+ * @sa_silent_at: when such a question last timed out; only the poller that is inside
+ *	@sa_window touches it
  * @stale: a port event has come since @lid was read
  * @lock: guards the fields below
  * @link: what ib_query_port() said
- * @queried_at: when it said so
+ * @queried_at: when ib_query_port() last succeeded
  * @lid: the port's LID, or 0 while it is not active
  * @sm_lid: the subnet manager's LID, or 0
- * @sm_sl: the service level on which to reach it
+ * @sm_sl: the service level on which to reach the subnet manager
  * @limited: the port is not a full member of the default partition
  */
 struct pmactr_agent {
@@ -61,7 +62,7 @@ static inline void pmactr_agent_invalidate(struct pmactr_agent *agent)
 	atomic_set(&agent->stale, true);
 }
 
-/* The answer is that of the last pmactr_agent_lid(). */
+/* Tell whether the port was a limited member at the last pmactr_agent_lid(). */
 static inline bool pmactr_agent_is_limited(const struct pmactr_agent *agent)
 {
 	return READ_ONCE(agent->limited);

@@ -8,13 +8,7 @@
 #define MAX_REDIRECTS	3
 #define BUSY_DELAY_MS	10
 
-/**
- * pmactr_exchange_start() - name the next query
- * @exchange: one with no request in flight
- * @query: what to send
- * @lid: the node
- * @direct: use process_mad()
- */
+/* Prepare to send @query to the node at @lid. No request may be in flight. */
 void pmactr_exchange_start(struct pmactr_exchange *exchange, const struct pmactr_query *query,
 			   u16 lid, bool direct)
 {
@@ -48,13 +42,7 @@ static struct pmactr_address pmactr_address(const struct pmactr_exchange *exchan
 	return to;
 }
 
-/**
- * pmactr_exchange_send() - make an attempt
- * @exchange: the exchange
- * @agent: of the local port
- *
- * Return: true if the MAD layer has it and will call ->done(); false if it has ended.
- */
+/* Make one attempt. Return true if ->done() will be called, or false if it has ended. */
 bool pmactr_exchange_send(struct pmactr_exchange *exchange, struct pmactr_agent *agent)
 {
 	struct pmactr_request *request = &exchange->request;
@@ -81,18 +69,13 @@ bool pmactr_exchange_send(struct pmactr_exchange *exchange, struct pmactr_agent 
 	return false;
 }
 
-/**
- * pmactr_exchange_again() - decide what follows an attempt that has ended
- * @exchange: the exchange
- *
- * Return: true if the reply asks for another; else the attempt's error is final.
- */
+/* Return true if the last reply calls for another attempt, or false if it is final. */
 bool pmactr_exchange_again(struct pmactr_exchange *exchange)
 {
 	struct pmactr_request *request = &exchange->request;
 	struct pmactr_attempt *attempt = &request->attempt;
 
-	/* Events that came since the reading would be lost to a second Set. */
+	/* Never repeat a Set, since that would wipe the events that came after the first one. */
 	if (!attempt->err || attempt->query.clear)
 		return false;
 

@@ -7,14 +7,14 @@
 /**
  * struct pmactr_exchange - one query to one node, over as many attempts as it takes
  * @request: the present attempt
- * @lid: of the node
+ * @lid: the node's LID
  * @sl: the service level for its PMA, which the owner sets
  * @direct: use process_mad()
- * @busy: replies to this query that said so
- * @redirects: that this query has followed
+ * @busy: how many replies to this query have said "busy"
+ * @redirects: how many redirects this query has followed
  * @not_before: when the next attempt may go, or 0
  * @redirect: where the node's PMA wants its queries, if the LID in it is not 0
- * @redirected_lid: the node that said so
+ * @redirected_lid: the LID of the node that sent @redirect
  */
 struct pmactr_exchange {
 	struct pmactr_request request;

@@ -12,7 +12,7 @@
 
 static unsigned int pmactr_interval = 1000;
 
-/* Whether any of @signals cuts the sweep short. A clear is finished first. */
+/* Tell whether any of @signals cuts the sweep short. Only an abort interrupts a clear. */
 static bool pmactr_interrupted(struct pmactr_poller *poller, unsigned int signals)
 {
 	if (pmactr_sweep_is_clearing(&poller->cursor))
@@ -108,7 +108,7 @@ static void pmactr_request_done(struct pmactr_request *request)
 	pmactr_worker_signal(&poller->worker, PMACTR_SIGNAL_REPLY);
 }
 
-/* Return as pmactr_turn_take(). */
+/* Return 0 to send the query, -EAGAIN to wait, or another errno as the query's outcome. */
 static int pmactr_await_turn(struct pmactr_poller *poller)
 {
 	if (pmactr_interrupted(poller, PMACTR_SIGNAL_STOP))

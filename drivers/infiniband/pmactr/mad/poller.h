@@ -36,8 +36,8 @@ struct pmactr_poller {
 	const struct pmactr_poller_ops *ops;
 	struct pmactr_agent *agent;
 	struct pmactr_stats *stats;
-	struct pmactr_window *windows;	/* for a remote node: those of its local port */
-	unsigned int interval_ms;	/* in place of the parameter, unless 0 */
+	struct pmactr_window *windows;	/* the local port's, or NULL for a local node */
+	unsigned int interval_ms;	/* overrides the module parameter, unless it is 0 */
 	struct pmactr_node node;
 
 	struct pmactr_cursor cursor;
@@ -51,7 +51,7 @@ struct pmactr_poller {
 
 void pmactr_poller_init(struct pmactr_poller *poller);
 
-/* Sweep now, and from now on. */
+/* Start sweeping. The first sweep begins at once. */
 static inline void pmactr_poller_start(struct pmactr_poller *poller)
 {
 	pmactr_worker_start(&poller->worker);

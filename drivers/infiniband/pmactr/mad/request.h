@@ -9,13 +9,13 @@
 /**
  * struct pmactr_attempt - one MAD and what became of it
  * @query: what was asked
- * @to: where
- * @direct: through process_mad() rather than the MAD agent
+ * @to: the address that it was sent to
+ * @direct: it went through process_mad() rather than the MAD agent
  * @status: the reply's status field
  * @err: 0, -ETIMEDOUT, -EBADMSG for a reply that does not fit, a value of
  *       pmactr_wire_status(), or the reason it could not be sent
  * @tid: transaction ID
- * @sent_at: when
+ * @sent_at: when it was sent
  */
 struct pmactr_attempt {
 	struct pmactr_query query;

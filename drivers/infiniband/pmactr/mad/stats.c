@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Making failures findable: statistics, the last errors, and the kernel log. */
+/* The module's own statistics, its last errors, and its messages in the kernel log. */
 #include <linux/ratelimit.h>
 
 #include "mad/stats.h"
 
 #define ROUTE_TEXT	32
 
-/* One limit over all ports: a dead switch must not flood the log. */
+/* All ports share one rate limit, so that a dead switch cannot flood the log. */
 static DEFINE_RATELIMIT_STATE(pmactr_log_limit, 60 * HZ, 20);
 
 bool pmactr_may_log(void)
@@ -34,12 +34,7 @@ static enum pmactr_stat pmactr_outcome(int err)
 	}
 }
 
-/**
- * pmactr_stats_attempt() - record an attempt that has ended
- * @stats: of the port it was sent from
- * @remote: whether it went to a watched node
- * @request: the attempt
- */
+/* Count an attempt that has ended. @remote says that it went to a watched node. */
 void pmactr_stats_attempt(struct pmactr_stats *stats, bool remote,
 			  const struct pmactr_request *request)
 {
@@ -64,11 +59,7 @@ void pmactr_stats_attempt(struct pmactr_stats *stats, bool remote,
 	spin_unlock(&stats->lock);
 }
 
-/**
- * pmactr_stats_sweep() - count a sweep that succeeded
- * @stats: of the port it was made from
- * @remote: whether it was of a watched node
- */
+/* Count a sweep that succeeded. @remote says that it was of a watched node. */
 void pmactr_stats_sweep(struct pmactr_stats *stats, bool remote)
 {
 	spin_lock(&stats->lock);
@@ -90,13 +81,7 @@ static const char *pmactr_route_text(const struct pmactr_attempt *attempt, char 
 	return text;
 }
 
-/**
- * pmactr_attempt_text() - describe an attempt on one line
- * @attempt: the attempt
- * @text: room for PMACTR_ATTEMPT_TEXT bytes
- *
- * Return: @text.
- */
+/* Describe an attempt on one line in @text, which has PMACTR_ATTEMPT_TEXT bytes. */
 const char *pmactr_attempt_text(const struct pmactr_attempt *attempt, char *text)
 {
 	const struct pmactr_query *query = &attempt->query;
@@ -110,12 +95,7 @@ const char *pmactr_attempt_text(const struct pmactr_attempt *attempt, char *text
 	return text;
 }
 
-/**
- * pmactr_log_failing() - log that a PMA has started to fail
- * @ibdev: the local device
- * @port: the local port
- * @attempt: the one that was given up on
- */
+/* Log that a PMA has started to fail, and name the @attempt that failed. */
 void pmactr_log_failing(struct ib_device *ibdev, u32 port, const struct pmactr_attempt *attempt)
 {
 	char text[PMACTR_ATTEMPT_TEXT];
@@ -125,12 +105,6 @@ void pmactr_log_failing(struct ib_device *ibdev, u32 port, const struct pmactr_a
 			   pmactr_attempt_text(attempt, text));
 }
 
-/**
- * pmactr_log_recovered() - log that it answers again
- * @ibdev: the local device
- * @port: the local port
- * @attempt: the last one, which succeeded
- */
 void pmactr_log_recovered(struct ib_device *ibdev, u32 port, const struct pmactr_attempt *attempt)
 {
 	char route[ROUTE_TEXT];

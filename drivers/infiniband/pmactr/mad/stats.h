@@ -27,9 +27,9 @@ enum pmactr_stat {
 
 /**
  * struct pmactr_outcomes - the module's own statistics, never published as counters
- * @n: indexed by enum pmactr_stat
- * @latency_sum_us: over the good replies
- * @latency_max_us: of the slowest good reply
+ * @n: the counts, indexed by enum pmactr_stat
+ * @latency_sum_us: the sum of the latencies of all good replies
+ * @latency_max_us: the latency of the slowest good reply
  */
 struct pmactr_outcomes {
 	u64 n[PMACTR_STATS];
@@ -41,11 +41,11 @@ struct pmactr_outcomes {
  * struct pmactr_stats - what happened to the requests sent from one port
  * @lock: guards all fields
  * @outcomes: for the port itself, then for the remote ports behind it
- * @failures: attempts that have failed; the next goes to this slot of the ring
- * @errors: the ring
+ * @failures: how many attempts have failed, which also gives the next slot of @errors
+ * @errors: a ring of the last attempts that failed
  */
 struct pmactr_stats {
-	spinlock_t lock;	/* innermost */
+	spinlock_t lock;	/* no other lock is taken under it */
 	struct pmactr_outcomes outcomes[2];
 	unsigned long failures;
 	struct pmactr_attempt errors[PMACTR_KEPT_ERRORS];

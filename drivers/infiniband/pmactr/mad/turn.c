@@ -59,7 +59,7 @@ static bool pmactr_enter_for_smp(struct pmactr_turn *turn, const struct pmactr_c
 
 /**
  * pmactr_turn_take() - ask to send a sweep's next query
- * @turn: the node's
+ * @turn: the node's places in the windows
  * @cursor: the sweep
  *
  * Return: 0 to go ahead, or -EAGAIN if the worker will be woken when its turn comes.
@@ -84,7 +84,7 @@ int pmactr_turn_take(struct pmactr_turn *turn, const struct pmactr_cursor *curso
 
 /**
  * pmactr_turn_waiting() - give up a prompt node's place if its reply is late
- * @turn: the node's
+ * @turn: the node's places in the windows
  * @cursor: its sweep, which has a query in flight
  * @sent_at: when that was sent
  *
@@ -102,7 +102,7 @@ void pmactr_turn_waiting(struct pmactr_turn *turn, const struct pmactr_cursor *c
 
 /**
  * pmactr_turn_answered() - note how promptly an attempt has ended, and make way for others
- * @turn: the node's
+ * @turn: the node's places in the windows
  * @cursor: its sweep, which has taken the outcome
  * @request: the attempt
  *

@@ -11,7 +11,7 @@ void pmactr_window_init(struct pmactr_window *window)
 		INIT_LIST_HEAD(&window->waiting[promptness]);
 }
 
-/* Fill the free places, and wake their pollers. That of @running is awake. */
+/* Fill the free places and wake their pollers, but not that of @running, which is awake. */
 static void pmactr_admit(struct pmactr_window *window, const struct pmactr_place *running)
 {
 	struct list_head *queue;
@@ -32,8 +32,8 @@ static void pmactr_admit(struct pmactr_window *window, const struct pmactr_place
 /**
  * pmactr_window_enter() - join a window, or ask again
  * @window: the window
- * @size: its present size
- * @place: in that window or in none
+ * @size: how many places the window has now
+ * @place: the caller's place, which is already in this window or in none
  * @promptness: which queue to join
  *
  * Return: true if the place is inside; if not, its worker will be woken.
@@ -56,10 +56,7 @@ bool pmactr_window_enter(struct pmactr_window *window, unsigned int size,
 	return admitted;
 }
 
-/**
- * pmactr_window_leave() - give up a place, if there is one
- * @place: the place
- */
+/* Leave the window or its queue. This does nothing if @place is in neither. */
 void pmactr_window_leave(struct pmactr_place *place)
 {
 	struct pmactr_window *window = place->window;

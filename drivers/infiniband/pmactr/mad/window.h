@@ -7,20 +7,23 @@
 
 #include "mad/worker.h"
 
-/* How a node has been answering. A prompt reply takes it to the first, a late one to the next. */
+/*
+ * How a node has been answering. A prompt reply makes it prompt, and a late reply moves it one
+ * step down this list.
+ */
 enum pmactr_promptness {
 	PMACTR_PROMPT,
 	PMACTR_UNPROVEN,	/* new, or late once */
-	PMACTR_SLOW,		/* or dead */
+	PMACTR_SLOW,		/* late again, or dead */
 	PMACTR_QUEUES
 };
 
 /**
  * struct pmactr_window - lets a few pollers have a request in flight
  * @lock: guards the window, and @queue and @admitted of its places
- * @size: how many, as the last to enter had it
- * @admitted: places inside
- * @waiting: the others. The faster go first, and else in order of arrival.
+ * @size: how many places it has, as given by the last poller that entered
+ * @admitted: how many places are taken
+ * @waiting: the places that wait, in one queue for each promptness. Prompt nodes go first.
  */
 struct pmactr_window {
 	spinlock_t lock;	/* taken before a worker's */
@@ -31,10 +34,10 @@ struct pmactr_window {
 
 /**
  * struct pmactr_place - one poller's place in a window, or in the queue for it
- * @window: that window, or NULL
- * @queue: in its @waiting
- * @admitted: it is inside
- * @worker: is woken when a wait ends
+ * @window: the window that it is in or waits for, or NULL
+ * @queue: its link in one of the window's queues
+ * @admitted: it is inside the window, and no longer waits
+ * @worker: the worker to wake when it is admitted
  */
 struct pmactr_place {
 	struct pmactr_window *window;

@@ -25,8 +25,8 @@ static void pmactr_worker_timeout(struct timer_list *timer)
  * pmactr_worker_init() - set up a stopped worker, which ignores signals
  * @worker: the worker
  * @fn: its work
- * @owner: for pmactr_worker_signal_all()
- * @remote: it never sleeps for long, and no reader waits for it
+ * @owner: the value by which pmactr_worker_signal_all() selects it
+ * @remote: it polls a remote node, so it never sleeps for long and no reader waits for it
  */
 void pmactr_worker_init(struct pmactr_worker *worker, work_func_t fn, const void *owner,
 			bool remote)
@@ -54,7 +54,7 @@ void pmactr_worker_signal(struct pmactr_worker *worker, unsigned int signal)
 	spin_unlock_irqrestore(&worker->lock, flags);
 }
 
-/* The same for all running workers of @owner or, with NULL, of anyone. */
+/* Signal all running workers of @owner, or all running workers if @owner is NULL. */
 void pmactr_worker_signal_all(const void *owner, unsigned int signal)
 {
 	struct pmactr_worker *worker;
@@ -78,13 +78,13 @@ unsigned int pmactr_worker_take(struct pmactr_worker *worker, unsigned int mask)
 	return signals;
 }
 
-/* A signal that this misses runs the work item again. */
+/* This needs no lock, because a signal that it misses runs the work item again. */
 bool pmactr_worker_pending(struct pmactr_worker *worker, unsigned int mask)
 {
 	return READ_ONCE(worker->signals) & mask;
 }
 
-/* Return true if @when has not come, and run again then. */
+/* If @when is still to come, return true and have the work item run again then. */
 bool pmactr_worker_wait_until(struct pmactr_worker *worker, ktime_t when)
 {
 	if (!when || when <= ktime_get())
@@ -95,8 +95,8 @@ bool pmactr_worker_wait_until(struct pmactr_worker *worker, ktime_t when)
 }
 
 /*
- * The last thing that a run does. A signal leaves the timer running, so that
- * a sweep does not stop and start it for each query.
+ * The work item calls this last, to set its timer. A signal leaves the timer running, so that a
+ * sweep does not stop and start it for each query.
  */
 void pmactr_worker_sleep(struct pmactr_worker *worker)
 {
@@ -119,14 +119,14 @@ void pmactr_worker_start(struct pmactr_worker *worker)
 	pmactr_worker_signal(worker, PMACTR_SIGNAL_EVENT);
 }
 
-/* The work item's answer to PMACTR_SIGNAL_STOP. */
+/* The work item calls this to acknowledge PMACTR_SIGNAL_STOP. */
 void pmactr_worker_stopped(struct pmactr_worker *worker)
 {
 	pmactr_worker_signal(worker, PMACTR_SIGNAL_STOPPED);
 	complete_all(&worker->stopped);
 }
 
-/* For pmactr_worker_stop(). Workers that are told to stop together share one. */
+/* Return a deadline for pmactr_worker_stop(). Workers that stop together share one. */
 unsigned long pmactr_worker_deadline(void)
 {
 	return jiffies + msecs_to_jiffies(GRACE_MS);
@@ -135,7 +135,7 @@ unsigned long pmactr_worker_deadline(void)
 /**
  * pmactr_worker_stop() - stop a worker, and wait until it has
  * @worker: one that was started, and may have had PMACTR_SIGNAL_STOP already
- * @deadline: when to stop asking nicely, in jiffies
+ * @deadline: the time, in jiffies, after which even a clear is aborted
  */
 void pmactr_worker_stop(struct pmactr_worker *worker, unsigned long deadline)
 {
@@ -154,12 +154,12 @@ void pmactr_worker_stop(struct pmactr_worker *worker, unsigned long deadline)
 
 int __init pmactr_worker_module_init(void)
 {
-	/* Readers wait for these items. */
+	/* Readers wait for local pollers, so those get a high priority. */
 	pmactr_local_wq = alloc_workqueue("pmactr", WQ_UNBOUND | WQ_HIGHPRI, 0);
 	if (!pmactr_local_wq)
 		return -ENOMEM;
 
-	/* These never wait for a reply, so a few threads serve any number of them. */
+	/* Remote pollers never wait for a reply, so a few threads serve any number of them. */
 	pmactr_remote_wq = alloc_workqueue("pmactr_remote", WQ_UNBOUND, 2);
 	if (!pmactr_remote_wq) {
 		destroy_workqueue(pmactr_local_wq);

@@ -26,7 +26,7 @@ enum {
  * @timer: runs it when the time that it last waited for has come
  * @wake_at: the earliest time that this run of it waits for
  * @stopped: it has acknowledged PMACTR_SIGNAL_STOP
- * @node: in the list of running workers
+ * @node: its link in the list of running workers
  */
 struct pmactr_worker {
 	struct workqueue_struct *wq;
@@ -51,7 +51,7 @@ void pmactr_worker_signal_all(const void *owner, unsigned int signal);
 unsigned long pmactr_worker_deadline(void);
 void pmactr_worker_stop(struct pmactr_worker *worker, unsigned long deadline);
 
-/* For the work item itself. */
+/* Only the work item itself calls these. */
 unsigned int pmactr_worker_take(struct pmactr_worker *worker, unsigned int mask);
 bool pmactr_worker_pending(struct pmactr_worker *worker, unsigned int mask);
 bool pmactr_worker_wait_until(struct pmactr_worker *worker, ktime_t when);

@@ -4,10 +4,10 @@
 
 #include "pma/clearing.h"
 
-/* Slower than this is as good as still, at any interval. */
+/* A lap is the time that a counter takes to fill. With a longer one, it counts as still. */
 #define MAX_LAP_MS	(U32_MAX / 2)
 
-/* How long the rate of a burst is remembered, and the shortest lap that is. */
+/* How long a burst is remembered, and the shortest lap that is recorded for one. */
 #define BURST_MEMORY_MS		(120 * MSEC_PER_SEC)
 #define MIN_BURST_LAP_MS	128U
 
@@ -53,7 +53,7 @@ static void pmactr_update_lap(struct pmactr_tally *tally, const struct pmactr_re
 }
 
 /**
- * pmactr_clearing_observe() - learn rates, or the fate of a Set
+ * pmactr_clearing_observe() - learn how fast counters rise, or whether a Set has worked
  * @tally: the port
  * @reading: a believed reading of a clearable attribute, which has not been added
  * @interval_ms: the background polling interval
@@ -95,12 +95,12 @@ static u64 pmactr_fill_ms(const struct pmactr_tally *tally, unsigned int id)
 /**
  * pmactr_clearing_due() - choose the counters to clear after a reading
  * @tally: the port
- * @counters: those of that reading. So never one that has a 64-bit source,
- *	      which some PMAs would clear together with the narrow one.
+ * @counters: the counters of that reading. None of them has a 64-bit source, which some PMAs
+ *	would clear together with the narrow one.
  * @interval_ms: the background polling interval
  * @now: the time
  *
- * Return: the set of them.
+ * Return: the counters to clear.
  */
 unsigned long pmactr_clearing_due(const struct pmactr_tally *tally, unsigned long counters,
 				  unsigned int interval_ms, ktime_t now)

@@ -17,7 +17,7 @@
 #define BASIC(byte)		{ byte, 0, 64, .caps = PMACTR_CAP_EXTENDED | PMACTR_CAP_NO_IETF }
 #define IETF(byte)		{ byte, 0, 64, .caps = PMACTR_CAP_EXTENDED }
 
-/* A detail's parent, and its bit of OptionMask. */
+/* This names the standard counter that a detail belongs to, and its bit of OptionMask. */
 #define OF(counter, option)	.parent = &pmactr_counters[counter], .needs_caps = BIT_ULL(option)
 
 /* Fields of PortExtendedSpeedsCounters in each of its layouts. */
@@ -53,7 +53,7 @@ const struct pmactr_counter pmactr_counters[PMACTR_ALL_COUNTERS] = {
 	{ "multicast_xmit_packets",          PACKETS, { {},                IETF(56) } },
 	{ "multicast_rcv_packets",           PACKETS, { {},                IETF(64) } },
 
-	/* From PMACTR_FIRST_DETAIL. */
+	/* The details begin here, at PMACTR_FIRST_DETAIL. */
 	{ "rcv_local_physical_errors",   DROPS, { [0] = { 4,  0, 16, 0 } },
 	  OF(PMACTR_RCV_ERRORS, 6) },
 	{ "rcv_malformed_packet_errors", DROPS, { [0] = { 6,  0, 16, 1 } },
@@ -75,7 +75,7 @@ const struct pmactr_counter pmactr_counters[PMACTR_ALL_COUNTERS] = {
 	{ "xmit_hoq_discards",           DROPS, { [1] = { 10, 0, 16, 3 } },
 	  OF(PMACTR_XMIT_DISCARDS, 15) },
 
-	/* From PMACTR_FIRST_FEC. */
+	/* The FEC counters begin here, at PMACTR_FIRST_FEC. */
 	{ "sync_header_errors",       ERRORS, { PLAIN(16),      RS(16, 16) } },
 	{ "unknown_blocks",           ERRORS, { PLAIN(18),      RS(18, 16) } },
 	{ "fec_corrected_blocks",     MENDED, { FIRE(44, true), RS(140, 32) } },
@@ -131,14 +131,7 @@ const struct pmactr_group pmactr_groups[PMACTR_ALL_GROUPS] = {
 	},
 };
 
-/**
- * pmactr_plan() - choose the widest promised field of each counter
- * @group: the counters
- * @caps: PMACTR_CAP_* bits
- * @except: counters to leave out, like those that are not promised
- *
- * Return: the plan.
- */
+/* Choose the widest field that @caps promises for each counter that is not in @except. */
 struct pmactr_plan pmactr_plan(const struct pmactr_group *group, u64 caps, unsigned long except)
 {
 	struct pmactr_plan plan = {};
@@ -165,7 +158,6 @@ struct pmactr_plan pmactr_plan(const struct pmactr_group *group, u64 caps, unsig
 	return plan;
 }
 
-/* All counters of a plan. */
 unsigned long pmactr_planned(const struct pmactr_plan *plan)
 {
 	unsigned long counters = 0;
@@ -176,7 +168,6 @@ unsigned long pmactr_planned(const struct pmactr_plan *plan)
 	return counters;
 }
 
-/* All counters of a group that are of one kind. */
 unsigned long pmactr_of_kind(const struct pmactr_group *group, enum pmactr_kind kind)
 {
 	unsigned long counters = 0;

@@ -65,9 +65,9 @@ enum { PMACTR_NARROW, PMACTR_WIDE };
 #define PMACTR_CAP_QP1_DROPPED	BIT_ULL(15)
 #define PMACTR_CAP_ADDITIONAL	BIT_ULL(32 + 1)
 
-/* For details, the bits of OptionMask serve as capabilities. For FEC, these do. */
+/* The capabilities of the details are the bits of OptionMask. Those of FEC are these. */
 #define PMACTR_FEC_PLAIN	BIT_ULL(0)	/* the layout without Reed-Solomon */
-#define PMACTR_FEC_FIRE		BIT_ULL(1)	/* and in it, the Fire code's counters */
+#define PMACTR_FEC_FIRE		BIT_ULL(1)	/* that layout has the Fire code's counters */
 #define PMACTR_FEC_RS		BIT_ULL(2)
 #define PMACTR_FEC_LANE(n)	BIT_ULL(8 + (n))
 
@@ -75,7 +75,7 @@ enum { PMACTR_NARROW, PMACTR_WIDE };
  * struct pmactr_attribute - a PMA attribute that holds counters
  * @name: as in the specification
  * @id: its attribute ID
- * @size: its bytes
+ * @size: its size in bytes
  * @clearable: its counters may be cleared before they fill
  * @select2_byte: offset of an 8-bit CounterSelect2, or 0
  */
@@ -89,9 +89,9 @@ struct pmactr_attribute {
 
 /**
  * struct pmactr_field - where one attribute keeps a counter
- * @byte: offset
+ * @byte: its offset in the attribute
  * @shift: position of a 4-bit counter in its byte
- * @width: bits, or 0 if the counter is not there
+ * @width: its width in bits, or 0 if the attribute lacks this counter
  * @clear_bit: bit of CounterSelect or, from 16, of CounterSelect2
  * @by_lane: each lane has such a field, and the counter is their sum
  * @caps: any of these capabilities promises the field; 0 if it needs none

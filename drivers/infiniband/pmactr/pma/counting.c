@@ -8,7 +8,10 @@
 #include "pma/counting.h"
 #include "pma/gate.h"
 
-/* In intervals. Details need a pace too, since a parent may stand at its ceiling. */
+/*
+ * How many intervals may pass between two readings of a group. Details are read at this pace
+ * even if their parents do not rise, since a parent may stand at its ceiling.
+ */
 static const unsigned int pmactr_pace[PMACTR_ALL_GROUPS] = {
 	[PMACTR_DETAILS] = 60,
 	[PMACTR_FEC] = 8,

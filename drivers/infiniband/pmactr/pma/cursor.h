@@ -10,7 +10,7 @@ struct pmactr_cursor;
 /**
  * struct pmactr_job_ops - how one kind of question about a port is dealt with
  * @due: tell whether there is anything to ask. That stays true while the job fails.
- * @ask: begin, with the job's group held
+ * @ask: begin the job; its group has a held tally by then
  * @take: take the outcome of the cursor's query: 0 and the reply's attribute, or an errno
  *
  * @ask and @take return PMACTR_MORE to have the cursor's query sent, 0 when the job is

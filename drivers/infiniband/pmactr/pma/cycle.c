@@ -121,13 +121,13 @@ int pmactr_cycle_step(struct pmactr_cycle *cycle, struct pmactr_query *query, in
 {
 	int ret;
 
-	/* Whatever became of a Set, the next reading tells. */
+	/* Ignore the outcome of a Set. The next reading shows whether it worked. */
 	if (query->clear && err != -ECANCELED)
 		return pmactr_ask(cycle, query, 0);
 
 	ret = err ?: pmactr_got_counters(cycle, query, data, now);
 
-	/* Unwatched, a cleared counter can climb past its last reading. */
+	/* A cleared counter may climb past its last reading before it is read again. */
 	if (ret < 0)
 		cycle->tally->lower_bound |= cycle->tally->cleared;
 	return ret;

@@ -6,22 +6,22 @@
 
 /**
  * struct pmactr_cycle - one reading of one attribute of one port, with any clear
- * @tally: the totals to bring up to date
+ * @tally: the tally to bring up to date
  * @counters: what to take from the attribute
  * @attr: the attribute, as an index in its group
  * @port: the PortSelect value
- * @lanes: as in a reading
+ * @lanes: how many lanes to add up, for a field that each lane has
  * @stand_in: the driver answers in place of the agent
  * @may_clear: whether Sets are allowed
  * @must_prove: the node has to prove who it is before a Set; stop short of it
  * @interval_ms: the background polling interval
- * @due: counters to clear. Given at the start, they are cleared after the
- *	 reading whatever it says. Left at the end, they wait for the proof.
+ * @due: the counters to clear. If set at the start, they are cleared whatever the reading
+ *	says. If still set at the end, they wait for the node's proof.
  * @cleared: counters that this cycle has asked to clear
  * @fell: it has found a counter that someone else lowered
  * @poll_ms: on success, how soon the next reading is needed, or UINT_MAX
  * @doubts: replies to the present query that were not believed
- * @witness: the last such reading
+ * @witness: the last reading that was not believed
  */
 struct pmactr_cycle {
 	struct pmactr_tally *tally;

@@ -17,7 +17,7 @@
 #define PMA_CAP_RS_FEC		BIT_ULL(14)
 #define PORT_CAP_INFO_EXTENDED	BIT_ULL(32 + 1)
 
-/* As in struct pmactr_rates. */
+/* This is a bit of the speeds in struct pmactr_rates. */
 #define SPEED_FDR	BIT(4)
 
 enum { FEC_NONE, FEC_FIRE, FEC_RS_528, FEC_RS_544 = 4 };
@@ -27,7 +27,7 @@ static struct pmactr_gate pmactr_undecided(enum pmactr_group_state state, bool m
 	return (struct pmactr_gate){ .state = state, .must_ask = must_ask };
 }
 
-/* If there are no @caps, @state says why. */
+/* Return a gate that is decided. If @caps is 0, @state says why the group has no counters. */
 static struct pmactr_gate pmactr_decided(u64 caps, enum pmactr_group_state state)
 {
 	return (struct pmactr_gate) {

@@ -42,7 +42,7 @@ int pmactr_locate_start(const struct pmactr_finder *finder, struct pmactr_query 
 	return PMACTR_MORE;
 }
 
-/* Take its answer, and return 0 or -EBADMSG. The node has yet to prove that it is there. */
+/* Take the LID from a PathRecord, and return 0 or -EBADMSG. It is not proved yet. */
 int pmactr_locate(struct pmactr_finder *finder, const u8 *data)
 {
 	u16 lid = pmactr_wire_path_lid(data);
@@ -95,7 +95,7 @@ static int pmactr_identified(struct pmactr_finder *finder, struct pmactr_query *
 
 /**
  * pmactr_identify_start() - begin to ask who is there
- * @finder: of a remote node
+ * @finder: the finder of a remote node
  * @query: receives the first thing to send
  * @now: the time
  *
@@ -146,24 +146,16 @@ int pmactr_identify_step(struct pmactr_finder *finder, struct pmactr_query *quer
 	return pmactr_located(finder, query, pmactr_wire_lid(data));
 }
 
-/**
- * pmactr_verify_start() - ask whoever has the node's LID for its GUID
- * @query: receives the query
- *
- * Return: PMACTR_MORE.
- */
+/* Ask whoever has the node's LID for its GUID, and return PMACTR_MORE. */
 int pmactr_verify_start(struct pmactr_query *query)
 {
 	*query = (struct pmactr_query){ IB_MGMT_CLASS_SUBN_LID_ROUTED, 0, PMACTR_ATTR_NODE_INFO };
 	return PMACTR_MORE;
 }
 
-/**
- * pmactr_verify() - take the reply
- * @finder: the node; is told to look again if a peer was reached by another port
- * @data: a NodeInfo attribute
- *
- * Return: true if it is the same node.
+/*
+ * Return true if the NodeInfo in @data is that of the same node. If a peer was reached by
+ * another port than before, also have it searched for again.
  */
 bool pmactr_verify(struct pmactr_finder *finder, const u8 *data)
 {

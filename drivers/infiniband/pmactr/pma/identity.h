@@ -13,7 +13,7 @@
  * @guid: the node's GUID, or 0 if SMPs have never been answered
  * @lid: its LID
  * @first_port: the first port that "all" stands for
- * @nr_ports: how many
+ * @nr_ports: how many ports "all" stands for
  * @description: its NodeDescription, not terminated if full
  */
 struct pmactr_identity {
@@ -40,7 +40,7 @@ enum pmactr_way {
  * @port_guid: the GUID of the port that was last found
  * @is_switch: that port is a switch's, and not an adapter's or a router's
  * @found: who was found. The LID is 0 while it is unknown.
- * @sure: nothing has happened since then that calls for a new search
+ * @sure: nothing has happened since the last search that calls for a new one
  * @asked_at: when the last search began
  * @described_at: when the description was read, or 0 to read it in the next search
  * @smps: the backoff of the search, which fails if a live node does not answer SMPs

@@ -56,7 +56,7 @@ const char *pmactr_phys_state_name(const struct pmactr_link *link)
 	return names[link->phys_state < ARRAY_SIZE(names) ? link->phys_state : 0];
 }
 
-/* PortInfo's bits for widths are not in their order: 2X came last. */
+/* Convert PortInfo's widths to a set of lanes. Its bit for 2X comes after that for 12X. */
 u16 pmactr_link_lanes(u8 widths)
 {
 	static const u8 lanes[] = { 1, 4, 8, 12, 2 };

@@ -4,13 +4,13 @@
 
 #include <linux/types.h>
 
-/* PortInfo's numbers, which are ib_core's too. */
+/* PortInfo and ib_core use the same numbers for these states. */
 #define PMACTR_LINK_DOWN	1
 #define PMACTR_LINK_ACTIVE	4
 
 /**
  * struct pmactr_rates - widths and speeds: one of each, or sets of them
- * @lanes: bit N for N lanes
+ * @lanes: the widths, in which bit N stands for N lanes
  * @speeds: the bits of ib_port_attr's active_speed, from SDR up
  */
 struct pmactr_rates {
@@ -45,7 +45,7 @@ bool pmactr_link_differs(const struct pmactr_link *old, const struct pmactr_link
 struct pmactr_rates pmactr_link_best(const struct pmactr_link *link);
 bool pmactr_link_is_degraded(const struct pmactr_link *link);
 
-/* Each of these takes the highest of a set. */
+/* Given a set of widths or speeds, each of these uses the highest. */
 unsigned int pmactr_lanes(struct pmactr_rates rates);
 unsigned int pmactr_lane_mbps(struct pmactr_rates rates);
 unsigned int pmactr_mbps(struct pmactr_rates rates);

@@ -71,7 +71,7 @@ struct pmactr_schedule {
 
 /**
  * struct pmactr_node - an adapter or a switch, with all that lasts from one sweep to the next
- * @ops: set by its owner, as are the next four fields and the way in @finder
+ * @ops: how to reach its records. The owner sets this, the next four fields and @finder.way.
  * @interval_ms: how often all its ports are read
  * @phase: where in that interval a remote node is read, in 65,536ths
  * @groups: the groups of counters to read, which include the standard one

@@ -9,14 +9,17 @@
 #include "compat/compat.h"
 #include "pma/portinfo.h"
 
-/* A link can change with no sign in its counters. One of a node's links is read this often. */
+/*
+ * A link can change with no sign in its counters. So a node's links are also read in turn, on
+ * average one in this many sweeps.
+ */
 #define RARE_SWEEPS	40
 
 #define CAP_EXTENDED_SPEEDS	BIT_ULL(14)
 #define CAP_MASK2		BIT_ULL(15)
 #define CAP_XDR			(BIT_ULL(32 + 11) | BIT_ULL(32 + 12))
 
-/* LinkSpeedExtEnabled, when all of them are off. */
+/* LinkSpeedExtEnabled has this value when all extended speeds are off. */
 #define NO_EXTENDED_SPEEDS	30
 
 /* Return CapabilityMask in the low word, and CapabilityMask2 in the high. */

@@ -3,13 +3,7 @@
 #include "pma/probe.h"
 #include "pma/quirks.h"
 
-/**
- * pmactr_probe_ask() - ask for ClassPortInfo
- * @query: receives the query
- * @port: the port to name in logs; the attribute is the node's
- *
- * Return: PMACTR_MORE.
- */
+/* Ask for ClassPortInfo, and return PMACTR_MORE. @port is used only in logs. */
 int pmactr_probe_ask(struct pmactr_query *query, u8 port)
 {
 	*query = (struct pmactr_query) {

@@ -7,8 +7,8 @@
 /**
  * struct pmactr_pma - what is known of one PMA
  * @direct: it is reached through process_mad()
- * @stand_in: only for as long as the agent cannot send
- * @driver: whose process_mad() that is, or RDMA_DRIVER_UNKNOWN
+ * @stand_in: the driver is asked only for as long as the agent cannot send
+ * @driver: the driver whose process_mad() is used, or RDMA_DRIVER_UNKNOWN
  * @caps: its capability masks, from ClassPortInfo
  * @probed: @caps and the fields below are valid
  * @clears: a Set is worth sending
@@ -27,7 +27,7 @@ struct pmactr_pma {
 /**
  * struct pmactr_agreement - collects replies until two in a row give the same mask
  * @replies: how many there have been
- * @mask: the one in the last reply
+ * @mask: the mask in the last reply
  */
 struct pmactr_agreement {
 	unsigned int replies;

@@ -19,7 +19,7 @@ static const struct pmactr_quirk pmactr_quirks[] = {
 		.placeholder = { .lanes = BIT(4), .speeds = BIT(2) },	/* 4X QDR */
 	}, {
 		/*
-		 * RoCE ports and VFs. Inside a guest, only this mask tells the
+		 * This row is for RoCE ports and VFs. Inside a guest, only this mask tells the
 		 * driver's PMA from the firmware's.
 		 */
 		.driver = RDMA_DRIVER_MLX4,
@@ -56,13 +56,7 @@ static const struct pmactr_quirk pmactr_quirks[] = {
 	},
 };
 
-/**
- * pmactr_quirk() - look up a driver's oddities
- * @driver: enum rdma_driver_id
- * @caps: what its ClassPortInfo said, or 0 before it is asked
- *
- * Return: a row, never NULL.
- */
+/* Return a driver's row, never NULL. @caps is from its ClassPortInfo, or 0 if unknown. */
 const struct pmactr_quirk *pmactr_quirk(u32 driver, u64 caps)
 {
 	const struct pmactr_quirk *quirk;

@@ -8,12 +8,12 @@
  * struct pmactr_quirk - how a driver's process_mad() departs from its masks
  * @driver: enum rdma_driver_id
  * @if_caps: the row needs exactly these capabilities; 0 matches any
- * @more_caps: true of the driver, though not advertised
+ * @more_caps: capabilities that the driver has but does not advertise
  * @fake: counters that are promised but never count
  * @no_clear: a Set achieves nothing
  * @no_agent: prefer process_mad() to QP1
- * @repeats_port_1: another Ethernet port answers with port 1's counters: always if
- *		    it is a representor, and else perhaps while it is not active
+ * @repeats_port_1: an Ethernet port after the first may answer with port 1's counters. A
+ *	representor always does, and any other port may while it is not active.
  * @placeholder: the rate that an Ethernet port reports while it has no link. The port
  *		 of a bond does so while its first member has none, and stays active.
  */

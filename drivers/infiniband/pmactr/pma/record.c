@@ -59,8 +59,8 @@ static bool pmactr_hold_group(struct pmactr_record *record, unsigned int group, 
  * pmactr_record_hold() - get ready for readings
  * @record: a port that has no other reader
  * @group: the group that is to be read
- * @reader: the sweep
- * @lid: where it reads
+ * @reader: the cursor of the sweep that reads it
+ * @lid: the LID that the readings will come from
  * @now: the time
  *
  * Return: 0 if the group now has a held tally, or -ENOMEM.
@@ -94,8 +94,8 @@ static void pmactr_update_state(struct pmactr_record *record)
 }
 
 /**
- * pmactr_record_settle() - end the doubt about held readings
- * @record: a port that has some
+ * pmactr_record_settle() - credit or drop a port's held readings
+ * @record: a port that has held readings
  * @credit: true if they are this port's, and false if they may be another node's
  *
  * Events that are not credited are still in the hardware, and are read when the node

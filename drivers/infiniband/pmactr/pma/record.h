@@ -30,7 +30,7 @@ enum pmactr_job_id {
  * @state: whether its standard counters can be read
  * @group_state: for each optional group, an enum pmactr_group_state
  * @hurry_at: when a counter that is filling has to be read, or KTIME_MAX
- * @backoff: by job
+ * @backoff: the backoff of each job
  * @standard: the storage of the standard group's tally
  */
 struct pmactr_record {
@@ -53,7 +53,7 @@ static inline bool pmactr_record_is_held(const struct pmactr_record *record)
 	return record->held[PMACTR_STANDARD];
 }
 
-/* Return a group's tally with all readings so far, settled or not. It may have none. */
+/* Return a group's held tally if it has one, and otherwise its credited tally or NULL. */
 static inline const struct pmactr_tally *pmactr_latest(const struct pmactr_record *record,
 						       unsigned int group)
 {

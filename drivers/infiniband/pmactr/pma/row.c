@@ -2,12 +2,9 @@
 /* What readers see of a port. No locks, I/O or clock. */
 #include "pma/row.h"
 
-/**
- * pmactr_row_fill() - show a port's record
- * @row: all zeros but for the fields that name a remote port
- * @record: the port
- * @node_state: the state of its node
- * @groups: the groups to show
+/*
+ * Fill @row from a port's record, and show the given @groups. The row must be all zeros but for
+ * the fields that name a remote port.
  */
 void pmactr_row_fill(struct pmactr_row *row, const struct pmactr_record *record,
 		     enum pmactr_state node_state, unsigned long groups)

@@ -12,9 +12,9 @@
  * @direct: it is read through the driver's process_mad()
  * @link: its link, or all zeros while that cannot be read
  * @groups: the groups that are turned on, which include the standard one
- * @group_state: for each of those that is optional, an enum pmactr_group_state
- * @tally: for each of those, its totals, or NULL. Whoever hands out a row says for how
- *	   long they stay valid.
+ * @group_state: for each optional group in @groups, an enum pmactr_group_state
+ * @tally: for each group in @groups, its tally or NULL. Whoever hands out a row says for how
+ *	long the tallies stay valid.
  * @node: for a remote port, its node; NULL for a local one
  * @peer: that node was found through the cable
  * @remote_port: the port's number on that node, or PMACTR_NO_PORT

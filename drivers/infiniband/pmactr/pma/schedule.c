@@ -30,11 +30,9 @@ static ktime_t pmactr_whole_due(const struct pmactr_node *node)
 	return div64_u64(earliest + interval - offset, interval) * interval + offset;
 }
 
-/**
- * pmactr_node_due() - tell when to call pmactr_sweep_begin()
- * @node: one that has had its first event, and is not being swept
- *
- * Return: the time, which may have passed.
+/*
+ * Return when to call pmactr_sweep_begin(), which may be in the past. The node must have had its
+ * first event, and must not be in a sweep.
  */
 ktime_t pmactr_node_due(const struct pmactr_node *node)
 {
@@ -161,7 +159,7 @@ void pmactr_schedule_succeeded(const struct pmactr_cursor *cursor, ktime_t now)
 {
 	struct pmactr_node *node = cursor->node;
 	struct pmactr_schedule *schedule = &node->schedule;
-	/* A doubt that arose during the sweep came too late for the ports before it. */
+	/* If links came into doubt during the sweep, the earlier ports need a short sweep. */
 	ktime_t hurry_at = node->links_doubted_at > cursor->began_at ? now : KTIME_MAX;
 	struct pmactr_record *record;
 	unsigned int failing = 0;

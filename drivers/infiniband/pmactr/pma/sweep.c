@@ -18,7 +18,7 @@ enum {
 	STEP_JOB,
 	STEP_RECHECK,	/* after a job timed out: does the node still answer at all? */
 	STEP_PROVE,	/* NodeInfo before a Set: is it still the same node? */
-	STEP_VERIFY,	/* the same at the end */
+	STEP_VERIFY,	/* NodeInfo at the end: is it still the same node? */
 };
 
 static void pmactr_settle_port(struct pmactr_node *node, u8 num, struct pmactr_record *record,
@@ -128,7 +128,7 @@ static bool pmactr_job_is_due(struct pmactr_cursor *cursor, ktime_t now)
 		return false;
 	}
 
-	/* For the same reason, one timeout stands for this job on all later ports. */
+	/* To save timeouts, one timeout of this job counts as its failure on all later ports. */
 	if (cursor->unanswered & BIT(cursor->id) && !backoff->failures) {
 		pmactr_backoff_fail(backoff, -ETIMEDOUT, now);
 		return false;
@@ -160,7 +160,7 @@ static void pmactr_enter_port(struct pmactr_cursor *cursor, ktime_t now)
 {
 	struct pmactr_record *record = cursor->record;
 
-	/* The readings that follow decide anew when the port needs the next. */
+	/* The readings that follow set hurry_at again if a counter is still filling. */
 	cursor->hot = (cursor->whole || record->hurry_at <= now) &&
 		      cursor->node->ops->may_clear(cursor->node, cursor->num);
 	if (cursor->hot)
@@ -275,7 +275,7 @@ static int pmactr_probed(struct pmactr_cursor *cursor, const u8 *data, ktime_t n
 	return pmactr_found(cursor, now);
 }
 
-/* @ret is what the finder has returned. */
+/* Go on after a step of the search for the node, which has returned @ret. */
 static int pmactr_identified(struct pmactr_cursor *cursor, int ret, ktime_t now)
 {
 	struct pmactr_node *node = cursor->node;
@@ -332,14 +332,7 @@ static int pmactr_located(struct pmactr_cursor *cursor, int err, const u8 *data,
 	return finder->found.lid ? pmactr_ping(cursor, now) : pmactr_end(cursor, err, now);
 }
 
-/**
- * pmactr_sweep_begin() - begin the sweep that is due
- * @cursor: receives its state
- * @node: one that is not being swept
- * @now: the time
- *
- * Return: as pmactr_sweep_step().
- */
+/* Begin the sweep that is due, with a fresh @cursor. Return as pmactr_sweep_step() does. */
 int pmactr_sweep_begin(struct pmactr_cursor *cursor, struct pmactr_node *node, ktime_t now)
 {
 	*cursor = (struct pmactr_cursor){ .node = node, .began_at = now };

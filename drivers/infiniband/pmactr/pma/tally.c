@@ -7,12 +7,7 @@
  */
 #include "pma/tally.h"
 
-/**
- * pmactr_tally_init() - start a tally that has no readings
- * @tally: the port
- * @group: its counters
- * @now: the time, from which its age runs until the first reading
- */
+/* Start a tally that has no readings. Until the first one, its age runs from @now. */
 void pmactr_tally_init(struct pmactr_tally *tally, const struct pmactr_group *group, ktime_t now)
 {
 	unsigned int attr;
@@ -36,7 +31,7 @@ ktime_t pmactr_tally_oldest(const struct pmactr_tally *tally)
 	return oldest;
 }
 
-/* The counters that stand at their ceiling, and so count nothing. */
+/* Return the counters that stand at their ceiling, and so count nothing. */
 unsigned long pmactr_tally_saturated(const struct pmactr_tally *tally)
 {
 	unsigned long full = tally->lower_bound & pmactr_tally_present(tally), saturated = 0;
@@ -91,7 +86,7 @@ void pmactr_tally_source(struct pmactr_tally *tally, const struct pmactr_plan *p
 /**
  * pmactr_tally_stand_in() - let the driver supply readings while the agent cannot
  * @tally: the port
- * @plan: what the driver offers; narrowed to what may be read from it
+ * @plan: the counters that the driver offers; those that may not be used are taken out
  *
  * Errors and waiting are the physical port's on both transports, so a reading
  * of the same field continues the same total. Traffic can be another PMA's,
@@ -110,13 +105,7 @@ void pmactr_tally_stand_in(struct pmactr_tally *tally, struct pmactr_plan *plan)
 	}
 }
 
-/**
- * pmactr_tally_falls() - find the counters that went down
- * @tally: the port
- * @reading: a reading that has not been added
- *
- * Return: the set of them.
- */
+/* Return the counters that are lower in @reading, which has not been added yet. */
 unsigned long pmactr_tally_falls(const struct pmactr_tally *tally,
 				 const struct pmactr_reading *reading)
 {
@@ -167,14 +156,7 @@ bool pmactr_tally_believes(const struct pmactr_tally *tally, const struct pmactr
 	return true;
 }
 
-/**
- * pmactr_tally_gain() - count the events that a reading proves
- * @tally: the port
- * @reading: a reading that has not been added
- * @id: one of its counters
- *
- * Return: what pmactr_tally_add() would add to that total.
- */
+/* Return what pmactr_tally_add() would add to the total of counter @id for @reading. */
 u64 pmactr_tally_gain(const struct pmactr_tally *tally, const struct pmactr_reading *reading,
 		      unsigned int id)
 {
@@ -196,12 +178,7 @@ u64 pmactr_tally_gain(const struct pmactr_tally *tally, const struct pmactr_read
 	return field->by_lane || field->width == 64 ? 0 : value;
 }
 
-/**
- * pmactr_tally_add() - accumulate a reading
- * @tally: the port
- * @reading: one that pmactr_tally_believes()
- * @now: its time
- */
+/* Add a reading that pmactr_tally_believes() has accepted. */
 void pmactr_tally_add(struct pmactr_tally *tally, const struct pmactr_reading *reading, ktime_t now)
 {
 	unsigned long falls = pmactr_tally_falls(tally, reading);
@@ -244,14 +221,7 @@ void pmactr_tally_add(struct pmactr_tally *tally, const struct pmactr_reading *r
 		tally->whole_at[reading->attr] = now;
 }
 
-/**
- * pmactr_tally_news() - tell what has happened to a port
- * @old: its tally so far
- * @new: the tally that is about to replace it
- * @news: receives the difference
- *
- * Return: true if there is any.
- */
+/* Store in @news how @new differs from the tally that it replaces. Return true if it does. */
 bool pmactr_tally_news(const struct pmactr_tally *old, const struct pmactr_tally *new,
 		       struct pmactr_news *news)
 {
@@ -278,11 +248,12 @@ bool pmactr_tally_news(const struct pmactr_tally *old, const struct pmactr_tally
 
 /**
  * pmactr_tally_merge() - join two tallies of the same port
- * @tally: one, which receives the result
- * @other: the other
+ * @tally: the tally that receives the result
+ * @other: the tally that is merged into it
  *
  * They may have counted the same events, so each total becomes the greater of
- * the two, and goes on from the later reading. So does the part of it that is new.
+ * the two, and goes on from the later reading. The part of a total that has risen
+ * since pmactr first saw the counter becomes the greater of the two as well.
  */
 void pmactr_tally_merge(struct pmactr_tally *tally, const struct pmactr_tally *other)
 {

@@ -10,7 +10,7 @@
  * struct pmactr_count - what is known of one counter
  * @total: what is published
  * @initial: the part of @total that had happened before pmactr first saw the counter
- * @rose_at: when a reading last added to the rest, or 0; not kept for traffic
+ * @rose_at: when a reading last showed new events, or 0; not kept for traffic
  * @last: the last reading that was believed
  * @lap_ms: how long it takes to run through its whole range at the present rate; 0 if still
  * @ceilings: how often it was found at all ones
@@ -31,7 +31,7 @@ struct pmactr_count {
 /**
  * struct pmactr_tally - all that readings have told about one group of counters of one port
  * @group: the counters
- * @count: by counter
+ * @count: what is known of each counter
  * @start_time_ms: wall-clock time of the first reading, which the port's owner sets
  * @plan: the source of each counter
  * @direct: whether that source is the driver's process_mad()
@@ -41,14 +41,14 @@ struct pmactr_count {
  * @cleared: counters named in a Set since the last reading
  * @lower_bound: counters that may have missed events
  * @bursty: counters that lately rose fast enough to fill between two sweeps
- * @burst_lap_ms: the shortest lap of those
+ * @burst_lap_ms: the shortest lap_ms of the counters in @bursty
  * @burst_until: when those bursts are forgotten
  * @read_at: by attribute, the time of its last reading
  * @whole_at: by attribute, the time of its last reading that left out no published counter
  * @sets: the backoff of clearing. A Set fails if no counter falls after it.
  * @link: in the standard group, the port's link
  * @link_read_at: when the link was read, or 0
- * @link_hint: pmactr_tally_link_hint() as it was then
+ * @link_hint: the value of pmactr_tally_link_hint() when the link was read
  * @caps: in an optional group, the capabilities that @plan was made from
  * @parents: for details, by attribute, the sum of its counters' parents at its last reading
  * @fec_mode: for FEC, the link's FECModeActive, or -1
@@ -104,13 +104,13 @@ static inline u64 pmactr_risen(const struct pmactr_count *count)
 	return count->total - count->initial;
 }
 
-/* The counters to publish: promised, and read at least once. */
+/* Return the counters to publish, which are those that are promised and have been read. */
 static inline unsigned long pmactr_tally_present(const struct pmactr_tally *tally)
 {
 	return tally->seen & pmactr_planned(&tally->plan);
 }
 
-/* The attribute that a planned counter comes from. */
+/* Return the attribute that a planned counter comes from. */
 static inline unsigned int pmactr_tally_attr(const struct pmactr_tally *tally, unsigned int id)
 {
 	unsigned int attr = PMACTR_MAX_ATTRIBUTES - 1;

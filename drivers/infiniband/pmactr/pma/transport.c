@@ -52,7 +52,7 @@ void pmactr_transport_init(struct pmactr_transport *transport, struct pmactr_nod
 	pmactr_use_transport(transport, node, !agent, now);
 }
 
-/* A port event may have mended the agent's path, if falling back has not helped either. */
+/* If the driver has read nothing either, try the agent again: its path may be mended. */
 void pmactr_transport_event(struct pmactr_transport *transport, struct pmactr_node *node,
 			    ktime_t now)
 {
@@ -64,7 +64,7 @@ void pmactr_transport_event(struct pmactr_transport *transport, struct pmactr_no
 
 /**
  * pmactr_transport_begin() - do pmactr_sweep_begin() for a local port
- * @transport: the port's
+ * @transport: the port's choice of transport
  * @cursor: receives the state of the sweep
  * @node: the port's node
  * @lid: its LID if it uses the agent, and otherwise 0; or -ENETDOWN or another errno
@@ -121,7 +121,7 @@ static bool pmactr_switch(struct pmactr_transport *transport, struct pmactr_node
 
 /**
  * pmactr_transport_step() - do pmactr_sweep_step() for a local port
- * @transport: the port's
+ * @transport: the port's choice of transport
  * @cursor: the sweep. If the transport changes it is cancelled, and the next is due at once.
  * @err: 0 if there is a reply
  * @data: the reply's attribute
@@ -143,7 +143,7 @@ int pmactr_transport_step(struct pmactr_transport *transport, struct pmactr_curs
 	if (ret < 0 && ret != -ECANCELED && pmactr_switch(transport, node, ret, now))
 		return -ECANCELED;
 
-	/* Only a driver that has never replied has no PMA. */
+	/* Report that there is no PMA only if the driver is in use and has never replied. */
 	if (ret == -EOPNOTSUPP && (!transport->direct || transport->answered))
 		return -EIO;
 	return ret;

@@ -54,13 +54,7 @@ static void pmactr_encode_path(u8 *mad, const struct pmactr_query *query, const 
 	mad[PATH_NUMB_PATH] = 1;
 }
 
-/**
- * pmactr_wire_encode() - write a request
- * @mad: a zeroed buffer
- * @query: what to ask
- * @tid: transaction ID
- * @gid: the local port's, which only a question to the subnet administrator needs
- */
+/* Write a request into a zeroed @mad. Only a PathRecord needs @gid, the local port's GID. */
 void pmactr_wire_encode(struct ib_mad *mad, const struct pmactr_query *query, u64 tid,
 			const u8 *gid)
 {
@@ -81,12 +75,7 @@ void pmactr_wire_encode(struct ib_mad *mad, const struct pmactr_query *query, u6
 		pmactr_encode_smp((struct ib_smp *)mad, query);
 }
 
-/**
- * pmactr_wire_status() - classify the status of a reply
- * @status: the MAD header's field
- *
- * Return: 0, -EBUSY, -EREMCHG for a redirect, or -EREMOTEIO for a refusal.
- */
+/* Return 0, -EBUSY, -EREMCHG for a redirect or -EREMOTEIO for a refusal, by MAD status. */
 int pmactr_wire_status(u16 status)
 {
 	if (status & IB_MGMT_MAD_STATUS_BUSY)
@@ -96,13 +85,7 @@ int pmactr_wire_status(u16 status)
 	return status ? -EREMOTEIO : 0;
 }
 
-/**
- * pmactr_wire_answers() - check that a reply is about what was asked
- * @mad: the reply, which ib_mad has matched on TID and class alone
- * @query: the question
- *
- * Return: true if its method, attribute and port fit.
- */
+/* Check a reply's method, attribute and port. ib_mad matches only its TID and class. */
 bool pmactr_wire_answers(const struct ib_mad *mad, const struct pmactr_query *query)
 {
 	const struct ib_pma_mad *pma = (const struct ib_pma_mad *)mad;
@@ -116,12 +99,7 @@ bool pmactr_wire_answers(const struct ib_mad *mad, const struct pmactr_query *qu
 	       query->attr == PMACTR_ATTR_SAMPLES_CONTROL || pma->data[PORT_SELECT] == query->port;
 }
 
-/**
- * pmactr_wire_caps() - decode both capability masks
- * @data: a ClassPortInfo attribute
- *
- * Return: PMACTR_CAP_* bits.
- */
+/* Return both capability masks of a ClassPortInfo attribute, as PMACTR_CAP_* bits. */
 u64 pmactr_wire_caps(const u8 *data)
 {
 	struct ib_class_port_info info;
@@ -214,12 +192,7 @@ int pmactr_wire_reading(const u8 *data, const struct pmactr_group *group,
 	return 0;
 }
 
-/**
- * pmactr_wire_node() - decode who a node is
- * @data: a NodeInfo attribute
- *
- * Return: its fields, unchecked.
- */
+/* Return the fields of a NodeInfo attribute, unchecked. */
 struct pmactr_node_info pmactr_wire_node(const u8 *data)
 {
 	const struct ib_node_info *info = (const struct ib_node_info *)data;

@@ -13,7 +13,7 @@
 /* Returned in place of 0 (finished) or an errno: send the next query. */
 #define PMACTR_MORE	1
 
-/* Replies in a row that may go unbelieved before a query counts as failed. */
+/* A query fails once this many replies in a row have not been believed. */
 #define PMACTR_MAX_DOUBTS	6
 
 #define PMACTR_ATTR_CLASS_PORT_INFO	0x01
@@ -33,9 +33,9 @@
  * @attr: attribute ID
  * @exit_port: for a directed route, the one hop; 0 for the local port itself
  * @extended: for PortInfo, ask a switch to show its extended speeds
- * @select2_byte: as in struct pmactr_attribute
+ * @select2_byte: the offset of the attribute's CounterSelect2, or 0
  * @clear: counters to clear, which makes it a Set
- * @select: their clear bits
+ * @select: the CounterSelect bits of the counters in @clear
  * @guid: for the subnet administrator, the port whose LID is wanted
  */
 struct pmactr_query {
@@ -69,8 +69,8 @@ struct pmactr_address {
  * @counters: which of @value are set
  * @attr: which attribute of their group they came from
  * @stand_in: the driver gave them in place of the agent
- * @lanes: how many to add up, for a field that each lane has
- * @value: by counter
+ * @lanes: how many lanes to add up, for a field that each lane has
+ * @value: the value of each counter
  */
 struct pmactr_reading {
 	unsigned long counters;
@@ -83,10 +83,10 @@ struct pmactr_reading {
 /**
  * struct pmactr_node_info - the part of NodeInfo that matters here
  * @guid: the node's GUID
- * @port_guid: that of the port which has the LID
- * @is_switch: else it is an adapter or a router
- * @nr_ports: how many it has
- * @port: the one that the SMP came in by
+ * @port_guid: the GUID of the port that has the LID
+ * @is_switch: it is a switch, and not an adapter or a router
+ * @nr_ports: how many ports it has
+ * @port: the port by which the SMP came in
  */
 struct pmactr_node_info {
 	u64 guid;
@@ -116,7 +116,7 @@ static inline bool pmactr_is_smp(const struct pmactr_query *query)
 	return !pmactr_is_pma(query) && !pmactr_is_sa(query);
 }
 
-/* Whether a query that ended with @err got any reply, good or bad. */
+/* Tell whether a query that ended with @err got any reply, good or bad. */
 static inline bool pmactr_was_answered(int err)
 {
 	return !err || err == -EBUSY || err == -EREMCHG || err == -EREMOTEIO || err == -EBADMSG;

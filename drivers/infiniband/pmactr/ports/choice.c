@@ -35,7 +35,7 @@ int pmactr_get_groups(char *buf, const struct kernel_param *kp)
 	return len + sysfs_emit_at(buf, len, "\n");
 }
 
-/* Turn some on or off. This waits for nothing, so the caller may hold any of ib_core's locks. */
+/* Turn optional counters on or off. This never waits, so ib_core's locks may be held. */
 void pmactr_choose(struct pmactr_port *port, u64 counters, bool on)
 {
 	u64 chosen;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The table of RDMA devices: who each is. */
+/* The table of RDMA devices, with the name and the lasting ID of each. */
 #include <linux/pci.h>
 
 #include "compat/compat.h"
@@ -24,13 +24,7 @@ static void pmactr_identify(struct pmactr_dev *dev)
 	dev->in_init_net = net_eq(read_pnet(&ibdev->coredev.rdma_net), &init_net);
 }
 
-/**
- * pmactr_dev_alloc() - describe a device, without its ports
- * @ibdev: the device
- * @hooks: what its ports will call
- *
- * Return: the first reference, or NULL if memory is short.
- */
+/* Allocate a device without its ports. Return the first reference to it, or NULL. */
 struct pmactr_dev *pmactr_dev_alloc(struct ib_device *ibdev, struct pmactr_dev_hooks *hooks)
 {
 	struct pmactr_dev *dev = kzalloc_obj(*dev, GFP_KERNEL);
@@ -67,7 +61,7 @@ int pmactr_dev_list(struct pmactr_dev *dev)
 	return xa_insert(&pmactr_devices, dev->index, dev, GFP_KERNEL);
 }
 
-/* Waits for all who have found it in the table. */
+/* Take a device out of the table, and wait for all who have found it there. */
 void pmactr_dev_unlist(struct pmactr_dev *dev)
 {
 	down_write(&pmactr_devices_lock);
@@ -83,12 +77,9 @@ void pmactr_dev_rename(struct pmactr_dev *dev)
 	spin_unlock(&dev->lock);
 }
 
-/**
- * pmactr_dev_name() - copy a name that a rename may be changing
- * @dev: the device
- * @name: room for IB_DEVICE_NAME_MAX bytes
- *
- * Return: @name.
+/*
+ * Copy the device's name, which a rename may be changing, into @name and return that. @name has
+ * IB_DEVICE_NAME_MAX bytes.
  */
 const char *pmactr_dev_name(struct pmactr_dev *dev, char *name)
 {

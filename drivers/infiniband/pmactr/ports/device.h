@@ -32,7 +32,7 @@ struct pmactr_dev {
 	u32 index;
 	char id[PMACTR_ADAPTER_ID_SIZE];
 	bool is_vf;
-	bool is_own_vf;			/* and this host has its physical function */
+	bool is_own_vf;			/* it is a VF whose physical function is on this host */
 	bool in_init_net;
 
 	spinlock_t lock;		/* guards the name */
@@ -43,7 +43,7 @@ struct pmactr_dev {
 	struct pmactr_port *ports;	/* freed with the device */
 };
 
-/* By ib_device index. Holding the lock for reading keeps each from being removed. */
+/* The devices, by ib_device index. None is removed while the lock is held for reading. */
 extern struct xarray pmactr_devices;
 extern struct rw_semaphore pmactr_devices_lock;
 

@@ -3,10 +3,9 @@
  * The event log.
  *
  * When the log is full, a port that has the most entries, to within a factor of
- * two, loses its oldest one. So a storm costs no quiet port its history.
+ * two, loses its oldest one. So a storm pushes out no entries of a quiet port.
  *
- * Entries are numbered, and a gap in
- * the numbers tells a reader how many it has missed.
+ * Entries are numbered, and a gap in the numbers tells a reader how many it has missed.
  */
 #include <linux/log2.h>
 #include <linux/slab.h>
@@ -20,8 +19,8 @@
 #define SHARE_MS	(60 * MSEC_PER_SEC)
 
 struct pmactr_share {
-	struct pmactr_share **owner;	/* or NULL */
-	struct list_head entries;	/* oldest first, and never none */
+	struct pmactr_share **owner;	/* the port's pointer to it, or NULL if that has gone */
+	struct list_head entries;	/* oldest first; the list is never empty */
 	unsigned int count;
 	struct list_head by_size;
 };
@@ -70,7 +69,7 @@ static void pmactr_drop_oldest(struct pmactr_share *share)
 	kfree(share);
 }
 
-/* Of shares that are about as large, @own goes first. */
+/* Return the share that is to lose an entry. That is @own, if it is among the largest. */
 static struct pmactr_share *pmactr_largest_share(struct pmactr_share *own)
 {
 	unsigned int order = LOG_ORDER;
@@ -116,7 +115,7 @@ static struct pmactr_share *pmactr_own_share(struct pmactr_share **owner)
 	return share;
 }
 
-/* If memory is short, the entry is only a gap in the numbers. */
+/* If memory is short, the event is lost, and leaves a gap in the numbers. */
 static struct pmactr_log_entry *pmactr_new_entry(struct pmactr_share **owner,
 					     const struct pmactr_event *event, ktime_t now)
 {
@@ -144,11 +143,9 @@ static struct pmactr_log_entry *pmactr_new_entry(struct pmactr_share **owner,
 	return entry;
 }
 
-/**
- * pmactr_log_add() - log an event, and tell the listener
- * @share: that of its port
- * @dev: its local device, which has not been removed
- * @event: filled in up to its ID
+/*
+ * Log an event in its port's @share, and tell the listener. @event is filled in up to its ID,
+ * and @dev has not been removed.
  */
 void pmactr_log_add(struct pmactr_share **share, struct pmactr_dev *dev,
 		    const struct pmactr_event *event)
@@ -180,7 +177,7 @@ void pmactr_log_disown(struct pmactr_share **share)
 	mutex_unlock(&pmactr_log_lock);
 }
 
-/* Set the one listener, or with NULL wait until it has returned. */
+/* Set the only listener. After a call with NULL, the old one is no longer running. */
 void pmactr_log_listen(pmactr_listener *listener)
 {
 	mutex_lock(&pmactr_log_lock);

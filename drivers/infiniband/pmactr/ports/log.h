@@ -8,9 +8,9 @@
 
 /**
  * struct pmactr_subject - names the port of an event, even once it has gone
- * @index: of its local device
- * @adapter: which has this ID also after a reload of its driver
- * @device: and had this name
+ * @index: the index of its local device
+ * @adapter: that device's ID, which stays the same after a reload of its driver
+ * @device: that device's name at the time of the event
  * @port: the local port
  * @remote: the fields below name a port behind that one
  * @peer: it was found through the cable
@@ -30,16 +30,16 @@ struct pmactr_subject {
 
 /**
  * struct pmactr_event - an entry of the log
- * @subject: whom it is about
+ * @subject: the port or node that it is about
  * @type: what happened, and so which of the next five are set
  * @counter: a row of the table of counters
- * @count: its rise
+ * @count: how much that counter rose
  * @link: the new link
- * @old_guid: the node that was there
- * @old_lid: the LID that it had
+ * @old_guid: the GUID of the node that was there before
+ * @old_lid: the LID that the node had before
  * @id: its number; the log sets this and the rest
  * @time_ms: when it was made, by the wall clock
- * @made_at: and by one that does not jump
+ * @made_at: when it was made, by the monotonic clock
  * @grown_at: when it was made or last grew
  */
 struct pmactr_event {
@@ -57,10 +57,10 @@ struct pmactr_event {
 	ktime_t grown_at;
 };
 
-/* One port's share of the log. Its owner has a pointer that starts as NULL, and never uses it. */
+/* The entries of one port. The port keeps a pointer, at first NULL, that only log.c uses. */
 struct pmactr_share;
 
-/* Both run under the log's mutex. */
+/* Callbacks of both types run under the log's mutex. */
 typedef void pmactr_listener(struct pmactr_dev *dev, const struct pmactr_event *event);
 typedef int pmactr_log_fn(const struct pmactr_event *event, u64 lost, void *data);
 

@@ -57,13 +57,9 @@ void pmactr_log_news(struct pmactr_entry *entry, struct pmactr_dev *dev, struct 
 	}
 }
 
-/**
- * pmactr_state_is_news() - tell whether a PMA has started to fail, or recovered
- * @logged_failing: what the log says so far; is brought up to date
- * @state: the present state
- * @type: receives the event
- *
- * Return: true if the caller is to log that.
+/*
+ * Return true if a PMA has started to fail or has recovered since @logged_failing was set. In
+ * that case, update @logged_failing and store the event to log in @type.
  */
 bool pmactr_state_is_news(bool *logged_failing, enum pmactr_state state,
 			  enum pmactr_event_type *type)

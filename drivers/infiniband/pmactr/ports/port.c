@@ -259,12 +259,7 @@ static void pmactr_reset_poller(struct pmactr_port *port)
 	pmactr_poller_init(&port->poller);
 }
 
-/**
- * pmactr_ports_alloc() - give a device its ports, none of them counted yet
- * @dev: the device
- *
- * Return: 0 or -ENOMEM.
- */
+/* Give a device its ports, none of which is counted yet. Return 0 or -ENOMEM. */
 int pmactr_ports_alloc(struct pmactr_dev *dev)
 {
 	u32 i;
@@ -278,12 +273,6 @@ int pmactr_ports_alloc(struct pmactr_dev *dev)
 	return 0;
 }
 
-/**
- * pmactr_port_key() - name a port in the table
- * @port: the port
- *
- * Return: its key.
- */
 struct pmactr_key pmactr_port_key(const struct pmactr_port *port)
 {
 	struct pmactr_key key = { .port = port->num };
@@ -359,10 +348,7 @@ void pmactr_port_stop(struct pmactr_port *port, unsigned long deadline)
 	port->started = false;
 }
 
-/**
- * pmactr_port_event() - the link, the LID or the P_Key table may have changed
- * @port: the port
- */
+/* Tell a port's pollers that its link, its LID or its P_Key table may have changed. */
 void pmactr_port_event(struct pmactr_port *port)
 {
 	pmactr_agent_invalidate(&port->agent);
@@ -382,8 +368,8 @@ bool pmactr_port_counted(struct pmactr_port *port)
 
 /**
  * pmactr_port_set_peer() - tell a port what the two ends of its cable enable
- * @port: the port, whose driver does not say
- * @peer: the link as its peer has it; all zeros if there is no watch of that
+ * @port: a local port, whose driver does not report what is enabled
+ * @peer: the link as the peer reports it, or all zeros if the peer is not watched
  */
 void pmactr_port_set_peer(struct pmactr_port *port, const struct pmactr_link *peer)
 {

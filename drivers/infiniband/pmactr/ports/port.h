@@ -14,7 +14,7 @@
 struct pmactr_port {
 	struct pmactr_dev *dev;
 	u32 num;
-	enum pmactr_omission omitted;	/* under pmactr_devices_lock; if set, do not use the agent */
+	enum pmactr_omission omitted;	/* under pmactr_devices_lock; if set, leave it alone */
 	bool started;
 	bool polled;
 	struct pmactr_agent agent;
@@ -22,13 +22,13 @@ struct pmactr_port {
 	struct pmactr_poller poller;
 
 	struct mutex watch_lock;	/* guards the watches, and the records they share */
-	struct xarray watches;		/* by LID */
+	struct xarray watches;		/* indexed by each watch's slot */
 	struct pmactr_window windows[PMACTR_QUEUES];
 
 	/* These belong to the poller. */
 	struct pmactr_entry *entry;
 	struct pmactr_transport transport;
-	bool only_if_active;		/* otherwise the driver may answer for another port */
+	bool only_if_active;		/* while it is down, the driver may answer for another */
 	ktime_t began_at;
 	u64 swept_choice;		/* the value of "chosen" that the last sweep used */
 	u64 shown_choice;		/* the value that the hooks were last told of */
@@ -42,14 +42,14 @@ struct pmactr_port {
 	bool counted;			/* it has, or may turn out to have, a PMA */
 	bool sweeping;
 	ktime_t swept_at;		/* KTIME_MAX while a refresh would be futile */
-	unsigned int sweep_ms;		/* how long the last one took */
-	unsigned int sweeps;		/* how many have ended */
+	unsigned int sweep_ms;		/* how long the last sweep took */
+	unsigned int sweeps;		/* how many sweeps have ended */
 	wait_queue_head_t swept;
 
-	/* The port only keeps these for its readers. */
+	/* These belong to publish/reader.c. */
 	unsigned int awaited;		/* the value of "sweeps" that they wait for */
-	unsigned long deadline;		/* jiffies */
-	unsigned long read_next;	/* a hint, which needs no lock */
+	unsigned long deadline;		/* when they stop waiting, in jiffies */
+	unsigned long read_next;	/* which port was read next; a hint that needs no lock */
 };
 
 static inline struct pmactr_port *pmactr_port(struct pmactr_dev *dev, u32 num)

@@ -9,9 +9,9 @@
 #include "ports/scope.h"
 
 /*
- * By ib_device index, the name under which "exclude" matched a device. It goes
- * on matching after a rename, and after a move to another namespace, which
- * removes the device and adds it again.
+ * This holds, by ib_device index, the name under which "exclude" matched a device. That name
+ * goes on matching after a rename, and after a move to another namespace, which removes the
+ * device and adds it again.
  */
 static DEFINE_XARRAY(pmactr_matched_names);
 
@@ -27,7 +27,7 @@ static bool pmactr_matches_a_port(struct pmactr_dev *dev, const char *name)
 
 /**
  * pmactr_scope_note_name() - remember a name that "exclude" matches, or forget it
- * @dev: a device that is new or renamed; or any, after "exclude" has changed
+ * @dev: a device that is new or renamed, or any device after "exclude" has changed
  *
  * Return: 0 or -ENOMEM.
  */
@@ -62,20 +62,14 @@ static bool pmactr_is_excluded(struct pmactr_dev *dev, u32 num)
 	       (parent && pmactr_excluded(dev_name(parent), num));
 }
 
-/* In switchdev mode, each port after the first stands for another function's. */
+/* In switchdev mode, each port after the first represents the port of another function. */
 static bool pmactr_is_representor(struct ib_device *ibdev, u32 num)
 {
 	return num > 1 && pmactr_quirk(ibdev->ops.driver_id, 0)->repeats_port_1 &&
 	       ibdev->port_data[num].immutable.core_cap_flags == RDMA_CORE_PORT_RAW_PACKET;
 }
 
-/**
- * pmactr_omission() - tell whether a port is to be left alone
- * @dev: its device
- * @num: the port
- *
- * Return: the first reason, or PMACTR_IN_SCOPE.
- */
+/* Return the first reason to leave a port alone, or PMACTR_IN_SCOPE if there is none. */
 enum pmactr_omission pmactr_omission(struct pmactr_dev *dev, u32 num)
 {
 	if (pmactr_is_representor(dev->ibdev, num))

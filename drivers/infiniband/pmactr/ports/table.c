@@ -61,12 +61,9 @@ static struct pmactr_entry *pmactr_find(const struct pmactr_key *key, u32 hash,
 	return unused;
 }
 
-/**
- * pmactr_entry_get() - find a port's entry, or start one
- * @key: the port
- * @owner: the local port that it is, or is behind
- *
- * Return: the entry, or NULL if memory is short.
+/*
+ * Find or create the entry for @key, and return it, or NULL if memory is short. @owner is the
+ * local port that the key names, or that the remote port is behind.
  */
 struct pmactr_entry *pmactr_entry_get(const struct pmactr_key *key,
 				      const struct pmactr_port *owner)
@@ -96,10 +93,9 @@ struct pmactr_entry *pmactr_entry_get(const struct pmactr_key *key,
 	return entry;
 }
 
-/**
- * pmactr_entry_put() - let go of an entry
- * @entry: the entry
- * @keep: the port may come back; if too many do, the oldest is forgotten
+/*
+ * Let go of an entry. With @keep, its record stays in case the port comes back. If too many
+ * records are kept, the oldest is forgotten.
  */
 void pmactr_entry_put(struct pmactr_entry *entry, bool keep)
 {

@@ -13,14 +13,14 @@
 
 #define NAME_PATTERN	"pmactr%d"
 
-/* One registration. A companion gets another when its counters change. */
+/* This is one registration of a companion, which gets a new one when its counters change. */
 struct pmactr_stats_device {
 	struct ib_device ibdev;
 	struct pmactr_companion *companion;
 	struct pmactr_hw_stats *ports;
 };
 
-/* It outlives the adapter until its work item has run, so it holds a reference. */
+/* A companion outlives its adapter until its work item has run, so it holds a reference. */
 struct pmactr_companion {
 	struct pmactr_dev *dev;
 
@@ -33,7 +33,7 @@ struct pmactr_companion {
 	struct delayed_work work;	/* owns the next three */
 	struct pmactr_stats_device *device;
 	unsigned int backoff;		/* jiffies */
-	bool name_taken;		/* by some other device: let ib_core choose */
+	bool name_taken;		/* another device has its name, so let ib_core choose */
 };
 
 static struct workqueue_struct *pmactr_companion_wq;
@@ -54,7 +54,7 @@ static int pmactr_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *st
 {
 	int count = pmactr_hw_stats_get(&to_device(ibdev)->ports[num - 1], stats);
 
-	/* With this index ib_core sets the port up, and takes nothing less than all. */
+	/* ib_core passes this index when it sets the port up, and then insists on all values. */
 	return index == stats->num_counters ? index : count;
 }
 
@@ -151,11 +151,7 @@ static void pmactr_set_name(struct pmactr_companion *companion, const char *name
 	spin_unlock(&companion->lock);
 }
 
-/**
- * pmactr_companion_name() - copy a companion's name
- * @companion: the companion
- * @name: room for IB_DEVICE_NAME_MAX bytes; empty if it is not registered
- */
+/* Copy the name into IB_DEVICE_NAME_MAX bytes. It is empty if there is no registration. */
 void pmactr_companion_name(struct pmactr_companion *companion, char *name)
 {
 	spin_lock(&companion->lock);
@@ -163,7 +159,7 @@ void pmactr_companion_name(struct pmactr_companion *companion, char *name)
 	spin_unlock(&companion->lock);
 }
 
-/* Other tools have room for only so many ports, so it ends at the last that is counted. */
+/* Other tools have room for only so many ports, so a companion ends at the last counted one. */
 static u32 pmactr_ports_needed(struct pmactr_dev *dev)
 {
 	u32 nr_ports = dev->nr_ports;
@@ -297,7 +293,10 @@ static void pmactr_companion_work(struct work_struct *work)
 	spin_unlock(&companion->lock);
 
 	if (removed) {
-		/* Nobody queues it after removal, but this may be a run from before. */
+		/*
+		 * A run that began before the removal sees the flag too, so cancel any further
+		 * run.
+		 */
 		cancel_delayed_work(&companion->work);
 		pmactr_unregister(companion);
 		pmactr_dev_put(companion->dev);
@@ -310,12 +309,7 @@ static void pmactr_companion_work(struct work_struct *work)
 	}
 }
 
-/**
- * pmactr_companion_alloc() - set up a companion that is not registered yet
- * @dev: its adapter
- *
- * Return: the companion, or NULL if memory is short.
- */
+/* Return a companion that is not registered yet, or NULL if memory is short. */
 struct pmactr_companion *pmactr_companion_alloc(struct pmactr_dev *dev)
 {
 	struct pmactr_companion *companion = kzalloc_obj(*companion, GFP_KERNEL);
@@ -330,10 +324,7 @@ struct pmactr_companion *pmactr_companion_alloc(struct pmactr_dev *dev)
 	return companion;
 }
 
-/**
- * pmactr_companion_update() - bring a companion in line with the ports, soon
- * @companion: one that has not been removed
- */
+/* Queue the work that brings a companion, which is not removed, in line with the ports. */
 void pmactr_companion_update(struct pmactr_companion *companion)
 {
 	mod_delayed_work(pmactr_companion_wq, &companion->work, 0);
@@ -342,7 +333,7 @@ void pmactr_companion_update(struct pmactr_companion *companion)
 /**
  * pmactr_companion_allow() - say whether the adapter may have a companion
  * @companion: one that has not been removed, and for which no other call is under way
- * @allowed: the answer; at the first yes, it gets the lowest number that is free
+ * @allowed: whether it may; the first time that it may, it gets the lowest free number
  *
  * Return: 0 or -ENOMEM.
  */
@@ -367,10 +358,7 @@ int pmactr_companion_allow(struct pmactr_companion *companion, bool allowed)
 	return 0;
 }
 
-/**
- * pmactr_companion_remove() - unregister and free a companion, soon
- * @companion: one whose adapter's ports have stopped
- */
+/* Queue the work that unregisters and frees a companion. The ports must have stopped. */
 void pmactr_companion_remove(struct pmactr_companion *companion)
 {
 	int number = companion->number;

@@ -164,7 +164,7 @@ void pmactr_debugfs_rename(struct dentry *top, struct pmactr_dev *dev)
 	pmactr_rename_dentry(top, pmactr_dir_name(dev, name));
 }
 
-/* Waits for reads in progress; those that come later fail with EIO. */
+/* This waits for reads in progress. Those that come later fail with EIO. */
 void pmactr_debugfs_remove(struct dentry *top)
 {
 	debugfs_remove(top);

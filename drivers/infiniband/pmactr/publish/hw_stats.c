@@ -5,8 +5,8 @@
  * Every optional counter is listed, since only asking for it can tell whether
  * the PMA has it. One that is enabled but absent must not read as zero. ib_core
  * shows no more entries than get_hw_stats() returns, so the list is cut before
- * the first such. If that would hide a present one, it needs another order, and
- * so another registration.
+ * the first such counter. If that would hide a counter that is present, the list
+ * needs another order, and so another registration.
  */
 #include "ports/choice.h"
 #include "publish/hw_stats.h"
@@ -59,7 +59,7 @@ static unsigned int pmactr_before(const struct pmactr_hw_stats *list, u64 counte
 	return i;
 }
 
-/* Whether the list that is registered will do in place of a new one. */
+/* Tell whether the list that is registered will do in place of a new one. */
 bool pmactr_hw_stats_serve(const struct pmactr_hw_stats *old, const struct pmactr_hw_stats *new)
 {
 	u64 chosen, present;
@@ -88,7 +88,7 @@ struct rdma_hw_stats *pmactr_hw_stats_alloc(struct pmactr_hw_stats *list)
 	if (!list->count)
 		return pmactr_alloc_empty_stats();
 
-	/* No lifespan: max_age_ms does that job. */
+	/* ib_core need not cache the values, since max_age_ms limits how often they are read. */
 	stats = rdma_alloc_hw_stats_struct(list->descs, list->count, 0);
 	enabled = pmactr_chosen(list->port);
 	atomic64_set(&list->enabled, enabled);
@@ -116,7 +116,10 @@ int pmactr_hw_stats_get(const struct pmactr_hw_stats *list, struct rdma_hw_stats
 	return pmactr_before(list, atomic64_read(&list->enabled) & ~present);
 }
 
-/* ib_core holds locks that a new registration needs. The port's next sweep sees to that. */
+/*
+ * Turn an optional counter on or off. ib_core holds locks here that a new registration would
+ * need, so the port's next sweep asks for one if it is needed.
+ */
 void pmactr_hw_stats_modify(struct pmactr_hw_stats *list, unsigned int index, bool enable)
 {
 	u64 counter = BIT_ULL(list->ids[index]);

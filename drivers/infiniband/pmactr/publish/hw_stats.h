@@ -9,10 +9,10 @@
  * struct pmactr_hw_stats - what one port of a companion lists, for one registration
  * @port: the adapter's port
  * @standard: the standard counters that it has
- * @enabled: the optional ones that ib_core takes for enabled
- * @count: of the two arrays
- * @ids: the counters, numbered among all
- * @descs: and their names
+ * @enabled: the optional counters that ib_core regards as enabled
+ * @count: the number of entries in @ids and @descs
+ * @ids: the counters, in the common numbering
+ * @descs: their names and flags, for ib_core
  */
 struct pmactr_hw_stats {
 	struct pmactr_port *port;

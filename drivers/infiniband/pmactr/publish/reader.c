@@ -5,7 +5,7 @@
 
 #define DEADLINE_MS	50
 
-/* A read that comes later than this begins another round. */
+/* A read that comes this long after the last one begins another round over the ports. */
 #define PAUSE_MS	20
 
 static unsigned long pmactr_last_read, pmactr_last_read_at;
@@ -15,12 +15,7 @@ static bool pmactr_is_awaited(const struct pmactr_port *port)
 	return port->awaited == port->sweeps + 1;
 }
 
-/**
- * pmactr_reader_refresh() - ask for a sweep if the totals are too old
- * @port: the port
- *
- * All readers share that sweep and its deadline.
- */
+/* Ask for a sweep if the totals are too old. All readers share it and its deadline. */
 void pmactr_reader_refresh(struct pmactr_port *port)
 {
 	ktime_t oldest = ktime_sub_ms(ktime_get(), pmactr_max_age_ms());
@@ -35,10 +30,7 @@ void pmactr_reader_refresh(struct pmactr_port *port)
 	spin_unlock(&port->lock);
 }
 
-/**
- * pmactr_reader_await() - wait for that sweep, unless the last one was late
- * @port: the port
- */
+/* Wait for the sweep that was asked for, unless the last sweep overran the deadline. */
 void pmactr_reader_await(struct pmactr_port *port)
 {
 	unsigned int sweeps;
@@ -54,7 +46,7 @@ void pmactr_reader_await(struct pmactr_port *port)
 		wait_event_timeout(port->swept, READ_ONCE(port->sweeps) != sweeps, timeout);
 }
 
-/* A number, since the port may go. 0 stands for no port. */
+/* Name a port by a number, since a pointer could outlive it. The tag 0 stands for no port. */
 static unsigned long pmactr_port_tag(const struct pmactr_port *port)
 {
 	return (unsigned long)port->dev->index << 8 | (u8)(port->num + 1);
@@ -99,12 +91,7 @@ static void pmactr_read_ahead(struct pmactr_port *port)
 	up_read(&pmactr_devices_lock);
 }
 
-/**
- * pmactr_read_row() - get a port's row, as fresh as the deadline allows
- * @port: the port
- *
- * Return: the row, which is locked until pmactr_port_unlock_row().
- */
+/* Return a port's row, as fresh as the deadline allows. Call pmactr_port_unlock_row() next. */
 const struct pmactr_row *pmactr_read_row(struct pmactr_port *port)
 	__acquires(&port->lock)
 {

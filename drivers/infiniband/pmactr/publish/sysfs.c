@@ -12,11 +12,11 @@ struct pmactr_files {
 	struct pmactr_port_files {
 		bool status;
 		u64 counters;
-		struct kobject *kobj;	/* which has pma_counters/ */
+		struct kobject *kobj;	/* the kobject that has pma_counters/ */
 	} ports[];
 };
 
-/* By ib_device index. An entry outlives its files. */
+/* Each device's struct pmactr_files, by ib_device index. It outlives the sysfs files. */
 static DEFINE_XARRAY(pmactr_all_files);
 
 static struct ib_port_attribute pmactr_counter_attrs[PMACTR_ALL_COUNTERS];
@@ -108,7 +108,7 @@ static int pmactr_set_group(struct ib_device *ibdev, u32 num, const struct attri
 	return 0;
 }
 
-/* They come and go singly, so that readers of the others notice nothing. */
+/* Add and remove the optional counters' files singly, so that the other files stay in place. */
 static int pmactr_sync_optional(struct pmactr_port_files *port, u64 counters)
 {
 	const char *dir = pmactr_port_group_dir(&pmactr_counter_group);
@@ -152,7 +152,7 @@ static int pmactr_sync_standard(struct pmactr_port_files *port, struct ib_device
 
 /**
  * pmactr_sysfs_sync() - add or remove a port's files
- * @files: those of its device
+ * @files: the state of its device's files
  * @num: the port, for which no other call is under way
  * @status: whether to have pma_status/
  * @counters: the files to have in pma_counters/
@@ -180,13 +180,7 @@ int pmactr_sysfs_sync(struct pmactr_files *files, u32 num, bool status, u64 coun
 	return err ?: pmactr_sync_optional(port, counters);
 }
 
-/**
- * pmactr_sysfs_alloc() - get ready to give a device's ports their files
- * @dev: the device
- * @companion: its companion
- *
- * Return: what pmactr_sysfs_sync() takes, or NULL if memory is short.
- */
+/* Return the state that pmactr_sysfs_sync() needs for a device, or NULL if memory is short. */
 struct pmactr_files *pmactr_sysfs_alloc(struct pmactr_dev *dev, struct pmactr_companion *companion)
 {
 	struct pmactr_files *files = kvzalloc(struct_size(files, ports, dev->nr_ports), GFP_KERNEL);
@@ -203,7 +197,7 @@ struct pmactr_files *pmactr_sysfs_alloc(struct pmactr_dev *dev, struct pmactr_co
 	return NULL;
 }
 
-/* Its ports must have no files left. */
+/* The device's ports must have no files left. */
 void pmactr_sysfs_free(struct pmactr_files *files)
 {
 	xa_erase(&pmactr_all_files, files->dev->index);

@@ -41,7 +41,7 @@ static void pmactr_let_go(struct pmactr_watch *watch, struct pmactr_entry *entry
 	pmactr_entry_put(entry, keep);
 }
 
-/* Let go of the entries of all ports but @ports, which may be NULL. */
+/* Let go of the entries of all ports that are not in @ports, or of all if that is NULL. */
 static void pmactr_prune(struct pmactr_watch *watch, const unsigned long *ports, bool keep)
 {
 	struct pmactr_entry *entry;
@@ -122,7 +122,7 @@ static int pmactr_bind_port(struct pmactr_watch *watch, const struct pmactr_iden
 		return err;
 	}
 
-	/* It was counted by LID and has now given its GUID, or the reverse. */
+	/* The node was counted by LID and has now given its GUID, or the reverse. */
 	if (old) {
 		pmactr_record_merge(&entry->record, &old->record);
 		pmactr_let_go(watch, old, false);
@@ -130,13 +130,7 @@ static int pmactr_bind_port(struct pmactr_watch *watch, const struct pmactr_iden
 	return 0;
 }
 
-/**
- * pmactr_coverage_bind() - give a watch the entries of the node that answers now
- * @watch: the watch
- * @node: that node
- *
- * Return: 0, -ENOSPC or -ENOMEM.
- */
+/* Give a watch the entries of the @node that answers now. Return 0, -ENOSPC or -ENOMEM. */
 int pmactr_coverage_bind(struct pmactr_watch *watch, const struct pmactr_identity *node)
 {
 	DECLARE_BITMAP(ports, PMACTR_PORT_SET_BITS);
@@ -158,11 +152,7 @@ int pmactr_coverage_bind(struct pmactr_watch *watch, const struct pmactr_identit
 	return err;
 }
 
-/**
- * pmactr_coverage_release() - give up all that a stopped watch holds
- * @watch: the watch
- * @keep: remember its totals, for a watch that is added again
- */
+/* Give up a stopped watch's entries. With @keep, their records stay for a later watch. */
 void pmactr_coverage_release(struct pmactr_watch *watch, bool keep)
 {
 	pmactr_withdraw_groups(watch);

@@ -70,7 +70,7 @@ static int pmactr_take_slot(struct pmactr_watch *watch)
 	return slot;
 }
 
-/* A stopped watch of that node, which has no ports yet. */
+/* Return a new, stopped watch of that node, which has no ports yet. */
 static struct pmactr_watch *pmactr_watch_alloc(struct pmactr_port *port,
 					       const struct pmactr_selection *node)
 {
@@ -141,7 +141,7 @@ static bool pmactr_exceeds_limit(struct pmactr_watch *watch)
 	return over_limit;
 }
 
-/* Give @watch, or with NULL a new one, the selection @new. */
+/* Give @watch the selection @new. If @watch is NULL, create a watch for it. */
 static int pmactr_change(struct pmactr_port *port, struct pmactr_watch *watch,
 			 const struct pmactr_selection *new)
 {
@@ -184,7 +184,7 @@ static void pmactr_extend(struct pmactr_selection *selection, const struct pmact
 /**
  * pmactr_watch_add() - watch more remote ports
  * @port: a local port that has an agent
- * @more: which; a port that is already watched takes the new "clear" setting
+ * @more: the ports to add; one that is already watched takes the new "clear" setting
  *
  * Return: 0, -ENOSPC or -ENOMEM.
  */
@@ -217,7 +217,7 @@ static bool pmactr_is_same(const struct pmactr_selection *a, const struct pmactr
  * @port: a local port that has an agent
  * @selection: one that is not empty
  *
- * A watch that is so already is left alone, but tries again at once if it is failing.
+ * A watch that has this selection is left alone, but tries again at once if it is failing.
  *
  * Return: 0, -ENOSPC or -ENOMEM.
  */
@@ -243,7 +243,7 @@ static bool pmactr_subtract(struct pmactr_selection *selection, const struct pma
 	struct pmactr_selection new = *selection;
 	unsigned int num;
 
-	/* What is left of "all" is a list of numbers. */
+	/* Turn "all" into a list of numbers, so that single ports can be taken out. */
 	if (new.all && node->nr_ports) {
 		for (num = node->first_port; num < node->first_port + node->nr_ports; num++)
 			if (!__test_and_set_bit(num, new.ports))
@@ -263,7 +263,7 @@ static bool pmactr_subtract(struct pmactr_selection *selection, const struct pma
 /**
  * pmactr_watch_del() - stop watching remote ports
  * @port: the local port
- * @fewer: which
+ * @fewer: the ports to stop watching
  * @keep: if that is the whole watch, do not forget its totals
  *
  * Return: 0, or -ENOENT if any of them is not watched.
@@ -291,12 +291,7 @@ int pmactr_watch_del(struct pmactr_port *port, const struct pmactr_selection *fe
 	return found ? 0 : -ENOENT;
 }
 
-/**
- * pmactr_watch_flush() - drop all watches of a port
- * @port: the local port
- * @deadline: as for pmactr_worker_stop()
- * @keep: remember their totals, for watches that are added again
- */
+/* Drop all watches of a port. With @keep, their records stay for later watches. */
 void pmactr_watch_flush(struct pmactr_port *port, unsigned long deadline, bool keep)
 {
 	struct pmactr_watch *watch;

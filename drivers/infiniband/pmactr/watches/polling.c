@@ -126,7 +126,7 @@ static void pmactr_remote_finish(struct pmactr_watch *watch)
 		return;
 
 	xa_for_each(&watch->entries, num, entry) {
-		/* If watches share a port, one that works shows it, and a peer watch first. */
+		/* A shared port is shown by a watch that works, and by a peer watch if possible. */
 		if (!entry->lister || entry->lister->state != PMACTR_STATE_OK ||
 		    watch->selection.way == PMACTR_BY_CABLE)
 			entry->lister = watch;
@@ -178,10 +178,7 @@ static const struct pmactr_poller_ops pmactr_remote_ops = {
 	.step = pmactr_remote_step,
 };
 
-/**
- * pmactr_polling_init() - give a watch its poller, stopped
- * @watch: one that knows its local port and its node
- */
+/* Give a watch its poller, stopped. The watch's local port and node must be set. */
 void pmactr_polling_init(struct pmactr_watch *watch)
 {
 	struct pmactr_poller *poller = &watch->poller;
@@ -200,17 +197,14 @@ void pmactr_polling_init(struct pmactr_watch *watch)
 	pmactr_poller_init(poller);
 }
 
-/**
- * pmactr_polling_start() - sweep as the selection now says, beginning at once
- * @watch: a stopped one
- */
+/* Start the poller of a stopped watch, with its present selection. It sweeps at once. */
 void pmactr_polling_start(struct pmactr_watch *watch)
 {
 	const struct pmactr_selection *selection = &watch->selection;
 	struct pmactr_poller *poller = &watch->poller;
 	struct pmactr_finder *finder = &poller->node.finder;
 
-	/* A hint is of no use while the node answers. */
+	/* For a GUID, the LID is only a hint. Keep the LID at which the node already answers. */
 	if (selection->lid && poller->node.state != PMACTR_STATE_OK)
 		finder->found.lid = selection->lid;
 	finder->may_be_anonymous = selection->way == PMACTR_BY_LID &&

@@ -48,7 +48,7 @@ static bool pmactr_wanted_ports(const struct pmactr_watch *watch,
 /**
  * pmactr_watched_rows() - pass on the rows of the remote ports behind a local one
  * @port: the local port
- * @filter: which of them
+ * @filter: the remote ports that the reader wants
  * @pos: where to start, at first 0; set to the position of a row that @fn refuses
  * @fn: takes each row, which is valid only during that call
  * @data: for @fn

@@ -11,11 +11,12 @@
  * @way: how the node is named
  * @guid: for PMACTR_BY_GUID, the node
  * @lid: for PMACTR_BY_LID, the node; for PMACTR_BY_GUID, a hint or 0
- * @interval_ms: in place of the parameter, unless 0
+ * @interval_ms: overrides the module parameter, unless it is 0
  * @sl: the service level; in an addition, -1 leaves it as it is
  * @groups: the optional groups to read
- * @all: the ports that NodeInfo names; all of a switch but for a peer, else the one reached
- * @clear_all: those may be cleared
+ * @all: watch the ports that NodeInfo names. For a switch that is not watched as a peer,
+ *	those are all its ports. Otherwise it is the one port that was reached.
+ * @clear_all: the ports that @all stands for may be cleared
  * @ports: ports asked for by number
  * @clear: those of @ports that may be cleared
  */
@@ -45,8 +46,8 @@ struct pmactr_watch {
 	struct pmactr_selection selection;
 	struct pmactr_identity node;
 	enum pmactr_state state;
-	bool logged_failing;		/* of the node as a whole */
-	struct pmactr_share *share;	/* of the log, for the node as a whole */
+	bool logged_failing;		/* the log last said that the node is failing */
+	struct pmactr_share *share;	/* the log's entries about the node as a whole */
 	bool over_limit;
 	unsigned int charge;		/* its share of PMACTR_MAX_WATCHED */
 	struct xarray entries;		/* by remote port */

@@ -41,12 +41,12 @@ struct pmactr_dump {
 	bool only_remote;
 	bool only_risen;
 	struct pmactr_filter filter;
-	unsigned long index;	/* of the device */
+	unsigned long index;	/* the index of the device that it has come to */
 	unsigned long last_index;
-	u32 only_port;		/* or U32_MAX */
+	u32 only_port;		/* the only port to dump, or U32_MAX for all */
 	u32 port;		/* index in the device's ports */
 	bool local_done;
-	u32 pos;		/* behind that port */
+	u32 pos;		/* the position among that port's watches */
 	struct sk_buff *skb;	/* the part that is being filled */
 };
 
@@ -65,7 +65,7 @@ int pmactr_dump_start(struct netlink_callback *cb, const struct genl_family *fam
 	if (!dump)
 		return -ENOMEM;
 
-	/* A program that does not know of them may have no room for them. */
+	/* Groups are sent only on request, since an older program may have no room for them. */
 	dump->with_groups = nlmsg_find_attr(cb->nlh, GENL_HDRLEN, PMACTR_A_WITH_GROUPS);
 	if (dump->with_groups)
 		cb->min_dump_alloc = PMACTR_LARGE_MESSAGE;
@@ -97,7 +97,7 @@ static int pmactr_parse_filter(const struct nlattr *nest, struct pmactr_filter *
 	return pmactr_parse_ports(attrs[PMACTR_A_PORTS], filter->ports, extack);
 }
 
-/* Not in ->start(), which in older kernels has no extended ack. */
+/* This is not done in ->start(), which in older kernels has no extended ack. */
 static int pmactr_dump_parse(struct netlink_callback *cb)
 {
 	struct pmactr_dump *dump = pmactr_dump(cb);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The event log, as a dump and as a multicast group. A namespace sees only its own devices'. */
+/* The event log, as a dump and a multicast group. A namespace sees only its devices' events. */
 #include <net/sock.h>
 
 #include "publish/netlink/event.h"
@@ -8,10 +8,10 @@
 /* Room for one event. */
 #define EVENT_SIZE	512
 
-/* Lives in the arguments of a netlink_callback. */
+/* The position of a dump is kept in the arguments of its netlink_callback. */
 struct pmactr_event_position {
 	u64 after;
-	u64 lost;	/* and not reported yet, as they came before entries that were skipped */
+	u64 lost;	/* lost entries that are still to be reported */
 };
 
 struct pmactr_event_part {

@@ -10,7 +10,7 @@ const struct nla_policy pmactr_target_policy[PMACTR_A_PORT + 1] = {
 	PMACTR_PORT_POLICY,
 };
 
-/* Return why the port is of no use, with what changes that, or NULL. */
+/* Return a message that says why the port is not counted and what to do, or NULL. */
 static const char *pmactr_excuse(const struct pmactr_port *port)
 {
 	switch (port->omitted) {
@@ -34,7 +34,7 @@ static const char *pmactr_excuse(const struct pmactr_port *port)
 	return NULL;
 }
 
-/* The same for @port or, if that is not given, for a device that has no port of use. */
+/* Return that message for @port or, without @port, for a device that has no usable port. */
 static const char *pmactr_dev_excuse(struct pmactr_dev *dev, const struct nlattr *port)
 {
 	u32 i;
@@ -94,7 +94,7 @@ struct pmactr_dev *pmactr_find_dev(struct net *net, struct nlattr **attrs,
 	return ERR_PTR(-ENODEV);
 }
 
-/* A set of remote ports, which may be absent. */
+/* Copy a set of remote ports into @ports. If @set is NULL, leave @ports as it is. */
 int pmactr_parse_ports(const struct nlattr *set, unsigned long *ports,
 		       struct netlink_ext_ack *extack)
 {
