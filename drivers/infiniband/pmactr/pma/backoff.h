@@ -21,7 +21,7 @@
  * struct pmactr_backoff - when to try something again
  * @retry_at: not before this time
  * @failures: the number of failures in a row
- * @err: the errno of the last of those
+ * @err: the errno of the last try, or 0 if that did not fail
  * @worked: it has succeeded at some time
  */
 struct pmactr_backoff {
@@ -57,8 +57,15 @@ static inline void pmactr_backoff_succeed(struct pmactr_backoff *backoff)
 	*backoff = (struct pmactr_backoff){ .worked = true };
 }
 
-/* Forget the failures, because their cause may have gone. */
+/* End the pause, because the cause of the failures may have gone. */
 static inline void pmactr_backoff_reset(struct pmactr_backoff *backoff)
+{
+	backoff->retry_at = 0;
+	backoff->failures = 0;
+}
+
+/* Forget the failures altogether, because what failed is no longer needed. */
+static inline void pmactr_backoff_forget(struct pmactr_backoff *backoff)
 {
 	*backoff = (struct pmactr_backoff){ .worked = backoff->worked };
 }

@@ -39,11 +39,12 @@ struct pmactr_job {
  * @node: the node that is being swept
  * @began_at: when the sweep began
  * @whole: it reads all ports. A short sweep reads only what cannot wait for a whole one.
+ * @retry_at: a failed job is tried in this sweep only if it is due at just this time
  * @query: what to send next
  * @step: what that query is for
  * @err: set whenever the node or its standard counters fail; the caller may reset it
  * @unproven: the sweep holds readings that wait for the node's GUID
- * @unanswered: the jobs that have timed out in this sweep, as bits
+ * @timed_out: the jobs that have timed out in this sweep, as bits
  * @aged_link: the sweep has read a link only because its last reading was old
  * @num: the number of the port that it has come to
  * @record: that port's record
@@ -57,11 +58,12 @@ struct pmactr_cursor {
 	struct pmactr_node *node;
 	ktime_t began_at;
 	bool whole;
+	ktime_t retry_at;
 	struct pmactr_query query;
 	u8 step;
 	int err;
 	bool unproven;
-	unsigned long unanswered;
+	unsigned long timed_out;
 	bool aged_link;
 
 	unsigned long num;

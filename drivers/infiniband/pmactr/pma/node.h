@@ -52,6 +52,7 @@ struct pmactr_masks {
  * @whole_ended_at: when it ended
  * @short_at: when a short sweep is due, or KTIME_MAX
  * @retry_at: the earliest time at which a failed job is to be tried again, or KTIME_MAX
+ * @counters_retry_at: the same for the jobs that read the standard counters
  * @since_search: the number of whole sweeps since the node's description was read
  * @nr_ports: how many ports are being read
  */
@@ -65,6 +66,7 @@ struct pmactr_schedule {
 	ktime_t whole_ended_at;
 	ktime_t short_at;
 	ktime_t retry_at;
+	ktime_t counters_retry_at;
 	unsigned int since_search;
 	unsigned int nr_ports;
 };

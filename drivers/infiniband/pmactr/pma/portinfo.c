@@ -101,7 +101,7 @@ static bool pmactr_link_due(const struct pmactr_cursor *cursor, ktime_t now)
 
 	if (!pmactr_needs_proof(node) || !tally->seen)
 		return false;
-	if (pmactr_link_in_doubt(node, tally) || cursor->record->backoff[cursor->id].failures)
+	if (pmactr_link_in_doubt(node, tally) || cursor->record->backoff[cursor->id].err)
 		return true;
 
 	/* Old links are read one in each sweep, so that their SMPs do not come in a burst. */

@@ -21,7 +21,7 @@ void pmactr_row_fill(struct pmactr_row *row, const struct pmactr_record *record,
 
 	/* A remote link that cannot be read now may have changed, so it is not shown. */
 	if (!row->node || (node_state == PMACTR_STATE_OK && row->node->guid &&
-			   !record->backoff[PMACTR_JOB_LINK].failures))
+			   !record->backoff[PMACTR_JOB_LINK].err))
 		row->link = record->standard.link;
 }
 

@@ -21,7 +21,7 @@ static ktime_t pmactr_whole_due(const struct pmactr_node *node)
 {
 	const struct pmactr_schedule *schedule = &node->schedule;
 	s64 interval = ktime_add_ms(0, node->interval_ms), offset = interval * node->phase >> 16;
-	ktime_t earliest = max(schedule->whole_ended_at, schedule->whole_began_at + (interval >> 1));
+	ktime_t earliest = max(schedule->whole_ended_at, schedule->whole_began_at + interval / 2);
 
 	if (schedule->whole_wanted)
 		return 0;
@@ -104,9 +104,10 @@ int pmactr_node_skip(struct pmactr_node *node, int err, ktime_t now)
 	return err;
 }
 
-/* Prepare for the sweep that is due, and return true if that is a whole one. */
-bool pmactr_schedule_begin(struct pmactr_node *node, ktime_t now)
+/* Decide what the sweep that is due is for. */
+void pmactr_schedule_begin(struct pmactr_cursor *cursor, ktime_t now)
 {
+	struct pmactr_node *node = cursor->node;
 	struct pmactr_schedule *schedule = &node->schedule;
 	struct pmactr_finder *finder = &node->finder;
 
@@ -121,12 +122,18 @@ bool pmactr_schedule_begin(struct pmactr_node *node, ktime_t now)
 
 	/* If whole sweeps follow each other without a pause, retries take turns with them. */
 	schedule->whole_wanted = pmactr_whole_due(node) <= now;
-	schedule->last_was_whole = schedule->away || schedule->backoff.failures ||
-				   (schedule->whole_wanted &&
-				    !(schedule->last_was_whole && schedule->retry_at <= now));
-	if (schedule->last_was_whole)
+	cursor->whole = schedule->away || schedule->backoff.failures ||
+			(schedule->whole_wanted &&
+			 !(schedule->last_was_whole && schedule->retry_at <= now));
+	schedule->last_was_whole = cursor->whole;
+
+	/* A short sweep retries the job that has waited longest, but standard counters first. */
+	if (cursor->whole)
 		schedule->whole_began_at = now;
-	return schedule->last_was_whole;
+	else if (schedule->counters_retry_at <= now)
+		cursor->retry_at = schedule->counters_retry_at;
+	else if (schedule->retry_at <= now)
+		cursor->retry_at = schedule->retry_at;
 }
 
 /* The node has been reached. If it was away, anything may have happened to its ports. */
@@ -140,18 +147,21 @@ void pmactr_schedule_found(struct pmactr_node *node)
 		node->links_doubted_at = node->schedule.whole_began_at;
 }
 
-static ktime_t pmactr_first_retry(struct pmactr_node *node, struct pmactr_record *record)
+static void pmactr_note_retries(struct pmactr_node *node, struct pmactr_record *record)
 {
-	const struct pmactr_backoff *backoff;
-	ktime_t retry_at = KTIME_MAX;
+	struct pmactr_schedule *schedule = &node->schedule;
 	enum pmactr_job_id id;
 
 	for (id = 0; id < PMACTR_JOBS; id++) {
-		backoff = pmactr_job_backoff(node, record, id);
-		if (backoff->failures && pmactr_job_is_on(node, id))
-			retry_at = min(retry_at, backoff->retry_at);
+		const struct pmactr_backoff *backoff = pmactr_job_backoff(node, record, id);
+
+		if (!backoff->failures || !pmactr_job_is_on(node, id))
+			continue;
+
+		schedule->retry_at = min(schedule->retry_at, backoff->retry_at);
+		if (pmactr_job_is_essential(id) && backoff->retry_at < schedule->counters_retry_at)
+			schedule->counters_retry_at = backoff->retry_at;
 	}
-	return retry_at;
 }
 
 /* A sweep has ended in which the node answered, though single jobs may have failed. */
@@ -167,11 +177,12 @@ void pmactr_schedule_succeeded(const struct pmactr_cursor *cursor, ktime_t now)
 
 	schedule->nr_ports = 0;
 	schedule->retry_at = KTIME_MAX;
+	schedule->counters_retry_at = KTIME_MAX;
 	for (num = 0; (record = node->ops->next(node, &num)); num++) {
 		pmactr_judge_groups(node, record);
 		failing += record->state == PMACTR_STATE_FAILING;
 		schedule->nr_ports++;
-		schedule->retry_at = min(schedule->retry_at, pmactr_first_retry(node, record));
+		pmactr_note_retries(node, record);
 		if (record->hurry_at < hurry_at && node->ops->may_clear(node, num))
 			hurry_at = record->hurry_at;
 	}

@@ -15,7 +15,7 @@ static inline void pmactr_node_refresh(struct pmactr_node *node)
 }
 
 /* These are for sweep.c. */
-bool pmactr_schedule_begin(struct pmactr_node *node, ktime_t now);
+void pmactr_schedule_begin(struct pmactr_cursor *cursor, ktime_t now);
 void pmactr_schedule_found(struct pmactr_node *node);
 void pmactr_schedule_succeeded(const struct pmactr_cursor *cursor, ktime_t now);
 void pmactr_schedule_failed(struct pmactr_node *node, int err, ktime_t now);

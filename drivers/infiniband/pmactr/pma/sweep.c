@@ -115,21 +115,17 @@ static bool pmactr_job_is_due(struct pmactr_cursor *cursor, ktime_t now)
 	if (!pmactr_job_is_on(cursor->node, cursor->id))
 		return false;
 
-	/*
-	 * A retry can cost a timeout, which the healthy ports must not wait for again and
-	 * again. So only a short sweep retries, and only the job that has waited longest.
-	 */
-	if (backoff->failures &&
-	    (cursor->whole || backoff->retry_at > min(now, cursor->node->schedule.retry_at)))
+	/* A retry can cost a timeout, so a sweep makes only the one that was chosen for it. */
+	if (backoff->failures && (backoff->retry_at != cursor->retry_at || cursor->timed_out))
 		return false;
 
 	if (!cursor->job->ops->due(cursor, now)) {
-		pmactr_backoff_reset(backoff);
+		pmactr_backoff_forget(&cursor->record->backoff[cursor->id]);
 		return false;
 	}
 
-	/* To save timeouts, one timeout of this job counts as its failure on all later ports. */
-	if (cursor->unanswered & BIT(cursor->id) && !backoff->failures) {
+	/* To save timeouts, one timeout of a job counts as its failure on all later ports. */
+	if (cursor->timed_out & BIT(cursor->id) && !pmactr_job_is_essential(cursor->id)) {
 		pmactr_backoff_fail(backoff, -ETIMEDOUT, now);
 		return false;
 	}
@@ -152,17 +148,20 @@ static int pmactr_start_job(struct pmactr_cursor *cursor, ktime_t now)
 	ret = pmactr_record_hold(record, cursor->job->group, cursor, node->finder.found.lid, now) ?:
 	      cursor->job->ops->ask(cursor, now);
 	if (!ret)
-		pmactr_backoff_reset(pmactr_backoff_of(cursor));
+		pmactr_backoff_forget(pmactr_backoff_of(cursor));
 	return ret;
 }
 
 static void pmactr_enter_port(struct pmactr_cursor *cursor, ktime_t now)
 {
 	struct pmactr_record *record = cursor->record;
+	struct pmactr_node *node = cursor->node;
+
+	/* Readers of a local port take the end of any sweep for fresh totals. */
+	cursor->hot = (cursor->whole || record->hurry_at <= now || pmactr_is_local(node)) &&
+		      node->ops->may_clear(node, cursor->num);
 
 	/* The readings that follow set hurry_at again if a counter is still filling. */
-	cursor->hot = (cursor->whole || record->hurry_at <= now) &&
-		      cursor->node->ops->may_clear(cursor->node, cursor->num);
 	if (cursor->hot)
 		record->hurry_at = KTIME_MAX;
 }
@@ -194,16 +193,13 @@ static int pmactr_next_job(struct pmactr_cursor *cursor, enum pmactr_job_id id, 
 
 static int pmactr_job_failed(struct pmactr_cursor *cursor, int err, ktime_t now)
 {
-	bool essential = pmactr_job_is_essential(cursor->id);
-
 	pmactr_backoff_fail(pmactr_backoff_of(cursor), err, now);
-	if (essential)
+	if (pmactr_job_is_essential(cursor->id))
 		cursor->err = err;
 	if (err != -ETIMEDOUT)
 		return pmactr_next_job(cursor, cursor->id + 1, now);
 
-	if (!essential)
-		cursor->unanswered |= BIT(cursor->id);
+	cursor->timed_out |= BIT(cursor->id);
 	if (pmactr_is_smp(&cursor->query) && pmactr_needs_proof(cursor->node))
 		return pmactr_ask_guid(cursor, STEP_RECHECK);
 	return pmactr_ask_class(cursor, STEP_RECHECK);
@@ -336,7 +332,7 @@ static int pmactr_located(struct pmactr_cursor *cursor, int err, const u8 *data,
 int pmactr_sweep_begin(struct pmactr_cursor *cursor, struct pmactr_node *node, ktime_t now)
 {
 	*cursor = (struct pmactr_cursor){ .node = node, .began_at = now };
-	cursor->whole = pmactr_schedule_begin(node, now);
+	pmactr_schedule_begin(cursor, now);
 
 	/* One lost packet is no reason for every host to turn to the subnet administrator. */
 	if (node->finder.way == PMACTR_BY_GUID &&

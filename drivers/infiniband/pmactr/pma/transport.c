@@ -46,9 +46,9 @@ static void pmactr_use_transport(struct pmactr_transport *transport, struct pmac
 void pmactr_transport_init(struct pmactr_transport *transport, struct pmactr_node *node,
 			   u32 driver, bool agent, bool direct, ktime_t now)
 {
-	transport->driver = driver;
-	transport->may_fall_back = agent && direct;
-	transport->may_stand_in = agent && direct;
+	*transport = (struct pmactr_transport) {
+		.driver = driver, .may_fall_back = agent && direct, .may_stand_in = agent && direct,
+	};
 	pmactr_use_transport(transport, node, !agent, now);
 }
 
@@ -93,14 +93,12 @@ int pmactr_transport_begin(struct pmactr_transport *transport, struct pmactr_cur
 	return pmactr_sweep_begin(cursor, node, now);
 }
 
-/* After a sweep that failed with @err, return true if another PMA is to be tried. */
+/* After a sweep that has ended with @err, return true if another PMA is to be tried. */
 static bool pmactr_switch(struct pmactr_transport *transport, struct pmactr_node *node, int err,
 			  ktime_t now)
 {
-	if (node->pma.direct) {
-		if (err != -EOPNOTSUPP || !(transport->may_fall_back || node->pma.stand_in))
-			return false;
-
+	if (err == -EOPNOTSUPP && node->pma.direct &&
+	    (transport->may_fall_back || node->pma.stand_in)) {
 		/* The driver has no PMA of its own, so only the agent is left. */
 		transport->may_fall_back = false;
 		transport->may_stand_in = false;
@@ -109,13 +107,22 @@ static bool pmactr_switch(struct pmactr_transport *transport, struct pmactr_node
 		return true;
 	}
 
-	if (!transport->may_fall_back || transport->answered || err == -ENOMEM ||
-	    !pmactr_is_failing(&node->schedule.backoff))
+	if (!transport->may_fall_back || node->pma.stand_in || node->state != PMACTR_STATE_FAILING)
 		return false;
 
-	/* The port does not count as failing before the driver has had its tries too. */
-	node->state = PMACTR_STATE_PROBING;
-	pmactr_use_transport(transport, node, true, now);
+	if (transport->direct) {
+		if (now < transport->agent_retry.retry_at)
+			return false;
+		pmactr_backoff_fail(&transport->agent_retry, err, now);
+	} else {
+		if (transport->answered || err == -ENOMEM ||
+		    !pmactr_is_failing(&node->schedule.backoff))
+			return false;
+		/* The port does not count as failing before the driver has had its tries too. */
+		if (!transport->agent_retry.failures)
+			node->state = PMACTR_STATE_PROBING;
+	}
+	pmactr_use_transport(transport, node, !transport->direct, now);
 	return true;
 }
 
@@ -140,7 +147,7 @@ int pmactr_transport_step(struct pmactr_transport *transport, struct pmactr_curs
 		transport->may_fall_back = false;
 
 	ret = pmactr_sweep_step(cursor, err, data, now);
-	if (ret < 0 && ret != -ECANCELED && pmactr_switch(transport, node, ret, now))
+	if (ret <= 0 && ret != -ECANCELED && pmactr_switch(transport, node, ret, now))
 		return -ECANCELED;
 
 	/* Report that there is no PMA only if the driver is in use and has never replied. */

@@ -11,6 +11,7 @@
  * @may_stand_in: the driver may be asked while the agent has no link
  * @may_fall_back: the driver may take over for good, since the agent has read nothing yet
  * @answered: the PMA that is being asked has sent a well-formed reply
+ * @agent_retry: when to go back to the agent, if the driver reads nothing either
  */
 struct pmactr_transport {
 	u32 driver;
@@ -18,6 +19,7 @@ struct pmactr_transport {
 	bool may_stand_in;
 	bool may_fall_back;
 	bool answered;
+	struct pmactr_backoff agent_retry;
 };
 
 void pmactr_transport_init(struct pmactr_transport *transport, struct pmactr_node *node,

@@ -51,8 +51,9 @@ static void pmactr_resize(struct pmactr_share *share, unsigned int count)
 
 static void pmactr_drop_oldest(struct pmactr_share *share)
 {
-	struct pmactr_log_entry *entry = list_first_entry(&share->entries, typeof(*entry), in_share);
+	struct pmactr_log_entry *entry;
 
+	entry = list_first_entry(&share->entries, typeof(*entry), in_share);
 	list_del(&entry->in_log);
 	list_del(&entry->in_share);
 	kfree(entry);
@@ -82,7 +83,7 @@ static struct pmactr_share *pmactr_largest_share(struct pmactr_share *own)
 }
 
 static struct pmactr_log_entry *pmactr_open_rise(struct pmactr_share *share,
-					     const struct pmactr_event *event, ktime_t now)
+						 const struct pmactr_event *event, ktime_t now)
 {
 	struct pmactr_log_entry *entry;
 
@@ -117,7 +118,7 @@ static struct pmactr_share *pmactr_own_share(struct pmactr_share **owner)
 
 /* If memory is short, the event is lost, and leaves a gap in the numbers. */
 static struct pmactr_log_entry *pmactr_new_entry(struct pmactr_share **owner,
-					     const struct pmactr_event *event, ktime_t now)
+						 const struct pmactr_event *event, ktime_t now)
 {
 	struct pmactr_log_entry *entry = kzalloc_obj(*entry, GFP_KERNEL);
 	struct pmactr_share *share;

@@ -44,7 +44,8 @@ void pmactr_log_news(struct pmactr_entry *entry, struct pmactr_dev *dev, struct 
 		for_each_set_bit(id, &kinds[i].counters, PMACTR_MAX_COUNTERS) {
 			event->type = kinds[i].type;
 			event->counter = &new->group->counters[id];
-			event->count = pmactr_risen(&new->count[id]) - pmactr_risen(&old->count[id]);
+			event->count = pmactr_risen(&new->count[id]) -
+				       pmactr_risen(&old->count[id]);
 			pmactr_log_add(&entry->share, dev, event);
 		}
 	}

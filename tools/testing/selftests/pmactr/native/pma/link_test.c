@@ -170,6 +170,38 @@ static void the_link_of_another_node_is_not_taken(void)
 	EQ(rig.link_changes, 0);
 }
 
+static void links_that_time_out_hold_up_no_counters(void)
+{
+	int i;
+
+	rig_switches(36, WIDE_CAPS);
+	*truth(36, PMACTR_RCV_DATA) = 1000;
+	rig_run_ms(1500);
+	port(0)->knobs.lost_attr = PMACTR_ATTR_PORT_INFO;
+	clear_by_hand(port(36), PMACTR_RCV_DATA);
+
+	for (i = 0; i < 300; i++) {
+		if (i == 50) {
+			port(20)->knobs.fault = SIM_REFUSE;
+			port(20)->knobs.fault_count = 1;
+		}
+		rig_run_ms(100);
+		CHECK(age_ms(20) <= 2100 + TIMEOUT_MS);
+	}
+}
+
+static void a_port_event_does_not_bring_back_a_link_that_could_not_be_read(void)
+{
+	rig_switches(1, WIDE_CAPS);
+	rig_run_ms(1500);
+	port(0)->knobs.lost_attr = PMACTR_ATTR_PORT_INFO;
+	retrain(1, X1, EDR);
+	rig_run_ms(5000);
+	rig_cancel();
+	pmactr_node_event(&poller.node, rig.now);
+	EQ(row_of(&poller, 1).link.state, 0);
+}
+
 const struct test link_tests[] = {
 	TEST(each_width_and_speed),
 	TEST(a_link_that_returns_is_noticed_by_its_traffic),
@@ -179,5 +211,7 @@ const struct test link_tests[] = {
 	TEST(a_link_that_is_slow_on_purpose_is_not_degraded),
 	TEST(a_peer_is_judged_by_both_ends_from_the_start),
 	TEST(the_link_of_another_node_is_not_taken),
+	TEST(links_that_time_out_hold_up_no_counters),
+	TEST(a_port_event_does_not_bring_back_a_link_that_could_not_be_read),
 	{}
 };

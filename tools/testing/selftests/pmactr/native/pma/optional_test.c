@@ -286,6 +286,29 @@ static void the_reading_of_another_node_is_not_credited(void)
 	EQ(counted(1, UNCORRECTABLE), 0);
 }
 
+static void a_refused_gate_backs_off_beside_a_port_that_was_never_read(void)
+{
+	start(2, WIDE_CAPS);
+	port(1)->knobs.fault = SIM_REFUSE;
+	port(2)->knobs.fault = SIM_REFUSE;
+	port(2)->knobs.fault_attr = 0x10;
+	rig_run_ms(3600000);
+	EQ(port(2)->calls.faults, TRIES_IN_AN_HOUR);
+}
+
+/* A reader takes the end of any sweep for fresh totals. */
+static void every_sweep_of_a_local_port_reads_its_standard_counters(void)
+{
+	rig_local(NARROW_CAPS);
+	poller.node.groups |= BOTH;
+	port(1)->knobs.fault = SIM_REFUSE;
+	port(1)->knobs.fault_attr = 0x15;
+	while (port(1)->calls.faults < 6 || poller.sweeping)
+		rig_step();
+	CHECK(!poller.cursor.whole);
+	CHECK(age_ms(1) < 10);
+}
+
 const struct test optional_tests[] = {
 	TEST(each_counter_has_its_own_field),
 	TEST(only_details_that_can_be_polled),
@@ -299,5 +322,7 @@ const struct test optional_tests[] = {
 	TEST(one_silent_port_does_not_starve_the_others),
 	TEST(a_driver_is_never_asked),
 	TEST(the_reading_of_another_node_is_not_credited),
+	TEST(a_refused_gate_backs_off_beside_a_port_that_was_never_read),
+	TEST(every_sweep_of_a_local_port_reads_its_standard_counters),
 	{}
 };

@@ -61,11 +61,31 @@ static void a_driver_without_a_pma_is_asked_once(void)
 	}
 }
 
+static void the_agent_is_tried_again_if_the_driver_fails_too(void)
+{
+	rig_driver(NULL, NARROW_CAPS, true);
+	port(1)->knobs.qp1 = 0;
+	port(1)->knobs.fault = SIM_FAIL;
+	rig_run_ms(100000);
+	EQ(state(1), PMACTR_STATE_FAILING);
+	CHECK(port(1)->calls.faults < 100);
+
+	port(1)->knobs.qp1 = 1;
+	while (rig.transport.direct) {
+		CHECK(rig.now < ktime_add_ms(0, 3600000));
+		rig_step();
+	}
+	port(1)->knobs.fault = SIM_NO_FAULT;
+	expect_exact(1, 0);
+	CHECK(!rig.transport.direct);
+}
+
 const struct test transport_tests[] = {
 	TEST(a_silent_agent_gives_way_to_the_driver_for_good),
 	TEST(an_agent_that_has_counted_is_never_replaced),
 	TEST(an_agent_that_refuses_is_not_replaced),
 	TEST(a_limited_member_never_tries_the_agent),
 	TEST(a_driver_without_a_pma_is_asked_once),
+	TEST(the_agent_is_tried_again_if_the_driver_fails_too),
 	{}
 };
