@@ -7,7 +7,7 @@
 %global units pmactr-watch.service pmactr-log.service pmactr-metrics.timer
 
 Name:		pmactr
-Version:	0.1.0
+Version:	0.2.0
 Release:	1%{?dist}
 Summary:	Free-running 64-bit InfiniBand port counters
 License:	GPL-2.0-only

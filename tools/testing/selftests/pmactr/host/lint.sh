@@ -88,12 +88,15 @@ alert_rules()
 
 one_version()
 {
-	local version
+	local version page
 
 	version=$(dpkg-parsechangelog -S Version)
 	grep -qxF "PACKAGE_VERSION=\"$version\"" dkms.conf
 	grep -qx "Version:[[:space:]]*$version" rpm/pmactr.spec
 	contains "$(tools/pmactr/pmactr --version)" "pmactr $version"
+	for page in tools/pmactr/*.8; do
+		contains "$(grep '^\.TH' "$page")" "\"pmactr $version\""
+	done
 }
 
 every_test_is_run()
