@@ -15,6 +15,7 @@ TEST_PROGS_EXTENDED := old_kernel.py
 
 all:
 	$(MAKE) -C ../../../.. modules test-modules tools
+	vm/released.sh
 
 run_tests:
 	@./run.sh $(TEST_PROGS)

@@ -1,19 +1,26 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# released.sh: build the command of the released commit, for released.py.
+# released.sh: build the command of each released commit, for released.py.
+#
+# A tarball or a shallow clone lacks those commits. That is no error here, so that
+# the other tests can run: released.py fails for each command that it does not find.
 set -euo pipefail
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 
-commit=$(sed -n 's/^commit //p' "$SELFTESTS/released.txt")
-out=$BUILD/released
+# build COMMIT DIR
+build()
+{
+	git -C "$TOP" archive "$1" drivers include tools/pmactr | tar -x -C "$2" &&
+		MAKEFLAGS='' make -C "$2/tools/pmactr" "-j$(nproc)" &&
+		cp "$2/tools/pmactr/pmactr" "$2"
+}
 
-if ! git -C "$TOP" cat-file -e "$commit" 2>/dev/null; then
-	say "the history lacks $commit, so only its recorded names are checked"
-elif [[ ! -e $out/pmactr ]]; then
+sed -n 's/^commit //p' "$SELFTESTS/released.txt" | while read -r commit; do
+	out=$BUILD/released/$commit
+	[[ ! -e $out/pmactr ]] || continue
 	mkdir -p "$out"
-	git -C "$TOP" archive "$commit" drivers include tools/pmactr | tar -x -C "$out"
-	MAKEFLAGS='' logged "$out/log" make -C "$out/tools/pmactr"
-	cp "$out/tools/pmactr/pmactr" "$out"
-fi
+	build "$commit" "$out" >"$out/log" 2>&1 </dev/null ||
+		say "cannot build the command of $commit, so released.py will fail; see $out/log"
+done
