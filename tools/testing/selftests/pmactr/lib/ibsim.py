@@ -17,9 +17,13 @@ SM_HOST, OWN_HOST = "host0-1", "host0-0"
 
 
 class Fabric:
-    """Each leaf has its hosts on the first ports, and then a cable to each spine."""
+    """Each leaf has its hosts on the first ports, and then a cable to each spine.
 
-    def __init__(self, leaves=4, spines=2, hosts=2, sm_options=()):
+    OpenSM runs on another host and talks to ibsim directly. With own_sm it runs on sim0 instead,
+    and all its packets pass through ib_umad and the simulated adapter.
+    """
+
+    def __init__(self, leaves=4, spines=2, hosts=2, sm_options=(), own_sm=False):
         self.dir = tempfile.mkdtemp()
         defer(shutil.rmtree, self.dir)
         self.cables = {f"leaf{i}": [*((f"host{i}-{n}", 1) for n in range(hosts)),
@@ -33,14 +37,15 @@ class Fabric:
         self.guids = {name: 0x0002c90300000000 + 0x100 * i
                       for i, name in enumerate(self.cables, 1)}
         self.lids = {name: 10 + i for i, name in enumerate(self.cables)}
-        self.sm = None
+        self.sm, self.own_sm = None, own_sm
 
         self._start_ibsim()
+        if own_sm:
+            self._plug(sm_lid=self.lids[OWN_HOST], ibsim_sma=1)
         defer(self.stop_sm)
         self.start_sm(*sm_options)
-        self.port = adapter(guid=self.guids[OWN_HOST], lid=self.lids[OWN_HOST],
-                            sm_lid=self.lids[SM_HOST])
-        self._plug()
+        if not own_sm:
+            self._plug(sm_lid=self.lids[SM_HOST])
 
     def port_guid(self, name):
         return self.guids[name] + (name not in self.switches)
@@ -69,12 +74,13 @@ class Fabric:
         defer(lambda: (self.ibsim.kill(), self.ibsim.wait()))
         wait(lambda: "sim> " in read(f"{self.dir}/ibsim.log"))
 
-    def _plug(self):
+    def _plug(self, **knobs):
         def bound(name):
             sock = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
             sock.bind(f"\0sim:{name}{os.getpid()}\0")
             return sock
 
+        self.port = adapter(guid=self.guids[OWN_HOST], lid=self.lids[OWN_HOST], **knobs)
         with bound("ctl") as control, bound("in") as cable:
             hello = struct.pack("III32s", os.getpid(), 0, 0, OWN_HOST.encode())
             control.sendto(struct.pack("IIII64s", MAGIC, 0, CONNECT, len(hello), hello),
@@ -91,25 +97,34 @@ class Fabric:
                 print(f"0x{self.port_guid(name):016x} 0x{lid:04x} 0x{lid:04x}\n", file=file)
         env = {**os.environ, "SIM_HOST": SM_HOST, "OSM_CACHE_DIR": self.dir,
                "OSM_TMP_DIR": self.dir}
+        opensm = (["opensm", "-g", hex(self.port_guid(OWN_HOST))] if self.own_sm else
+                  ["ibsim-run", "opensm"])
+        config = [] if "-F" in options else ["-F", "/dev/null"]
         with open(f"{self.dir}/opensm.log", "w") as output:
             self.sm = subprocess.Popen(
-                ["ibsim-run", "opensm", "-F", "/dev/null", "-f", "stdout", "-d2", "-s", "0",
-                 *options], cwd=self.dir, env=env, stdin=subprocess.DEVNULL, stdout=output,
-                stderr=output)
+                [*opensm, *config, "-f", "stdout", "-d2", "-s", "0", *options], cwd=self.dir,
+                env=env, stdin=subprocess.PIPE, stdout=output, stderr=output)
         wait(lambda: "SUBNET UP" in read(f"{self.dir}/opensm.log"), timeout=300)
 
     def stop_sm(self):
         """As in a crash, which is much quicker than its orderly end."""
         if self.sm:
             self.sm.kill()
-            self.sm.wait()
+            self.sm.communicate()
             self.sm = None
-            self.command("X 0")
+            if not self.own_sm:
+                self.command("X 0")
 
     def command(self, line):
         prompts = read(f"{self.dir}/ibsim.log").count("sim> ")
         self.console.write(f"{line}\n".encode())
         wait(lambda: read(f"{self.dir}/ibsim.log").count("sim> ") > prompts)
+
+    def commands(self, lines):
+        """Have ibsim read many commands from a file, which is much quicker than one by one."""
+        with open(f"{self.dir}/commands", "w") as file:
+            print(*lines, sep="\n", file=file)
+        self.command(f"!{self.dir}/commands")
 
     def set(self, name, number, **counters):
         for counter, value in counters.items():

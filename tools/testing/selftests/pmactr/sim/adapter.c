@@ -40,6 +40,8 @@ static int sim_process_mad(struct ib_device *ibdev, int mad_flags, compat_port_n
 		return IB_MAD_RESULT_SUCCESS;
 
 	WARN_ON_ONCE(in->mad_hdr.base_version != IB_MGMT_BASE_VERSION);
+	if (class == IB_MGMT_CLASS_SUBN_DIRECTED_ROUTE && READ_ONCE(port->knobs.ibsim_sma))
+		return sim_ask_ibsim(port, in, out);
 	if (class == IB_MGMT_CLASS_PERF_MGMT && latency_us)
 		usleep_range(latency_us, latency_us);
 

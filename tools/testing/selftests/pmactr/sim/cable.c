@@ -28,6 +28,11 @@ struct sim_cable {
 	struct list_head outgoing;	/* under sim_lock */
 };
 
+/* The SMP for which sim_ask_ibsim() waits, under sim_lock. Its reply overwrites it. */
+static struct ib_mad *sim_question;
+static DECLARE_COMPLETION(sim_answered);
+static DEFINE_MUTEX(sim_question_lock);
+
 /* ibsim wants a directed route as the host wrote it, and the host as the last hop left it. */
 static void sim_set_hop_pointer(struct ib_mad *mad, u8 hop_pointer)
 {
@@ -92,9 +97,42 @@ static void sim_cable_deliver(struct sim_port *port, const struct sim_datagram *
 	sim_set_hop_pointer(&packet.mad, 1);
 
 	spin_lock_irq(&sim_lock);
-	if (port->receive)
+	if (sim_question && sim_question->mad_hdr.tid == packet.mad.mad_hdr.tid) {
+		*sim_question = packet.mad;
+		sim_question = NULL;
+		complete(&sim_answered);
+	} else if (port->receive) {
 		port->receive(port, &packet);
+	}
 	spin_unlock_irq(&sim_lock);
+}
+
+/*
+ * A subnet manager on this host configures its own port, which sim_sma() does not allow.
+ * This has ibsim answer such an SMP, and returns what process_mad() should.
+ */
+int sim_ask_ibsim(struct sim_port *port, const struct ib_mad *in, struct ib_mad *out)
+{
+	struct sim_packet packet = { .mad = *in, .dlid = be16_to_cpu(IB_LID_PERMISSIVE) };
+	bool answered;
+
+	mutex_lock(&sim_question_lock);
+	reinit_completion(&sim_answered);
+	*out = *in;
+	spin_lock_irq(&sim_lock);
+	sim_question = out;
+	if (port->cable)
+		sim_cable_transmit(port->cable, &packet);
+	spin_unlock_irq(&sim_lock);
+
+	wait_for_completion_timeout(&sim_answered, 10 * HZ);
+
+	spin_lock_irq(&sim_lock);
+	answered = !sim_question;
+	sim_question = NULL;
+	spin_unlock_irq(&sim_lock);
+	mutex_unlock(&sim_question_lock);
+	return answered ? IB_MAD_RESULT_SUCCESS | IB_MAD_RESULT_REPLY : IB_MAD_RESULT_FAILURE;
 }
 
 static int sim_cable_read(void *data)

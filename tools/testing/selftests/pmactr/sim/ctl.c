@@ -45,7 +45,7 @@ static const struct sim_field sim_knob_fields[] = {
 	KNOB(redirect_qp), KNOB(redirect_qkey), KNOB(redirect_sl), KNOB(drop_sls), KNOB(sm_lid),
 	KNOB(dead_below), KNOB(lost_attr), KNOB(unaffiliated), KNOB(width), KNOB(speed),
 	KNOB(widths), KNOB(speeds), KNOB(options), KNOB(samples_only), KNOB(fec_mode),
-	KNOB(fec_told),
+	KNOB(fec_told), KNOB(ibsim_sma),
 };
 
 static const struct sim_field sim_call_fields[] = {

@@ -122,9 +122,12 @@ void sim_transmit(struct sim_port *port, const struct sim_packet *packet)
 	struct sim_flight *flight;
 
 	port->calls.sent++;
-	if (port->cable)
+	/* A simulated switch answers for its LID in place of the one in ibsim. */
+	if (port->cable && !(to && to->node->kind->is_switch)) {
 		port->transmit(port->cable, packet);
-	if (port->cable || !to)
+		return;
+	}
+	if (!to)
 		return;
 
 	/* With a host PMA, the time is spent in process_mad(). */

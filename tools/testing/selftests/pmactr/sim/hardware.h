@@ -101,6 +101,7 @@ struct sim_knobs {
 	u32 redirect_sl;
 	u32 drop_sls;		/* QP1 drops the service levels with these bits */
 	u32 sm_lid;
+	u32 ibsim_sma;		/* ibsim answers the host's SMPs to its own port */
 	u32 dead_below;		/* from this port, no lower LID can be reached but its own */
 	u32 options;		/* OptionMask; with 0, all optional attributes are refused */
 	u32 samples_only;

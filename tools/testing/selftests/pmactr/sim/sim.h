@@ -46,6 +46,7 @@ void sim_port_event(struct sim_port *port, enum ib_event_type type);
 /* cable.c */
 int sim_plug(struct sim_port *port, int fd);
 void sim_unplug(struct sim_port *port);
+int sim_ask_ibsim(struct sim_port *port, const struct ib_mad *in, struct ib_mad *out);
 
 /* ctl.c */
 int sim_command(char *line, char *reply, size_t size);
