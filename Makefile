@@ -85,12 +85,12 @@ check-deep: ## run the rest: other kernels, KASAN, races, packages; takes ONLY= 
 lint: ## run only the linters and type checkers
 	@$(VM)/check.sh quick lint
 
-bench: guest ## print each speed figure beside its baseline, or only ONLY=name
+bench: guest ## print each speed figure beside its baseline, or only ONLY=name; takes ROUNDS=
 	@$(CC) -O2 -Wall -D_GNU_SOURCE -Iinclude/uapi -Itools/pmactr -o build/probe \
 		$(SELFTESTS)/bench/probe.c \
 		$(addprefix tools/pmactr/,kernel/netlink.o records/target.o records/port_set.o \
 		base/*.o) -lmnl
-	@$(VM)/boot.sh build/$(KERNEL) $(SELFTESTS)/bench/bench.py $(ONLY)
+	@$(VM)/boot.sh build/$(KERNEL) env ROUNDS=$(ROUNDS) $(SELFTESTS)/bench/bench.py $(ONLY)
 
 docs: ## build the manual as HTML in build/docs/
 	@$(VM)/deps.sh docs
