@@ -103,7 +103,7 @@ void pmactr_worker_sleep(struct pmactr_worker *worker)
 	s64 left = max(worker->wake_at - ktime_get(), 0LL);
 
 	if (worker->wake_at != KTIME_MAX)
-		mod_timer(&worker->timer, jiffies + nsecs_to_jiffies(left) + 1);
+		timer_reduce(&worker->timer, jiffies + nsecs_to_jiffies(left) + 1);
 	worker->wake_at = KTIME_MAX;
 }
 
