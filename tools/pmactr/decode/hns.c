@@ -38,7 +38,7 @@ static const struct field_layout qpc[] = {
 	{ "rq_producer_idx", 0, 655, 640, STYLE_COUNTER },
 	{ "rq_consumer_idx", 0, 671, 656, STYLE_COUNTER },
 	{ "sq_cur_psn", 0, 1375, 1352, STYLE_COUNTER, ROLE_NEXT_PSN },
-	{ "rx_ack_epsn", 0, 1943, 1920, STYLE_COUNTER },
+	{ "rx_ack_epsn", 0, 1943, 1920, STYLE_COUNTER, ROLE_AWAITED_PSN },
 	{ "rx_req_epsn", 0, 863, 840, STYLE_COUNTER },
 	{ "retry_num_init", 0, 1690, 1688, .role = ROLE_RETRY_LIMIT },
 	{ "retry_cnt", 0, 1695, 1693, .role = ROLE_RETRIES_LEFT },

@@ -57,7 +57,7 @@ static const struct field_layout cqc[] = {
 	{ "status", 0, 31, 28, .words = cq_statuses, .role = ROLE_CQ_STATUS },
 	{ "cqe_sz", 0, 23, 21 },
 	{ "cc", 0, 20, 20 },
-	{ "oi", 0, 17, 17 },
+	{ "oi", 0, 17, 17, .role = ROLE_OVERRUN_IGNORED },
 	{ "cq_period_mode", 0, 16, 15 },
 	{ "cqe_comp_en", 0, 14, 14 },
 	{ "st", 0, 11, 8, .words = cq_states },

@@ -7,6 +7,9 @@
 #include "base/format.h"
 #include "object_findings.h"
 
+/* This limit of RNR retries means that there is none. */
+#define RNR_FOR_EVER	7
+
 static void add(struct findings *findings, const char *name, const char *text)
 {
 	assert(findings->count < ARRAY_SIZE(findings->at));
@@ -40,10 +43,14 @@ static __u64 sends_waiting(const struct object *qp)
 	return lead(qp, ROLE_SENDS_POSTED, ROLE_SENDS_DONE);
 }
 
+static bool is_reliable(const struct object *qp)
+{
+	return is(qp, "type", "RC") || is(qp, "type", "XRC_INI");
+}
+
 static bool has_acks(const struct object *qp)
 {
-	return (is(qp, "type", "RC") || is(qp, "type", "XRC_INI")) &&
-	       field_in_role(qp, ROLE_ACKED_PSN);
+	return is_reliable(qp) && field_in_role(qp, ROLE_ACKED_PSN);
 }
 
 static __u64 packets_waiting(const struct object *qp)
@@ -53,12 +60,32 @@ static __u64 packets_waiting(const struct object *qp)
 	return distance ? distance - 1 : 0;
 }
 
+/* By how many packets the next PSN went back, if nothing was acknowledged meanwhile. */
+static __u64 packets_rewound(const struct object *before, const struct object *qp)
+{
+	if (!is_reliable(qp) ||
+	    !stood_still(before, qp, has_acks(qp) ? ROLE_ACKED_PSN : ROLE_AWAITED_PSN))
+		return 0;
+	return field_lead(field_in_role(before, ROLE_NEXT_PSN), field_in_role(qp, ROLE_NEXT_PSN));
+}
+
+/* False if it is not known. */
+static bool nothing_in_flight(const struct object *qp)
+{
+	if (has_acks(qp))
+		return !packets_waiting(qp);
+	return is_reliable(qp) &&
+	       same(field_in_role(qp, ROLE_NEXT_PSN), field_in_role(qp, ROLE_AWAITED_PSN));
+}
+
 /* One long message moves only a PSN. Retransmission moves the next PSN, but no acknowledged one. */
 static bool judge_sends(const struct object *before, const struct object *qp,
 			struct findings *findings)
 {
+	__u64 rewound = packets_rewound(before, qp);
+
 	if (!stood_still(before, qp, ROLE_SENDS_DONE) ||
-	    !stood_still(before, qp, has_acks(qp) ? ROLE_ACKED_PSN : ROLE_NEXT_PSN))
+	    (!rewound && !stood_still(before, qp, has_acks(qp) ? ROLE_ACKED_PSN : ROLE_NEXT_PSN)))
 		return false;
 
 	if (sends_waiting(before) && sends_waiting(qp))
@@ -68,6 +95,10 @@ static bool judge_sends(const struct object *before, const struct object *qp,
 	else if (packets_waiting(before) && packets_waiting(qp))
 		add(findings, "stuck", format("sent packets are not acknowledged: %llu waiting",
 					      packets_waiting(qp)));
+	else if (rewound)
+		add(findings, "stuck",
+		    format("sent packets are not acknowledged: the PSN went back by %llu",
+			   rewound));
 	else
 		return false;
 	return true;
@@ -90,6 +121,27 @@ static void judge_retries(const struct object *before, const struct object *qp, 
 		   rnr ? "has no receive posted" : "does not answer", left->number, limit->number));
 }
 
+static bool retries_for_ever(const struct object *qp)
+{
+	const struct field *limit = field_in_role(qp, ROLE_RNR_LIMIT);
+
+	return limit && limit->number == RNR_FOR_EVER;
+}
+
+/*
+ * Without a limit, no field counts RNR NAKs. All that shows of one is that the stuck QP takes its
+ * PSN back and waits. A timeout does that too, but uses up a retry.
+ */
+static void judge_endless_rnr(const struct object *before, const struct object *qp,
+			      struct findings *findings)
+{
+	if (!same(field_in_role(qp, ROLE_RETRIES_LEFT), field_in_role(qp, ROLE_RETRY_LIMIT)))
+		return;
+	if (packets_rewound(before, qp) || nothing_in_flight(before) || nothing_in_flight(qp))
+		add(findings, "rnr_endless",
+		    "the far end may have no receive posted: with rnr_retry 7, the QP retries for ever");
+}
+
 static void judge_qp(const struct object *before, const struct object *qp,
 		     struct findings *findings)
 {
@@ -104,7 +156,10 @@ static void judge_qp(const struct object *before, const struct object *qp,
 
 	stuck = judge_sends(before, qp, findings);
 	judge_retries(before, qp, stuck, false, findings);
-	judge_retries(before, qp, stuck, true, findings);
+	if (!retries_for_ever(qp))
+		judge_retries(before, qp, stuck, true, findings);
+	else if (stuck)
+		judge_endless_rnr(before, qp, findings);
 
 	/* Without the positions of its queues, a stuck QP cannot be told from an idle one. */
 	if (!field_in_role(qp, ROLE_SENDS_POSTED) &&
@@ -113,9 +168,12 @@ static void judge_qp(const struct object *before, const struct object *qp,
 		add(findings, "silent", "neither PSN moved: the QP is stuck, or has nothing to do");
 }
 
+/* UCX and XLIO have overruns ignored, and then never update the consumer index. */
 static __u64 completions_waiting(const struct object *cq)
 {
-	return lead(cq, ROLE_CQES_WRITTEN, ROLE_CQES_POLLED);
+	const struct field *ignored = field_in_role(cq, ROLE_OVERRUN_IGNORED);
+
+	return ignored && ignored->number ? 0 : lead(cq, ROLE_CQES_WRITTEN, ROLE_CQES_POLLED);
 }
 
 static void judge_cq(const struct object *before, const struct object *cq,
@@ -133,8 +191,9 @@ static void judge_cq(const struct object *before, const struct object *cq,
 
 	if (before && completions_waiting(before) && completions_waiting(cq) &&
 	    stood_still(before, cq, ROLE_CQES_POLLED))
-		add(findings, "not_polled", format("nobody polls the CQ: %llu waiting",
-						   completions_waiting(cq)));
+		add(findings, "not_polled",
+		    format("the CQ may not be polled: its consumer index stands still, %llu behind",
+			   completions_waiting(cq)));
 }
 
 /* @before is an earlier reading of the same object, or NULL. */

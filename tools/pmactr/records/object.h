@@ -16,12 +16,14 @@ enum field_role {
 	ROLE_SENDS_DONE,
 	ROLE_NEXT_PSN,
 	ROLE_ACKED_PSN,
+	ROLE_AWAITED_PSN,	/* the first that is not acknowledged */
 	ROLE_RETRY_LIMIT,
 	ROLE_RETRIES_LEFT,
 	ROLE_RNR_LIMIT,
 	ROLE_RNR_LEFT,
 	ROLE_CQES_WRITTEN,
 	ROLE_CQES_POLLED,
+	ROLE_OVERRUN_IGNORED,	/* if set, the owner need not say what it has polled */
 	ROLE_CQ_STATUS,		/* 0 is good */
 };
 

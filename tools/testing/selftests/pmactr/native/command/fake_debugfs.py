@@ -38,14 +38,16 @@ def mlx5_dump(index, start, words, size=272):
             segment(0x1000, struct.pack(">III", 0, index, 0) + payload[:size]) + segment(0xfffb))
 
 
-def mlx5_qp(number, state=3, posted=0, done=0, next_psn=100, acked=99, retries=7, rnr=6, **options):
+def mlx5_qp(number, state=3, posted=0, done=0, next_psn=100, acked=99, retries=7, rnr=6,
+            rnr_limit=6, service=0, **options):
     return mlx5_dump(number, 24, {
-        0: state << 28, 20: 77, 112: 7 << 16 | 6 << 13 | rnr << 8 | retries << 5, 120: next_psn,
-        136: acked, 180: done << 16 | posted}, **options)
+        0: state << 28 | service << 16, 20: 77,
+        112: 7 << 16 | rnr_limit << 13 | rnr << 8 | retries << 5, 120: next_psn, 136: acked,
+        180: done << 16 | posted}, **options)
 
 
-def mlx5_cq(status=0, written=0, polled=0):
-    return mlx5_dump(5, 16, {0: status << 28, 12: 4 << 24, 40: polled, 44: written})
+def mlx5_cq(status=0, written=0, polled=0, oi=0):
+    return mlx5_dump(5, 16, {0: status << 28 | oi << 17, 12: 4 << 24, 40: polled, 44: written})
 
 
 def mlx5_mr():
@@ -57,9 +59,9 @@ def hns_context(size, fields):
     return sum(value << bit for bit, value in fields.items()).to_bytes(size, "little")
 
 
-def hns_qp(posted=0, done=0, psn=100, retries=7, size=576):
+def hns_qp(posted=0, done=0, psn=100, retries=7, size=576, awaited=0, rnr=0, rnr_limit=0):
     return hns_context(size, {477: 3, 416: 77, 1248: posted, 1264: done, 1352: psn, 1688: 7,
-                              1693: retries})
+                              1693: retries, 1920: awaited, 1944: rnr_limit, 1947: rnr})
 
 
 def hns_cq(written=0, polled=0):

@@ -6,6 +6,13 @@ from fake_debugfs import HNS, MLX5, Debugfs, entry, hns_cq, hns_qp, mlx5_cq, mlx
 from ktap import cases, eq
 
 WAITING = {"posted": 5, "done": 2, "next_psn": 103}
+ENDLESS = {"rnr_limit": 7, "rnr": 7}
+# An RNR NAK has taken the next PSN back to the first that is not acknowledged.
+REWOUND = {**ENDLESS, "posted": 5, "done": 2}
+SENT = {**REWOUND, "next_psn": 103}
+HNS_REWOUND = {**REWOUND, "awaited": 100}
+HNS_SENT = {**HNS_REWOUND, "psn": 103}
+RNR_HANG = ["stuck", "rnr_endless"]
 # The kind, how to make its context, what that has in each reading, and the findings.
 STORIES = {
     "idle": ("qp", mlx5_qp, {}, {}, None),
@@ -24,9 +31,34 @@ STORIES = {
     "lost one long ago": ("qp", mlx5_qp, {"retries": 6}, {"retries": 6}, None),
     "hns stuck": ("qp", hns_qp, {"posted": 3}, {"posted": 4, "retries": 1}, ["stuck", "retries"]),
     "hns long message": ("qp", hns_qp, {"posted": 3}, {"posted": 3, "psn": 150}, []),
+    "rnr wait": ("qp", mlx5_qp, REWOUND, REWOUND, RNR_HANG),
+    "rnr resend": ("qp", mlx5_qp, REWOUND, SENT, RNR_HANG),
+    "rnr rewind": ("qp", mlx5_qp, SENT, REWOUND, RNR_HANG),
+    "rnr rewind, queue level": ("qp", mlx5_qp, {**ENDLESS, "next_psn": 103}, ENDLESS, RNR_HANG),
+    "rnr rewind at the wrap": ("qp", mlx5_qp, *({**ENDLESS, "next_psn": psn, "acked": 0xfffffe}
+                                                for psn in (1, 0xffffff)), RNR_HANG),
+    "rnr 7 is no count": ("qp", mlx5_qp, *[{**REWOUND, "rnr": 0}] * 2, RNR_HANG),
+    "rnr 7, idle": ("qp", mlx5_qp, ENDLESS, ENDLESS, None),
+    "rnr 7, just posted": ("qp", mlx5_qp, {**ENDLESS, "posted": 2, "done": 2}, SENT, []),
+    "rnr 7, just sent": ("qp", mlx5_qp, ENDLESS, {**ENDLESS, "next_psn": 103}, []),
+    "rnr 7, acknowledged": ("qp", mlx5_qp, SENT, {**SENT, "acked": 102}, []),
+    "rnr 7, a slow receiver": ("qp", mlx5_qp, SENT, {**SENT, "acked": 100, "next_psn": 101}, []),
+    "rnr 7, nothing rewound": ("qp", mlx5_qp, SENT, SENT, ["stuck"]),
+    "rnr 7, timing out": ("qp", mlx5_qp, SENT, {**REWOUND, "retries": 5}, ["stuck", "retries"]),
+    "rnr 6, none used": ("qp", mlx5_qp, *[{"posted": 5, "done": 2}] * 2, ["stuck"]),
+    "hns rnr wait": ("qp", hns_qp, HNS_REWOUND, HNS_REWOUND, RNR_HANG),
+    "hns rnr rewind": ("qp", hns_qp, HNS_SENT, HNS_REWOUND, RNR_HANG),
+    "hns rnr 7, long message": ("qp", hns_qp, HNS_REWOUND, HNS_SENT, []),
+    "hns rnr 7, nothing rewound": ("qp", hns_qp, HNS_SENT, HNS_SENT, ["stuck"]),
+    "hns rnr 7, a slow receiver": ("qp", hns_qp, HNS_SENT,
+                                   {**HNS_SENT, "psn": 101, "awaited": 101}, []),
     "polled": ("cq", mlx5_cq, {"written": 4}, {"written": 9, "polled": 4}, []),
     "just written": ("cq", mlx5_cq, {}, {"written": 1}, []),
     "not polled": ("cq", mlx5_cq, {"written": 4}, {"written": 9}, ["not_polled"]),
+    "overruns ignored": ("cq", mlx5_cq, {"written": 4, "oi": 1}, {"written": 900, "oi": 1}, []),
+    "overruns ignored, idle": ("cq", mlx5_cq, *[{"written": 4, "oi": 1}] * 2, None),
+    "overruns ignored, failed": ("cq", mlx5_cq, *[{"written": 4, "oi": 1, "status": 10}] * 2,
+                                 ["error"]),
     "overflow": ("cq", mlx5_cq, {}, {"status": 9}, ["overflow"]),
     "write failure": ("cq", mlx5_cq, {"status": 10}, {"status": 10}, ["error"]),
     "hns full": ("cq", hns_cq, {}, {"written": 16}, []),
@@ -43,6 +75,24 @@ def test_findings(name):
                            for fields in (before, after)))
     eq([list(one["findings"]) for one in debugfs.json(f"{kind} diff 0.01")],
        [] if want is None else [want])
+
+
+def findings(kind, context, **attributes):
+    debugfs = Debugfs()
+    debugfs.put(kind, entry(kind, 6, context, MLX5, **attributes))
+    [one] = debugfs.json(f"{kind} diff 0.01")
+    return one["findings"]
+
+
+def test_a_guess_is_worded_as_one():
+    eq(findings("cq", mlx5_cq(written=4)),
+       {"not_polled": "the CQ may not be polled: its consumer index stands still, 4 behind"})
+    eq(findings("qp", mlx5_qp(6, **REWOUND))["rnr_endless"],
+       "the far end may have no receive posted: with rnr_retry 7, the QP retries for ever")
+
+
+def test_an_unreliable_qp_gets_no_rnr_naks():
+    eq(list(findings("qp", mlx5_qp(6, service=1, **REWOUND), type="UC")), ["stuck"])
 
 
 def test_only_what_moved_came_or_went():
