@@ -10,14 +10,11 @@ import peers  # noqa: E402
 import reads  # noqa: E402
 import scale  # noqa: E402
 from figures import LATENCY_US, report  # noqa: E402
-from lib.ktap import run_one  # noqa: E402
+from lib.ktap import run_one, select  # noqa: E402
 
 benchmarks = {name[6:]: function for module in (reads, peers, scale, counting)
               for name, function in vars(module).items() if name.startswith("bench_")}
-chosen = [function for name, function in benchmarks.items()
-          if not sys.argv[1:] or any(word in name for word in sys.argv[1:])]
-if not chosen:
-    sys.exit(f"No benchmark matches. They are: {', '.join(benchmarks)}.")
+chosen = [benchmarks[name] for name in select(benchmarks)]
 
 print(f"Linux {os.uname().release}, {os.cpu_count()} CPUs, {LATENCY_US} us a PMA call")
 print("Timed figures are medians, with their quartiles in brackets.")

@@ -6,11 +6,23 @@
 # shellcheck source=../vm/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../vm/common.sh"
 unset MAKEFLAGS MAKELEVEL
+# The script's arguments select among its tests by substring, and each must match one.
+WORDS=("$@")
 
 # run_tests FUNCTION...: each runs with errexit, and its output is shown if it fails.
 run_tests()
 {
-	local test output number=0 status=0
+	local test word output chosen=() number=0 status=0
+
+	for word in "${WORDS[@]}"; do
+		printf '%s\n' "$@" | grep -qF -e "$word" || die "no test matches '$word'; they are: $*"
+	done
+	for test; do
+		for word in "${WORDS[@]:-}"; do
+			[[ $test == *"$word"* ]] && chosen+=("$test") && break
+		done
+	done
+	set -- "${chosen[@]}"
 
 	printf '  KTAP version 1\n  1..%d\n' $#
 	for test; do

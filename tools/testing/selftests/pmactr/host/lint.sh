@@ -109,5 +109,16 @@ every_test_is_run()
 	done
 }
 
+every_word_selects_a_case()
+{
+	"$SELFTESTS/host/selections.py" "$SELFTESTS" "$VM/check.sh" "$SELFTESTS/host/tree.sh"
+}
+
+checks_can_fail()
+{
+	"$SELFTESTS/host/self_test.py"
+}
+
 run_tests checkpatch sparse_with_endian_checks layers kernel_doc shell_scripts python_sources \
-	hns_layout netlink_spec manual alert_rules one_version every_test_is_run
+	hns_layout netlink_spec manual alert_rules one_version every_test_is_run \
+	every_word_selects_a_case checks_can_fail

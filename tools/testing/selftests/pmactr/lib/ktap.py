@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Runs the test_ functions of a script, and prints KTAP. Arguments select by substring."""
+"""Runs the test_ functions of a script, and prints KTAP.
+
+Arguments select by substring, and each must match a case. With --list, the cases are only named.
+"""
 import errno
 import os
 import sys
@@ -85,11 +88,26 @@ def run_one(function, args):
     return passed, directive
 
 
+def select(names):
+    """Return the names that the arguments select. Exit if a word selects none, or on --list."""
+    words = [word for word in sys.argv[1:] if word != "--list"]
+    stale = [repr(word) for word in words if not any(word in name for name in names)]
+    if stale:
+        sys.exit(f"{sys.argv[0]}: no case matches {' or '.join(stale)}; --list names the cases.")
+
+    chosen = [name for name in names if not words or any(word in name for word in words)]
+    if "--list" in sys.argv[1:]:
+        print(*chosen, sep="\n")
+        sys.exit()
+    return chosen
+
+
 def main(namespace):
     tests = [(" ".join([name[5:], *map(str, args)]), function, args)
              for name, function in namespace.items() if name.startswith("test_")
              for args in getattr(function, "cases", [()])]
-    tests = [test for test in tests if not sys.argv[1:] or any(a in test[0] for a in sys.argv[1:])]
+    chosen = select([name for name, _, _ in tests])
+    tests = [test for test in tests if test[0] in chosen]
 
     print(f"KTAP version 1\n1..{len(tests)}", flush=True)
     failed = False

@@ -4,6 +4,8 @@
 
 TOP := $(abspath ../../../../../..)
 TOOLS := $(TOP)/tools/pmactr
+# Only the command line sets this. In the environment it is the jobs' pattern of "make check".
+ONLY :=
 O ?= $(TOP)/build/native
 OUT := $(abspath $(O))/command
 

@@ -2,6 +2,8 @@
 # The module's pma/ folder and the simulator's agents as a program, under the sanitizers.
 
 TOP := $(abspath ../../../../../..)
+# Only the command line sets this. In the environment it is the jobs' pattern of "make check".
+ONLY :=
 O ?= $(TOP)/build/native
 OUT := $(O)/pma
 MODULE := $(TOP)/drivers/infiniband/pmactr

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Runs each test in a process of its own, and prints KTAP. Arguments select by substring. */
+/*
+ * Runs each test in a process of its own, and prints KTAP. Arguments select by substring,
+ * and each must match a test.
+ */
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -8,6 +11,7 @@
 static const struct test * const suites[] = {
 	wire_tests, tally_tests, counting_tests, fault_tests, remote_tests, pace_tests,
 	history_tests, link_tests, optional_tests, transport_tests, model_tests, recovery_tests,
+	runner_tests,
 };
 
 char test_case[128];
@@ -31,6 +35,18 @@ static bool selected(const struct test *test, char **words)
 	return all || *words;
 }
 
+static bool selects_any(const char *word)
+{
+	const struct test *test;
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(suites); i++)
+		for (test = suites[i]; test->name; test++)
+			if (strstr(test->name, word))
+				return true;
+	return false;
+}
+
 static bool passes(const struct test *test)
 {
 	int status = -1;
@@ -48,9 +64,17 @@ int main(int argc, char **argv)
 {
 	const struct test *test;
 	int number = 0, failed = 0;
+	char **word;
 	size_t i;
 
 	puts("KTAP version 1");
+	for (word = argv + 1; *word; word++) {
+		if (!selects_any(*word)) {
+			printf("Bail out! No test matches '%s'.\n", *word);
+			return EXIT_FAILURE;
+		}
+	}
+
 	for (i = 0; i < ARRAY_SIZE(suites); i++) {
 		for (test = suites[i]; test->name; test++) {
 			bool passed;

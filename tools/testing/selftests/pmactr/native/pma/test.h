@@ -12,7 +12,8 @@ struct test {
 /* Each file has one such list, which NULL ends. */
 extern const struct test wire_tests[], tally_tests[], counting_tests[], fault_tests[],
 			 remote_tests[], pace_tests[], history_tests[], link_tests[],
-			 optional_tests[], transport_tests[], model_tests[], recovery_tests[];
+			 optional_tests[], transport_tests[], model_tests[], recovery_tests[],
+			 runner_tests[];
 
 /* Says, if a check fails, which case of a loop that was. */
 extern char test_case[128];
