@@ -6,7 +6,7 @@ TEST_PROGS := totals.py polling.py params.py companion.py lifecycle.py faults.py
 	      manners.py watches.py facts.py events.py netlink.py command.py \
 	      prometheus.py released.py hwcheck.py churn.py rxe.py failslab.py kmemleak.py \
 	      sub_devices.py neighbours.py answers.py groups.py dashboard.py contexts.py report.py \
-	      recovery.py changes.py
+	      recovery.py changes.py stand_in.py
 
 # Only for Linux 5.10.
 TEST_PROGS_EXTENDED := old_kernel.py

@@ -13,7 +13,7 @@ ONLY=${2:-}
 LOCAL=(totals.py lifecycle.py faults.py drivers.py failures.py polling.py params.py companion.py
 	debugfs.py objects.py sub_devices.py groups.py contexts.py report.py)
 REMOTE=(remote.py sweeps.py netlink.py command.py prometheus.py released.py hwcheck.py
-	answers.py)
+	answers.py stand_in.py)
 FABRIC=(fabric.py manners.py watches.py facts.py events.py recovery.py
 	'changes.py meets outlives 20')
 # Those that lean on what differs between kernels: ib_core, the MAD layer, sysfs and netlink.

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""A stand-in for the module. It replies with what the test gave it, and decides nothing."""
+"""A stand-in for the module. It replies with what the test gave it, less what is not asked for."""
 import contextlib
 import errno
 import json
@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 import threading
 
+from dumps import dump_ports
 from ktap import defer, eq, fixtures
 from messages import UAPI, attribute, encode, schema, zero_padding
 
@@ -65,7 +66,8 @@ class Module:
             if refused == command and payload.startswith(start):
                 return [], code, text
         queue = self.replies.get(command, [[]])
-        return queue.pop(0) if len(queue) > 1 else queue[0], 0, ""
+        replies = queue.pop(0) if len(queue) > 1 else queue[0]
+        return dump_ports(replies, payload) if command == UAPI["CMD_PORT_GET"] else replies, 0, ""
 
     def _reply(self, sock, request):
         _, family, flags, sequence, _, command = struct.unpack_from("IHHIIB", request)

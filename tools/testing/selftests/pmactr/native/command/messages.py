@@ -2,6 +2,8 @@
 """The module's netlink attributes, made from the facts that a test cares about."""
 import re
 import struct
+import subprocess
+import tempfile
 from pathlib import Path
 
 TOP = Path(__file__).resolve().parents[6]
@@ -13,25 +15,33 @@ UAPI = {name.removeprefix("PMACTR_"): value
 
 LANE_MBPS = {"SDR": 2500, "EDR": 25000, "HDR": 50000, "NDR": 100000}
 STATES = ["probing", "ok", "link_down", "failing"]
-COUNTERS = {
-    **dict.fromkeys("""symbol_error link_error_recovery link_downed port_rcv_errors
-        port_rcv_remote_physical_errors port_rcv_switch_relay_errors port_xmit_discards
-        port_xmit_constraint_errors port_rcv_constraint_errors local_link_integrity_errors
-        excessive_buffer_overrun_errors VL15_dropped""".split(), ("ERROR", "EVENTS")),
-    "port_xmit_wait": ("CONGESTION", "TICKS"),
-    "qp1_dropped": ("ERROR", "EVENTS"),
-    **{f"port_{way}_data": ("TRAFFIC", "DATA") for way in ("xmit", "rcv")},
-    **{f"{what}_{way}_packets": ("TRAFFIC", "PACKETS")
-       for what in ("port", "unicast", "multicast") for way in ("xmit", "rcv")},
-}
 
-OPTIONAL = {
-    **{f"xmit_{why}_discards": ("ERROR", "PACKETS", "port_xmit_discards")
-       for why in ("inactive", "neighbor_mtu", "lifetime", "hoq")},
-    "fec_uncorrectable_blocks": ("ERROR", "EVENTS"),
-    **{f"fec_corrected_{what}": ("CORRECTION", "EVENTS")
-       for what in ("blocks", "symbols", "lane0", "lane1", "lane2", "lane3")},
-}
+
+def _module_table():
+    """Compile the module's pma/counters.c, and return each group's counters by name."""
+    here, module = Path(__file__).resolve().parent, TOP / "drivers/infiniband/pmactr"
+    with tempfile.TemporaryDirectory() as scratch:
+        # What these kernel headers declare is in the stubs.
+        Path(scratch, "linux").mkdir()
+        for header in "bitops.h", "bits.h":
+            Path(scratch, "linux", header).touch()
+        subprocess.run(["cc", f"-I{here.parent}/pma/stubs", f"-I{scratch}", f"-I{module}",
+                        f"-I{TOP}/include", "-include", "compat/compat.h", "-o", f"{scratch}/print",
+                        here / "print_counters.c", module / "pma/counters.c"], check=True)
+        lines = subprocess.check_output([f"{scratch}/print"], text=True).splitlines()
+
+    def word(prefix, number):
+        return [name for name in UAPI if name.startswith(prefix)][int(number)].removeprefix(prefix)
+
+    groups = {}
+    for group, name, kind, unit, *parent in map(str.split, lines):
+        groups.setdefault(group, {})[name] = word("KIND_", kind), word("UNIT_", unit), *parent
+    return groups
+
+
+GROUPS = _module_table()
+COUNTERS = GROUPS.pop("standard")
+OPTIONAL = {name: facts for group in GROUPS.values() for name, facts in group.items()}
 
 
 def u32(value):
@@ -96,16 +106,17 @@ def port(number=1, totals={}, *, device="sim0", state="ok", age_ms=0, data_octet
     def counters(names, within=""):
         return b"".join(
             nest(within=within, name=name, total=u64(total), width=widths.get(name, 64),
-                 lower_bound=name in lower_bound, initial=u64(initial.get(name)),
+                 lower_bound=name in lower_bound, initial=u64(initial.get(name) or None),
                  rise_age_ms=u64(rise_age_ms.get(name)), saturated=name in saturated)
             for name, total in totals.items() if name in names)
 
     groups = b""
-    for group, start, facts in (0, "xmit_", {}), (1, "fec_", fec):
-        inside = counters([name for name in OPTIONAL if name.startswith(start)], "GROUP_")
+    for group, facts in ("details", {}), ("fec", fec):
+        inside = counters(GROUPS[group], "GROUP_")
+        times = {"start_time_ms": u64(start_time_ms), "age_ms": u64(age_ms)} if inside else {}
         if inside or facts:
-            groups += nest("group", inside, id=group,
-                           **{"state": 1, "start_time_ms": u64(start_time_ms), **facts})
+            groups += nest("group", inside, id=UAPI[f"GROUP_{group.upper()}"],
+                           **{"state": UAPI["GROUP_STATE_OK"], **times, **facts})
 
     state = STATES.index(state) if state in STATES else state
     return encode(device=device, port=number, state=state, age_ms=u64(age_ms),
