@@ -81,6 +81,7 @@ attribute-sets:
       - {name: with-groups, type: flag}
       - {name: group, type: nest, nested-attributes: group, multi-attr: true}
       - {name: only-risen, type: flag}
+      - {name: no-smps, type: flag}
   - name: counter
     enum-name: pmactr-counter-attr
     attributes:
@@ -147,7 +148,7 @@ operations:
         reply:
           attributes: [device, port, state, age-ms, direct, data-octets,
                        counter, lid, peer, guid, description, remote-port,
-                       infiniband, start-time-ms, link, group]
+                       infiniband, no-smps, start-time-ms, link, group]
     - name: watch-get
       doc: Dump the watch list.
       attribute-set: pmactr

@@ -92,6 +92,8 @@ enum pmactr_cmd {
  * @PMACTR_A_GROUP: nest of enum pmactr_group_attr, once for each that is turned on
  * @PMACTR_A_ONLY_RISEN: flag; a dump has only each COUNTER that has a RISE_AGE_MS or
  *	is SATURATED, which makes it much shorter
+ * @PMACTR_A_NO_SMPS: flag, an INFINIBAND port that cannot send SMPs. A watch through it
+ *	must give a LID and PORTS.
  * @__PMACTR_A_MAX: not used
  */
 enum pmactr_attr {
@@ -129,6 +131,7 @@ enum pmactr_attr {
 	PMACTR_A_WITH_GROUPS,
 	PMACTR_A_GROUP,
 	PMACTR_A_ONLY_RISEN,
+	PMACTR_A_NO_SMPS,
 	__PMACTR_A_MAX
 };
 

@@ -31,17 +31,6 @@
 #define IBK_VIRTUAL_FUNCTION	IB_DEVICE_VIRTUAL_FUNCTION
 #endif
 
-/* As mlx5 does before it registers one. Return false if ib_core has no such thing. */
-static inline bool compat_make_sub_device(struct ib_device *ibdev)
-{
-#ifdef PMACTR_HAVE_SUB_DEVICES
-	ibdev->type = RDMA_DEVICE_TYPE_SMI;
-	return true;
-#else
-	return false;
-#endif
-}
-
 #ifndef PMACTR_HAVE_HRTIMER_SETUP
 static inline void hrtimer_setup(struct hrtimer *timer,
 				 enum hrtimer_restart (*function)(struct hrtimer *),

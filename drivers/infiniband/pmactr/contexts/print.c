@@ -186,8 +186,16 @@ static int pmactr_dump_raw(struct seq_file *m, struct ib_device *ibdev,
 void pmactr_print_context(struct seq_file *m, struct ib_device *ibdev,
 			  struct rdma_restrack_entry *res)
 {
-	int ret = pmactr_dump_raw(m, ibdev, res, NLMSG_GOODSIZE);
+	int ret;
 
+	/* The firmware knows these QPs by other numbers, and mlx5 may log each refusal. */
+	if (ibdev->ops.driver_id == RDMA_DRIVER_MLX5 && res->type == RDMA_RESTRACK_QP &&
+	    container_of(res, struct ib_qp, res)->qp_num < 2) {
+		seq_puts(m, "  no context: mlx5 cannot dump QP0 and QP1\n");
+		return;
+	}
+
+	ret = pmactr_dump_raw(m, ibdev, res, NLMSG_GOODSIZE);
 	if (ret == -EMSGSIZE)
 		ret = pmactr_dump_raw(m, ibdev, res, MAX_RAW_SIZE);
 

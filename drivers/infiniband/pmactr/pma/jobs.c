@@ -36,7 +36,9 @@ static enum pmactr_group_state pmactr_group_state(struct pmactr_node *node,
 		return state;
 
 	for (id = 0; id < PMACTR_JOBS; id++) {
-		err = pmactr_jobs[id].group == group ? pmactr_job_backoff(node, record, id)->err : 0;
+		if (pmactr_jobs[id].group != group)
+			continue;
+		err = pmactr_job_backoff(node, record, id)->err;
 		if (err == -EPERM)
 			return PMACTR_GROUP_STATE_NO_SMPS;
 		if (err == -EREMOTEIO && id == PMACTR_JOB_DETAILS_GATE)

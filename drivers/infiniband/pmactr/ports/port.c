@@ -5,9 +5,13 @@
 #include "ports/news.h"
 #include "ports/port.h"
 
-/* A link can retrain, or come up as far as "init", with no port event. So it is polled too. */
-#define ACTIVE_LINK_MS	(60 * MSEC_PER_SEC)
-#define OTHER_LINK_MS	MSEC_PER_SEC
+/*
+ * The link is polled too, because not every change causes a port event. An InfiniBand link can
+ * retrain, or come up as far as "init", without one. On Ethernet, mlx5 does not report the
+ * first loss of a link that was up before its probe, nor a change in a bond's rate.
+ */
+#define ACTIVE_IB_LINK_MS	(60 * MSEC_PER_SEC)
+#define OTHER_LINK_MS		MSEC_PER_SEC
 
 static struct pmactr_port *to_port(struct pmactr_node *node)
 {
@@ -48,11 +52,16 @@ static void pmactr_update_link(struct pmactr_port *port, ktime_t now)
 	struct pmactr_tally *tally = &port->entry->record.standard;
 	struct ib_device *ibdev = port->dev->ibdev;
 	struct pmactr_link old = tally->link;
-	unsigned int ms = old.state == PMACTR_LINK_ACTIVE ? ACTIVE_LINK_MS : OTHER_LINK_MS;
+	unsigned int ms = OTHER_LINK_MS;
 
 	if (rdma_port_get_link_layer(ibdev, port->num) == IB_LINK_LAYER_ETHERNET)
 		tally->link.placeholder = pmactr_quirk(ibdev->ops.driver_id, 0)->placeholder;
-	if (tally->link_hint != pmactr_tally_link_hint(tally))
+	else if (old.state == PMACTR_LINK_ACTIVE)
+		ms = ACTIVE_IB_LINK_MS;
+
+	/* A sweep may have failed because an event was lost, as one is during a driver's probe. */
+	if (tally->link_hint != pmactr_tally_link_hint(tally) ||
+	    port->poller.node.schedule.backoff.failures)
 		ms = 0;
 	tally->link_read_at = pmactr_agent_link(&port->agent, &tally->link, ktime_sub_ms(now, ms));
 	tally->link_hint = pmactr_tally_link_hint(tally);

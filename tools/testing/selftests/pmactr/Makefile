@@ -1,15 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 # "make run_tests" runs the tests on this host, as root. See the manual's page on testing.
 
-TEST_PROGS := totals.py polling.py params.py companion.py lifecycle.py faults.py drivers.py \
-	      failures.py debugfs.py objects.py remote.py sweeps.py fabric.py \
-	      manners.py watches.py facts.py events.py netlink.py command.py \
-	      prometheus.py released.py hwcheck.py churn.py rxe.py failslab.py kmemleak.py \
-	      sub_devices.py neighbours.py answers.py groups.py dashboard.py contexts.py report.py \
-	      recovery.py changes.py stand_in.py
+FOLDERS := counting module watches command contexts stress
 
-# Only for Linux 5.10.
-TEST_PROGS_EXTENDED := old_kernel.py
+# The first is only for Linux 5.10, and the others need the 6.12 guest.
+TEST_PROGS_EXTENDED := contexts/old_kernel.py $(wildcard mlx5/*.py)
+TEST_PROGS := $(filter-out $(TEST_PROGS_EXTENDED) stress/kmemleak.py, \
+			   $(wildcard $(addsuffix /*.py,$(FOLDERS)))) stress/kmemleak.py
 
 .PHONY: all run_tests
 

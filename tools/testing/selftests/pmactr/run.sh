@@ -2,9 +2,10 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # run.sh TEST...: run test scripts in the running kernel, as one nested KTAP report.
-# A TEST may carry words that select among its cases: 'faults.py redirect'.
+# A TEST may carry words that select among its cases: 'counting/bad_replies.py redirect'.
 set -u
 cd "$(dirname "$0")" || exit
+export PYTHONPATH=$PWD
 
 # Shorter queues make an adapter quicker to add, if ib_core is not loaded yet.
 modprobe ib_core send_queue_size=64 recv_queue_size=64

@@ -153,9 +153,11 @@ static int pmactr_put_subject(struct sk_buff *skb, struct pmactr_port *port,
 
 	if (row->node)
 		return pmactr_put_node(skb, row->node, row->peer, row->remote_port);
-	if (rdma_protocol_ib(ibdev, port->num) && !opa)
-		return nla_put_flag(skb, PMACTR_A_INFINIBAND);
-	return 0;
+	if (!rdma_protocol_ib(ibdev, port->num) || opa)
+		return 0;
+	if (!port->agent.smi && nla_put_flag(skb, PMACTR_A_NO_SMPS))
+		return -EMSGSIZE;
+	return nla_put_flag(skb, PMACTR_A_INFINIBAND);
 }
 
 /**

@@ -101,11 +101,12 @@ one_version()
 
 every_test_is_run()
 {
-	local test
+	local named test
 
-	for test in "$SELFTESTS"/*.py; do
-		contains "$(<"$VM/check.sh")" "${test##*/}"
-		contains "$(<"$SELFTESTS/Makefile")" "${test##*/}"
+	# check.sh names scripts with braces too, which the shell expands here as it does there.
+	named=$(grep -oE '[a-z0-9]+/[a-z_{,}]+\.py' "$VM/check.sh" | sed 's/^/echo /' | bash)
+	for test in $(cd "$SELFTESTS" && grep -rl --include='*.py' '^main(globals())' -- *); do
+		[[ $test == host/* ]] || contains "$named" "$test"
 	done
 }
 

@@ -5,6 +5,7 @@
 The scripts' paths start at ROOT. They only list their cases, so no guest is needed.
 """
 import collections
+import os
 import re
 import subprocess
 import sys
@@ -15,6 +16,7 @@ words = collections.defaultdict(list)
 for file in files:
     for script, chosen in re.findall(r"'([\w/-]+\.py) ([^']*)'", file.read_text()):
         words[root.resolve() / script] += chosen.split()
+os.environ["PYTHONPATH"] = str(root.resolve())
 if not words:
     sys.exit("There is no selection in these files.")
 

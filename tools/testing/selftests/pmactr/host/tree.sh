@@ -61,7 +61,7 @@ runs_with_debugfs_off()
 	"$VM/build.sh" 6.12
 	PMACTR_APPEND=debugfs=off "$VM/boot.sh" -1 "$BUILD/6.12" sh -ec "
 		[ ! -e /sys/kernel/debug ]
-		$SELFTESTS/run.sh 'totals.py stuck' 'lifecycle.py rename before_and_after'
+		$SELFTESTS/run.sh 'counting/totals.py stuck' 'module/lifecycle.py rename before_and_after'
 		rmmod pmactr_sim
 		$VM/demo.sh | tee /tmp/demo
 		grep -E '^7 more +101507 +7 +101507\$' /tmp/demo

@@ -3,10 +3,10 @@
 from .host import IB, Port, load, param, read, run, unload, write
 from .kmsg import log
 from .ktap import Skip, cases, defer, eq, main, raises, wait
-from .sim import ALL, ERRORS, TRAFFIC, adapter, burst, sim, switch
+from .sim import ALL, ERRORS, TRAFFIC, adapter, burst, mlx5, sim, switch
 
 __all__ = [
     "ALL", "ERRORS", "IB", "Port", "Skip", "TRAFFIC", "adapter", "burst", "cases", "defer", "eq",
-    "load", "log", "main", "param", "raises", "read", "run", "sim", "switch", "unload", "wait",
-    "write",
+    "load", "log", "main", "mlx5", "param", "raises", "read", "run", "sim", "switch", "unload",
+    "wait", "write",
 ]

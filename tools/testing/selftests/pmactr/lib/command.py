@@ -22,7 +22,7 @@ def remote(key="remote_port", words="sim0"):
     return {port[key]: port for port in show(words) if "remote_port" in port}
 
 
-def totals(counter):
+def totals(counter, device="sim0"):
     """One total of each remote port, by description and port."""
     return {f"{port['description']}/{port['remote_port']}": port["counters"].get(counter)
-            for port in show("sim0") if "remote_port" in port}
+            for port in show(device) if "remote_port" in port}

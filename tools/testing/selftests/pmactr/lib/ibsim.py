@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""A fat tree in Debian's ibsim, brought up by the real OpenSM, with sim0 as one of its hosts."""
+"""A fat tree in Debian's ibsim, brought up by the real OpenSM, with this host as one of its own."""
 import os
 import shutil
 import socket
@@ -19,11 +19,13 @@ SM_HOST, OWN_HOST = "host0-1", "host0-0"
 class Fabric:
     """Each leaf has its hosts on the first ports, and then a cable to each spine.
 
-    OpenSM runs on another host and talks to ibsim directly. With own_sm it runs on sim0 instead,
-    and all its packets pass through ib_umad and the simulated adapter.
+    OpenSM runs on another host and talks to ibsim directly. With own_sm it runs on this one
+    instead, and all its packets pass through ib_umad and the simulated adapter.
     """
 
-    def __init__(self, leaves=4, spines=2, hosts=2, sm_options=(), own_sm=False):
+    def __init__(self, leaves=4, spines=2, hosts=2, sm_options=(), own_sm=False,
+                 add_adapter=adapter):
+        self.add_adapter = add_adapter
         self.dir = tempfile.mkdtemp()
         defer(shutil.rmtree, self.dir)
         self.cables = {f"leaf{i}": [*((f"host{i}-{n}", 1) for n in range(hosts)),
@@ -80,7 +82,7 @@ class Fabric:
             sock.bind(f"\0sim:{name}{os.getpid()}\0")
             return sock
 
-        self.port = adapter(guid=self.guids[OWN_HOST], lid=self.lids[OWN_HOST], **knobs)
+        self.port = self.add_adapter(guid=self.guids[OWN_HOST], lid=self.lids[OWN_HOST], **knobs)
         with bound("ctl") as control, bound("in") as cable:
             hello = struct.pack("III32s", os.getpid(), 0, 0, OWN_HOST.encode())
             control.sendto(struct.pack("IIII64s", MAGIC, 0, CONNECT, len(hello), hello),
@@ -131,7 +133,7 @@ class Fabric:
             self.command(f'PerformanceSet "{name}"[{number}] PortCounters.{NAMES[counter]}={value}')
 
     def perfquery(self, name, number, *options):
-        shown = fields(run("perfquery", "-C", "sim0", *options, self.lids[name], number))
+        shown = fields(run("perfquery", "-C", self.port.device, *options, self.lids[name], number))
         return {counter: int(shown[field]) for counter, field in NAMES.items() if field in shown}
 
     def watch_lines(self, *options):

@@ -32,6 +32,9 @@ def burst(scale=1):
     """A different number of events for each counter, and small enough for the narrow ones."""
     events = {name: (i + 1) * scale for i, name in enumerate(ALL)}
     events.update(local_link_integrity_errors=scale, excessive_buffer_overrun_errors=2 * scale)
+    for way in "xmit", "rcv":
+        events[f"port_{way}_packets"] = sum(events[f"{cast}cast_{way}_packets"]
+                                            for cast in ("uni", "multi"))
     return events
 
 
@@ -92,3 +95,10 @@ def adapter(name="sim0", **options):
 
 def switch(name, lid, ports=36, **options):
     return adapter(name, kind="switch", lid=lid, ports=ports, **options)
+
+
+def mlx5(kind="mlx5", **options):
+    """Add an adapter that the real driver runs, as mlx5_0. Only the 6.12 guest has that."""
+    if not os.path.exists("/sys/module/mlx5_ib"):
+        run("modprobe", "mlx5_ib")
+    return adapter("mlx5_0", kind=kind, bus="0000:3b:00.0", **options)

@@ -1,18 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The driver of a simulated adapter. The hardware outlives it, as in a reload. */
+/* The simulator's own driver, which imitates the PMA of one kind of real driver or another. */
 #include <linux/delay.h>
 #include <linux/pci.h>
 
 #include "sim.h"
-
-/* A bus address, which a sub-device shares with its parent. Only commands touch these. */
-struct sim_function {
-	struct pci_dev pdev;
-	struct list_head list;
-	unsigned int users;
-};
-
-static LIST_HEAD(sim_functions);
 
 /* The port whose counters the driver gives for @port. Needs sim_lock. */
 static struct sim_port *sim_answering_port(struct sim_port *port)
@@ -72,16 +63,24 @@ static int sim_query_device(struct ib_device *ibdev, struct ib_device_attr *attr
 	return 0;
 }
 
+static enum rdma_link_layer sim_get_link_layer(struct ib_device *ibdev, compat_port_num num)
+{
+	return to_adapter(ibdev)->node->kind->core_caps & RDMA_CORE_CAP_PROT_IB ?
+	       IB_LINK_LAYER_INFINIBAND : IB_LINK_LAYER_ETHERNET;
+}
+
 static int sim_query_port(struct ib_device *ibdev, compat_port_num num, struct ib_port_attr *attr)
 {
 	struct sim_port *port = sim_port_of(ibdev, num);
-	bool up;
+	bool ethernet = sim_get_link_layer(ibdev, num) == IB_LINK_LAYER_ETHERNET, up;
 
 	spin_lock_irq(&sim_lock);
 	port->calls.port_queries++;
 	up = port->knobs.link && port->knobs.unaffiliated != 1;
 	attr->state = up ? IB_PORT_ACTIVE : IB_PORT_DOWN;
-	attr->phys_state = up ? IB_PORT_PHYS_STATE_LINK_UP : IB_PORT_PHYS_STATE_POLLING;
+	/* RoCE drivers report any loss of carrier as "disabled". */
+	attr->phys_state = up ? IB_PORT_PHYS_STATE_LINK_UP :
+			   ethernet ? IB_PORT_PHYS_STATE_DISABLED : IB_PORT_PHYS_STATE_POLLING;
 	attr->lid = port->knobs.lid;
 	attr->active_width = port->knobs.width;
 	attr->active_speed = port->knobs.speed;
@@ -106,13 +105,6 @@ static int sim_get_port_immutable(struct ib_device *ibdev, compat_port_num num,
 	else if (imm->core_cap_flags & RDMA_CORE_CAP_IB_MAD)
 		imm->max_mad_size = IB_MGMT_MAD_SIZE;
 	return 0;
-}
-
-static enum rdma_link_layer sim_get_link_layer(struct ib_device *ibdev, compat_port_num num)
-{
-	return to_adapter(ibdev)->node->kind->core_caps & (RDMA_CORE_CAP_PROT_IB |
-							   RDMA_CORE_CAP_IB_SMI) ?
-	       IB_LINK_LAYER_INFINIBAND : IB_LINK_LAYER_ETHERNET;
 }
 
 static int sim_query_gid(struct ib_device *ibdev, compat_port_num num, int index, union ib_gid *gid)
@@ -176,22 +168,17 @@ static const struct ib_device_ops sim_ops = {
 	.query_port = sim_query_port,
 };
 
-int sim_bind(struct sim_node *node)
+static int sim_register(struct sim_node *node)
 {
 	struct sim_adapter *adapter;
 	struct ib_device *ibdev;
 	int err;
-
-	if (node->adapter || node->kind->is_switch)
-		return -EBUSY;
 
 	adapter = ib_alloc_device(sim_adapter, ibdev);
 	if (!adapter)
 		return -ENOMEM;
 
 	adapter->node = node;
-	adapter->raw_size = 48;
-	INIT_LIST_HEAD(&adapter->objects);
 
 	ibdev = &adapter->ibdev;
 	ibdev->node_type = RDMA_NODE_IB_CA;
@@ -208,87 +195,31 @@ int sim_bind(struct sim_node *node)
 	if (!node->no_raw)
 		ib_set_device_ops(ibdev, &sim_raw_ops);
 
-	if (node->kind->is_sub_device && !compat_make_sub_device(ibdev))
-		err = -EOPNOTSUPP;
-	else
-		err = ib_register_device(ibdev, node->name, NULL);
+	err = ib_register_device(ibdev, node->name, NULL);
 	if (err)
 		ib_dealloc_device(ibdev);
 	else
-		node->adapter = adapter;
+		node->ibdev = ibdev;
 	return err;
 }
 
-void sim_unbind(struct sim_node *node)
+static void sim_unregister(struct sim_node *node)
 {
-	if (!node->adapter)
-		return;
-
-	sim_destroy_objects(node->adapter);
-	ib_unregister_device(&node->adapter->ibdev);
-	ib_dealloc_device(&node->adapter->ibdev);
-	node->adapter = NULL;
+	ib_unregister_device(node->ibdev);
+	ib_dealloc_device(node->ibdev);
 }
 
-void sim_port_event(struct sim_port *port, enum ib_event_type type)
+static void sim_dispatch_event(struct sim_port *port, enum ib_event_type type)
 {
-	struct ib_event event = { .event = type, .element.port_num = port->num };
+	struct ib_event event = {
+		.device = port->node->ibdev, .element.port_num = port->num, .event = type,
+	};
 
-	if (port->node->adapter && port->num) {
-		event.device = &port->node->adapter->ibdev;
-		ib_dispatch_event(&event);
-	}
+	ib_dispatch_event(&event);
 }
 
-static void sim_release_parent(struct device *dev)
-{
-	kfree(container_of(to_pci_dev(dev), struct sim_function, pdev));
-}
-
-/* A device with a bus address. A VF only claims to be on the PCI bus, which never sees it. */
-int sim_add_parent(struct sim_node *node, const char *address, bool own_vf)
-{
-	struct sim_function *function;
-	struct pci_dev *parent;
-	int err;
-
-	list_for_each_entry(function, &sim_functions, list) {
-		if (!strcmp(dev_name(&function->pdev.dev), address)) {
-			function->users++;
-			node->parent = &function->pdev;
-			return 0;
-		}
-	}
-
-	function = kzalloc_obj(*function, GFP_KERNEL);
-	if (!function)
-		return -ENOMEM;
-
-	parent = &function->pdev;
-	device_initialize(&parent->dev);
-	parent->dev.release = sim_release_parent;
-	err = dev_set_name(&parent->dev, "%s", address) ?: device_add(&parent->dev);
-	if (err) {
-		put_device(&parent->dev);
-		return err;
-	}
-
-	parent->is_virtfn = own_vf;
-	parent->dev.bus = own_vf ? &pci_bus_type : NULL;
-	function->users = 1;
-	list_add(&function->list, &sim_functions);
-	node->parent = parent;
-	return 0;
-}
-
-void sim_remove_parent(struct sim_node *node)
-{
-	struct sim_function *function = container_of(node->parent, struct sim_function, pdev);
-
-	if (!node->parent || --function->users)
-		return;
-
-	list_del(&function->list);
-	node->parent->dev.bus = NULL;
-	device_unregister(&node->parent->dev);
-}
+const struct sim_driver sim_own_driver = {
+	.bind = sim_register,
+	.unbind = sim_unregister,
+	.event = sim_dispatch_event,
+};

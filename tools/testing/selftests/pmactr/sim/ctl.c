@@ -12,6 +12,7 @@
  *   reset TARGET               all hardware counters return to zero
  *   objects NAME [raw=SIZE] count=N   more QPs, CQs and MRs; count=0 destroys all
  *   work NAME [FIELD=N...]     connect those QPs, and set struct sim_work
+ *   misuse NAME                read memory that was freed, to see that KASAN reports it
  *   get TARGET                 the true counts and struct sim_calls, summed
  */
 #include <linux/jhash.h>
@@ -45,7 +46,7 @@ static const struct sim_field sim_knob_fields[] = {
 	KNOB(redirect_qp), KNOB(redirect_qkey), KNOB(redirect_sl), KNOB(drop_sls), KNOB(sm_lid),
 	KNOB(dead_below), KNOB(lost_attr), KNOB(unaffiliated), KNOB(width), KNOB(speed),
 	KNOB(widths), KNOB(speeds), KNOB(options), KNOB(samples_only), KNOB(fec_mode),
-	KNOB(fec_told), KNOB(ibsim_sma),
+	KNOB(fec_told), KNOB(ibsim_sma), KNOB(fatal), KNOB(probe_lid),
 };
 
 static const struct sim_field sim_call_fields[] = {
@@ -147,7 +148,7 @@ static int sim_set_port(struct sim_port *port, const struct sim_args *args)
 		sim_port_event(port, IB_EVENT_SM_CHANGE);
 	if (new->pkey != old.pkey || new->pkey_index != old.pkey_index)
 		sim_port_event(port, IB_EVENT_PKEY_CHANGE);
-	return err;
+	return err ?: sim_knobs_changed(port);
 }
 
 static int sim_cable(struct sim_port *port, char *text)
@@ -227,6 +228,8 @@ static struct sim_node *sim_new_node(const char *name, const struct sim_kind *ki
 	node->kind = kind;
 	node->guid = 0x0200ULL << 48 | (u64)jhash(name, strlen(name), 0) << 8;
 	node->nr_ports = nr_ports;
+	node->raw_size = 48;
+	INIT_LIST_HEAD(&node->objects);
 	for (i = 0; i <= nr_ports; i++) {
 		node->ports[i].node = node;
 		node->ports[i].num = i;
@@ -335,30 +338,47 @@ static int sim_get(const struct sim_target *target, char *reply, size_t size)
 	return len;
 }
 
-static int sim_objects(struct sim_adapter *adapter, struct sim_args *args)
+static int sim_objects(struct sim_node *node, struct sim_args *args)
 {
 	unsigned int count;
 
-	if (!adapter || kstrtouint(sim_take(args, "count", ""), 10, &count) ||
-	    kstrtoint(sim_take(args, "raw", "48"), 10, &adapter->raw_size) || args->count)
+	if (!node->ibdev || kstrtouint(sim_take(args, "count", ""), 10, &count) ||
+	    kstrtoint(sim_take(args, "raw", "48"), 10, &node->raw_size) || args->count)
 		return -EINVAL;
 
 	if (!count)
-		sim_destroy_objects(adapter);
-	return count ? sim_create_objects(adapter, count) : 0;
+		sim_destroy_objects(node);
+	return count ? sim_create_objects(node, count) : 0;
 }
 
-static int sim_work(struct sim_adapter *adapter, struct sim_args *args)
+static int sim_work(struct sim_node *node, struct sim_args *args)
 {
 	struct sim_work work = { .connected = true };
 
-	if (!adapter || kstrtou32(sim_take(args, "posted", "0"), 10, &work.posted) ||
+	if (!node->ibdev || kstrtou32(sim_take(args, "posted", "0"), 10, &work.posted) ||
 	    kstrtou32(sim_take(args, "completed", "0"), 10, &work.completed) ||
 	    kstrtou32(sim_take(args, "polled", "0"), 10, &work.polled) ||
 	    kstrtou32(sim_take(args, "retries", "0"), 10, &work.retries) || args->count)
 		return -EINVAL;
 
-	adapter->work = work;
+	node->work = work;
+	return sim_connect_objects(node);
+}
+
+/* One read is in this module and one in the kernel's library, since each has to be checked. */
+static int sim_misuse(const struct sim_node *node)
+{
+	char *name = kstrdup(node->name, GFP_KERNEL);
+
+	if (!IS_ENABLED(CONFIG_KASAN) || !name) {
+		kfree(name);
+		return -EOPNOTSUPP;
+	}
+
+	kfree(name);
+	OPTIMIZER_HIDE_VAR(name);
+	READ_ONCE(*name);
+	sysfs_streq(name, "");
 	return 0;
 }
 
@@ -379,9 +399,11 @@ static int sim_run(char *verb, char *name, struct sim_args *args, char *reply, s
 	if (!strcmp(verb, "set"))
 		return sim_set(&target, args);
 	if (!strcmp(verb, "objects"))
-		return sim_objects(target.node->adapter, args);
+		return sim_objects(target.node, args);
 	if (!strcmp(verb, "work"))
-		return sim_work(target.node->adapter, args);
+		return sim_work(target.node, args);
+	if (!strcmp(verb, "misuse"))
+		return sim_misuse(target.node);
 	if (!strcmp(verb, "bind"))
 		return sim_bind(target.node);
 	if (!strcmp(verb, "plug"))

@@ -16,6 +16,7 @@ struct sim_flight {
 };
 
 DEFINE_SPINLOCK(sim_lock);
+EXPORT_SYMBOL_GPL(sim_lock);
 static struct sim_port *sim_lids[SIM_LIDS];
 static LIST_HEAD(sim_flights);
 static atomic_t sim_timers;
@@ -26,6 +27,7 @@ void sim_route(u32 lid, struct sim_port *from, struct sim_port *to)
 	if (lid && lid < SIM_LIDS && (!from || sim_lids[lid] == from))
 		sim_lids[lid] = to;
 }
+EXPORT_SYMBOL_GPL(sim_route);
 
 static bool sim_is_directed(const struct sim_packet *packet)
 {
@@ -158,6 +160,7 @@ void sim_transmit(struct sim_port *port, const struct sim_packet *packet)
 	hrtimer_setup(&flight->timer, sim_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL);
 	hrtimer_start(&flight->timer, (u64)to->knobs.latency_us * NSEC_PER_USEC, HRTIMER_MODE_REL);
 }
+EXPORT_SYMBOL_GPL(sim_transmit);
 
 /* Leave no pointer to a node that is about to be freed. */
 void sim_forget(struct sim_node *node)

@@ -50,12 +50,12 @@ enum sim_set_mode {
 struct sim_kind {
 	const char *name;
 	u32 driver;
+	const struct sim_driver *ops;	/* NULL for the simulator's own driver */
 	u32 core_caps;
 	u16 mask;
 	u32 mask2;
 	bool is_switch;
 	bool is_vf;
-	bool is_sub_device;
 	bool representors;	/* every port is answered for by port 1 */
 	bool no_process_mad;
 	bool no_reply;		/* process_mad() succeeds with no reply */
@@ -84,6 +84,8 @@ struct sim_knobs {
 	u32 widths;		/* the enabled ones */
 	u32 speeds;
 	u32 unaffiliated;	/* 1: down, and port 1 answers; 2: from the next query on */
+	u32 fatal;		/* for the real mlx5 driver: the firmware has died */
+	u32 probe_lid;		/* likewise: the LID changes to this during the next probe */
 	u32 pkey;
 	u32 pkey_index;		/* where the table has it; QP1 drops any other */
 	u32 wrap;
@@ -169,6 +171,15 @@ struct sim_port {
 	unsigned int sending_smps;
 };
 
+/* What the QPs and CQs of the "objects" command claim to have done. A send is one packet. */
+struct sim_work {
+	bool connected;
+	u32 posted;
+	u32 completed;
+	u32 polled;
+	u32 retries;	/* more than the QP allows put it in error */
+};
+
 struct sim_node {
 	struct list_head list;
 	char name[32];
@@ -176,7 +187,13 @@ struct sim_node {
 	u64 guid;
 	u8 description[64];
 	struct pci_dev *parent;
-	struct sim_adapter *adapter;	/* while its driver is bound */
+	struct ib_device *ibdev;	/* while its driver is bound */
+	void *driver_data;
+
+	struct list_head objects;
+	struct ib_pd *pd;
+	struct sim_work work;
+	int raw_size;			/* of the next objects; see sim_fill_raw() */
 	bool no_raw;
 	u8 nr_ports;
 	struct sim_port ports[];	/* from port 0, which only a switch uses */

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The personalities: what each driver's source says of its PMA. */
+/*
+ * The kinds of adapter: what each driver's source says of its PMA. The imitations of mlx5
+ * are for the kernels and cases in which the real driver cannot run; see ../mlx5_core/.
+ */
 #include "sim.h"
 
 #define IB		RDMA_CORE_PORT_IBA_IB
@@ -25,14 +28,11 @@ static const struct sim_kind sim_kinds[] = {
 	{ "no_qp1", .core_caps = RDMA_CORE_CAP_PROT_IB, .mask = 0x5a00 },
 	{ "grh", .core_caps = IB | RDMA_CORE_CAP_IB_GRH_REQUIRED, .mask = 0x5a00 },
 	{ "no_pma", .core_caps = ROCE, .no_process_mad = true },
-	{ "mlx5", MLX5_DRIVER_PMA, .core_caps = IB, .mask = 0x5a00 },
-	{ "mlx5_vf", MLX5_DRIVER_PMA, .core_caps = IB, .is_vf = true },
-	{ "mlx5_roce", MLX5_DRIVER_PMA, .core_caps = ROCE },
-	{ "mlx5_switchdev", MLX5_DRIVER_PMA, .core_caps = RDMA_CORE_PORT_RAW_PACKET,
+	{ "like_mlx5", MLX5_DRIVER_PMA, .core_caps = IB, .mask = 0x5a00 },
+	{ "like_mlx5_vf", MLX5_DRIVER_PMA, .core_caps = IB, .is_vf = true },
+	{ "like_mlx5_roce", MLX5_DRIVER_PMA, .core_caps = ROCE },
+	{ "like_mlx5_switchdev", MLX5_DRIVER_PMA, .core_caps = RDMA_CORE_PORT_RAW_PACKET,
 	  .representors = true },
-	{ "mlx5_planes", MLX5_DRIVER_PMA, .core_caps = IB & ~RDMA_CORE_CAP_IB_SMI, .mask = 0x5a00 },
-	{ "mlx5_smi", MLX5_DRIVER_PMA, .core_caps = RDMA_CORE_CAP_IB_MAD | RDMA_CORE_CAP_IB_SMI,
-	  .is_sub_device = true },
 	{ "mlx4", .driver = RDMA_DRIVER_MLX4, .core_caps = IB, .mask = 0x1400, .host_pma = true },
 	{ "mlx4_vf", MLX4_DRIVER_PMA, .core_caps = IB },
 	{ "mlx4_roce", MLX4_DRIVER_PMA, .core_caps = ROCE },
@@ -54,6 +54,17 @@ static const struct sim_kind sim_kinds[] = {
 	{ "qedr", .driver = RDMA_DRIVER_QEDR, .core_caps = ROCE, .no_reply = true },
 };
 
+/* Those of other modules, which are never unloaded. */
+static const struct sim_kind *sim_added_kinds[8];
+static int sim_nr_added;
+
+void sim_add_kind(const struct sim_kind *kind)
+{
+	if (!WARN_ON(sim_nr_added == ARRAY_SIZE(sim_added_kinds)))
+		sim_added_kinds[sim_nr_added++] = kind;
+}
+EXPORT_SYMBOL_GPL(sim_add_kind);
+
 const struct sim_kind *sim_find_kind(const char *name)
 {
 	int i;
@@ -61,5 +72,8 @@ const struct sim_kind *sim_find_kind(const char *name)
 	for (i = 0; i < ARRAY_SIZE(sim_kinds); i++)
 		if (!strcmp(sim_kinds[i].name, name))
 			return &sim_kinds[i];
+	for (i = 0; i < sim_nr_added; i++)
+		if (!strcmp(sim_added_kinds[i]->name, name))
+			return sim_added_kinds[i];
 	return NULL;
 }

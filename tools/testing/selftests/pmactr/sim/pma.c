@@ -6,6 +6,8 @@
 
 #define REPLY		(IB_MAD_RESULT_SUCCESS | IB_MAD_RESULT_REPLY)
 #define ALL_PORTS	0xff
+#define XMIT_PACKETS	2
+#define RCV_PACKETS	3
 #define FIRST_ERROR	8
 #define XMIT_WAIT	20
 #define QP1_DROPPED	21
@@ -87,6 +89,15 @@ static u64 sim_events(const struct sim_call *call, struct sim_port *port, int co
 	return port->truth[counter] - (call->wide ? port->wide_base : port->narrow_base)[counter];
 }
 
+/* As in mlx5, packets are the sum of the unicast and the multicast ones. */
+static u64 sim_function_traffic(const struct sim_call *call, int counter)
+{
+	if (counter != XMIT_PACKETS && counter != RCV_PACKETS)
+		return sim_events(call, call->port, counter) / 2;
+	return sim_events(call, call->port, counter + 2) / 2 +
+	       sim_events(call, call->port, counter + 4) / 2;
+}
+
 static u64 sim_value(const struct sim_call *call, int counter)
 {
 	struct sim_node *node = call->home->node;
@@ -97,7 +108,7 @@ static u64 sim_value(const struct sim_call *call, int counter)
 		if (!(call->driver->driver_counts & BIT(counter)))
 			return 0;
 		if (call->driver->function_traffic && counter < FIRST_ERROR)
-			return call->wide ? sim_events(call, call->port, counter) / 2 : 0;
+			return call->wide ? sim_function_traffic(call, counter) : 0;
 	} else if (!sim_promised(call, counter)) {
 		return JUNK;
 	}
@@ -395,3 +406,4 @@ int sim_pma(struct sim_port *port, struct sim_packet *packet, bool direct)
 	}
 	return ret;
 }
+EXPORT_SYMBOL_GPL(sim_pma);

@@ -12,16 +12,25 @@
 
 #include "compat/sim.h"
 #include "hardware.h"
-#include "work.h"
 
 struct sim_adapter {
 	struct ib_device ibdev;
 	struct sim_node *node;
 	u32 next_qpn;
-	int raw_size;			/* of the next objects; see sim_fill_raw() */
-	struct ib_pd *pd;
-	struct list_head objects;
-	struct sim_work work;
+};
+
+/**
+ * struct sim_driver - what drives an adapter; only commands call these
+ * @bind: register a device for the node, and set its ibdev
+ * @unbind: undo that
+ * @event: tell of a port event
+ * @knobs_changed: act on a port's new settings; may be NULL
+ */
+struct sim_driver {
+	int (*bind)(struct sim_node *node);
+	void (*unbind)(struct sim_node *node);
+	void (*event)(struct sim_port *port, enum ib_event_type type);
+	int (*knobs_changed)(struct sim_port *port);
 };
 
 extern spinlock_t sim_lock;
@@ -37,16 +46,20 @@ static inline struct sim_port *sim_port_of(struct ib_device *ibdev, u32 num)
 }
 
 /* adapter.c */
-int sim_add_parent(struct sim_node *node, const char *address, bool own_vf);
-void sim_remove_parent(struct sim_node *node);
-int sim_bind(struct sim_node *node);
-void sim_unbind(struct sim_node *node);
-void sim_port_event(struct sim_port *port, enum ib_event_type type);
+extern const struct sim_driver sim_own_driver;
 
 /* cable.c */
 int sim_plug(struct sim_port *port, int fd);
 void sim_unplug(struct sim_port *port);
 int sim_ask_ibsim(struct sim_port *port, const struct ib_mad *in, struct ib_mad *out);
+
+/* bus.c */
+int sim_add_parent(struct sim_node *node, const char *address, bool own_vf);
+void sim_remove_parent(struct sim_node *node);
+int sim_bind(struct sim_node *node);
+void sim_unbind(struct sim_node *node);
+void sim_port_event(struct sim_port *port, enum ib_event_type type);
+int sim_knobs_changed(struct sim_port *port);
 
 /* ctl.c */
 int sim_command(char *line, char *reply, size_t size);
@@ -59,11 +72,13 @@ void sim_forget(struct sim_node *node);
 void sim_fabric_drain(void);
 
 /* kinds.c */
+void sim_add_kind(const struct sim_kind *kind);
 const struct sim_kind *sim_find_kind(const char *name);
 
 /* objects.c */
-int sim_create_objects(struct sim_adapter *adapter, unsigned int count);
-void sim_destroy_objects(struct sim_adapter *adapter);
+int sim_create_objects(struct sim_node *node, unsigned int count);
+int sim_connect_objects(struct sim_node *node);
+void sim_destroy_objects(struct sim_node *node);
 
 /* verbs.c */
 extern const struct ib_device_ops sim_verbs_ops, sim_raw_ops;

@@ -109,3 +109,4 @@ void sim_sma(struct sim_port *port, struct ib_mad *mad)
 	if (smp->mgmt_class == IB_MGMT_CLASS_SUBN_DIRECTED_ROUTE)
 		smp->status |= IB_SMP_DIRECTION;
 }
+EXPORT_SYMBOL_GPL(sim_sma);

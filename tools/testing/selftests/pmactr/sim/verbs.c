@@ -4,7 +4,6 @@
 #include <net/netlink.h>
 #include <rdma/rdma_netlink.h>
 
-#include "mlx5.h"
 #include "sim.h"
 
 #define RECV_DEPTH	1024
@@ -182,7 +181,7 @@ static int sim_create_cq(struct ib_cq *ibcq, const struct ib_cq_init_attr *attr,
 
 	/* As mlx5 and hns do. */
 	ibcq->cqe = roundup_pow_of_two(attr->cqe + 1) - 1;
-	cq->raw_size = to_adapter(ibcq->device)->raw_size;
+	cq->raw_size = to_adapter(ibcq->device)->node->raw_size;
 	cq->ring = kvcalloc(ibcq->cqe, sizeof(*cq->ring), GFP_KERNEL);
 	return cq->ring ? 0 : -ENOMEM;
 }
@@ -199,7 +198,7 @@ static int sim_create_qp(struct ib_qp *ibqp, struct ib_qp_init_attr *attr, struc
 	struct sim_adapter *adapter = to_adapter(ibqp->device);
 	struct sim_qp *qp = to_qp(ibqp);
 
-	qp->raw_size = adapter->raw_size;
+	qp->raw_size = adapter->node->raw_size;
 	if (attr->qp_type != IB_QPT_SMI && attr->qp_type != IB_QPT_GSI) {
 		/* An odd stride visits every 24-bit number once, all over the range. */
 		do {
@@ -248,29 +247,6 @@ static int sim_modify_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 	return 0;
 }
 
-/* The far end of a connected QP is the QP of the next number, at LID 42. */
-static void sim_describe_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr)
-{
-	const struct sim_work *work = &to_adapter(ibqp->device)->work;
-
-	*attr = (struct ib_qp_attr){ .qp_state = to_qp(ibqp)->state };
-	if (ibqp->qp_type != IB_QPT_RC || !work->connected)
-		return;
-
-	attr->qp_state = work->retries > SIM_RETRY_LIMIT ? IB_QPS_ERR : IB_QPS_RTS;
-	attr->path_mtu = IB_MTU_2048;
-	attr->sq_psn = (SIM_FIRST_PSN + work->posted) & GENMASK(23, 0);
-	attr->rq_psn = 2 * SIM_FIRST_PSN;
-	attr->dest_qp_num = (ibqp->qp_num + 1) & IB_QPN_MASK;
-	attr->timeout = 18;
-	attr->retry_cnt = SIM_RETRY_LIMIT;
-	attr->rnr_retry = 5;
-	attr->min_rnr_timer = 12;
-	attr->ah_attr.type = RDMA_AH_ATTR_TYPE_IB;
-	rdma_ah_set_dlid(&attr->ah_attr, 42);
-	rdma_ah_set_sl(&attr->ah_attr, 3);
-}
-
 static int sim_query_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 			struct ib_qp_init_attr *init_attr)
 {
@@ -278,7 +254,7 @@ static int sim_query_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 	/* mlx5 warns if the two queues of such a QP are in different states. */
 	WARN_ON_ONCE(ibqp->qp_type == IB_QPT_RAW_PACKET &&
 		     ibqp->device->ops.driver_id == RDMA_DRIVER_MLX5);
-	sim_describe_qp(ibqp, attr);
+	*attr = (struct ib_qp_attr){ .qp_state = to_qp(ibqp)->state };
 	return 0;
 }
 
@@ -289,7 +265,7 @@ static struct ib_mr *sim_alloc_mr(struct ib_pd *pd, enum ib_mr_type type, u32 ma
 	if (!mr)
 		return ERR_PTR(-ENOMEM);
 
-	mr->raw_size = to_adapter(pd->device)->raw_size;
+	mr->raw_size = to_adapter(pd->device)->node->raw_size;
 	mr->ibmr.lkey = get_random_u32();
 	mr->ibmr.rkey = ~mr->ibmr.lkey;
 	mr->ibmr.length = max_num_sg * PAGE_SIZE;
@@ -374,29 +350,8 @@ const struct ib_device_ops sim_verbs_ops = {
 	COMPAT_QP_OPS,
 };
 
-static int sim_fill_mlx5(struct sk_buff *msg, struct ib_device *ibdev,
-			 struct rdma_restrack_entry *res)
-{
-	static const struct sim_work idle = { .connected = true };
-	const struct sim_work *work = &to_adapter(ibdev)->work;
-	struct ib_qp_attr attr;
-	struct ib_qp *ibqp;
-
-	if (strcmp(res->kern_name, KBUILD_MODNAME))
-		work = &idle;
-	if (res->type == RDMA_RESTRACK_CQ)
-		return sim_mlx5_dump_cq(msg, container_of(res, struct ib_cq, res), work);
-	if (res->type == RDMA_RESTRACK_MR)
-		return sim_mlx5_dump_mr(msg, container_of(res, struct ib_mr, res));
-
-	ibqp = container_of(res, struct ib_qp, res);
-	sim_describe_qp(ibqp, &attr);
-	return sim_mlx5_dump_qp(msg, ibqp, &attr, work);
-}
-
 /*
- * A context of @size bytes, which depend on the object's ID and their offset;
- * but the kinds of mlx5 give what that driver would, whatever the size.
+ * A context of @size bytes, which depend on the object's ID and their offset.
  * It takes as long as a MAD of port 1.
  * Size -1 fails with a positive number, as mlx5 can; other negatives are errnos.
  */
@@ -416,8 +371,6 @@ static int sim_fill_raw(struct sk_buff *msg, struct ib_device *ibdev,
 
 	if (size < 0)
 		return size == -1 ? 1 : size;
-	if (ibdev->ops.driver_id == RDMA_DRIVER_MLX5)
-		return sim_fill_mlx5(msg, ibdev, res);
 
 	attr = nla_reserve(msg, RDMA_NLDEV_ATTR_RES_RAW, size);
 	if (!attr)

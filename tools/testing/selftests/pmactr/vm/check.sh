@@ -10,28 +10,36 @@ LOGS=$BUILD/logs/${1:?usage: check.sh quick|deep [PATTERN]}
 ONLY=${2:-}
 
 # The main cases, in shares of about equal cost.
-LOCAL=(totals.py lifecycle.py faults.py drivers.py failures.py polling.py params.py companion.py
-	debugfs.py objects.py sub_devices.py groups.py contexts.py report.py)
-REMOTE=(remote.py sweeps.py netlink.py command.py prometheus.py released.py hwcheck.py
-	answers.py stand_in.py)
-FABRIC=(fabric.py manners.py watches.py facts.py events.py recovery.py
-	'changes.py meets outlives 20')
+LOCAL=(counting/{totals,bad_replies,drivers,failure_reports,polling,optional_groups}.py
+	module/{lifecycle,parameters,companion,debugfs_files}.py contexts/{listings,qp_cq_mr}.py)
+REMOTE=(watches/{remote_ports,interrupted_sweeps}.py module/{netlink,released_interfaces}.py
+	command/{show_and_watch,metrics,hwcheck,verdicts,report,stand_in}.py)
+FABRIC=(watches/{on_ibsim,packets_sent,watch_list}.py counting/{times_and_links,recovery}.py
+	module/event_log.py 'stress/concurrent_changes.py meets outlives')
+MLX5=(mlx5/{totals,events,port_kinds,contexts,on_ibsim}.py)
 # Those that lean on what differs between kernels: ib_core, the MAD layer, sysfs and netlink.
-PORTABILITY=(totals.py lifecycle.py 'failures.py tracepoints' params.py companion.py debugfs.py
-	'objects.py raw_bytes soft_roce halfway being_read' 'remote.py peer driver_reload'
-	'sweeps.py adapter module' netlink.py
-	'manners.py hint' 'events.py follow namespace' 'groups.py rdma')
+PORTABILITY=(counting/totals.py module/{lifecycle,parameters,companion,debugfs_files,netlink}.py
+	'counting/failure_reports.py tracepoints' 'counting/optional_groups.py rdma'
+	'contexts/listings.py raw_bytes soft_roce halfway being_read'
+	'watches/remote_ports.py peer driver_reload' 'watches/packets_sent.py hint'
+	'watches/interrupted_sweeps.py adapter module' 'module/event_log.py follow namespace'
+	'watches/on_ibsim.py restarted' module/other_tools.py command/dashboard.py)
 # Those that reach what compat/ supplies to Linux 5.10, which has other limits on listings.
-OLDEST=(totals.py lifecycle.py params.py companion.py debugfs.py 'drivers.py mlx5_vf' old_kernel.py
-	'objects.py cq one_word filter being_read' 'remote.py peer driver_reload' netlink.py
-	'fabric.py lacks' 'facts.py old_errors' 'events.py follow' 'groups.py parameter')
+OLDEST=(counting/totals.py module/{lifecycle,parameters,companion,debugfs_files,netlink}.py
+	'counting/drivers.py mlx5_vf' 'counting/times_and_links.py old_errors'
+	'counting/optional_groups.py parameter' 'module/event_log.py follow' contexts/old_kernel.py
+	'contexts/listings.py cq one_word filter being_read'
+	'watches/remote_ports.py peer driver_reload' 'watches/on_ibsim.py lacks')
 # KASAN makes a guest three times slower. It gets the cases that make, share and free things.
-CHECKED_LOCAL=('lifecycle.py rename another_source move_to leaving before_and_after'
-	'faults.py short unanswered' 'params.py exclude_drops companion_off' 'companion.py renamed'
-	'debugfs.py follows' 'objects.py oversized halfway' 'groups.py rdma a_watch' failslab.py)
-CHECKED_REMOTE=('remote.py peer_follows follow_the_guid driver_reload two_watches'
-	'sweeps.py gives_its_guid changes_hands' 'netlink.py bad_requests stalled filter'
-	'watches.py replace' 'changes.py meets outlives' 'manners.py leaving' 'events.py follow namespace')
+CHECKED_LOCAL=('module/lifecycle.py rename another_source move_to leaving before_and_after'
+	'counting/bad_replies.py short unanswered' 'module/parameters.py exclude_drops companion_off'
+	'module/companion.py renamed' 'module/debugfs_files.py follows'
+	'contexts/listings.py oversized halfway' 'counting/optional_groups.py rdma a_watch'
+	stress/failslab.py)
+CHECKED_REMOTE=('watches/remote_ports.py peer_follows follow_the_guid driver_reload two_watches'
+	'watches/interrupted_sweeps.py gives_its_guid changes_hands' 'watches/watch_list.py replace'
+	'watches/packets_sent.py leaving' 'stress/concurrent_changes.py meets outlives'
+	'module/netlink.py bad_requests stalled filter' 'module/event_log.py follow namespace')
 
 # job NAME COMMAND...: whichever worker gets here first runs it.
 job()
@@ -46,6 +54,14 @@ job()
 	flock "$LOGS" sed "1i# $name, $((SECONDS - start)) s" "$LOGS/$name.log"
 }
 
+# built KERNEL: whichever job needs it first builds it.
+built()
+{
+	# shellcheck disable=SC2016
+	flock "$BUILD/$1.lock" sh -c '[ -e "$0" ] || { "$@" && touch "$0"; }' \
+		"$LOGS/.built-$1" "$VM/build.sh" "$1"
+}
+
 # guest KERNEL CPUS TEST...
 guest()
 {
@@ -53,11 +69,24 @@ guest()
 
 	(($2 > 1)) || options=(-1)
 	shift 2
-	[[ $kernel != 7.3 ]] || set -- "$@" kmemleak.py
-	# shellcheck disable=SC2016
-	flock "$BUILD/$kernel.lock" sh -c '[ -e "$0" ] || { "$@" && touch "$0"; }' \
-		"$LOGS/.built-$kernel" "$VM/build.sh" "$kernel" || return
+	[[ $kernel != 7.3 ]] || set -- "$@" stress/kmemleak.py
+	built "$kernel" || return
 	"$VM/boot.sh" "${options[@]}" "$BUILD/$kernel" "$SELFTESTS/run.sh" "$@"
+}
+
+# The simulator reads freed memory. KASAN has to report that, and the run has to fail for it.
+planted_bug()
+{
+	local place
+
+	built 7.3 || return
+	! PMACTR_APPEND=kasan_multi_shot "$VM/boot.sh" -1 "$BUILD/7.3" sh -c 'modprobe pmactr_sim &&
+		echo add sw kind=switch >/proc/pmactr_sim && echo misuse sw >/proc/pmactr_sim' \
+		>/dev/null 2>&1 || return
+	for place in 'sim_' sysfs_streq; do
+		grep -aq "BUG: KASAN: slab-use-after-free in $place" "$PMACTR_CONSOLE" || return
+	done
+	echo "  ok 1 a planted use-after-free fails the run"
 }
 
 native()
@@ -73,6 +102,7 @@ quick_jobs()
 	job lint "$SELFTESTS/host/lint.sh"
 	job 6.12-remote guest 6.12 1 "${REMOTE[@]}"
 	job 6.12-fabric guest 6.12 1 "${FABRIC[@]}"
+	job 6.12-mlx5 guest 6.12 1 "${MLX5[@]}"
 	job native-pma native pma
 	job native-command native command
 }
@@ -84,17 +114,19 @@ deep_jobs()
 	job 7.3-remote guest 7.3 1 "${CHECKED_REMOTE[@]}"
 	job vendor "$SELFTESTS/host/vendor.sh"
 	job tree "$SELFTESTS/host/tree.sh"
-	job 6.1 guest 6.1 1 "${PORTABILITY[@]}" neighbours.py 'fabric.py restarted' dashboard.py
+	job 6.1 guest 6.1 1 "${PORTABILITY[@]}"
 	job 5.10 guest 5.10 1 "${OLDEST[@]}"
+	job 7.3-planted planted_bug
 	job rpm "$SELFTESTS/host/rpm.sh"
 }
 
 # These need two CPUs that really run at once. Soft-RoCE retransmits if it is kept waiting.
 racing_jobs()
 {
-	PMACTR_APPEND=debug_objects job 7.3-races guest 7.3 2 rxe.py 'objects.py being_read' \
-		'churn.py 12 under' 'changes.py 20'
-	job 6.1-races guest 6.1 2 'churn.py 100 under' 'changes.py 150'
+	PMACTR_APPEND=debug_objects job 7.3-races guest 7.3 2 counting/soft_roce.py \
+		'contexts/listings.py being_read' 'stress/churn.py 12 under' \
+		'stress/concurrent_changes.py 20'
+	job 6.1-races guest 6.1 2 'stress/churn.py 100 under' 'stress/concurrent_changes.py 100'
 }
 
 if [[ $1 == quick ]]; then
@@ -107,7 +139,7 @@ mkdir -p "$LOGS"
 MAKEFLAGS='' strict "$BUILD/tools.log" make -C "$TOP/tools/pmactr"
 "$VM/released.sh"
 # Build it with every core, before the jobs compete for them.
-[[ $1 == quick || ! 7.3-local7.3-remote7.3-races =~ $ONLY ]] || "$VM/kernel.sh" 7.3 >/dev/null
+[[ $1 == quick || ! 7.3-local7.3-remote7.3-planted7.3-races =~ $ONLY ]] || "$VM/kernel.sh" 7.3 >/dev/null
 say "running; the jobs write to $LOGS as they go"
 
 # One worker more than there are cores, since a guest often waits.

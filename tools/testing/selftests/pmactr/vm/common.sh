@@ -60,8 +60,8 @@ link_sources()
 {
 	mkdir -p "$1"
 	find "$1" -xtype l -delete
-	(cd "$TOP" && find Kbuild Makefile drivers include tools/testing/selftests/pmactr/sim -type f \
-		\( -name '*.[ch]' -o -name '*.sh' -o -name Kbuild -o -name Makefile \) \
+	(cd "$TOP" && find Kbuild Makefile drivers include tools/testing/selftests/pmactr/{sim,mlx5_core} \
+		-type f \( -name '*.[ch]' -o -name '*.sh' -o -name Kbuild -o -name Makefile \) \
 		! -name '*.mod.c' ! -name compat-config.h -printf '%p\0') |
 		while IFS= read -r -d '' file; do
 			[[ -e $1/$file ]] && continue

@@ -4,7 +4,13 @@
 # demo.sh [shell]: runs inside the guest.
 set -eu
 
-PORT=/sys/class/infiniband/sim0/ports/1
+# Where the real mlx5 driver is at hand, it runs the simulated adapters.
+if modprobe -q mlx5_ib; then
+	KIND=mlx5 DEV=mlx5_0 BARE=mlx5_1
+else
+	KIND=plain DEV=sim0 BARE=sim1
+fi
+PORT=/sys/class/infiniband/$DEV/ports/1
 
 sim()
 {
@@ -25,11 +31,11 @@ await()
 row()
 {
 	truth=$((truth + $1))
-	sim event sim0/1 "symbol_error=$1"
-	sim event bare0/1 "symbol_error=$1"
+	sim event $DEV/1 "symbol_error=$1"
+	sim event $BARE/1 "symbol_error=$1"
 	await "$PORT/pma_counters/symbol_error" $truth
 	printf '%-26s %10s %20s %10s\n' "$2" $truth \
-		"$(</sys/class/infiniband/bare0/ports/1/counters/symbol_error)" \
+		"$(</sys/class/infiniband/$BARE/ports/1/counters/symbol_error)" \
 		"$(<"$PORT/pma_counters/symbol_error")"
 }
 
@@ -56,33 +62,33 @@ until_shown()
 # cable WIDTH: both ends train again, at that width in PortInfo's code.
 cable()
 {
-	sim set sim0/1 link=0 "width=$1"
+	sim set $DEV/1 link=0 "width=$1"
 	sim set leaf/3 "width=$1"
-	sim event sim0/1 link_downed=1
+	sim event $DEV/1 link_downed=1
 	sim event leaf/3 link_downed=1
-	sim set sim0/1 link=1
+	sim set $DEV/1 link=1
 }
 
 modprobe -a ib_umad pmactr_sim
-sim add sim0 lid=1
-sim add bare0 lid=2
+sim add $DEV kind=$KIND bus=0000:3b:00.0 lid=1
+sim add $BARE kind=$KIND bus=0000:5e:00.0 lid=2
 sim add leaf kind=switch ports=4 lid=100
-sim set sim0/1 peer=leaf/3
-modprobe pmactr exclude=bare0
+sim set $DEV/1 peer=leaf/3
+modprobe pmactr exclude=$BARE
 PMACTR_STATE_DIR=$(mktemp -d)
 export PMACTR_STATE_DIR
 await "$PORT/pma_status/state" ok
-await /sys/class/infiniband/pmactr0/ibdev sim0
+await /sys/class/infiniband/pmactr0/ibdev $DEV
 
 if [[ ${1:-} == shell ]]; then
-	sim rate sim0/1 port_rcv_data=2500000000
+	sim rate $DEV/1 port_rcv_data=2500000000
 	cat <<-TEXT
-	sim0 is a simulated adapter, cabled to a switch at LID 100. Try:
+	$DEV is a simulated adapter, cabled to a switch at LID 100. Try:
 
-	  pmactr watch add sim0/1 peer
-	  echo event sim0/1 symbol_error=40000 >/proc/pmactr_sim
+	  pmactr watch add $DEV/1 peer
+	  echo event $DEV/1 symbol_error=40000 >/proc/pmactr_sim
 	  pmactr links; pmactr check; pmactr ack; pmactr show; pmactr top
-	  rdma statistic show; perfquery -C sim0
+	  rdma statistic show; perfquery -C $DEV
 
 	Nothing here changes the host. Leave with "exit".
 	TEXT
@@ -98,8 +104,8 @@ row 1000 '1000 errors'
 row 50000 '50000 more'
 row 50000 '50000 more'
 row 500 '500 more'
-perfquery -C sim0 -R 1 1
-perfquery -C bare0 -R 2 1
+perfquery -C $DEV -R 1 1
+perfquery -C $BARE -R 2 1
 row 0 'someone runs perfquery -R'
 row 7 '7 more'
 
@@ -126,6 +132,6 @@ echo
 echo "That status drains the host. The cable is replaced."
 cable 2
 until_shown ': ok.*4X EDR, 100 Gb/s;|link_downed +2 ' 4
-show pmactr ack sim0/1
+show pmactr ack $DEV/1
 show pmactr links
 show pmactr check

@@ -6,12 +6,12 @@ import subprocess
 import sys
 
 sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-from lib import load, log  # noqa: E402
+from lib import adapter, load, log, mlx5, run  # noqa: E402
 from lib.ibsim import Fabric  # noqa: E402
 from lib.ktap import run_one  # noqa: E402
 
 TEXT = """\
-sim0 is a host of a fat tree in ibsim, with 4 leaves and 2 spines. OpenSM runs on another. Try:
+{} is a host of a fat tree in ibsim, with 4 leaves and 2 spines. OpenSM runs on another. Try:
 
   ibswitches; iblinkinfo
   pmactr discover | pmactr watch load -
@@ -25,9 +25,10 @@ sim0 is a host of a fat tree in ibsim, with 4 leaves and 2 spines. OpenSM runs o
 def shell():
     log.allow("")
     print("Bringing up the fabric...", flush=True)
-    fabric = Fabric()
+    has_mlx5 = not run("modprobe", "mlx5_ib", check=False).returncode
+    fabric = Fabric(add_adapter=mlx5 if has_mlx5 else adapter)
     load()
-    print(TEXT, flush=True)
+    print(TEXT.format(fabric.port.device), flush=True)
     with open(f"{fabric.dir}/bashrc", "w") as rc:
         rc.write(f"""PS1='guest# '
             fabric() {{

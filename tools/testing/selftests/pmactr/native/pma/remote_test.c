@@ -6,7 +6,8 @@
 
 static bool clear_is_confirmed(void)
 {
-	return record(1)->held[PMACTR_STANDARD] && record(1)->held[PMACTR_STANDARD]->count[ID].own_clears;
+	return record(1)->held[PMACTR_STANDARD] &&
+	       record(1)->held[PMACTR_STANDARD]->count[ID].own_clears;
 }
 
 static bool last_port_is_next(void)

@@ -208,7 +208,8 @@ static bool ask_sma(struct sim_port *home, const struct pmactr_query *query, str
 static int answer(const struct rig_poller *from, struct sim_packet *packet)
 {
 	const struct pmactr_query *query = &from->cursor.query;
-	struct sim_port *home = rig.at_lid ? &rig.at_lid->ports[!rig.at_lid->kind->is_switch] : NULL;
+	struct sim_port *home =
+		rig.at_lid ? &rig.at_lid->ports[!rig.at_lid->kind->is_switch] : NULL;
 	bool direct = from->node.pma.direct;
 	int result;
 

@@ -13,7 +13,7 @@ def check(*options):
     return result.returncode, result.stdout
 
 
-def start(kind="mlx5", **params):
+def start(kind="like_mlx5", **params):
     port = adapter(kind=kind)
     port.event(symbol_error=9)
     sim("rate", port.target, port_rcv_data=1000000)
@@ -22,7 +22,7 @@ def start(kind="mlx5", **params):
     return port
 
 
-@cases("mlx5", "mlx5_roce")
+@cases("like_mlx5", "like_mlx5_roce")
 def test_it_passes_and_only_reads(kind):
     port = start(kind)
     status, report = check()
@@ -32,7 +32,7 @@ def test_it_passes_and_only_reads(kind):
 
 @cases((2, 40), (1, 39))
 def test_it_compares_the_optional_groups(mode, compared):
-    port = adapter(kind="mlx5", fec_mode=mode)
+    port = adapter(kind="like_mlx5", fec_mode=mode)
     sim("rate", port.target, fec_corrected_lane2=1000)
     load(interval_ms=20, groups="details,fec")
     wait(lambda: len(port.totals()), compared)

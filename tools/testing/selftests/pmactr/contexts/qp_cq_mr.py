@@ -2,78 +2,31 @@
 # SPDX-License-Identifier: GPL-2.0
 """pmactr qp, cq and mr, on the simulator and on Soft-RoCE."""
 import fcntl
-import ipaddress
 import json
 import os
-import re
 import shutil
 import subprocess
 
 from lib import adapter, defer, eq, load, log, main, run, rxe, sim, wait
-from lib.listings import KINDS, listing, objects
+from lib.listings import listing, objects
 
 
-def mlx5(count, kind="mlx5_roce"):
+def start(kind):
     adapter(kind=kind)
-    sim("objects", "sim0", count=count)
+    sim("objects", "sim0", count=1)
     load()
 
 
-def test_mlx5_fields_are_where_the_kernels_header_has_them():
-    """The contexts are noise, and the simulator tells in each what MLX5_GET() reads from it."""
-    mlx5(24)
-    words = {"qp": {"state": "RESET", "st": "RC"}, "cq": {"status": "ok", "st": "fired"}, "mr": {}}
-    for kind in KINDS:
-        found = [one for one in objects(f"{kind} sim0 raw") if one["kernel"] == "pmactr_sim"]
-        eq(len(found), 24)
-        for one in found:
-            notice = re.search(rb"( \w+=\d+){9,}", bytes.fromhex(one["raw"]))[0].decode()
-            want = {name: int(value) for name, value in re.findall(r"(\w+)=(\d+)", notice)}
-            if kind == "qp":
-                want["rgid_rip"] = str(ipaddress.IPv6Address(want.pop("rgid_high") << 64 |
-                                                             want.pop("rgid_low")))
-            eq(one["context_problem"], None)
-            eq({name: int(value, 16) if str(value).startswith("0x") else value
-                for name, value in one["context"].items()}, {**want, **words[kind]}, kind)
-
-
-def test_mlx5_work_that_does_not_complete():
-    mlx5(1)
-
-    def findings(**work):
-        sim("work", "sim0", **work)
-        return [name for kind in ("qp", "cq") for one in objects(f"{kind} sim0 diff 0.01")
-                if one["kernel"] == "pmactr_sim" for name in one["findings"]]
-    eq(findings(posted=9, completed=9, polled=9), [])
-    eq(findings(posted=9, completed=4, polled=2, retries=3), ["stuck", "retries", "not_polled"])
-    eq(findings(posted=9, completed=8, polled=2, retries=7), ["error", "overflow", "not_polled"])
-
-    [qp] = [qp for qp in objects("qp sim0") if qp["type"] == "RC"]
-    want = {"state": "ERR", "dest_qpn": qp["qpn"] + 1, "dlid": 42, "sl": 3, "sq_psn": 1009,
-            "rq_psn": 2000, "mtu": 2048, "timeout": 18, "retry_cnt": 6, "rnr_retry": 5,
-            "min_rnr_timer": 12, "layout": "mlx5"}
-    eq({name: qp[name] for name in want}, want)
-
-
 def test_an_mlx5_raw_packet_qp_is_not_queried():
-    """The simulator warns if it is, as the driver may."""
-    mlx5(1, "mlx5_switchdev")
+    """The simulator warns if it is, as the driver may. Only a user can make a real one."""
+    start("like_mlx5_switchdev")
     [qp] = objects("qp sim0")
     eq((qp["type"], qp["state"], qp["query"]), ("RAW_PACKET", None, "unsafe"))
     eq([entry["state"] for name in ("qp", "qp_raw") for entry in listing(name)], ["-", "-"])
 
 
-def test_the_released_files_have_no_more_than_before():
-    mlx5(1)
-    sim("work", "sim0")
-    for kind, keys in {"qp": "qpn type state port send_cq recv_cq", "cq": "cqe users",
-                       "mr": "iova length lkey rkey"}.items():
-        eq({" ".join(entry) for name in (kind, f"{kind}_raw") for entry in listing(name)},
-           {f"id kernel {keys} raw"})
-
-
 def test_others_get_a_refusal():
-    mlx5(1)
+    start("no_qp1")
     # Through a descriptor, since the tree may be closed to other users.
     command = os.open(shutil.which("pmactr"), os.O_RDONLY)
     defer(os.close, command)

@@ -68,7 +68,7 @@ def test_link_flap(transport):
     eq(port.status("transport"), "direct" if transport == "direct" else "agent")
 
 
-@cases("plain", "mlx5")
+@cases("plain", "like_mlx5")
 def test_a_link_that_never_trains(kind):
     """On mlx5 the driver sees half of the traffic, so mixing the two would show."""
     port = adapter(kind=kind, link=0)
@@ -115,7 +115,7 @@ def test_an_agent_that_never_had_an_answer_gives_way(knob):
 
 def test_an_agent_that_had_an_answer_stays():
     log.allow("failing|recovered")
-    port = adapter(kind="mlx5")
+    port = adapter(kind="like_mlx5")
     port.event(port_rcv_data=1000)
     load()
     port.check()

@@ -19,7 +19,7 @@ LINK = 26
 # By abbreviated commit: the command, and all the names that it or an older one had.
 COMMANDS, NAMES = {}, {}
 names = collections.defaultdict(list)
-for kind, *words in map(str.split, read(f"{HERE}/released.txt").splitlines()):
+for kind, *words in map(str.split, read(f"{HERE}/module/released.txt").splitlines()):
     if kind == "commit":
         COMMANDS[words[0][:7]] = f"{TOP}/build/released/{words[0]}/pmactr"
         names = NAMES[words[0][:7]] = names.copy()

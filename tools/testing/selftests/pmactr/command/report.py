@@ -19,7 +19,7 @@ def report(*words, prefix=()):
 
 def test_it_holds_what_went_wrong():
     log.allow("failing|recovered")
-    port = adapter(kind="mlx5")
+    port = adapter(kind="like_mlx5")
     sim("objects", "sim0", count=2)
     load(interval_ms=20)
     port.check()

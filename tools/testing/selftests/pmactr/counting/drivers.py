@@ -4,9 +4,7 @@
 import glob
 import os
 
-from lib import (ERRORS, IB, TRAFFIC, adapter, burst, cases, eq, load, log, main, read, sim, switch,
-                 wait)
-from lib.command import pmactr, show
+from lib import ERRORS, IB, TRAFFIC, adapter, burst, cases, eq, load, main, read, wait
 from lib.sim import CASTS, SimPort
 
 STANDARD = [*ERRORS, *TRAFFIC]
@@ -15,10 +13,7 @@ NOT_IN_OPA = ["symbol_error", "VL15_dropped", "port_rcv_switch_relay_errors", *C
 
 # kind: transport, counters, whether a Set is sent
 DRIVERS = {
-    "mlx5": ("agent", FULL, True),
-    "mlx5_vf": ("direct", FULL, True),
-    "mlx5_roce": ("direct", FULL, True),
-    "mlx5_planes": ("direct", FULL, True),
+    "like_mlx5_vf": ("direct", FULL, True),
     "mlx4": ("direct", [*STANDARD, "port_xmit_wait"], True),
     "mlx4_vf": ("direct", TRAFFIC, False),
     "mlx4_roce": ("direct", TRAFFIC, False),
@@ -44,7 +39,7 @@ def test_driver(kind):
     load()
     # Through its driver, mlx5 reports the function's traffic: here, half of the port's.
     port.check(**{name: count // 2 for name, count in port.truth(TRAFFIC + CASTS).items()
-                  if kind.startswith("mlx5_")})
+                  if kind == "like_mlx5_vf"})
     eq(sorted(port.totals()), sorted(counters))
     eq((port.status("transport"), port.get("sets") > 0), (transport, clears))
     eq(port.get("direct_calls") == port.get("calls"), transport == "direct")
@@ -69,65 +64,16 @@ def test_soft_roce_link_downed_ends_as_a_lower_bound():
     eq((port.total("link_downed"), port.get("sets")), (255, 0))
 
 
-def summed(counter):
-    return sum(port["counters"].get(counter, 0) for port in show())
-
-
-def test_representors_do_not_multiply_the_traffic():
-    port = adapter(kind="mlx5_switchdev", ports=8)
-    port.event(port_xmit_data=2000)
-    load()
-    port.check(port_xmit_data=1000)
-    eq((len(show()), summed("port_xmit_data")), (1, 1000))
-    eq(glob.glob(f"{IB}/sim0/ports/*/pma_status"), [f"{port.path}/pma_status"])
-    eq(os.listdir(f"{IB}/{port.companion().device}/ports"), ["1"])
-    assert "sim0/8: a representor" in pmactr("show sim0/8", check=False).stderr
-
-
-def test_dual_port_roce_never_counts_port_1_as_port_2():
-    first, second = adapter(kind="mlx5_roce", ports=2), SimPort("sim0", 2)
-    second.set(unaffiliated=1)
+def test_port_2_loses_its_function_between_the_check_and_the_reading():
+    """The real driver cannot be stopped at that moment, so this is its imitation."""
+    first, second = adapter(kind="like_mlx5_roce", ports=2), SimPort("sim0", 2)
     first.event(port_rcv_errors=1000)
     second.event(port_rcv_errors=5)
     load(interval_ms=20)
-    first.check()
+    second.check()
+    second.set(unaffiliated=2)
     second.reach("link_down")
-    assert not os.path.exists(f"{second.path}/pma_counters")
-
-    # No event tells of either change. With 2, it comes between the check and the reading.
-    for unaffiliated in 1, 2:
-        second.set(unaffiliated=0)
-        second.event(port_rcv_errors=1)
-        second.check()
-        second.set(unaffiliated=unaffiliated)
-        second.reach("link_down")
-        eq(second.totals(), second.truth(second.totals()))
-
-
-def test_a_restricted_function_is_asked_ever_more_rarely():
-    log.allow("failing|recovered")
-    port = adapter(kind="mlx5_planes", fault="fail", fault_attr=0x12)
-    port.event(port_rcv_data=2000, symbol_error=3)
-    before = port.get("faults")
-    load(interval_ms=100)
-    wait(lambda: port.stats()["backoff_ms"], 4000)
-    eq(port.get("faults") - before, 8)
-    eq((port.status("state"), port.total("port_rcv_data")), ("failing", 1000))
-    assert "symbol_error" not in port.totals()
-
-    port.set(fault="none")
-    port.check(port_rcv_data=1000)
-
-
-def test_a_multi_plane_port_watches_only_named_ports():
-    adapter(kind="mlx5_planes")
-    switch("sw", 100, ports=4)
-    sim("event", "sw/2", symbol_error=6)
-    load()
-    for words in "peer", "lid 100":
-        assert "cannot send SMPs" in pmactr(f"watch add sim0/1 {words}", check=False).stderr
-    pmactr("watch add sim0/1 lid 100 ports 2")
-    wait(lambda: summed("symbol_error"), 6)
+    eq(second.totals(), second.truth(second.totals()))
 
 
 @cases("no_pma", "qedr")

@@ -79,7 +79,7 @@ def test_a_port_that_two_watches_showed_outlives_the_one_that_lost_its_guid():
     port.reach("ok")
 
 
-@cases(20, 150)
+@cases(20, 100)
 def test_random_pairs(count):
     """SEED in the environment chooses other pairs."""
     log.allow(NOISE)

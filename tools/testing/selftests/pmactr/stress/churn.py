@@ -66,13 +66,12 @@ def test_churn(cycles):
 
 def test_objects_and_their_device_go_under_the_command():
     """The driver is slow to give a context, so they go while the command has one in hand."""
-    port = adapter(kind="mlx5_roce", bind=0, latency_us=100000)
+    port = adapter(kind="no_qp1", bind=0, latency_us=100000)
     load(exclude="sim0")
 
     def changes(kind):
         sim("bind", "sim0")
         sim("objects", "sim0", count=8)
-        sim("work", "sim0")
         calls = port.get("raw_calls")
         reader = subprocess.Popen(["pmactr", "-j", kind, "diff", "0.01"], stdout=subprocess.PIPE,
                                   stderr=subprocess.DEVNULL)

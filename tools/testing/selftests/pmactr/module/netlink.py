@@ -18,7 +18,7 @@ NODE = {**LOCAL, LID: u32(100)}
 def test_bad_requests_say_why_and_change_nothing():
     log.allow("invalid length")
     adapter(link=0)
-    adapter("simroce", kind="mlx5_roce")
+    adapter("simroce", kind="like_mlx5_roce")
     adapter("simnoqp0", kind="no_qp0")
     load()
     watch("lid 100 ports 1")

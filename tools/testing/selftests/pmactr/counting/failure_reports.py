@@ -55,7 +55,7 @@ def test_tracepoints():
 def test_readers_do_not_shorten_a_backoff_but_an_event_ends_it():
     """native/pma/ follows the backoff up to its full minute."""
     log.allow("failing|recovered")
-    port = adapter(kind="mlx5_vf")
+    port = adapter(kind="like_mlx5_vf")
     port.event(symbol_error=3)
     load(interval_ms=10)
     port.check()

@@ -31,7 +31,7 @@ def test_diagnostics_do_not_take_it_for_an_adapter():
 
 
 def test_libibverbs_lists_the_adapter_once():
-    _, companion, path = start(kind="mlx5_roce")
+    _, companion, path = start(kind="like_mlx5_roce")
     names = run("ibv_devices").split()
     eq((names.count("sim0"), names.count(companion.device)), (1, 0))
     eq(read(f"{path}/node_guid"), "0000:0000:0000:0000")
@@ -65,7 +65,7 @@ def test_node_exporter_keeps_its_infiniband_metrics():
 
 
 def test_its_name_says_nothing_of_the_adapter():
-    _, companion, path = start("mlx5_sim", kind="mlx5_roce")
+    _, companion, path = start("mlx5_sim", kind="like_mlx5_roce")
     assert companion.device.startswith("pmactr") and companion.device[6:].isdigit()
     eq(read(f"{path}/ibdev"), "mlx5_sim")
 
@@ -105,7 +105,7 @@ def test_another_namespace_can_read_all_its_files():
 
 
 def test_listing_devices_runs_no_modprobe():
-    start(kind="mlx5_roce")
+    start(kind="like_mlx5_roce")
     directory = tempfile.TemporaryDirectory()
     defer(directory.cleanup)
     helper, calls = f"{directory.name}/modprobe", f"{directory.name}/calls"

@@ -42,7 +42,7 @@ def test_atop_has_room_for_sixteen_ports_and_their_companions():
 
 
 def test_atop_loses_no_place_to_companions_of_representors():
-    start(adapter(kind="mlx5_switchdev", ports=31))
+    start(adapter(kind="like_mlx5_switchdev", ports=31))
     eq(atop(), sorted(ports_of("sim0", 31) + ["pmactr0/1"]))
 
 

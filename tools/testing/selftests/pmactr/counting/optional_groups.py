@@ -23,7 +23,7 @@ def states(words=""):
 
 
 def test_the_parameter_and_perfquery():
-    port = adapter(kind="mlx5")
+    port = adapter(kind="like_mlx5")
     direct_calls = port.get("direct_calls")
     load(interval_ms=20, groups="details,fec")
     wait(lambda: optional(port.totals()), dict.fromkeys(EVENTS, 0))
@@ -80,7 +80,7 @@ def test_the_layout_is_chosen_again_as_the_link_trains():
 
 
 def test_a_driver_is_not_asked_and_a_pma_may_lack_them():
-    roce, old = adapter(kind="mlx5_roce"), adapter("simold", options=0)
+    roce, old = adapter(kind="like_mlx5_roce"), adapter("simold", options=0)
     load(interval_ms=20, groups="details,fec")
     wait(lambda: [states(port.device) for port in (roce, old)],
          [{"details": "direct", "fec": "direct"}, {"details": "unsupported", "fec": "failing"}])

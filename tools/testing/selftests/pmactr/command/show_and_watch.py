@@ -42,7 +42,7 @@ def test_json_is_exact():
     [shown] = show("sim0/1")
     assert shown.pop("age_ms") < 60000
     widths = shown.pop("widths")
-    # facts.py has these.
+    # counting/times_and_links.py has these.
     for key in "start_time_ms", "initial", "rise_age_ms", "saturated", "link":
         del shown[key]
     eq(shown, {"device": "sim0", "port": 1, "state": "ok", "counters": port.totals(),

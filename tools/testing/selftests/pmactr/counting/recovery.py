@@ -1,12 +1,12 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0
 """Once faults stop, verdicts return to the truth. native/pma/ tests the long outages."""
-from lib import adapter, cases, eq, load, log, main, sim, switch, wait
-from lib.command import pmactr, remote, show, watch
+from lib import cases, eq, log, main, sim, switch, wait
+from lib.command import pmactr, remote, watch
 from lib.fabric import await_sweeps, start
 from lib.sim import SimPort
 
-X1, X4, QDR, EDR = 1, 2, 4, 32
+X1 = 1
 
 
 def links():
@@ -68,33 +68,6 @@ def test_loading_the_watches_again_retries_a_failing_one_at_once():
     wait(lambda: sim("get", "leaf/0")["faults"] >= 28)
     sim("set", "leaf/0", fault="none")
     await_sweeps(port)
-
-
-def test_errors_from_before_the_link_came_up_are_not_new():
-    port = adapter(kind="mlx5", link=0, mask2=2)
-    port.event(local_link_integrity_errors=40)
-    load(interval_ms=50)
-    wait(lambda: port.total("local_link_integrity_errors"), 15)
-    port.set(link=1)
-    wait(lambda: port.total("local_link_integrity_errors"), 40)
-
-    [shown] = show()
-    eq((shown["initial"]["local_link_integrity_errors"], shown["rise_age_ms"]), (40, {}))
-    eq(pmactr("check", check=False).returncode, 0)
-    port.event(local_link_integrity_errors=1)
-    wait(lambda: pmactr("check", check=False).returncode, 2)
-
-
-@cases(("mlx5_roce", False), ("mlx5", True))
-def test_4x_qdr_is_a_rate_only_on_infiniband(kind, degraded):
-    """On Ethernet, mlx5 reports it for a bond whose first member has no link."""
-    port = adapter(kind=kind, width=X1, speed=EDR)
-    load(interval_ms=50)
-    for width, speed, gbps in (X1, EDR, 25), (X4, QDR, 40), (X1, EDR, 25):
-        port.set(link=0, width=width, speed=speed)
-        port.set(link=1)
-        wait(lambda: show()[0]["link"]["gbps"], gbps)
-    eq(show()[0]["link"]["degraded"], degraded)
 
 
 main(globals())

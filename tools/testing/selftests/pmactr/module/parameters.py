@@ -157,7 +157,7 @@ def test_vfs(vfs):
 
 
 def test_transport_agent_leaves_out_a_port_that_has_none():
-    roce, port = adapter("simroce", kind="mlx5_roce"), adapter()
+    roce, port = adapter("simroce", kind="like_mlx5_roce"), adapter()
     calls = roce.get("calls")
     load(transport="agent")
     port.check()

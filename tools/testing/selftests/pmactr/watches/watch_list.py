@@ -13,7 +13,7 @@ def listed():
 def test_peers_of_a_device_and_of_all():
     adapter(ports=2, link=0)
     adapter("sim1", link=0)
-    adapter("simroce", kind="mlx5_roce")
+    adapter("simroce", kind="like_mlx5_roce")
     adapter("simnoqp0", kind="no_qp0")
     load()
     pmactr("watch add sim0 peer clear")

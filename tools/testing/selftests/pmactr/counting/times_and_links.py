@@ -76,13 +76,13 @@ def test_a_local_link_agrees_with_sysfs():
         eq((file["gbps"], file["lanes"]), (str(link["gbps"]), str(link["lanes"])))
 
 
-@cases("plain", "mlx5_roce")
-def test_a_dead_link_shows_on_the_direct_transport(kind):
+@cases(("plain", "polling"), ("like_mlx5_roce", "disabled"))
+def test_a_dead_link_shows_on_the_direct_transport(kind, phys_state):
     port = adapter(kind=kind)
     load(transport="direct", interval_ms=3600000)
     wait(lambda: show()[0]["link"], EDR_4X)
     port.set(link=0)
-    wait(lambda: show()[0]["link"], {"state": "down", "phys_state": "polling", "lanes": None,
+    wait(lambda: show()[0]["link"], {"state": "down", "phys_state": phys_state, "lanes": None,
                                      "speed": None, "gbps": None, "degraded": False})
     eq(re.findall(r"^(pmactr_\w+_up){.*} (\d)", pmactr("metrics"), re.M),
        [("pmactr_port_up", "1"), ("pmactr_link_up", "0")])
