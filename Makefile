@@ -88,8 +88,8 @@ lint: ## run only the linters and type checkers
 bench: guest ## print each speed figure beside its baseline, or only ONLY=name; takes ROUNDS=
 	@$(CC) -O2 -Wall -D_GNU_SOURCE -Iinclude/uapi -Itools/pmactr -o build/probe \
 		$(SELFTESTS)/bench/probe.c \
-		$(addprefix tools/pmactr/,kernel/netlink.o records/target.o records/port_set.o \
-		base/*.o) -lmnl
+		$(addprefix tools/pmactr/,kernel/netlink.o records/port_id.o base/*.o) \
+		$$(pkg-config --cflags --libs glib-2.0 libmnl)
 	@$(VM)/boot.sh build/$(KERNEL) env ROUNDS=$(ROUNDS) $(SELFTESTS)/bench/bench.py $(ONLY)
 
 docs: ## build the manual as HTML in build/docs/

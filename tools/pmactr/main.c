@@ -1,27 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr: takes the options, and runs the command that is named. */
-#include <err.h>
 #include <getopt.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <signal.h>
+#include <sys/resource.h>
 
-#include "base/common.h"
-#include "base/format.h"
-#include "base/text.h"
-#include "commands/ack.h"
-#include "commands/check.h"
-#include "commands/discover.h"
-#include "commands/links.h"
-#include "commands/log.h"
-#include "commands/mark.h"
-#include "commands/metrics.h"
-#include "commands/objects.h"
-#include "commands/report.h"
-#include "commands/show.h"
-#include "commands/stat.h"
-#include "commands/top.h"
-#include "commands/watch.h"
+#include "commands/commands.h"
 #include "version.h"
 
 static const char usage[] =
@@ -71,10 +54,9 @@ static const char usage[] =
 	"  -h, --help, help            print this text\n"
 	"  -V, --version               print the version\n";
 
-static int cmd_help(int argc, char **argv, bool json)
+static int cmd_help(char **words, bool json)
 {
-	(void)argc;
-	(void)argv;
+	(void)words;
 	(void)json;
 	fputs(usage, stdout);
 	return EXIT_SUCCESS;
@@ -82,14 +64,13 @@ static int cmd_help(int argc, char **argv, bool json)
 
 static const struct command {
 	const char *name;
-	/* Gets the words after its name, and returns an exit status. */
-	int (*run)(int argc, char **argv, bool json);
-	/* If there is one, it is called before anything can fail. */
-	void (*prepare)(bool json);
+	int (*run)(char **words, bool json);
+	/* A command that has statuses of its own reports every problem itself. */
+	int (*failed)(char *problem, bool json);
 } commands[] = {
 	{ "show", cmd_show },
 	{ "links", cmd_links },
-	{ "check", cmd_check, guard_check },
+	{ "check", cmd_check, check_failed },
 	{ "ack", cmd_ack },
 	{ "log", cmd_log },
 	{ "stat", cmd_stat },
@@ -107,18 +88,35 @@ static const struct command {
 
 static const struct command *find_command(const char *name)
 {
-	const char *names = commands[0].name;
-	char text[TEXT_SIZE];
 	size_t i;
 
-	for (i = 0; i < ARRAY_SIZE(commands); i++) {
+	for (i = 0; i < ARRAY_SIZE(commands); i++)
 		if (!strcmp(commands[i].name, name))
 			return &commands[i];
-		if (i)
-			names = format("%s, %s", names, commands[i].name);
-	}
-	errx(EXIT_USAGE, "unknown command '%s'; expected one of: %s",
-	     as_printable(name, text), names);
+	return NULL;
+}
+
+static char *unknown_command(const char *name)
+{
+	GString *text = g_string_new(NULL);
+	size_t i;
+
+	g_string_printf(text, "unknown command '%.200s'; expected one of: ", name);
+	for (i = 0; i < ARRAY_SIZE(commands); i++)
+		g_string_append_printf(text, "%s%s", i ? ", " : "", commands[i].name);
+	return g_string_free(text, false);
+}
+
+/* A full disk must not pass for a complete metrics file. */
+static int finish(const struct command *command, int status, bool json)
+{
+	char *problem;
+
+	if (!fflush(stdout) && !ferror(stdout))
+		return status;
+
+	problem = g_strdup_printf("cannot write the output: %m");
+	return command && command->failed ? command->failed(problem, json) : status_of(problem);
 }
 
 /* Options may stand anywhere, but those after "stat ... --" are another program's. */
@@ -140,40 +138,52 @@ static int run(int argc, char **argv)
 		{ "version", no_argument, NULL, 'V' },
 		{}
 	};
+	g_autofree char *unknown = NULL;
 	int option, own = count_own_words(argc, argv);
 	const struct command *command;
-	const char *unknown = NULL;
-	char text[TEXT_SIZE];
+	const char *name;
 	bool json = false;
+	char *problem;
 
 	opterr = 0;
 	while ((option = getopt_long(own, argv, "jhV", options, NULL)) != -1) {
 		if (option == 'h' || option == 'V') {
 			fputs(option == 'h' ? usage : "pmactr " PMACTR_VERSION "\n", stdout);
-			return EXIT_SUCCESS;
+			return finish(NULL, EXIT_SUCCESS, json);
 		}
 		if (option == 'j')
 			json = true;
 		else if (!unknown)
-			unknown = optopt ? format("-%c", optopt) : argv[optind - 1];
+			unknown = optopt ? g_strdup_printf("-%c", optopt) :
+					   g_strdup(argv[optind - 1]);
 	}
-	if (unknown)
-		as_printable(unknown, text);
 
-	command = find_command(optind < argc ? argv[optind++] : "show");
-	if (command->prepare)
-		command->prepare(json);
-	if (unknown)
-		errx(EXIT_USAGE, "unknown option '%s'; expected --json, --help or --version", text);
-	return command->run(argc - optind, argv + optind, json);
+	name = optind < argc ? argv[optind++] : "show";
+	command = find_command(name);
+	if (!command)
+		return usage_error(unknown_command(name));
+	if (!unknown)
+		return finish(command, command->run(argv + optind, json), json);
+
+	problem = g_strdup_printf("unknown option '%.200s'; expected --json, --help or --version",
+				  unknown);
+	return command->failed ? command->failed(problem, json) : usage_error(problem);
 }
 
 int main(int argc, char **argv)
 {
 	int status = run(argc, argv);
+	sigset_t fatal;
 
-	/* A full disk must not pass for a complete metrics file. */
-	if (fflush(stdout) || ferror(stdout))
-		err(EXIT_FAILURE, "cannot write the output");
-	return status;
+	if (status >= 0)
+		return status;
+
+	/* End as the job of "stat" did, but without a core, which would overwrite the job's. */
+	setrlimit(RLIMIT_CORE, &(struct rlimit){});
+	signal(-status, SIG_DFL);
+	sigemptyset(&fatal);
+	sigaddset(&fatal, -status);
+	sigprocmask(SIG_UNBLOCK, &fatal, NULL);
+	raise(-status);
+	return 128 - status;
 }

@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Arrays that grow. */
-#include <err.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "array.h"
+#include "base.h"
 
 struct array {
 	char *at;
@@ -25,9 +21,7 @@ void *array_append(void *array, size_t size)
 
 	/* Double the room at each power of two. */
 	if (!(copy.count & (copy.count - 1)))
-		copy.at = reallocarray(copy.at, 2 * copy.count + 1, size);
-	if (!copy.at)
-		err(EXIT_FAILURE, NULL);
+		copy.at = g_realloc_n(copy.at, 2 * copy.count + 1, size);
 
 	copy.count++;
 	memcpy(array, &copy, sizeof(copy));
@@ -50,6 +44,20 @@ void *array_search(const void *array, size_t size, const void *key, compare_cb_t
 	while (found && found > copy.at && !compare(key, found - size))
 		found -= size;
 	return found;
+}
+
+void array_unique(void *array, size_t size, compare_cb_t compare, drop_cb_t drop, void *data)
+{
+	struct array copy = header(array);
+	char *element, *end = copy.at + copy.count * size;
+
+	for (element = copy.at, copy.count = 0; element < end; element += size) {
+		if (!copy.count || compare(copy.at + (copy.count - 1) * size, element))
+			memmove(copy.at + copy.count++ * size, element, size);
+		else if (drop)
+			drop(element, data);
+	}
+	memcpy(array, &copy, sizeof(copy));
 }
 
 struct cursor array_cursor(const void *array, size_t size)

@@ -5,18 +5,26 @@
 #include <stddef.h>
 
 typedef int (*compare_cb_t)(const void *first, const void *second);
+typedef void (*drop_cb_t)(void *element, void *data);
 
-/* An array is any structure that starts with "at", its elements, and their "count". */
+/*
+ * An array is any structure that starts with "at", its elements, and their "count".
+ * So g_autofree on such a variable frees the elements.
+ */
 void *array_append(void *array, size_t size);
 void array_sort(void *array, size_t size, compare_cb_t compare);
 void *array_search(const void *array, size_t size, const void *key, compare_cb_t compare);
+void array_unique(void *array, size_t size, compare_cb_t compare, drop_cb_t drop, void *data);
 
-/* Grow it by one element of zeros, and return that. Exits on an error. */
+/* Grow it by one element of zeros, and return that. */
 #define append(array)	((typeof((array)->at))array_append(array, sizeof((array)->at[0])))
 #define sort(array, compare)	array_sort(array, sizeof((array)->at[0]), compare)
 /* In a sorted one, the first element that equals the key, or NULL. */
 #define search_first(array, key, compare) \
 	((typeof((array)->at))array_search(array, sizeof((array)->at[0]), key, compare))
+/* In a sorted one, keep the first of equal elements. The others go to drop(), if it is given. */
+#define unique(array, compare, drop, data) \
+	array_unique(array, sizeof((array)->at[0]), compare, drop, data)
 
 struct cursor {
 	char *next;

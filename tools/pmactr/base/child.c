@@ -1,31 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Runs a command so that its caller sees no difference: signals go in, and its end comes out. */
-#include <err.h>
-#include <errno.h>
+/* Runs other programs. */
 #include <signal.h>
-#include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include "child.h"
-#include "text.h"
+#include "base.h"
 
-/* If it cannot be run, the status is a shell's. */
-void become(char **command)
+#define SPAWN_FLAGS \
+	(G_SPAWN_SEARCH_PATH | G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_LEAVE_DESCRIPTORS_OPEN)
+
+/* If the command cannot be run, the status is the one that a shell would give. */
+static void become(char **command)
 {
-	char text[TEXT_SIZE];
 	int error;
 
 	execvp(command[0], command);
 	error = errno;
-	as_printable(command[0], text);
-	errno = error;
-	warn("%s", text);
+	complain(g_strdup_printf("%s: %m", command[0]));
 	_exit(error == ENOENT ? 127 : 126);
 }
 
-/* Signals stay blocked afterwards, so that a late one cannot replace the command's status. */
+/*
+ * Run a command and pass signals on to it. Returns its exit status, or minus the signal that
+ * ended it. Signals stay blocked afterwards, so that a late one cannot replace that result.
+ */
 int run_child(char **command)
 {
 	sighandler_t on_child = signal(SIGCHLD, SIG_DFL);
@@ -41,6 +38,7 @@ int run_child(char **command)
 	sigdelset(&passed, SIGTTOU);
 	sigprocmask(SIG_BLOCK, &passed, &before);
 
+	/* If no process can be made, the command takes the place of this one. */
 	child = fork();
 	if (child <= 0) {
 		signal(SIGCHLD, on_child);
@@ -53,22 +51,49 @@ int run_child(char **command)
 		if (sigwaitinfo(&passed, &info) > 0 && info.si_code <= SI_USER &&
 		    info.si_pid != child)
 			kill(child, info.si_signo);
-	return status;
+	return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
 }
 
-void exit_like(int status)
+struct redirection {
+	int output;
+	unsigned int seconds;
+};
+
+static void prepare_child(void *data)
 {
-	sigset_t fatal;
+	const struct redirection *redirection = data;
+	sigset_t none;
 
-	if (WIFEXITED(status))
-		_exit(WEXITSTATUS(status));
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+	dup2(redirection->output, STDOUT_FILENO);
+	alarm(redirection->seconds);
+}
 
-	/* A core of ours would overwrite the command's. */
-	setrlimit(RLIMIT_CORE, &(struct rlimit){});
-	signal(WTERMSIG(status), SIG_DFL);
-	sigemptyset(&fatal);
-	sigaddset(&fatal, WTERMSIG(status));
-	sigprocmask(SIG_UNBLOCK, &fatal, NULL);
-	raise(WTERMSIG(status));
-	_exit(128 + WTERMSIG(status));
+/*
+ * Run @program with its standard output on @output, for at most @seconds if that is not 0.
+ * @words starts with its name. If it fails, the problem is the first line that it printed.
+ */
+char *run_into(const char *program, const char *const *words, int output, unsigned int seconds)
+{
+	g_autoptr(GError) error = NULL;
+	g_autofree char *said = NULL;
+	struct redirection redirection = { output, seconds };
+	const char *argv[8] = { program };
+	int status;
+
+	memcpy(argv + 1, words, g_strv_length((char **)words) * sizeof(*words));
+	/* If whoever started this command ignores it, there would be no status to wait for. */
+	signal(SIGCHLD, SIG_DFL);
+	if (!g_spawn_sync(NULL, (char **)argv, NULL, SPAWN_FLAGS, prepare_child, &redirection, NULL,
+			  &said, &status, &error))
+		return g_strdup_printf("cannot run %s: %s", program, error->message);
+
+	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+		return g_strdup_printf("no answer in %u s", seconds);
+	if (WIFSIGNALED(status))
+		return g_strdup(strsignal(WTERMSIG(status)));
+	if (status && !*g_strchug(said))
+		return g_strdup_printf("exit status %d", WEXITSTATUS(status));
+	return status ? g_strndup(said, strcspn(said, "\n")) : NULL;
 }

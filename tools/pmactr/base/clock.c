@@ -2,7 +2,7 @@
 /* The time. */
 #include <time.h>
 
-#include "clock.h"
+#include "base.h"
 
 /* In seconds, for measuring intervals. */
 double now(void)

@@ -1,41 +1,39 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Files of lines, as people and their editors write them. */
-#include <err.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "lines.h"
+#include "base.h"
 
 #define MAX_MIB		16
 #define MAX_SIZE	(MAX_MIB << 20)
+#define BARE_CR		"lines end in a bare carriage return (CR); use LF or CRLF"
 
-void warn_line(const char *path, unsigned int number, const char *problem)
+char *problem_in_line(const char *path, unsigned int number, char *problem)
 {
-	warnx("%s:%u: %s", path, number, problem);
+	g_autofree char *place = problem ? g_strdup_printf("%s:%u", path, number) : NULL;
+
+	return problem_with(place, problem);
 }
 
-/* All of it, before any line is acted on. Exits on an error. */
-static char *read_text(const char *path, size_t *size)
+/* Read all of it, before any line is acted on. */
+static char *read_text(const char *path, char *text, size_t *size)
 {
 	FILE *file = strcmp(path, "-") ? fopen(path, "re") : stdin;
-	char *text = malloc(MAX_SIZE + 1);
+	char *problem = NULL;
 
-	if (!file || !text)
-		err(EXIT_FAILURE, "%s", path);
+	if (!file)
+		return g_strdup_printf("%s: %m", path);
 
 	*size = fread(text, 1, MAX_SIZE + 1, file);
 	if (ferror(file))
-		err(EXIT_FAILURE, "%s", path);
-	if (*size > MAX_SIZE)
-		errx(EXIT_FAILURE, "%s: larger than %d MiB", path, MAX_MIB);
-
+		problem = g_strdup_printf("%s: %m", path);
+	else if (*size > MAX_SIZE)
+		problem = g_strdup_printf("%s: larger than %d MiB", path, MAX_MIB);
+	else
+		text[*size] = '\0';
 	fclose(file);
-	text[*size] = '\0';
-	return text;
+	return problem;
 }
 
-/* After a CR there may be only blanks and a comment. Else lines would hide in a comment. */
+/* In a file whose lines end in CR alone, the first comment would swallow all later lines. */
 static bool has_bare_cr(const char *line)
 {
 	for (; (line = strchr(line, '\r')); line++)
@@ -44,16 +42,21 @@ static bool has_bare_cr(const char *line)
 	return false;
 }
 
-/* Pass on each line of a file, or of standard input for "-". Returns false if any was bad. */
-bool read_lines(const char *path, line_cb_t callback, void *data)
+/*
+ * Pass on each line of a file, or of standard input for "-". Returns a problem if the file
+ * cannot be read. The problems of single lines go to keep_last(@bad_line).
+ */
+char *read_lines(const char *path, line_cb_t callback, void *data, char **bad_line)
 {
+	g_autofree char *text = g_malloc(MAX_SIZE + 1);
+	char *line, *end, *problem;
 	unsigned int number = 0;
-	char *text, *line, *end;
-	const char *problem;
-	bool good = true;
-	size_t size;
+	size_t size = 0;
 
-	text = read_text(path, &size);
+	problem = read_text(path, text, &size);
+	if (problem)
+		return problem;
+
 	line = strncmp(text, "\xef\xbb\xbf", 3) ? text : text + 3;
 	for (; line < text + size; line = end + 1) {
 		end = memchr(line, '\n', text + size - line) ?: text + size;
@@ -61,17 +64,14 @@ bool read_lines(const char *path, line_cb_t callback, void *data)
 		number++;
 
 		if (line + strlen(line) != end) {
-			problem = "not plain text; save the file as UTF-8";
+			problem = g_strdup("not plain text; save the file as UTF-8");
 		} else if (has_bare_cr(line)) {
-			problem = "lines end in a bare carriage return (CR); use LF or CRLF";
+			problem = g_strdup(BARE_CR);
 		} else {
 			line[strcspn(line, "#\r")] = '\0';
 			problem = callback(line, number, data);
 		}
-		if (problem)
-			warn_line(path, number, problem);
-		good &= !problem;
+		keep_last(bad_line, problem_in_line(path, number, problem));
 	}
-	free(text);
-	return good;
+	return NULL;
 }

@@ -1,77 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Names and descriptions come from others, and must stay text. */
-#include <err.h>
-#include <iconv.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "base.h"
 
-#include "text.h"
-
-/* Length of the well-formed character at s, or 0. mbrtowc() would need a UTF-8 locale. */
-static size_t utf8_length(const unsigned char *s)
+static char *escape(const char *bytes, const char *also)
 {
-	static iconv_t decoder;
-	wchar_t code = 0;
-	char *in = (char *)s, *out = (char *)&code;
-	size_t in_left, out_left = sizeof(code);
+	GString *text = g_string_new(NULL);
 
-	if (*s < 0x80)
-		return 1;
+	while (*bytes) {
+		gunichar code = g_utf8_get_char_validated(bytes, -1);
 
-	if (!decoder)
-		decoder = iconv_open("WCHAR_T", "UTF-8");
-	if (decoder == (iconv_t)-1)
-		err(EXIT_FAILURE, "iconv");
-
-	/* It stops after one character, for lack of room, or before a bad one. */
-	in_left = strnlen(in, 4);
-	iconv(decoder, &in, &in_left, &out, &out_left);
-	/* glibc accepts codes past the end of Unicode. */
-	return code > 0x10ffff ? 0 : in - (char *)s;
-}
-
-static bool is_control(const unsigned char *s)
-{
-	return *s < 0x20 || *s == 0x7f || (*s == 0xc2 && s[1] < 0xa0);
-}
-
-static const char *convert(const char *bytes, char *text, bool for_terminal)
-{
-	const unsigned char *s = (const unsigned char *)bytes;
-	char *end = text;
-
-	while (*s && end + 4 < text + TEXT_SIZE) {
-		size_t length = utf8_length(s);
-
-		if (for_terminal && (!length || is_control(s) || *s == '\\' || *s == '"')) {
-			end += sprintf(end, "\\x%02x", *s++);
-		} else if (!length) {
-			end = stpcpy(end, "\ufffd");
-			s++;
+		if (!g_unichar_validate(code) || g_unichar_iscntrl(code) || strchr(also, *bytes)) {
+			g_string_append_printf(text, "\\x%02x", (unsigned char)*bytes++);
 		} else {
-			end = mempcpy(end, s, length);
-			s += length;
+			g_string_append_unichar(text, code);
+			bytes = g_utf8_next_char(bytes);
 		}
 	}
-	*end = '\0';
-	return text;
+	return g_string_free(text, false);
 }
 
-/* Into TEXT_SIZE bytes, with U+FFFD for each byte that is not UTF-8. */
-const char *as_utf8(const char *bytes, char *text)
+/* Write \xNN for each byte that a terminal should not see. */
+char *printable_line(const char *bytes)
 {
-	return convert(bytes, text, false);
+	return escape(bytes, "");
 }
 
-/* Into TEXT_SIZE bytes, with \xNN for each byte that a terminal should not see. */
-const char *as_printable(const char *bytes, char *text)
+/* The same for a name, which may be put between quotes and read back. */
+char *printable(const char *bytes)
 {
-	return convert(bytes, text, true);
+	return escape(bytes, "\\\"");
 }
 
-/* The reverse, cut to size. */
+/* Undo printable(), and cut the result to size. */
 void from_printable(const char *text, char *bytes, size_t size)
 {
 	int length;

@@ -1,17 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr ack: these ports are repaired. It changes no counter and no total. */
-#include <err.h>
-#include <stdlib.h>
-
-#include "ack.h"
-#include "base/array.h"
-#include "kernel/absent.h"
-#include "kernel/ports.h"
-#include "print/json.h"
-#include "print/port_name.h"
-#include "print/words.h"
-#include "select/selection.h"
-#include "store/acks.h"
+#include "commands.h"
+#include "print/print.h"
+#include "select/select.h"
 
 #define SYNTAX	"ack [SELECT]"
 
@@ -25,32 +16,43 @@ static const char *caveat(const struct port *port)
 	return port->id.remote ? "is still down, and now counts as unused" : "is still down";
 }
 
-int cmd_ack(int argc, char **argv, bool json)
+static void print_text(const struct ports *ports)
+{
+	g_autofree char *count = plural_text(ports->count, "port");
+	const struct port *port;
+
+	for_each(port, ports) {
+		g_autofree char *name = caveat(port) ? end_name(&port->id) : NULL;
+
+		if (name)
+			printf("%s %s.\n", name, caveat(port));
+	}
+	printf("Judging %s from now on.\n", count);
+}
+
+static void print_json(const struct ports *ports)
+{
+	const struct port *port;
+
+	for_each(port, ports)
+		json_list_add(port_name_json(&port->id));
+	json_list_end();
+}
+
+int cmd_ack(char **words, bool json)
 {
 	struct selection selection = SELECT_ALL;
-	const struct port *port;
-	struct ports ports;
-	char **word = argv;
+	g_autofree struct ports ports = {};
+	char **at = words, *problem = NULL;
 
-	while (word < argv + argc)
-		take_selection(&word, word == argv, &selection, SYNTAX);
+	while (*at && !problem)
+		problem = take_selection(&at, at == words, &selection, SYNTAX);
+	if (problem)
+		return usage_error(problem);
 
-	ports = fetch_fresh_ports(&selection);
-	if (!ports.count)
-		errx(EXIT_FAILURE, NO_COUNTERS);
-	acknowledge(&ports);
-
-	for_each(port, &ports) {
-		if (json)
-			json_list_add(port_name_json(&port->id));
-		else if (caveat(port))
-			printf("%s %s.\n", end_name(&port->id), caveat(port));
-	}
-	if (json)
-		json_list_end();
-	else
-		printf("Judging %s from now on.\n", plural_text(ports.count, "port"));
-
-	free(ports.at);
-	return EXIT_SUCCESS;
+	problem = fetch_ports(&selection, FETCH_FRESH | FETCH_JUDGED, &ports) ?:
+		  (ports.count ? acknowledge(&ports) : g_strdup(NO_COUNTERS));
+	if (!problem)
+		(json ? print_json : print_text)(&ports);
+	return status_of(problem);
 }

@@ -1,23 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr check: should this host be drained? One line, and a status as Nagios has them. */
-#include <err.h>
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-#include "base/array.h"
-#include "base/format.h"
-#include "check.h"
-#include "judge/rows.h"
-#include "judge/survey.h"
-#include "kernel/absent.h"
-#include "print/cable.h"
-#include "print/finding.h"
-#include "print/words.h"
-#include "select/selection.h"
-#include "select/words.h"
-#include "store/acks.h"
+#include "commands.h"
+#include "print/print.h"
+#include "select/select.h"
 
 #define SYNTAX		"check [SELECT] [limits FILE]"
 #define MAX_SHOWN	2
@@ -28,17 +13,9 @@ static const int statuses[LEVELS] = {
 
 struct verdict {
 	enum level level;
-	char text[MAX_SHOWN * LINE_SIZE];
+	GString *text;
 	size_t count;		/* of reasons */
 };
-
-static struct {
-	bool json;
-	bool concluded;
-	FILE *stderr;
-	char *said;
-	size_t size;
-} guard;
 
 static struct json_object *verdict_json(enum level level, const char *text)
 {
@@ -52,61 +29,35 @@ static struct json_object *verdict_json(enum level level, const char *text)
 
 static void print_verdict(enum level level, const char *text)
 {
-	printf("%s: ", level_text(level));
+	g_autofree char *name = g_ascii_strup(level_names[level], -1);
+
+	printf("%s: ", name);
 	/* For Nagios, a bar ends the text. */
 	for (; *text; text++)
 		printf(*text == '|' ? "\\x%02x" : "%c", *text);
 	putchar('\n');
 }
 
-static void end_guard(void)
+/* The usual statuses of a failure, 1 and 2, would drain a host. So every failure is "unknown". */
+int check_failed(char *problem, bool json)
 {
-	const char *name = program_invocation_short_name;
-	char *last;
+	g_autofree char *text = printable_line(problem);
 
-	fclose(stderr);
-	stderr = guard.stderr;
-	if (guard.concluded || strchr(guard.said, '\n') != strrchr(guard.said, '\n'))
-		fputs(guard.said, stderr);
-	if (guard.concluded)
-		return;
-
-	if (guard.size)
-		guard.said[guard.size - 1] = '\0';
-	last = (strrchr(guard.said, '\n') ?: guard.said - 1) + 1;
-	if (!strncmp(last, name, strlen(name)))
-		last += strlen(name) + strlen(": ");
-
-	if (guard.json)
-		json_line(verdict_json(LEVEL_UNKNOWN, last));
+	if (json)
+		json_line(verdict_json(LEVEL_UNKNOWN, text));
 	else
-		print_verdict(LEVEL_UNKNOWN, last);
-	fflush(stdout);
-	_exit(statuses[LEVEL_UNKNOWN]);
+		print_verdict(LEVEL_UNKNOWN, text);
+	free(problem);
+	return statuses[LEVEL_UNKNOWN];
 }
 
-/*
- * An error exits with 1 or 2, which here would drain a host. From now on its
- * message becomes the one line, and the status is "unknown".
- */
-void guard_check(bool json)
+/* This frees the text. */
+static void add_reason(struct verdict *verdict, enum level level, char *text)
 {
-	guard.json = json;
-	guard.stderr = stderr;
-	stderr = open_memstream(&guard.said, &guard.size);
-	if (!stderr || atexit(end_guard))
-		_exit(statuses[LEVEL_UNKNOWN]);
-}
-
-static void add_reason(struct verdict *verdict, enum level level, const char *text)
-{
-	size_t length = strlen(verdict->text);
-
-	if (level > verdict->level)
-		verdict->level = level;
+	verdict->level = MAX(verdict->level, level);
 	if (verdict->count++ < MAX_SHOWN)
-		snprintf(verdict->text + length, sizeof(verdict->text) - length, "%s%s",
-			 length ? "; " : "", text);
+		g_string_append_printf(verdict->text, "%s%s", verdict->count > 1 ? "; " : "", text);
+	free(text);
 }
 
 static void add_findings(struct verdict *verdict, const struct end *end, enum level level,
@@ -114,11 +65,14 @@ static void add_findings(struct verdict *verdict, const struct end *end, enum le
 {
 	const struct finding *finding;
 
-	for_each(finding, &end->findings)
-		if (finding->level == level && !(is_far && repeats_far_end(end, finding)))
-			add_reason(verdict, finding->level,
-				   format("%s: %s", subject_text(end, finding),
-					  finding_text(end, finding)));
+	for_each(finding, &end->findings) {
+		g_autofree char *subject = NULL;
+
+		if (finding->level != level || (is_far && repeats_far_end(end, finding)))
+			continue;
+		subject = subject_text(end, finding);
+		add_reason(verdict, level, problem_with(subject, finding_text(end, finding)));
+	}
 }
 
 struct census {
@@ -141,18 +95,21 @@ static struct census take_census(const struct ends *ends)
 	return census;
 }
 
-static const char *summary(const struct ends *ends, const struct census *census, bool own_cables)
+static void summarize(GString *text, const struct ends *ends, const struct census *census,
+		      bool own_cables)
 {
-	const char *text = format("%s within limits", plural_text(ends->count, "port"));
+	g_autofree char *far_ends = plural_text(census->unwatched, "far end");
+	g_autofree char *links = plural_text(census->active, "link");
+	g_autofree char *ports = plural_text(ends->count, "port");
 
 	if (census->local)
-		text = format("%s active, %s", plural_text(census->active, "link"), text);
+		g_string_append_printf(text, "%s active, ", links);
+	g_string_append_printf(text, "%s within limits", ports);
 	if (census->down)
-		text = format("%s, %zu unused", text, census->down);
+		g_string_append_printf(text, ", %zu unused", census->down);
 	if (census->unwatched && own_cables)
-		text = format("%s; %s not watched (pmactr watch add all peer)", text,
-			      plural_text(census->unwatched, "far end"));
-	return text;
+		g_string_append_printf(text, "; %s not watched (pmactr watch add all peer)",
+				       far_ends);
 }
 
 static void judge(struct verdict *verdict, const struct ends *ends, const struct rows *rows,
@@ -164,7 +121,8 @@ static void judge(struct verdict *verdict, const struct ends *ends, const struct
 
 	if (census.local && census.active < limits->links)
 		add_reason(verdict, LEVEL_CRITICAL,
-			   format("%zu of %u links are active", census.active, limits->links));
+			   g_strdup_printf("%zu of %u links are active", census.active,
+					   limits->links));
 
 	for (level = LEVEL_CRITICAL; level > LEVEL_NOTE; level--) {
 		for_each(row, rows) {
@@ -178,10 +136,14 @@ static void judge(struct verdict *verdict, const struct ends *ends, const struct
 	if (census.local && census.down == census.local &&
 	    verdict->level < limits->of_condition[CONDITION_DOWN] &&
 	    limits->of_condition[CONDITION_DOWN] > LEVEL_NOTE)
-		add_reason(verdict, limits->of_condition[CONDITION_DOWN], "no port has a link");
+		add_reason(verdict, limits->of_condition[CONDITION_DOWN],
+			   g_strdup("no port has a link"));
 
 	if (!verdict->count)
-		add_reason(verdict, LEVEL_OK, summary(ends, &census, own_cables));
+		summarize(verdict->text, ends, &census, own_cables);
+	if (verdict->count > MAX_SHOWN)
+		g_string_append_printf(verdict->text, "; and %zu more (pmactr links)",
+				       verdict->count - MAX_SHOWN);
 }
 
 static struct json_object *limits_json(const struct limits *limits)
@@ -199,71 +161,58 @@ static struct json_object *limits_json(const struct limits *limits)
 			object = json_object_new_object();
 			add_string(object, "counter", counters[i].name);
 			add_string(object, "level", level_names[level]);
-			json_object_object_add(object, "count", u64_json(limit->count));
-			json_object_object_add(object, "window_ms", u64_json(limit->window_ms));
+			add_u64(object, "count", limit->count);
+			add_u64(object, "window_ms", limit->window_ms);
 			json_object_array_add(list, object);
 		}
 	}
 	return list;
 }
 
-static int conclude(const struct verdict *verdict, const struct rows *rows,
-		    const struct limits *limits, bool json)
+static int conclude(const struct ends *ends, const struct limits *limits, bool own_cables,
+		    bool json)
 {
+	g_autofree struct rows rows = rank_cables(ends, LEVEL_UNKNOWN);
+	struct verdict verdict = { LEVEL_OK, g_string_new(NULL) };
 	struct json_object *object, *list;
-	char text[sizeof(verdict->text) + 64];
 	const struct end **row;
 
-	snprintf(text, sizeof(text), "%s%s", verdict->text, verdict->count <= MAX_SHOWN ? "" :
-		 format("; and %zu more (pmactr links)", verdict->count - MAX_SHOWN));
+	judge(&verdict, ends, &rows, limits, own_cables);
 	if (json) {
-		object = verdict_json(verdict->level, text);
+		object = verdict_json(verdict.level, verdict.text->str);
 		list = json_object_new_array();
-		for_each(row, rows)
+		for_each(row, &rows)
 			json_object_array_add(list, cable_json(*row));
 		json_object_object_add(object, "links", list);
 		json_object_object_add(object, "limits", limits_json(limits));
 		json_line(object);
 	} else {
-		print_verdict(verdict->level, text);
+		print_verdict(verdict.level, verdict.text->str);
 	}
-
-	guard.concluded = !fflush(stdout);
-	return statuses[verdict->level];
+	g_string_free(verdict.text, true);
+	return statuses[verdict.level];
 }
 
-int cmd_check(int argc, char **argv, bool json)
+int cmd_check(char **words, bool json)
 {
+	struct baseline acks __cleanup(free_baseline) = {};
+	struct survey survey __cleanup(free_survey) = {};
 	struct selection selection = SELECT_ALL;
-	struct verdict verdict = {};
+	char **at = words, *problem = NULL;
 	const char *path = NULL;
-	struct baseline acks;
 	struct limits limits;
-	struct survey survey;
-	char **word = argv;
-	struct rows rows;
-	int status;
 
-	while (word < argv + argc) {
-		if (take(&word, "limits"))
-			path = file_name(&word);
+	while (*at && !problem) {
+		if (take(&at, "limits"))
+			problem = take_file(&at, &path);
 		else
-			take_selection(&word, word == argv, &selection, SYNTAX);
+			problem = take_selection(&at, at == words, &selection, SYNTAX);
 	}
 	selection.own_cables = !names_node(&selection);
 
-	load_limits(path, &limits);
-	acks = load_acks();
-	survey = take_survey(&selection, &acks, &limits);
-	if (!survey.ends.count)
-		errx(EXIT_FAILURE, NO_COUNTERS);
-
-	rows = rank_cables(&survey.ends, LEVEL_UNKNOWN);
-	judge(&verdict, &survey.ends, &rows, &limits, selection.own_cables);
-	status = conclude(&verdict, &rows, &limits, json);
-
-	free(rows.at);
-	free_survey(&survey);
-	free_baseline(&acks);
-	return status;
+	problem = problem ?: load_limits(path, &limits) ?: load_acks(&acks) ?:
+		  take_survey(&selection, &acks, &limits, &survey);
+	if (problem || !survey.ends.count)
+		return check_failed(problem ?: g_strdup(NO_COUNTERS), json);
+	return conclude(&survey.ends, &limits, selection.own_cables, json);
 }

@@ -1,18 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr discover: a watch for each switch. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/array.h"
-#include "base/text.h"
-#include "discover.h"
-#include "kernel/discovery.h"
+#include "commands.h"
+#include "kernel/kernel.h"
 #include "print/json.h"
-#include "records/node_names.h"
-#include "select/parse.h"
-#include "select/words.h"
-#include "store/cabling.h"
+#include "select/select.h"
+#include "store/store.h"
 
 #define SYNTAX		"discover [DEV/PORT] [from FILE] [part K/N]"
 #define MAX_PARTS	4096
@@ -45,70 +37,50 @@ static bool is_in_part(__u64 guid, struct part part)
 	return true;
 }
 
-static struct part parse_part(const char *text)
+static char *parse_part(const char *text, struct part *part)
 {
 	char first[16], second[16];
-	struct part part;
 	int length = 0;
 
 	if (sscanf(text, "%15[^/]/%15s%n", first, second, &length) != 2 || text[length])
-		usage_if("expected K/N after 'part', such as 1/4");
-	usage_if(parse_number("the number of parts", second, 1, MAX_PARTS, &part.count));
-	usage_if(parse_number("part", first, 1, part.count, &part.number));
-	return part;
+		return g_strdup("expected K/N after 'part', such as 1/4");
+	return parse_number("the number of parts", second, 1, MAX_PARTS, &part->count) ?:
+	       parse_number("part", first, 1, part->count, &part->number);
 }
 
 static void print_switch(const struct target *through, const struct node *node, bool json)
 {
+	g_autofree char *target = target_text(through);
 	const char *name = mapped_name(node->guid) ?: node->description;
 	unsigned int lid = node->lid <= PMACTR_MAX_LID ? node->lid : 0;
+	g_autofree char *comment = printable(name);
 	struct json_object *object;
-	char text[TEXT_SIZE];
 
 	if (!json) {
-		printf("%s guid 0x%016llx", target_text(through), node->guid);
+		printf("%s guid 0x%016llx", target, node->guid);
 		if (lid)
 			printf(" lid %u", lid);
-		printf("  # %s\n", as_printable(name, text));
+		printf("  # %s\n", comment);
 		return;
 	}
 
 	object = target_json(through);
 	json_object_object_add(object, "guid", guid_json(node->guid));
 	json_object_object_add(object, "lid", nonzero_json(lid));
-	json_object_object_add(object, "description", text_json(node->description));
-	json_object_object_add(object, "name", text_json(name));
+	add_string(object, "description", node->description);
+	add_string(object, "name", name);
 	json_list_add(object);
 }
 
-int cmd_discover(int argc, char **argv, bool json)
+static void print_switches(const struct target *through, const struct fabric *fabric,
+			   struct part part, bool json)
 {
-	struct target through = { .port = NONE };
-	struct part part = { 1, 1 };
-	const char *cache = NULL;
 	const struct node *node;
-	struct fabric fabric;
-	char **word = argv;
 	size_t count = 0;
 
-	while (word < argv + argc) {
-		if (take(&word, "from"))
-			cache = file_name(&word);
-		else if (take(&word, "part"))
-			part = parse_part(value(&word));
-		else if (word == argv)
-			usage_if(parse_target(value(&word), &through));
-		else
-			unexpected(*word, SYNTAX);
-	}
-
-	through = choose_fabric_port(&through);
-	fabric = discover_fabric(&through, cache);
-	remember_cabling(&fabric);
-
-	for_each(node, &fabric.nodes) {
+	for_each(node, &fabric->nodes) {
 		if (node->is_switch && is_in_part(node->guid, part)) {
-			print_switch(&through, node, json);
+			print_switch(through, node, json);
 			count++;
 		}
 	}
@@ -116,8 +88,34 @@ int cmd_discover(int argc, char **argv, bool json)
 		json_list_end();
 	else if (!count)
 		puts("# no switch");	/* For "watch load", no output at all is a failure. */
+}
 
+int cmd_discover(char **words, bool json)
+{
+	struct target through = { .port = NONE };
+	char **at = words, *problem = NULL;
+	struct part part = { 1, 1 };
+	struct fabric fabric = {};
+	const char *cache = NULL;
+
+	while (*at && !problem) {
+		if (take(&at, "from"))
+			problem = take_file(&at, &cache);
+		else if (take(&at, "part"))
+			problem = parse_part(value(&at), &part);
+		else if (at == words)
+			problem = parse_target(value(&at), &through);
+		else
+			problem = unexpected(*at, SYNTAX);
+	}
+	if (problem)
+		return usage_error(problem);
+
+	problem = choose_fabric_port(&through) ?: discover_fabric(through, cache, &fabric) ?:
+		  remember_cabling(&fabric);
+	if (!problem)
+		print_switches(&through, &fabric, part, json);
 	free(fabric.nodes.at);
 	free(fabric.cables.at);
-	return EXIT_SUCCESS;
+	return status_of(problem);
 }

@@ -1,38 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr links: which cable is bad? */
-#include <err.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-#include "base/array.h"
-#include "judge/rows.h"
-#include "judge/survey.h"
-#include "kernel/absent.h"
-#include "links.h"
-#include "print/cable.h"
-#include "print/words.h"
-#include "select/selection.h"
-#include "select/words.h"
-#include "store/acks.h"
-#include "store/marks.h"
+#include "commands.h"
+#include "print/print.h"
+#include "select/select.h"
 
 #define SYNTAX	"links [SELECT] [all] [since MARK] [limits FILE]"
 
 static void warn_of_restarts(const struct ends *ends)
 {
+	g_autofree char *ports = NULL;
 	const struct end *end;
 	size_t count = 0;
 
 	for_each(end, ends)
 		count += end->since != SINCE_MARK;
+	ports = plural_text(count, "port");
 	if (count)
-		warnx("the totals of %s have started or restarted since the mark; %s",
-		      plural_text(count, "port"), "only what came after that is known");
+		warnx("the totals of %s have started or restarted since the mark; %s", ports,
+		      "only what came after that is known");
 }
 
 static void print_rows(const struct ends *ends, bool all, bool json)
 {
-	struct rows rows = rank_cables(ends, all ? LEVEL_OK : LEVEL_NOTE);
+	g_autofree struct rows rows = rank_cables(ends, all ? LEVEL_OK : LEVEL_NOTE);
+	g_autofree char *ports = plural_text(ends->count, "port");
 	bool on_terminal = isatty(STDOUT_FILENO);
 	const struct end **row;
 
@@ -45,43 +36,44 @@ static void print_rows(const struct ends *ends, bool all, bool json)
 	if (json)
 		json_list_end();
 	else if (!rows.count)
-		printf("Nothing is wrong on %s.\n", plural_text(ends->count, "port"));
-	free(rows.at);
+		printf("Nothing is wrong on %s.\n", ports);
 }
 
-int cmd_links(int argc, char **argv, bool json)
+int cmd_links(char **words, bool json)
 {
+	struct baseline baseline __cleanup(free_baseline) = {};
+	struct survey survey __cleanup(free_survey) = {};
 	struct selection selection = SELECT_ALL;
 	const char *mark = NULL, *path = NULL;
-	struct baseline baseline;
+	char **at = words, *problem = NULL;
 	struct limits limits;
-	struct survey survey;
-	char **word = argv;
 	bool all = false;
 
-	while (word < argv + argc) {
-		if (take(&word, "all"))
+	while (*at && !problem) {
+		if (take(&at, "all"))
 			all = true;
-		else if (take(&word, "since"))
-			mark = checked_mark_name(value(&word));
-		else if (take(&word, "limits"))
-			path = file_name(&word);
+		else if (take(&at, "since"))
+			problem = take_mark(&at, &mark);
+		else if (take(&at, "limits"))
+			problem = take_file(&at, &path);
 		else
-			take_selection(&word, word == argv, &selection, SYNTAX);
+			problem = take_selection(&at, at == words, &selection, SYNTAX);
 	}
+	if (problem)
+		return usage_error(problem);
 
-	load_limits(path, &limits);
-	baseline = mark ? load_mark(mark) : load_acks();
-	survey = take_survey(&selection, &baseline, &limits);
+	problem = load_limits(path, &limits) ?:
+		  (mark ? load_mark(mark, &baseline) : load_acks(&baseline)) ?:
+		  take_survey(&selection, &baseline, &limits, &survey);
+	if (problem)
+		return status_of(problem);
 	if (!survey.ends.count) {
 		explain_absent_devices();
-		errx(EXIT_FAILURE, "no port has counters");
+		return status_of(g_strdup("no port has counters"));
 	}
 
 	if (mark)
 		warn_of_restarts(&survey.ends);
 	print_rows(&survey.ends, all, json);
-	free_survey(&survey);
-	free_baseline(&baseline);
 	return EXIT_SUCCESS;
 }

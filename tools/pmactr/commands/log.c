@@ -2,33 +2,25 @@
 /*
  * pmactr log
  *
- * A rise goes on growing for a minute. A follower prints what it has grown by,
- * so that its lines add up too, and at doubling pauses, so that a storm is a few lines.
+ * An entry about a rise goes on growing for a minute. "follow" prints what it has grown by, so
+ * that the lines add up, and doubles the pause each time, so that a storm takes a few lines.
  */
-#include <err.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "base/array.h"
-#include "base/clock.h"
-#include "kernel/events.h"
-#include "kernel/ports.h"
-#include "log.h"
-#include "print/event.h"
-#include "select/parse.h"
-#include "select/selection.h"
-#include "select/words.h"
-#include "store/marks.h"
+#include "commands.h"
+#include "print/print.h"
+#include "select/select.h"
 
 #define SYNTAX		"log [SELECT] [since 10m|MARK] [follow]"
+#define SINCE		"a mark that exists, or a time such as 30s, 10m, 2h or 7d"
 
-/* A rise that has not grown for this long will not. */
+/* How often "follow" looks for rises that have grown. */
+#define LOOK_MS		500
+/* A rise that has not grown for this long never will. */
 #define QUIET_SECONDS	120
 
 struct rise {
-	struct event event;	/* the latest word on it */
+	struct event event;	/* as it was last received */
 	__u64 printed;
 	double heard_at;
 	double print_at;
@@ -39,12 +31,13 @@ struct reader {
 	struct selection selection;
 	bool json;
 	bool follow;
-	__u64 max_age_ms;	/* until the backlog is done */
+	__u64 max_age_ms;	/* it holds only for the first reading of the log */
 	__u64 last_id;
 	struct {
 		struct rise *at;	/* by ID */
 		size_t count;
 	} rises;
+	size_t kept_rises;	/* after the old ones were last dropped */
 };
 
 static sig_atomic_t stopped_by;
@@ -62,16 +55,54 @@ static void put_event(const struct reader *reader, const struct event *event)
 		print_event_text(event);
 }
 
-static int by_id(const void *id, const void *rise)
+/* These comparisons take events, and so rises too. */
+static int by_id(const void *first, const void *second)
 {
-	return compare_u64(*(const __u64 *)id, ((const struct rise *)rise)->event.id);
+	const struct event *a = first, *b = second;
+
+	return compare_u64(a->id, b->id);
+}
+
+static void put_growth(void *element, void *reader)
+{
+	struct rise *rise = element;
+	struct event growth = rise->event;
+
+	growth.count -= rise->printed;
+	if (growth.count)
+		put_event(reader, &growth);
+	rise->printed = rise->event.count;
+}
+
+static int by_counter(const void *first, const void *second)
+{
+	const struct event *a = first, *b = second;
+
+	return compare_ports(a, b) ?: strcmp(a->counter, b->counter);
+}
+
+static int by_counter_and_latest(const void *first, const void *second)
+{
+	return by_counter(first, second) ?: by_id(second, first);
+}
+
+/*
+ * Only the latest rise of a counter can still grow, so the others are dropped. That is done
+ * whenever the rises have doubled, which keeps the work for each event small.
+ */
+static void drop_old_rises(struct reader *reader)
+{
+	sort(&reader->rises, by_counter_and_latest);
+	unique(&reader->rises, by_counter, put_growth, reader);
+	sort(&reader->rises, by_id);
+	reader->kept_rises = reader->rises.count;
 }
 
 /* An entry may come any number of times, from the log and live. */
 static void take_event(struct reader *reader, const struct event *event)
 {
 	if (event->id <= reader->last_id) {
-		struct rise *rise = search_first(&reader->rises, &event->id, by_id);
+		struct rise *rise = search_first(&reader->rises, event, by_id);
 
 		if (rise && event->count > rise->event.count) {
 			rise->event = *event;
@@ -85,6 +116,8 @@ static void take_event(struct reader *reader, const struct event *event)
 	if (!selects(&reader->selection, &event->port))
 		return;
 
+	if (reader->rises.count > 2 * reader->kept_rises)
+		drop_old_rises(reader);
 	if (event->age_ms <= reader->max_age_ms)
 		put_event(reader, event);
 	if (reader->follow && event->type == PMACTR_EVENT_RISE &&
@@ -94,17 +127,41 @@ static void take_event(struct reader *reader, const struct event *event)
 		};
 }
 
-static void read_log(struct reader *reader)
+static void ignore_port(struct port *port, void *data)
 {
-	struct events events = fetch_events();
+	(void)port;
+	(void)data;
+}
+
+/* A device that has gone may still be in the log. Any other that is unknown is a mistake. */
+static char *check_device(const struct target *target, const struct events *events)
+{
+	struct selection local = { *target, .local = true, .syntax = SYNTAX };
+	const struct event *event;
+
+	for_each(event, events)
+		if (!strcmp(event->port.local.device, target->device))
+			return NULL;
+	return target->device[0] ? walk_any_ports(&local, ignore_port, NULL) : NULL;
+}
+
+static char *read_log(struct reader *reader, bool first)
+{
+	g_autofree struct events events = {};
 	__u64 lost = 0, time_ms = 0, unseen;
 	const struct event *event;
+	char *problem;
+
+	problem = fetch_events(&events) ?:
+		  (first ? check_device(&reader->selection.target, &events) : NULL);
+	if (problem)
+		return problem;
 
 	for_each(event, &events) {
 		if (event->id <= reader->last_id || event->age_ms > reader->max_age_ms)
 			continue;
 		unseen = event->id - reader->last_id - 1;
-		lost += event->lost < unseen ? event->lost : unseen;
+		lost += MIN(event->lost, unseen);
 		time_ms = time_ms ?: event->time_ms;
 	}
 	if (lost && reader->json)
@@ -115,36 +172,24 @@ static void read_log(struct reader *reader)
 	for_each(event, &events)
 		take_event(reader, event);
 	reader->max_age_ms = ~0ULL;
-	free(events.at);
+	return NULL;
 }
 
-static void put_growth(struct reader *reader, bool at_once)
+/* Print the growth that is due, and forget the rises that were last heard of before @quiet. */
+static void look_at_rises(struct reader *reader, double time, double quiet)
 {
-	double time = now();
-	struct event growth;
 	struct rise *rise;
+	size_t kept = 0;
 
 	for_each(rise, &reader->rises) {
-		if (rise->event.count == rise->printed || (time < rise->print_at && !at_once))
-			continue;
-
-		growth = rise->event;
-		growth.count -= rise->printed;
-		put_event(reader, &growth);
-		rise->printed = rise->event.count;
-		rise->pause *= 2;
-		rise->print_at = time + rise->pause;
+		if (rise->event.count != rise->printed && time >= rise->print_at) {
+			put_growth(rise, reader);
+			rise->pause *= 2;
+			rise->print_at = time + rise->pause;
+		}
+		if (rise->heard_at >= quiet || rise->event.count != rise->printed)
+			reader->rises.at[kept++] = *rise;
 	}
-}
-
-/* Only while no event is waiting, which might be about one of them. */
-static void forget_quiet_rises(struct reader *reader, double time)
-{
-	size_t i, kept = 0;
-
-	for (i = 0; i < reader->rises.count; i++)
-		if (time - reader->rises.at[i].heard_at < QUIET_SECONDS)
-			reader->rises.at[kept++] = reader->rises.at[i];
 	reader->rises.count = kept;
 }
 
@@ -153,97 +198,80 @@ static void stop(int number)
 	stopped_by = number;
 }
 
-static int follow(struct reader *reader)
+static char *follow(struct reader *reader)
 {
-	enum received received = RECEIVED_OVERRUN;
+	double asked_at, looked_at = 0, idle_at = 0;
+	enum received received;
 	struct event event;
-	double asked_at;
+	struct rise *rise;
+	char *problem;
 
-	subscribe_to_events();
 	signal(SIGINT, stop);
 	signal(SIGTERM, stop);
+	problem = subscribe_to_events() ?: read_log(reader, true);
 
-	while (received != RECEIVED_END && !stopped_by && !ferror(stdout)) {
-		if (received == RECEIVED_OVERRUN)
-			read_log(reader);
-		put_growth(reader, false);
-		fflush(stdout);
-
+	while (!problem && !stopped_by && !fflush(stdout) && !ferror(stdout)) {
 		asked_at = now();
-		received = receive_event(&event, 500);
+		problem = receive_event(&event, LOOK_MS, &received);
 		if (received == RECEIVED_EVENT)
 			take_event(reader, &event);
-		else if (received == RECEIVED_NOTHING)
-			forget_quiet_rises(reader, asked_at);
+		else if (received == RECEIVED_OVERRUN)
+			problem = problem ?: read_log(reader, false);
+		else
+			idle_at = asked_at;
+
+		/* A rise is known to be quiet only up to when no event was waiting. */
+		if (now() - looked_at >= LOOK_MS / 1e3) {
+			looked_at = now();
+			look_at_rises(reader, looked_at, idle_at - QUIET_SECONDS);
+		}
 	}
 
-	put_growth(reader, true);
+	for_each(rise, &reader->rises)
+		put_growth(rise, reader);
 	fflush(stdout);
 	free(reader->rises.at);
-	if (received == RECEIVED_END)
-		errx(EXIT_FAILURE, "the pmactr module has been unloaded");
-	return EXIT_SUCCESS;
+	return problem;
 }
 
-static __u64 parse_since(const char *text)
+static char *age_of_mark(const char *name, __u64 *ms)
 {
-	struct baseline mark;
-	__u64 ms, time_ms;
+	struct baseline mark __cleanup(free_baseline) = {};
+	char *problem = load_mark(name, &mark);
+	__u64 time_ms = wall_ms();
 
-	if (parse_duration(text, &ms))
-		return ms;
-	if (!has_mark(text))
-		usage_if("expected a mark that exists, or a time such as 30s, 10m, 2h or 7d");
-
-	mark = load_mark(text);
-	time_ms = wall_ms();
-	ms = time_ms > mark.time_ms ? time_ms - mark.time_ms : 0;
-	free_baseline(&mark);
-	return ms;
+	*ms = time_ms - MIN(mark.time_ms, time_ms);
+	return problem;
 }
 
-static void ignore_port(struct port *port, void *data)
+static char *parse_since(const char *text, const char **mark, __u64 *ms)
 {
-	(void)port;
-	(void)data;
+	*mark = parse_duration(text, ms) ? NULL : text;
+	if (*mark && !has_mark(text))
+		return g_strdup("expected " SINCE);
+	return NULL;
 }
 
-/* A device that has gone may still be in the log. Any other that is unknown is a mistake. */
-static void check_device(const struct selection *selection)
-{
-	struct selection local = { selection->target, .local = true, .syntax = SYNTAX };
-	struct events events = fetch_events();
-	const struct event *event;
-	bool logged = false;
-
-	for_each(event, &events)
-		logged |= !strcmp(event->port.local.device, local.target.device);
-	free(events.at);
-	if (!logged)
-		walk_any_ports(&local, ignore_port, NULL);
-}
-
-int cmd_log(int argc, char **argv, bool json)
+int cmd_log(char **words, bool json)
 {
 	struct reader reader = { SELECT_ALL, json, .max_age_ms = ~0ULL };
-	char **word = argv;
+	char **at = words, *problem = NULL;
+	const char *mark = NULL;
 
-	while (word < argv + argc) {
-		if (take(&word, "follow"))
+	while (*at && !problem) {
+		if (take(&at, "follow"))
 			reader.follow = true;
-		else if (take(&word, "since"))
-			reader.max_age_ms = parse_since(value(&word));
+		else if (take(&at, "since"))
+			problem = parse_since(value(&at), &mark, &reader.max_age_ms);
 		else
-			take_selection(&word, word == argv, &reader.selection, SYNTAX);
+			problem = take_selection(&at, at == words, &reader.selection, SYNTAX);
 	}
+	if (problem)
+		return usage_error(problem);
 
-	if (reader.selection.target.device[0])
-		check_device(&reader.selection);
-	if (reader.follow)
-		return follow(&reader);
-
-	read_log(&reader);
-	if (json)
+	problem = (mark ? age_of_mark(mark, &reader.max_age_ms) : NULL) ?:
+		  (reader.follow ? follow(&reader) : read_log(&reader, true));
+	if (json && !reader.follow && !problem)
 		json_list_end();
-	return EXIT_SUCCESS;
+	return status_of(problem);
 }

@@ -1,14 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr mark */
-#include <stdlib.h>
-
-#include "kernel/ports.h"
-#include "mark.h"
-#include "print/json.h"
-#include "print/words.h"
-#include "select/selection.h"
-#include "select/words.h"
-#include "store/marks.h"
+#include "commands.h"
+#include "print/print.h"
+#include "select/select.h"
 
 #define SYNTAX	"mark [NAME | del NAME]"
 
@@ -17,57 +11,55 @@ static struct json_object *mark_json(const char *name, const struct baseline *ma
 	struct json_object *object = json_object_new_object();
 
 	add_string(object, "name", name);
-	json_object_object_add(object, "time_ms", u64_json(mark->time_ms));
-	json_object_object_add(object, "ports", u64_json(mark->count));
+	add_u64(object, "time_ms", mark->time_ms);
+	add_u64(object, "ports", mark->count);
 	return object;
 }
 
 static void print_mark(const char *name, const struct baseline *mark, void *json)
 {
+	g_autofree char *ports = plural_text(mark->count, "port");
+	g_autofree char *time = time_text(mark->time_ms);
+
 	if (*(bool *)json)
 		json_list_add(mark_json(name, mark));
 	else
-		printf("%-24s %s  %s\n", name, time_text(mark->time_ms),
-		       plural_text(mark->count, "port"));
+		printf("%-24s %s  %s\n", name, time, ports);
 }
 
-static int list(bool json)
+static char *list(bool json)
 {
-	bool good = walk_marks(print_mark, &json);
+	char *problem = walk_marks(print_mark, &json);
 
 	if (json)
 		json_list_end();
-	return good ? EXIT_SUCCESS : EXIT_FAILURE;
+	return problem;
 }
 
-static void make(const char *name, bool json)
+static char *make(const char *name, bool json)
 {
-	struct ports ports = fetch_fresh_ports(&SELECT_ALL);
-	struct baseline mark = make_baseline(&ports);
+	g_autofree struct ports ports = {};
+	char *problem = fetch_ports(&SELECT_ALL, FETCH_FRESH, &ports);
+	struct baseline mark __cleanup(free_baseline) = make_baseline(&ports);
 
-	save_mark(name, &mark);
-	if (json)
+	problem = problem ?: save_mark(name, &mark);
+	if (json && !problem)
 		json_line(mark_json(name, &mark));
-	free_baseline(&mark);
-	free(ports.at);
+	return problem;
 }
 
-int cmd_mark(int argc, char **argv, bool json)
+int cmd_mark(char **words, bool json)
 {
 	const char *name;
+	char *problem;
 	bool del;
 
-	if (!argc)
-		return list(json);
+	if (!*words)
+		return status_of(list(json));
 
-	del = take(&argv, "del");
-	name = checked_mark_name(value(&argv));
-	if (*argv)
-		unexpected(*argv, SYNTAX);
-
-	if (del)
-		delete_mark(name);
-	else
-		make(name, json);
-	return EXIT_SUCCESS;
+	del = take(&words, "del");
+	problem = take_mark(&words, &name);
+	if (problem || *words)
+		return usage_error(problem ?: unexpected(*words, SYNTAX));
+	return status_of(del ? delete_mark(name) : make(name, json));
 }

@@ -6,70 +6,71 @@
  * lost to increase(). Of the gauges it has only those that tell of trouble.
  */
 #include <ctype.h>
-#include <stdlib.h>
 
-#include "base/array.h"
-#include "base/format.h"
-#include "kernel/ports.h"
-#include "metrics.h"
-#include "print/json.h"
-#include "print/sample.h"
-#include "records/node_names.h"
-#include "select/selection.h"
-#include "select/words.h"
+#include "commands.h"
+#include "print/print.h"
+#include "select/select.h"
 
 #define SYNTAX	"metrics [SELECT] [brief]"
 
+static void put(const struct port *port, __u64 value)
+{
+	start_sample(&port->id);
+	end_sample("%llu", value);
+}
+
+static void start_for_counter(const struct port *port, unsigned int counter)
+{
+	start_sample(&port->id);
+	add_label("counter", counters[counter].name);
+}
+
+static void put_of_counter(const struct port *port, unsigned int counter, __u64 value)
+{
+	start_for_counter(port, counter);
+	end_sample("%llu", value);
+}
+
+static void end_with_seconds(__u64 ms)
+{
+	end_sample("%llu.%03llu", ms / 1000, ms % 1000);
+}
+
 /* The product can pass 64 bits. */
-static const char *product(__u64 total, unsigned int factor)
+static void put_product(const struct port *port, __u64 total, unsigned int factor)
 {
 	const __u64 base = 10000000000ULL;
 	__u64 low = total % base * factor, high = total / base * factor + low / base;
 
-	return high ? format("%llu%010llu", high, low % base) : format("%llu", low);
-}
-
-static const char *seconds(__u64 ms)
-{
-	return format("%llu.%03llu", ms / 1000, ms % 1000);
-}
-
-static void put(const struct port *port, const char *value)
-{
 	start_sample(&port->id);
-	end_sample(value);
-}
-
-static void put_of_counter(const struct port *port, unsigned int counter, const char *value)
-{
-	start_sample(&port->id);
-	add_label("counter", counters[counter].name);
-	end_sample(value);
+	if (high)
+		end_sample("%llu%010llu", high, low % base);
+	else
+		end_sample("%llu", low);
 }
 
 static void put_counter(const struct ports *ports, unsigned int counter)
 {
+	g_autofree char *metric = NULL;
 	bool is_data = counters[counter].unit == PMACTR_UNIT_DATA;
 	const char *name = counters[counter].name;
+	g_autofree char *lower = g_ascii_strdown(name, -1);
+	g_autofree char *help = NULL;
 	const struct port *port;
-	char metric[128], *c;
 
-	snprintf(metric, sizeof(metric), "pmactr_%s%s_total", name, is_data ? "_bytes" : "");
-	for (c = metric; *c; c++)
-		*c = tolower(*c);
-
-	start_family(metric, "counter",
-		     format("Free-running total of %s%s.", name, is_data ? ", in bytes" : ""));
+	metric = g_strdup_printf("pmactr_%s%s_total", lower, is_data ? "_bytes" : "");
+	help = g_strdup_printf("Free-running total of %s%s.", name, is_data ? ", in bytes" : "");
+	start_family(metric, "counter", help);
 	for_each(port, ports)
 		if (has_counter(port->present, counter))
-			put(port, product(port->totals[counter], is_data ? port->data_octets : 1));
+			put_product(port, port->totals[counter], is_data ? port->data_octets : 1);
 }
 
 static void put_info(const struct port *port)
 {
 	start_sample(&port->id);
 	if (port->id.guid) {
-		add_label("lid", format("%u", port->id.lid));
+		add_number_label("lid", port->id.lid);
 		add_label("description", port->id.description);
 	}
 	add_label("transport", port->direct ? "direct" : "agent");
@@ -79,12 +80,13 @@ static void put_info(const struct port *port)
 
 static void put_up(const struct port *port)
 {
-	put(port, is_stale(port) ? "0" : "1");
+	put(port, !is_stale(port));
 }
 
 static void put_age(const struct port *port)
 {
-	put(port, seconds(port->age_ms));
+	start_sample(&port->id);
+	end_with_seconds(port->age_ms);
 }
 
 static void put_lower_bounds(const struct port *port)
@@ -92,13 +94,15 @@ static void put_lower_bounds(const struct port *port)
 	unsigned int i;
 
 	for_each_counter(i, port->present)
-		put_of_counter(port, i, has_counter(port->lower_bound, i) ? "1" : "0");
+		put_of_counter(port, i, has_counter(port->lower_bound, i));
 }
 
 static void put_start_time(const struct port *port)
 {
-	if (port->start_time_ms)
-		put(port, seconds(port->start_time_ms));
+	if (port->start_time_ms) {
+		start_sample(&port->id);
+		end_with_seconds(port->start_time_ms);
+	}
 }
 
 static void put_initial(const struct port *port)
@@ -107,15 +111,17 @@ static void put_initial(const struct port *port)
 
 	for_each_counter(i, port->present)
 		if (port->initial[i] && counters[i].kind != PMACTR_KIND_TRAFFIC)
-			put_of_counter(port, i, format("%llu", port->initial[i]));
+			put_of_counter(port, i, port->initial[i]);
 }
 
 static void put_rise_ages(const struct port *port)
 {
 	unsigned int i;
 
-	for_each_counter(i, port->risen)
-		put_of_counter(port, i, seconds(port->rise_age_ms[i]));
+	for_each_counter(i, port->risen) {
+		start_for_counter(port, i);
+		end_with_seconds(port->rise_age_ms[i]);
+	}
 }
 
 static void put_saturated(const struct port *port)
@@ -123,13 +129,13 @@ static void put_saturated(const struct port *port)
 	unsigned int i;
 
 	for_each_counter(i, port->saturated)
-		put_of_counter(port, i, "1");
+		put_of_counter(port, i, 1);
 }
 
 static void put_link_up(const struct port *port)
 {
 	if (port->link.state[0])
-		put(port, is_active(&port->link) ? "1" : "0");
+		put(port, is_active(&port->link));
 }
 
 static void put_link_info(const struct port *port)
@@ -143,7 +149,7 @@ static void put_link_info(const struct port *port)
 	add_label("state", link->state);
 	add_label("phys_state", link->phys_state);
 	if (link->lanes) {
-		add_label("lanes", format("%u", link->lanes));
+		add_number_label("lanes", link->lanes);
 		add_label("speed", link->speed);
 	}
 	end_sample("1");
@@ -152,13 +158,13 @@ static void put_link_info(const struct port *port)
 static void put_link_rate(const struct port *port)
 {
 	if (port->link.lanes)
-		put(port, format("%llu", port->link.mbps * 125000ULL));
+		put(port, port->link.mbps * 125000ULL);
 }
 
 static void put_degraded(const struct port *port)
 {
 	if (port->link.state[0])
-		put(port, port->link.degraded ? "1" : "0");
+		put(port, port->link.degraded);
 }
 
 static bool is_degraded(const struct port *port)
@@ -174,10 +180,10 @@ static bool is_lost(const struct port *port)
 static void put_lost(const struct port *port)
 {
 	if (is_lost(port))
-		put(port, "1");
+		put(port, 1);
 }
 
-/* An unused port's link is no trouble, and so neither is its peer's silence. */
+/* A port that is silent only because the local link is down may well be unused. */
 static bool is_unanswering(const struct port *port)
 {
 	return is_stale(port) && port->state != PMACTR_STATE_LINK_DOWN;
@@ -258,28 +264,31 @@ static void put_all(const struct ports *ports, bool brief)
 	put_nodes(ports);
 }
 
-int cmd_metrics(int argc, char **argv, bool json)
+int cmd_metrics(char **words, bool json)
 {
 	struct selection selection = SELECT_ALL;
-	struct ports ports;
-	char **word = argv;
+	g_autofree struct ports ports = {};
+	char **at = words, *problem = NULL;
 	bool brief = false;
 
-	while (word < argv + argc) {
-		if (take(&word, "brief"))
+	while (*at && !problem) {
+		if (take(&at, "brief"))
 			brief = true;
 		else
-			take_selection(&word, word == argv, &selection, SYNTAX);
+			problem = take_selection(&at, at == words, &selection, SYNTAX);
 	}
+	if (problem)
+		return usage_error(problem);
 
-	ports = fetch_ports(&selection);
+	problem = fetch_ports(&selection, FETCH_JUDGED, &ports);
+	if (problem)
+		return status_of(problem);
+
 	if (json)
 		samples_as_json();
 	if (ports.count)
 		put_all(&ports, brief);
 	if (json)
 		json_list_end();
-
-	free(ports.at);
 	return EXIT_SUCCESS;
 }

@@ -1,27 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/* pmactr report: any part may fail, and is then named in place of being there. */
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
+/* pmactr report: a part that cannot be had is left out, and named with the reason. */
 #include <time.h>
 
-#include "base/array.h"
-#include "base/capture.h"
-#include "base/format.h"
-#include "base/text.h"
-#include "kernel/debugfs.h"
-#include "kernel/host_facts.h"
+#include "commands.h"
+#include "kernel/kernel.h"
+#include "objects/objects.h"
 #include "print/json.h"
-#include "records/object.h"
-#include "report.h"
-#include "select/words.h"
-#include "store/archive.h"
+#include "select/select.h"
+#include "store/store.h"
 
 #define PART_SECONDS	60
+#define PREFIX		"pmactr: "
 
 struct gap {
-	char part[LINE_SIZE];
-	char reason[LINE_SIZE];
+	char *part;
+	char *reason;
 };
 
 struct report {
@@ -35,7 +28,7 @@ struct report {
 
 static const struct {
 	const char *name;
-	const char *(*write)(FILE *out);
+	char *(*write)(FILE *out);
 	const char *words[5];	/* or else what this command prints for these */
 } parts[] = {
 	{ "versions.txt", write_versions },
@@ -51,87 +44,98 @@ static const struct {
 
 static const char *const port_files[] = { "counters", "stats", "errors" };
 
-static void note_missing(struct report *report, const char *part, const char *reason)
+static void note_missing(struct report *report, const char *part, char *problem)
 {
-	struct gap *gap = append(&report->missing);
-
-	snprintf(gap->part, sizeof(gap->part), "%s", part);
-	snprintf(gap->reason, sizeof(gap->reason), "%s", reason);
+	if (problem)
+		*append(&report->missing) = (struct gap){ g_strdup(part), problem };
 }
 
 /* Half a part would pass for a whole one, so it is dropped. */
-static void close_part(struct report *report, const char *part, FILE *file, const char *problem)
+static void close_part(struct report *report, const char *part, FILE *file, char *problem)
 {
 	bool failed = ferror(file);
 
 	if ((fclose(file) || failed) && !problem)
-		problem = format("cannot write it: %s", strerror(errno));
-	if (problem) {
-		note_missing(report, part, problem);
+		problem = g_strdup_printf("cannot write it: %m");
+	if (problem)
 		drop_from_archive(&report->archive, part);
-	}
+	note_missing(report, part, problem);
+}
+
+static char *run_part(const char *const *words, FILE *file)
+{
+	g_autofree char *said = run_into("/proc/self/exe", words, fileno(file), PART_SECONDS);
+
+	return g_strdup(said && g_str_has_prefix(said, PREFIX) ? said + strlen(PREFIX) : said);
 }
 
 static void add_parts(struct report *report)
 {
+	FILE *file;
 	size_t i;
 
 	for (i = 0; i < ARRAY_SIZE(parts); i++) {
-		FILE *file = add_to_archive(&report->archive, parts[i].name);
-		const char *problem = parts[i].write ? parts[i].write(file) :
-			run_into("/proc/self/exe", parts[i].words, fileno(file), PART_SECONDS);
-
-		if (problem && !strncmp(problem, "pmactr: ", strlen("pmactr: ")))
-			problem += strlen("pmactr: ");
-		close_part(report, parts[i].name, file, problem);
+		file = add_to_archive(&report->archive, parts[i].name);
+		if (file)
+			close_part(report, parts[i].name, file,
+				   parts[i].write ? parts[i].write(file) :
+						    run_part(parts[i].words, file));
 	}
 }
 
-/* The copies keep their places, so that PMACTR_DEBUGFS can point at them. */
-static void add_debugfs_file(struct report *report, const char *name)
+static char *copy_file(const char *path, FILE *out)
 {
-	const char *part = format("debugfs/%s", name), *problem = NULL;
-	FILE *out = add_to_archive(&report->archive, part);
-	FILE *in = fopen(format("%s/%s", debugfs_root(), name), "re");
-	char buffer[BUFSIZ];
+	FILE *in = fopen(path, "re");
+	char buffer[BUFSIZ], *problem;
 	size_t size;
 
 	while (in && (size = fread(buffer, 1, sizeof(buffer), in)))
 		fwrite(buffer, 1, size, out);
-	if (!in || ferror(in))
-		problem = debugfs_problem(errno);
+	problem = !in || ferror(in) ? g_strdup(debugfs_problem(errno)) : NULL;
 	if (in)
 		fclose(in);
-	close_part(report, part, out, problem);
+	return problem;
+}
+
+/* The copies keep their places, so that PMACTR_DEBUGFS can point at them. This frees the name. */
+static void add_debugfs_file(struct report *report, char *name)
+{
+	g_autofree char *path = g_strdup_printf("%s/%s", debugfs_root(), name);
+	g_autofree char *part = g_strdup_printf("debugfs/%s", name);
+	FILE *out = add_to_archive(&report->archive, part);
+
+	if (out)
+		close_part(report, part, out, copy_file(path, out));
+	free(name);
 }
 
 static void add_debugfs_device(struct report *report, const char *device)
 {
-	DIR *ports = opendir(format("%s/%s/ports", debugfs_root(), device));
+	g_autofree char *path = g_strdup_printf("%s/%s/ports", debugfs_root(), device);
+	g_autofree char *part = g_strdup_printf("debugfs/%s/ports", device);
+	DIR *ports = opendir(path);
 	const struct dirent *port;
 	size_t i;
 
 	if (!ports)
-		note_missing(report, format("debugfs/%s/ports", device), debugfs_problem(errno));
+		note_missing(report, part, g_strdup(debugfs_problem(errno)));
 	while (ports && (port = readdir(ports)))
 		for (i = 0; port->d_name[0] != '.' && i < ARRAY_SIZE(port_files); i++)
-			add_debugfs_file(report, format("%s/ports/%s/%s", device, port->d_name,
-							port_files[i]));
+			add_debugfs_file(report, g_strdup_printf("%s/ports/%s/%s", device,
+								 port->d_name, port_files[i]));
 	if (ports)
 		closedir(ports);
 
 	for (i = 0; report->contexts && i < OBJECT_KINDS; i++)
-		add_debugfs_file(report, format("%s/%s_detail", device, object_kinds[i]));
+		add_debugfs_file(report, g_strdup_printf("%s/%s_detail", device, object_kinds[i]));
 }
 
 static void add_debugfs(struct report *report)
 {
 	struct debugfs_devices devices;
-	const char *problem = list_debugfs_devices(&devices);
 	int i;
 
-	if (problem)
-		note_missing(report, "debugfs", problem);
+	note_missing(report, "debugfs", list_debugfs_devices(&devices));
 	for (i = 0; i < devices.count; i++)
 		add_debugfs_device(report, devices.at[i]->d_name);
 	free_debugfs_devices(&devices);
@@ -139,12 +143,14 @@ static void add_debugfs(struct report *report)
 
 static void write_missing(const struct report *report, const char *prefix, FILE *out)
 {
-	char part[TEXT_SIZE], reason[TEXT_SIZE];
-	size_t i;
+	const struct gap *gap;
 
-	for (i = 0; i < report->missing.count; i++)
-		fprintf(out, "%s%s: %s\n", prefix, as_printable(report->missing.at[i].part, part),
-			as_printable(report->missing.at[i].reason, reason));
+	for_each(gap, &report->missing) {
+		g_autofree char *reason = printable_line(gap->reason);
+		g_autofree char *part = printable(gap->part);
+
+		fprintf(out, "%s%s: %s\n", prefix, part, reason);
+	}
 }
 
 static void print_text(const struct report *report)
@@ -160,41 +166,47 @@ static void print_text(const struct report *report)
 static void print_json(const struct report *report)
 {
 	struct json_object *json = json_object_new_object(), *missing = json_object_new_object();
-	char part[TEXT_SIZE], reason[TEXT_SIZE];
-	size_t i;
+	const struct gap *gap;
 
-	for (i = 0; i < report->missing.count; i++) {
-		as_utf8(report->missing.at[i].part, part);
-		as_utf8(report->missing.at[i].reason, reason);
-		json_object_object_add(missing, part, json_object_new_string(reason));
+	for_each(gap, &report->missing) {
+		g_autofree char *part = g_utf8_make_valid(gap->part, -1);
+
+		add_string(missing, part, gap->reason);
 	}
-	json_object_object_add(json, "file", json_object_new_string(report->archive.path));
+	add_string(json, "file", report->archive.path);
 	json_object_object_add(json, "contexts", json_object_new_boolean(report->contexts));
 	json_object_object_add(json, "missing", missing);
 	json_line(json);
 }
 
-int cmd_report(int argc, char **argv, bool json)
+int cmd_report(char **words, bool json)
 {
-	struct report report = { .contexts = take(&argv, "contexts") };
+	struct report report = { .contexts = take(&words, "contexts") };
 	time_t seconds = time(NULL);
-	char name[48];
+	char name[48], *problem;
+	struct gap *gap;
 	FILE *file;
 
-	(void)argc;
-	if (*argv)
-		unexpected(*argv, "report [contexts]");
+	if (*words)
+		return usage_error(unexpected(*words, "report [contexts]"));
 
 	strftime(name, sizeof(name), "pmactr-report-%Y%m%d-%H%M%S", gmtime(&seconds));
 	start_archive(&report.archive, name);
 	add_parts(&report);
 	add_debugfs(&report);
 	file = add_to_archive(&report.archive, "missing.txt");
-	write_missing(&report, "", file);
-	close_part(&report, "missing.txt", file, NULL);
-	finish_archive(&report.archive);
+	if (file) {
+		write_missing(&report, "", file);
+		close_part(&report, "missing.txt", file, NULL);
+	}
 
-	(json ? print_json : print_text)(&report);
+	problem = finish_archive(&report.archive);
+	if (!problem)
+		(json ? print_json : print_text)(&report);
+	for_each(gap, &report.missing) {
+		free(gap->part);
+		free(gap->reason);
+	}
 	free(report.missing.at);
-	return EXIT_SUCCESS;
+	return status_of(problem);
 }

@@ -1,19 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr show */
-#include <err.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/array.h"
-#include "kernel/absent.h"
-#include "kernel/ports.h"
-#include "print/json.h"
-#include "print/totals.h"
-#include "records/sum.h"
-#include "select/selection.h"
-#include "select/words.h"
-#include "show.h"
-#include "store/marks.h"
+#include "commands.h"
+#include "print/print.h"
+#include "select/select.h"
 
 #define SYNTAX	"show [SELECT] [sum] [since MARK]"
 
@@ -26,37 +15,44 @@ static int by_address(const void *first, const void *second)
 	       (int)a->lid - (int)b->lid ?: compare_ports(a, b);
 }
 
-static struct ports fetch_since(const struct selection *selection, const char *name)
+static char *fetch_since(const struct selection *selection, const char *name, struct ports *ports)
 {
-	struct baseline mark = load_mark(name);
-	struct ports ports = fetch_fresh_ports(selection);
+	struct baseline mark __cleanup(free_baseline) = {};
 	struct port *port;
+	char *problem;
 
-	for_each(port, &ports)
+	problem = load_mark(name, &mark) ?:
+		  fetch_ports(selection, FETCH_FRESH | FETCH_JUDGED, ports);
+	for_each(port, ports)
 		keep_difference(port, &mark);
-	free_baseline(&mark);
-	return ports;
+	return problem;
 }
 
-int cmd_show(int argc, char **argv, bool json)
+int cmd_show(char **words, bool json)
 {
+	g_autofree struct ports ports = {};
 	struct selection selection = SELECT_ALL;
+	char **at = words, *problem = NULL;
 	const struct port *port;
 	const char *mark = NULL;
-	struct ports ports;
-	char **word = argv;
 	bool sum = false;
 
-	while (word < argv + argc) {
-		if (take(&word, "sum"))
+	while (*at && !problem) {
+		if (take(&at, "sum"))
 			sum = true;
-		else if (take(&word, "since"))
-			mark = checked_mark_name(value(&word));
+		else if (take(&at, "since"))
+			problem = take_mark(&at, &mark);
 		else
-			take_selection(&word, word == argv, &selection, SYNTAX);
+			problem = take_selection(&at, at == words, &selection, SYNTAX);
 	}
+	if (problem)
+		return usage_error(problem);
 
-	ports = mark ? fetch_since(&selection, mark) : fetch_ports(&selection);
+	problem = mark ? fetch_since(&selection, mark, &ports) :
+			 fetch_ports(&selection, FETCH_JUDGED, &ports);
+	if (problem)
+		return status_of(problem);
+
 	if (sum)
 		sum_ports(&ports);
 	sort(&ports, by_address);
@@ -72,7 +68,5 @@ int cmd_show(int argc, char **argv, bool json)
 		warnx("no port has counters");
 		explain_absent_devices();
 	}
-
-	free(ports.at);
 	return EXIT_SUCCESS;
 }

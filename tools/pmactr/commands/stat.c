@@ -1,86 +1,66 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr stat: did the network hurt my job? No failure of ours keeps the job from running. */
-#include <err.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-#include "base/array.h"
-#include "base/child.h"
-#include "base/clock.h"
-#include "base/format.h"
-#include "kernel/absent.h"
-#include "kernel/ports.h"
-#include "print/json.h"
-#include "print/port_name.h"
-#include "print/totals.h"
-#include "print/words.h"
-#include "select/selection.h"
-#include "select/words.h"
-#include "stat.h"
-#include "store/baseline.h"
+#include "commands.h"
+#include "print/print.h"
+#include "select/select.h"
 
 #define SYNTAX		"stat [SELECT] -- COMMAND..."
 #define NAME_WIDTH	28
+#define FETCH		(FETCH_FRESH | FETCH_JUDGED)
 
-static struct {
-	char **command;
-	bool has_run;
-	int status;
-} job;
-
-/* Every way out leads through here. */
-static void finish(void)
+static void print_amount(const struct port *port, const char *name)
 {
-	if (!job.has_run) {
-		warnx("running the command without a report");
-		become(job.command);
-	}
-	fflush(stdout);
-	exit_like(job.status);
-}
-
-static const char *amount(const struct port *port, const char *name)
-{
+	g_autofree char *number = NULL;
 	int i = counter_index(name, 0);
 
-	if (i == NONE || !has_counter(port->present, i))
-		return "-";
-	if (counters[i].unit == PMACTR_UNIT_DATA)
-		return format("%sB", prefixed_text((double)port->totals[i] * port->data_octets));
-	return prefixed_text(port->totals[i]);
+	if (i == NONE || !has_counter(port->present, i)) {
+		printf(" %9s", "-");
+	} else if (counters[i].unit == PMACTR_UNIT_DATA) {
+		number = prefixed_text((double)port->totals[i] * port->data_octets);
+		printf(" %8sB", number);
+	} else {
+		number = prefixed_text(port->totals[i]);
+		printf(" %9s", number);
+	}
 }
 
 static void print_errors(const struct port *port)
 {
-	__u64 errors = counters_of_kind(PMACTR_KIND_ERROR);
-	const char *separator = "";
+	__u64 errors = counters_of_kind(PMACTR_KIND_ERROR) & (port->risen | port->saturated);
+	const char *separator = "  ";
 	unsigned int i;
 
-	for_each_counter(i, errors & (port->risen | port->saturated)) {
-		printf("%s%s +%s%s", separator, counters[i].name, count_text(port->totals[i]),
+	for_each_counter(i, errors) {
+		g_autofree char *count = count_text(port->totals[i]);
+
+		printf("%s%s +%s%s", separator, counters[i].name, count,
 		       has_counter(port->saturated, i) ? " (saturated)" :
 		       has_counter(port->lower_bound, i) ? " or more" : "");
 		separator = ", ";
 	}
-	if (!*separator)
-		fputs(is_stale(port) ? "none seen" : "none", stdout);
+	if (!errors)
+		fputs(is_stale(port) ? "  none seen" : "  none", stdout);
 }
 
 static void print_row(const struct port *port)
 {
-	printf("%-*s", NAME_WIDTH, end_name(&port->id));
+	g_autofree char *rate = rate_text(&port->link);
+	g_autofree char *name = end_name(&port->id);
+
+	printf("%-*s", NAME_WIDTH, name);
 	if (since_excuse(port)) {
 		printf(" %s\n", since_excuse(port));
 		return;
 	}
 
-	printf(" %9s %9s %9s  ", amount(port, "port_rcv_data"), amount(port, "port_xmit_data"),
-	       amount(port, "port_xmit_wait"));
+	print_amount(port, "port_rcv_data");
+	print_amount(port, "port_xmit_data");
+	print_amount(port, "port_xmit_wait");
 	print_errors(port);
 	if (is_stale(port))
 		printf(" [%s]", state_name(port->state));
 	if (port->link.degraded)
-		printf(" [degraded to %s]", rate_text(&port->link));
+		printf(" [degraded to %s]", rate);
 	putchar('\n');
 }
 
@@ -90,65 +70,69 @@ static bool is_unused(const struct port *port)
 	       (is_down(&port->link) || (port->id.peer && !port->start_time_ms));
 }
 
-static void print_text(const struct ports *ports, double seconds)
+static char *report(const struct selection *selection, const struct baseline *before,
+		    double seconds, bool json)
 {
-	const struct port *port;
-
-	printf("\n%-*s %9s %9s %9s  %s\n", NAME_WIDTH, format("Added in %.1f s", seconds),
-	       "RECEIVED", "SENT", "WAITING", "ERRORS");
-	for_each(port, ports)
-		if (!is_unused(port))
-			print_row(port);
-}
-
-static void report(const struct selection *selection, const struct baseline *before,
-		   double seconds, bool json)
-{
-	struct ports ports = fetch_fresh_ports(selection);
+	g_autofree char *title = g_strdup_printf("Added in %.1f s", seconds);
+	g_autofree struct ports ports = {};
+	char *problem = fetch_ports(selection, FETCH, &ports);
 	struct port *port;
 
+	/* Standard output belongs to the job. */
+	if (problem || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+		return problem;
+
+	if (!json)
+		printf("\n%-*s %9s %9s %9s  %s\n", NAME_WIDTH, title, "RECEIVED", "SENT", "WAITING",
+		       "ERRORS");
 	for_each(port, &ports) {
 		keep_difference(port, before);
 		if (json)
 			print_totals_json(port);
+		else if (!is_unused(port))
+			print_row(port);
 	}
 	if (json)
 		json_list_end();
-	else
-		print_text(&ports, seconds);
-	free(ports.at);
+
+	/* The status stays the job's, even if the report cannot be written. */
+	fflush(stdout);
+	clearerr(stdout);
+	return NULL;
 }
 
-int cmd_stat(int argc, char **argv, bool json)
+static char *remember_totals(const struct selection *selection, struct baseline *before)
 {
-	struct selection selection = SELECT_ALL;
-	struct baseline before;
-	struct ports ports;
-	char **word = argv;
-	double began_at;
+	g_autofree struct ports ports = {};
+	char *problem = fetch_ports(selection, FETCH, &ports);
 
-	while (word < argv + argc && !take(&word, "--"))
-		take_selection(&word, word == argv, &selection, SYNTAX);
-	if (!*word)
-		usage_if("expected: " SYNTAX);
+	*before = make_baseline(&ports);
+	return problem ?: (ports.count ? NULL : g_strdup(NO_COUNTERS));
+}
+
+int cmd_stat(char **words, bool json)
+{
+	struct baseline before __cleanup(free_baseline) = {};
+	struct selection selection = SELECT_ALL;
+	char **at = words, *problem = NULL;
+	double began_at;
+	int status;
+
+	while (*at && !problem && !take(&at, "--"))
+		problem = take_selection(&at, at == words, &selection, SYNTAX);
+	if (problem || !*at)
+		return usage_error(problem ?: g_strdup("expected: " SYNTAX));
 	selection.own_cables = !names_node(&selection);
 
-	job.command = word;
-	if (atexit(finish))
-		finish();
-	ports = fetch_fresh_ports(&selection);
-	if (!ports.count)
-		errx(EXIT_FAILURE, NO_COUNTERS);
-	before = make_baseline(&ports);
-	free(ports.at);
+	problem = remember_totals(&selection, &before);
+	if (problem) {
+		complain(problem);
+		warnx("running the command without a report");
+		return run_child(at);
+	}
 
 	began_at = now();
-	job.status = run_child(job.command);
-	job.has_run = true;
-
-	/* Standard output is the command's. */
-	if (dup2(STDERR_FILENO, STDOUT_FILENO) >= 0)
-		report(&selection, &before, now() - began_at, json);
-	free_baseline(&before);
-	return EXIT_SUCCESS;
+	status = run_child(at);
+	complain(report(&selection, &before, now() - began_at, json));
+	return status;
 }

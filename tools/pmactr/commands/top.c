@@ -1,22 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr top */
 #include <limits.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
-#include <unistd.h>
 
-#include "base/array.h"
-#include "base/clock.h"
-#include "base/format.h"
-#include "kernel/ports.h"
-#include "print/json.h"
-#include "print/port_name.h"
-#include "print/words.h"
+#include "commands.h"
+#include "print/print.h"
 #include "records/rates.h"
-#include "select/parse.h"
-#include "select/selection.h"
-#include "select/words.h"
-#include "top.h"
+#include "select/select.h"
 
 #define SYNTAX		"top [SELECT] [interval SECONDS] [count N] [sort COLUMN]"
 
@@ -40,18 +30,18 @@ enum { SORT_ERRORS = RATES, SORT_PORT, SORT_NEWS };
 
 static unsigned int sort_by = SORT_NEWS;
 
-static unsigned int take_column(char ***at)
+static char *take_column(char ***at)
 {
-	unsigned int i;
-
-	for (i = 0; i < RATES; i++)
-		if (take(at, columns[i].word))
-			return i;
+	for (sort_by = 0; sort_by < RATES; sort_by++)
+		if (take(at, columns[sort_by].word))
+			return NULL;
 	if (take(at, "errors"))
-		return SORT_ERRORS;
-	if (!take(at, "port"))
-		unexpected(value(at), "sort rx|tx|rxpkt|txpkt|wait|use|errors|port");
-	return SORT_PORT;
+		sort_by = SORT_ERRORS;
+	else if (take(at, "port"))
+		sort_by = SORT_PORT;
+	else
+		return unexpected(value(at), "sort rx|tx|rxpkt|txpkt|wait|use|errors|port");
+	return NULL;
 }
 
 static int descending(double a, double b)
@@ -85,22 +75,26 @@ static bool is_shown(unsigned int column, bool narrow)
 	       (column != RATE_RCV_PACKETS && column != RATE_XMIT_PACKETS);
 }
 
-static const char *cell(const struct meter *meter, unsigned int column)
+static char *cell(const struct meter *meter, unsigned int column)
 {
 	if (is_stale(&meter->port) || (column == RATE_USE && !meter->port.link.mbps))
-		return "-";
-	return column == RATE_USE ? format("%.0f%%", meter->rates[column]) :
+		return g_strdup("-");
+	return column == RATE_USE ? g_strdup_printf("%.0f%%", meter->rates[column]) :
 				    prefixed_text(meter->rates[column]);
 }
 
 static void print_row(const struct meter *meter, bool narrow)
 {
+	g_autofree char *name = port_name(&meter->port.id);
 	unsigned int i;
 
-	printf("%-*s", NAME_WIDTH, port_name(&meter->port.id));
-	for (i = 0; i < RATES; i++)
+	printf("%-*s", NAME_WIDTH, name);
+	for (i = 0; i < RATES; i++) {
+		g_autofree char *text = cell(meter, i);
+
 		if (is_shown(i, narrow))
-			printf("%*s", COLUMN_WIDTH, cell(meter, i));
+			printf("%*s", COLUMN_WIDTH, text);
+	}
 	printf(" %7llu", meter->all_errors);
 
 	if (is_stale(&meter->port))
@@ -151,48 +145,49 @@ static void print_json(const struct meters *meters)
 					       json_object_new_double(meter->rates[i]));
 		for (i = 0; i < nr_counters; i++)
 			if (meter->errors[i])
-				json_object_object_add(errors, counters[i].name,
-						       u64_json(meter->errors[i]));
+				add_u64(errors, counters[i].name, meter->errors[i]);
 		json_object_object_add(object, "errors", errors);
 		json_list_add(object);
 	}
 	json_list_end();
 }
 
-static void update(struct meters *meters, const struct selection *selection, unsigned int frame)
+static char *update(struct meters *meters, const struct selection *selection, unsigned int frame)
 {
-	struct ports ports = fetch_ports(selection);
+	g_autofree struct ports ports = {};
+	char *problem = fetch_ports(selection, 0, &ports);
 
 	update_meters(meters, &ports, frame);
-	free(ports.at);
+	return problem;
 }
 
-int cmd_top(int argc, char **argv, bool json)
+int cmd_top(char **words, bool json)
 {
 	unsigned int frame, interval_ms = 1000, count = UINT_MAX - 1;
 	struct selection selection = SELECT_ALL;
-	struct meters meters = {};
-	char **word = argv;
+	g_autofree struct meters meters = {};
+	char **at = words, *problem = NULL;
 
-	while (word < argv + argc) {
-		if (take(&word, "interval"))
-			usage_if(parse_seconds("interval", value(&word), &interval_ms));
-		else if (take(&word, "count"))
-			usage_if(parse_number("count", value(&word), 1, INT_MAX, &count));
-		else if (take(&word, "sort"))
-			sort_by = take_column(&word);
+	while (*at && !problem) {
+		if (take(&at, "interval"))
+			problem = parse_seconds("interval", value(&at), &interval_ms);
+		else if (take(&at, "count"))
+			problem = parse_number("count", value(&at), 1, INT_MAX, &count);
+		else if (take(&at, "sort"))
+			problem = take_column(&at);
 		else
-			take_selection(&word, word == argv, &selection, SYNTAX);
+			problem = take_selection(&at, at == words, &selection, SYNTAX);
 	}
+	if (problem)
+		return usage_error(problem);
 
-	update(&meters, &selection, 0);
-	for (frame = 1; frame <= count && !fflush(stdout); frame++) {
+	problem = update(&meters, &selection, 0);
+	for (frame = 1; !problem && frame <= count && !fflush(stdout); frame++) {
 		pause_ms(interval_ms);
-		update(&meters, &selection, frame);
+		problem = update(&meters, &selection, frame);
 		sort(&meters, by_interest);
-		(json ? print_json : print_text)(&meters);
+		if (!problem)
+			(json ? print_json : print_text)(&meters);
 	}
-
-	free(meters.at);
-	return EXIT_SUCCESS;
+	return status_of(problem);
 }

@@ -1,114 +1,86 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr watch */
-#include <err.h>
-#include <stdlib.h>
-#include <string.h>
+#include "commands.h"
+#include "print/print.h"
+#include "select/select.h"
 
-#include "kernel/watches.h"
-#include "print/json.h"
-#include "print/watch.h"
-#include "select/parse.h"
-#include "select/watch_syntax.h"
-#include "watch.h"
-#include "watch_load.h"
+#define SYNTAX	"watch add|del DEV/PORT ..., watch list|flush, or watch load FILE [replace]"
 
-static struct watches parse_words(char **words)
+static char *add(const struct watches *watches)
 {
-	struct watches watches = {};
-	const char *problem;
-	struct watch watch;
+	const struct watch *watch;
+	char *problem = NULL;
 
-	problem = parse_watch(words, &watch);
-	if (problem)
-		errx(EXIT_USAGE, "%s", problem);
-
-	problem = expand_watch(&watch, &watches);
-	if (problem || !watches.count)
-		errx(EXIT_FAILURE, "%s", problem ?: "this host has no InfiniBand port");
-	return watches;
-}
-
-static int add(char **words)
-{
-	struct watches watches = parse_words(words);
-	int status = EXIT_SUCCESS;
-	const char *failure;
-	size_t i;
-
-	for (i = 0; i < watches.count; i++) {
-		failure = unless_incapable(&watches.at[i], add_watch(&watches.at[i]));
-		if (failure) {
-			warnx("%s", failure);
-			status = EXIT_FAILURE;
-		}
-	}
-	free(watches.at);
-	return status;
+	for_each(watch, watches)
+		keep_last(&problem, unless_incapable(watch, add_watch(watch)));
+	return problem;
 }
 
 /* Of several ports, it is enough that one had the watch. */
-static int del(char **words)
+static char *del(const struct watches *watches)
 {
-	struct watches watches = parse_words(words);
-	const char *failure = NULL;
+	g_autofree char *problem = NULL;
+	const struct watch *watch;
 	bool deleted = false;
-	size_t i;
 
-	for (i = 0; i < watches.count; i++) {
-		failure = delete_watch(&watches.at[i]);
-		deleted |= !failure;
+	for_each(watch, watches) {
+		free(problem);
+		problem = delete_watch(watch);
+		deleted |= !problem;
 	}
-	free(watches.at);
-	if (!deleted)
-		errx(EXIT_FAILURE, "%s", failure);
-	return EXIT_SUCCESS;
+	return deleted ? NULL : g_steal_pointer(&problem);
 }
 
-static struct target parse_where(const char *where)
+static int change(char **words, char *(*apply)(const struct watches *watches))
 {
-	struct target target = { .port = NONE };
-	const char *problem = where ? parse_target(where, &target) : NULL;
+	g_autofree struct watches watches = {};
+	struct watch watch;
+	char *problem = parse_watch(words, &watch);
 
 	if (problem)
-		errx(EXIT_USAGE, "%s", problem);
-	return target;
+		return usage_error(problem);
+
+	problem = expand_watch(&watch, &watches);
+	if (!problem && !watches.count)
+		problem = g_strdup("this host has no InfiniBand port");
+	return status_of(problem ?: apply(&watches));
 }
 
-static int list(struct target target, bool json)
+static char *list(const struct target *target, bool json)
 {
-	struct watches watches = fetch_watches(&target);
-	size_t i;
+	g_autofree struct watches watches = {};
+	char *problem = fetch_watches(target, &watches);
+	const struct watch *watch;
 
-	for (i = 0; i < watches.count; i++)
-		print_watch(&watches.at[i], json);
+	if (problem)
+		return problem;
+
+	for_each(watch, &watches)
+		print_watch(watch, json);
 	if (json)
 		json_list_end();
-	free(watches.at);
-	return EXIT_SUCCESS;
+	return NULL;
 }
 
-static int flush(struct target target)
+int cmd_watch(char **words, bool json)
 {
-	const char *failure = flush_watches(&target);
+	const char *verb = *words ? *words++ : "list";
+	unsigned int count = g_strv_length(words);
+	struct target target = { .port = NONE };
+	bool flush = !strcmp(verb, "flush");
+	char *problem;
 
-	if (failure)
-		errx(EXIT_FAILURE, "%s", failure);
-	return EXIT_SUCCESS;
-}
+	if (!strcmp(verb, "add"))
+		return change(words, add);
+	if (!strcmp(verb, "del"))
+		return change(words, del);
+	if (!strcmp(verb, "load") && (count == 1 || (count == 2 && !strcmp(words[1], "replace"))))
+		return status_of(load_watches(words[0], count == 2));
+	if (count > 1 || (!flush && strcmp(verb, "list")))
+		return usage_error(g_strdup("expected: " SYNTAX));
 
-int cmd_watch(int argc, char **argv, bool json)
-{
-	if (!argc || (argc <= 2 && !strcmp(argv[0], "list")))
-		return list(parse_where(argc ? argv[1] : NULL), json);
-	if (!strcmp(argv[0], "add"))
-		return add(argv + 1);
-	if (!strcmp(argv[0], "del"))
-		return del(argv + 1);
-	if (!strcmp(argv[0], "flush") && argc <= 2)
-		return flush(parse_where(argv[1]));
-	if (!strcmp(argv[0], "load") && (argc == 2 || (argc == 3 && !strcmp(argv[2], "replace"))))
-		return load_watches(argv[1], argc == 3);
-
-	errx(EXIT_USAGE,
-	     "expected: watch add|del DEV/PORT ..., watch list|flush, or watch load FILE [replace]");
+	problem = count ? parse_target(words[0], &target) : NULL;
+	if (problem)
+		return usage_error(problem);
+	return status_of(flush ? flush_watches(&target) : list(&target, json));
 }

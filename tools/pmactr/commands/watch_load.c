@@ -1,25 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr watch load */
-#include <err.h>
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
+#include "commands.h"
+#include "kernel/kernel.h"
+#include "select/select.h"
 
-#include "base/array.h"
-#include "base/format.h"
-#include "base/lines.h"
-#include "kernel/netlink.h"
-#include "kernel/watches.h"
-#include "select/watch_file.h"
-#include "watch_load.h"
+struct load {
+	const char *path;
+	char *failure;		/* see keep_last() */
+	char *no_module;	/* this is said once, and not for each line */
+	bool started;
+	struct watches wanted;
+};
 
-/* Append a watch for each local port that it names. Returns NULL, or what is wrong. */
-const char *expand_watch(const struct watch *watch, void *watches)
+/* Append a watch for each local port that it names. */
+char *expand_watch(const struct watch *watch, void *watches)
 {
-	struct targets ports = {};
-	const char *problem = NULL;
+	g_autofree struct targets ports = {};
+	const struct target *port;
+	char *problem = NULL;
 	struct watch *copy;
-	size_t i;
 
 	if (watch->target.port == NONE)
 		problem = fetch_fabric_ports(&watch->target, &ports);
@@ -28,119 +27,110 @@ const char *expand_watch(const struct watch *watch, void *watches)
 
 	/* With "all", the adapters may be yet to come. */
 	if (!problem && !ports.count && watch->target.device[0])
-		problem = format("%s has no InfiniBand port", target_text(&watch->target));
+		problem = g_strdup_printf("%s has no InfiniBand port", watch->target.device);
 
-	for (i = 0; i < ports.count; i++) {
+	for_each(port, &ports) {
 		copy = append((struct watches *)watches);
 		*copy = *watch;
-		copy->target = ports.at[i];
+		copy->target = *port;
 		copy->wherever_possible = !watch->target.device[0];
 	}
-	free(ports.at);
 	return problem;
 }
 
 /* Call straight after a request. "all" does not fail for a port that can never have a peer. */
-const char *unless_incapable(const struct watch *watch, const char *failure)
+char *unless_incapable(const struct watch *watch, char *problem)
 {
-	if (!failure || !watch->wherever_possible || request_errno() != EOPNOTSUPP)
-		return failure;
+	if (!problem || !watch->wherever_possible || request_errno() != EOPNOTSUPP)
+		return problem;
 
-	warnx("skipping %s", failure);
+	complain(g_strdup_printf("skipping %s", problem));
+	free(problem);
 	return NULL;
 }
 
-struct load {
-	const char *path;
-	bool good;
-};
-
-static void apply_each(struct load *load, const struct watches *watches,
-		       const char *(*apply)(const struct watch *watch))
+static void apply_wanted(struct load *load, char *(*apply)(const struct watch *watch))
 {
-	const char *failure;
-	size_t i;
+	const struct watch *watch;
 
-	for (i = 0; i < watches->count; i++) {
-		failure = unless_incapable(&watches->at[i], apply(&watches->at[i]));
-		if (failure)
-			warn_line(load->path, watches->at[i].line, failure);
-		load->good &= !failure;
-	}
+	for_each(watch, &load->wanted)
+		keep_last(&load->failure, problem_in_line(load->path, watch->line,
+							  unless_incapable(watch, apply(watch))));
+	load->wanted.count = 0;
 }
 
-static const char *add_line(const struct watch *watch, void *load)
+static char *collect_line(const struct watch *watch, void *data)
 {
-	struct watches watches = {};
-	const char *problem = expand_watch(watch, &watches);
+	struct load *load = data;
 
-	apply_each(load, &watches, add_watch);
-	free(watches.at);
+	if (!load->started)
+		load->no_module = find_module();
+	load->started = true;
+	return load->no_module ? NULL : expand_watch(watch, &load->wanted);
+}
+
+static char *add_line(const struct watch *watch, void *load)
+{
+	char *problem = collect_line(watch, load);
+
+	apply_wanted(load, add_watch);
 	return problem;
 }
 
 /* A mistyped device would otherwise cost the watch that its line was meant to keep. */
 static bool has_all_targets(const struct watches *watches)
 {
-	const struct target *last = NULL, *target;
-	size_t i;
+	g_autofree struct targets ports = {};
+	g_autofree char *problem = NULL;
+	const struct target *last = NULL;
+	const struct watch *watch;
 
-	for (i = 0; i < watches->count; i++, last = target) {
-		target = &watches->at[i].target;
-		if (last && last->port == target->port && !strcmp(last->device, target->device))
-			continue;
-		if (check_target(target))
-			return false;
+	for_each(watch, watches) {
+		if (!last || last->port != watch->target.port ||
+		    strcmp(last->device, watch->target.device))
+			problem = problem ?: fetch_fabric_ports(&watch->target, &ports);
+		last = &watch->target;
 	}
-	return true;
+	return !problem;
 }
 
-static bool drop_others(const struct watches *wanted)
+static char *replace_watches(struct load *load)
 {
-	struct watches running = fetch_watches(&(struct target){ .port = NONE });
-	const char *failure = NULL;
-	size_t i;
+	g_autofree struct watches running = {};
+	const struct watch *watch;
+	char *problem;
 
-	for (i = 0; !failure && i < running.count; i++)
-		if (!wanted->count || !bsearch(&running.at[i], wanted->at, wanted->count,
-					       sizeof(*wanted->at), compare_watched_nodes))
-			failure = retire_watch(&running.at[i]);
-	if (failure)
-		warnx("%s", failure);
-	free(running.at);
-	return !failure;
+	if (load->failure || !has_all_targets(&load->wanted)) {
+		apply_wanted(load, add_watch);
+		return g_strdup_printf("%s: not every line is good, so no watch was dropped",
+				       load->path);
+	}
+
+	problem = fetch_watches(&(struct target){ .port = NONE }, &running);
+	if (problem)
+		return problem;
+
+	/* Dropping comes first, as that makes room under the limit. */
+	merge_watches(&load->wanted);
+	for_each(watch, &running)
+		if (!load->failure && !search_first(&load->wanted, watch, compare_watched_nodes))
+			load->failure = retire_watch(watch);
+	apply_wanted(load, set_watch);
+	return NULL;
 }
 
-static void replace_watches(struct load *load)
+char *load_watches(const char *path, bool replace)
 {
-	struct watches watches = {};
+	struct load load = { path };
+	char *problem;
 
 	/* That is what a command before the pipe leaves when it fails. */
-	if (!strcmp(load->path, "-") && ungetc(getchar(), stdin) == EOF)
-		errx(EXIT_FAILURE, "standard input is empty, so no watch was dropped");
+	if (replace && !strcmp(path, "-") && ungetc(getchar(), stdin) == EOF)
+		return g_strdup("standard input is empty, so no watch was dropped");
 
-	load->good = read_watch_file(load->path, expand_watch, &watches) &&
-		     has_all_targets(&watches);
-	if (load->good) {
-		/* Dropping comes first, as that makes room under the limit. */
-		merge_watches(&watches);
-		load->good = drop_others(&watches);
-		apply_each(load, &watches, set_watch);
-	} else {
-		apply_each(load, &watches, add_watch);
-		warnx("%s: not every line is good, so no watch was dropped", load->path);
-	}
-	free(watches.at);
-}
-
-/* Returns an exit status. */
-int load_watches(const char *path, bool replace)
-{
-	struct load load = { path, true };
-
-	if (replace)
-		replace_watches(&load);
-	else if (!read_watch_file(path, add_line, &load))
-		load.good = false;
-	return load.good ? EXIT_SUCCESS : EXIT_FAILURE;
+	problem = read_watch_file(path, replace ? collect_line : add_line, &load, &load.failure) ?:
+		  load.no_module ?: (replace ? replace_watches(&load) : NULL);
+	keep_last(&load.failure, problem);
+	free(load.wanted.at);
+	return load.failure;
 }

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a pattern of findings suggests, and which end to look at. */
-#include <string.h>
-
-#include "base/array.h"
-#include "cause.h"
+#include "judge.h"
 
 #define DAMAGE	"Cable or optics: the damage arrives at HERE. Reseat or swap the cable; " \
 		"if it stays, suspect the sender, THERE."
@@ -101,7 +98,7 @@ static const struct finding *refine(const struct end *end, const struct finding 
 	return best && best->count > finding->count / 2 ? best : finding;
 }
 
-/* Of the cable of which this is the worse end. Its name is NULL if nothing is suggested. */
+/* Takes a cable's worse end. The name of the cause is NULL if the findings suggest none. */
 struct cause find_cause(const struct end *end)
 {
 	const struct end *both[] = { end, end->far }, *here = NULL;

@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the corrections of a link say: which lane is weak, and how many bits go wrong. */
-#include <stdlib.h>
-
-#include "base/array.h"
-#include "base/clock.h"
-#include "base/format.h"
-#include "fec.h"
+#include "judge.h"
 
 #define MAX_LANES	12
 
@@ -40,7 +35,9 @@ static void judge_lanes(struct end *end, const struct port *port)
 	__u64 counts[MAX_LANES], usual;
 
 	for (lanes = 0; lanes < MAX_LANES; lanes++) {
-		of_lane[lanes] = find_present(port, format("fec_corrected_lane%d", lanes));
+		g_autofree char *name = g_strdup_printf("fec_corrected_lane%d", lanes);
+
+		of_lane[lanes] = find_present(port, name);
 		if (of_lane[lanes] == NONE)
 			break;
 		counts[lanes] = port->totals[of_lane[lanes]];
@@ -48,7 +45,7 @@ static void judge_lanes(struct end *end, const struct port *port)
 	if (lanes < 2)
 		return;
 
-	/* Of the others, for the worst. A lane that has stopped at its ceiling may be as bad. */
+	/* Take the median of all lanes but the worst. A saturated lane below it spoils it. */
 	qsort(counts, lanes, sizeof(*counts), ascending);
 	usual = counts[(lanes - 2) / 2];
 	for (i = 0; i < lanes; i++)

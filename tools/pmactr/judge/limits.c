@@ -1,16 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How much is too much: the defaults, and the file that changes them. */
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/common.h"
-#include "base/format.h"
-#include "base/lines.h"
-#include "base/text.h"
-#include "kernel/schema.h"
+#include "kernel/kernel.h"
 #include "limits.h"
-#include "select/parse.h"
-#include "select/words.h"
+#include "select/select.h"
 
 #define MAX_WORDS	8
 
@@ -40,34 +32,34 @@ static bool take_level(char ***at, enum level *level)
 }
 
 /* 120/1h, 120/h or off */
-static const char *parse_limit(const char *text, struct limit *limit)
+static char *parse_limit(const char *text, struct limit *limit)
 {
+	g_autofree char *time = NULL;
 	size_t digits = strspn(text, "0123456789");
-	const char *time = text + digits + 1;
-	char printable[TEXT_SIZE];
 
 	*limit = (struct limit){ strtoull(text, NULL, 10) };
 	if (!strcmp(text, "off"))
 		return NULL;
-	if (digits && digits < 20 && text[digits] == '/' &&
-	    parse_duration(strlen(time) == 1 ? format("1%s", time) : time, &limit->window_ms) &&
-	    limit->window_ms)
+
+	if (digits && digits < 20 && text[digits] == '/')
+		time = g_strconcat(strlen(text) == digits + 2 ? "1" : "", text + digits + 1, NULL);
+	if (time && parse_duration(time, &limit->window_ms) && limit->window_ms)
 		return NULL;
-	return format("'%s' is not a limit; expected a count and a time, such as 120/1h, or off",
-		      as_printable(text, printable));
+	return g_strdup_printf("'%.200s' is not a limit; expected %s", text,
+			       "a count and a time, such as 120/1h, or off");
 }
 
-static const char *parse_counter(char ***at, struct limit *limits)
+static char *parse_counter(char ***at, struct limit *limits)
 {
-	const char *problem = NULL;
 	enum level level;
+	char *problem;
 
 	if (take(at, "off")) {
 		memset(limits, 0, LEVELS * sizeof(*limits));
 		return NULL;
 	}
 	if (!take_level(at, &level))
-		return "expected 'warning COUNT/TIME', 'critical COUNT/TIME' or 'off'";
+		return g_strdup("expected 'warning COUNT/TIME', 'critical COUNT/TIME' or 'off'");
 
 	do
 		problem = parse_limit(value(at), &limits[level]);
@@ -75,9 +67,8 @@ static const char *parse_counter(char ***at, struct limit *limits)
 	return problem;
 }
 
-static const char *parse_setting(char ***at, struct limits *limits)
+static char *parse_setting(char ***at, struct limits *limits)
 {
-	char printable[TEXT_SIZE];
 	const char *name;
 	int i;
 
@@ -87,42 +78,41 @@ static const char *parse_setting(char ***at, struct limits *limits)
 	for (i = 0; i < CONDITIONS; i++)
 		if (take(at, condition_names[i]))
 			return take_level(at, &limits->of_condition[i]) || take(at, "off") ? NULL :
-			       "expected 'warning', 'critical' or 'off'";
+			       g_strdup("expected 'warning', 'critical' or 'off'");
 
 	name = value(at);
 	i = counter_index(name, 0);
 	if (i != NONE && counters[i].kind == PMACTR_KIND_ERROR)
 		return parse_counter(at, limits->of_counter[i]);
-	return format("'%s' is not an error counter; expected %s", as_printable(name, printable),
-		      "one as \"pmactr show\" spells it, or degraded, down, inactive or links");
+	return g_strdup_printf("'%.200s' is not an error counter; expected %s", name,
+			       "one as \"pmactr show\" spells it, or degraded, down, inactive or links");
 }
 
-static const char *read_line(char *line, unsigned int number, void *limits)
+static char *read_line(char *line, unsigned int number, void *limits)
 {
-	char *words[MAX_WORDS + 1], **word = words, printable[TEXT_SIZE];
-	const char *problem;
+	char *words[MAX_WORDS + 1], **word = words;
 
 	(void)number;
 	if (!split_words(line, words, MAX_WORDS))
 		return NULL;
-
-	problem = parse_setting(&word, limits);
-	if (!problem && *word)
-		problem = format("unexpected '%s'", as_printable(*word, printable));
-	return problem;
+	return parse_setting(&word, limits) ?:
+	       (*word ? g_strdup_printf("unexpected '%.200s'", *word) : NULL);
 }
 
-/* The defaults, as changed by a file unless the path is NULL. Exits on an error. */
-void load_limits(const char *path, struct limits *limits)
+/* Load the defaults, and then the file unless the path is NULL. */
+char *load_limits(const char *path, struct limits *limits)
 {
-	char line[LINE_SIZE];
+	char *problem = fetch_schema(), *bad_line = NULL;
 	size_t i;
 
-	fetch_schema();
 	memset(limits, 0, sizeof(*limits));
-	for (i = 0; i < ARRAY_SIZE(defaults); i++)
-		read_line(strcpy(line, defaults[i]), 0, limits);
+	for (i = 0; i < ARRAY_SIZE(defaults); i++) {
+		g_autofree char *line = g_strdup(defaults[i]);
 
-	if (path && !read_lines(path, read_line, limits))
-		exit(EXIT_FAILURE);
+		/* An older module may lack the counter. */
+		free(read_line(line, 0, limits));
+	}
+	if (problem || !path)
+		return problem;
+	return read_lines(path, read_line, limits, &bad_line) ?: bad_line;
 }

@@ -37,6 +37,6 @@ struct limits {
 extern const char * const level_names[LEVELS];
 extern const char * const condition_names[CONDITIONS];
 
-void load_limits(const char *path, struct limits *limits);
+char *load_limits(const char *path, struct limits *limits);
 
 #endif

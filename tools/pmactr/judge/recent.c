@@ -3,32 +3,28 @@
  * Holds each rise against its limits. A limit is about a recent stretch of time,
  * and the module's log tells how much of a rise fell within that.
  */
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/array.h"
-#include "kernel/events.h"
-#include "recent.h"
+#include "judge.h"
 
 struct history {
 	bool fetched;
 	bool has_gaps;
+	char *problem;
 	struct events events;	/* by port */
 };
 
-/* After the ports, so that it has every rise that they show. */
+/* The log is fetched after the ports, so that it has every rise that they show. */
 static void fetch_history(struct history *history)
 {
 	const struct event *event;
 
 	history->fetched = true;
-	history->events = fetch_events();
+	history->problem = fetch_events(&history->events);
 	for_each(event, &history->events)
 		history->has_gaps |= event->lost != 0;
 	sort(&history->events, compare_ports);
 }
 
-/* Returns what the rise is known to have within the time, and sets what it may have. */
+/* Returns how much of a rise surely fell within the time. @at_most allows for lost entries. */
 static __u64 count_within(const struct history *history, const struct end *end,
 			  const struct finding *rise, __u64 window_ms, __u64 *at_most)
 {
@@ -81,8 +77,8 @@ static void judge_rise(struct history *history, const struct end *end, struct fi
 	}
 }
 
-/* The ends have their rises and saturated counters as notes. Raise those that are more. */
-void judge_counters(struct ends *ends, const struct limits *limits)
+/* Each rise and each saturated counter starts as a note. Give it the level that it earns. */
+char *judge_counters(struct ends *ends, const struct limits *limits)
 {
 	struct history history = {};
 	struct finding *finding;
@@ -102,4 +98,5 @@ void judge_counters(struct ends *ends, const struct limits *limits)
 		}
 	}
 	free(history.events.at);
+	return history.problem;
 }

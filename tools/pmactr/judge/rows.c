@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Gives each cable one row, and puts the worst first. */
-#include "base/array.h"
-#include "rows.h"
-#include "states.h"
+#include "judge.h"
 
-/* Of the counters that give the end its level. */
+/* How bad an end is within its level: the greatest count among its worst findings. */
 static __u64 weight(const struct end *end)
 {
 	const struct finding *finding;
@@ -31,7 +29,7 @@ static int by_severity(const void *first, const void *second)
 	       (a > b) - (a < b);
 }
 
-/* Those that have at least that level. */
+/* Only cables of the level @least or worse get a row. */
 struct rows rank_cables(const struct ends *ends, enum level least)
 {
 	struct rows rows = {};

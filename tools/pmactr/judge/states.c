@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Judges what state a port is in, and which states are normal. */
-#include <string.h>
-
-#include "base/array.h"
-#include "states.h"
+#include "judge.h"
 
 /* Returns NULL if the end has no such finding. The counter may be NULL for any. */
 const struct finding *find_fault(const struct end *end, enum fault fault, const char *counter)
@@ -33,37 +30,38 @@ static bool is_meant_to_be_up(const struct end *end)
 	if (end->named || find_fault(end, FAULT_RISE, "link_downed"))
 		return true;
 
-	/* A host that has left the fabric is acknowledged. This host's own link has to return. */
+	/* An ack excuses a remote port whose host has left. This host's own link has to return. */
 	if (end->id.remote && end->was_down)
 		return false;
 	return end->link.best_lanes || (end->cable && !end->cable->missing);
 }
 
-static unsigned int least(unsigned int a, unsigned int b)
-{
-	return a < b ? a : b;
-}
-
 static unsigned int common_mbps(const struct link *link, unsigned int lanes, unsigned int lane_mbps)
 {
-	return least(link->enabled_lanes, lanes) * least(link->enabled_lane_mbps, lane_mbps);
+	return MIN(link->enabled_lanes, lanes) * MIN(link->enabled_lane_mbps, lane_mbps);
 }
 
-/* The module knows both ends only of a host's own cable. Others are known from the cabling. */
-static bool is_degraded(struct end *end)
+/*
+ * Decide whether a link is degraded, for every command. The module's view is one of the facts:
+ * it knows the best rate that a link has run at, but both ends only of a host's own cable.
+ */
+void judge_rate(struct end *end)
 {
-	const struct link *link = &end->link, *far = end->far ? &end->far->link : NULL;
+	const struct link *far = end->far ? &end->far->link : NULL;
+	const struct cable *cable = end->cable;
+	struct link *link = &end->link;
 
+	if (!link->lanes)
+		return;
+
+	/* Two live ends overrule the module. The cabling may be out of date, and so cannot. */
 	if (far)
-		end->best_mbps = common_mbps(link, far->enabled_lanes, far->enabled_lane_mbps);
-	if (end->best_mbps)
-		return link->mbps < end->best_mbps;
-
-	/* That may be out of date, and so cannot overrule the module. */
-	if (end->cable && !end->far)
-		end->best_mbps = common_mbps(link, end->cable->far_lanes,
-					     end->cable->far_lane_mbps);
-	return link->degraded || link->mbps < end->best_mbps;
+		link->best_mbps = common_mbps(link, far->enabled_lanes, far->enabled_lane_mbps);
+	if (link->best_mbps)
+		link->degraded = false;
+	else if (cable && !far)
+		link->best_mbps = common_mbps(link, cable->far_lanes, cable->far_lane_mbps);
+	link->degraded |= link->mbps < link->best_mbps;
 }
 
 static void judge_link(struct end *end, const struct limits *limits)
@@ -76,11 +74,12 @@ static void judge_link(struct end *end, const struct limits *limits)
 
 	if (end->link.state[0] && !is_active(&end->link))
 		add_fault(end, FAULT_INACTIVE, limits->of_condition[CONDITION_INACTIVE]);
-	if (end->link.lanes && is_degraded(end))
+	judge_rate(end);
+	if (end->link.degraded)
 		add_fault(end, FAULT_DEGRADED, limits->of_condition[CONDITION_DEGRADED]);
 }
 
-/* Silence is no news from a port that has no link, or from its far end. */
+/* A port without a link is expected to be silent, and so is its far end. */
 static bool is_silent(const struct end *end)
 {
 	const struct end *local = has_local_far_end(end) ? end->far : end;
@@ -90,7 +89,7 @@ static bool is_silent(const struct end *end)
 	if (end->state != PMACTR_STATE_LINK_DOWN)
 		return true;
 
-	/* Our own link is not active. That is said of the local port, if it is selected. */
+	/* The local link is not active. If the local port is selected, it gets that finding. */
 	return local->id.remote ? !end->id.peer : !local->link.state[0] || is_active(&local->link);
 }
 

@@ -1,37 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds a fabric's nodes and cables with libibnetdisc, which needs no pmactr module. */
-#include <err.h>
 #include <infiniband/ibnetdisc.h>
 #include <infiniband/umad.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-#include "base/array.h"
-#include "discovery.h"
+#include "kernel.h"
 
 #define PORT_STATE_DOWN		1
 #define CAP_EXTENDED_SPEEDS	0x4000
 #define NO_EXTENDED_SPEEDS	30
 
-/* The port that was named, or else the one that the diagnostic tools would take. */
-struct target choose_fabric_port(const struct target *wanted)
+/* If the target names no port, make it the one that the diagnostic tools would take. */
+char *choose_fabric_port(struct target *target)
 {
-	struct target target = {};
+	const char *device = target->device[0] ? target->device : NULL;
 	umad_port_t port;
 
-	if (wanted->port != NONE)
-		return *wanted;
+	if (target->port != NONE)
+		return NULL;
 
-	if (umad_get_port(wanted->device[0] ? wanted->device : NULL, 0, &port) ||
-	    strcmp(port.link_layer, "InfiniBand") || port.state <= PORT_STATE_DOWN)
-		errx(EXIT_FAILURE, "%s has no InfiniBand port with a link; expected DEV/PORT",
-		     wanted->device[0] ? target_text(wanted) : "this host");
-
-	snprintf(target.device, sizeof(target.device), "%s", port.ca_name);
-	target.port = port.portnum;
-	umad_release_port(&port);
-	return target;
+	if (!umad_get_port(device, 0, &port)) {
+		if (!strcmp(port.link_layer, "InfiniBand") && port.state > PORT_STATE_DOWN) {
+			g_strlcpy(target->device, port.ca_name, sizeof(target->device));
+			target->port = port.portnum;
+		}
+		umad_release_port(&port);
+	}
+	if (target->port == NONE)
+		return g_strdup_printf("%s has no InfiniBand port with a link; expected DEV/PORT",
+				       device ?: "this host");
+	return NULL;
 }
 
 static unsigned int field(ibnd_port_t *port, enum MAD_FIELDS name)
@@ -93,40 +90,31 @@ static void add_node(ibnd_node_t *found, void *data)
 	}
 }
 
-static ibnd_fabric_t *load_cache(const char *cache)
-{
-	ibnd_fabric_t *found;
-
-	if (access(cache, R_OK))
-		err(EXIT_FAILURE, "%s", cache);
-	found = ibnd_load_fabric(cache, 0);
-	if (!found)
-		errx(EXIT_FAILURE, "%s: not a file that \"ibnetdiscover --cache FILE\" wrote",
-		     cache);
-	return found;
-}
-
-/* With the library's two SMPs in flight. It names each node that does not answer. */
-static ibnd_fabric_t *ask_nodes(struct target through)
+/*
+ * Read a cache file or, if that is NULL, ask the nodes. The library keeps two SMPs in flight,
+ * and names each node that does not answer.
+ */
+char *discover_fabric(struct target through, const char *cache, struct fabric *fabric)
 {
 	struct ibnd_config config = {};
-	ibnd_fabric_t *found = ibnd_discover_fabric(through.device, through.port, NULL, &config);
+	ibnd_fabric_t *found;
 
+	if (cache && access(cache, R_OK))
+		return g_strdup_printf("%s: %m", cache);
+
+	found = cache ? ibnd_load_fabric(cache, 0) :
+			ibnd_discover_fabric(through.device, through.port, NULL, &config);
+	if (!found && cache)
+		return g_strdup_printf("%s: not a file that \"ibnetdiscover --cache FILE\" wrote",
+				       cache);
 	if (!found)
-		errx(EXIT_FAILURE, "%s: cannot scan the fabric; that needs %s",
-		     target_text(&through), "root, the ib_umad module, and a physical function");
-	return found;
-}
+		return g_strdup_printf("%s/%d: cannot scan the fabric; that needs %s",
+				       through.device, through.port,
+				       "root, the ib_umad module, and a physical function");
 
-/* From a cache file or, if that is NULL, by asking the nodes. */
-struct fabric discover_fabric(const struct target *through, const char *cache)
-{
-	ibnd_fabric_t *found = cache ? load_cache(cache) : ask_nodes(*through);
-	struct fabric fabric = {};
-
-	ibnd_iter_nodes(found, add_node, &fabric);
+	ibnd_iter_nodes(found, add_node, fabric);
 	ibnd_destroy_fabric(found);
-	sort(&fabric.nodes, compare_guids);
-	sort(&fabric.cables, compare_plugs);
-	return fabric;
+	sort(&fabric->nodes, compare_guids);
+	sort(&fabric->cables, compare_plugs);
+	return NULL;
 }

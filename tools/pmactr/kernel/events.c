@@ -1,17 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The module's event log, and its live events. */
-#include <err.h>
-#include <errno.h>
 #include <linux/genetlink.h>
 #include <poll.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "base/array.h"
-#include "events.h"
 #include "netlink.h"
-#include "port_message.h"
-#include "schema.h"
 
 static struct mnl_socket *live;
 static struct family subscribed;
@@ -43,66 +35,66 @@ static int got_event(const struct nlmsghdr *message, void *data)
 	return MNL_CB_OK;
 }
 
-/* Oldest first. Exits on an error. */
-struct events fetch_events(void)
+/* The oldest comes first. */
+char *fetch_events(struct events *events)
 {
-	struct events events = {};
+	char *problem = fetch_schema();
 
-	fetch_schema();
-	dump(PMACTR_CMD_EVENT_GET, &(struct target){ .port = NONE }, got_event, &events);
-	return events;
+	if (problem)
+		return problem;
+	request_start(PMACTR_CMD_EVENT_GET, NLM_F_DUMP, &(struct target){ .port = NONE });
+	return request_send(got_event, events);
 }
 
-static void join(unsigned int group)
+static char *join(unsigned int group)
 {
 	if (mnl_socket_setsockopt(live, NETLINK_ADD_MEMBERSHIP, &group, sizeof(group)))
-		err(EXIT_FAILURE, "netlink");
+		return g_strdup_printf("netlink: %m");
+	return NULL;
 }
 
-/* Exits on an error. */
-void subscribe_to_events(void)
+/* The controller's group, which has the number of its family, tells when the module goes. */
+char *subscribe_to_events(void)
 {
-	const char *failure;
-
-	/* This group, whose number is its family's, tells when the module goes. */
-	live = open_socket();
-	join(GENL_ID_CTRL);
-
-	fetch_schema();
-	failure = find_family(&subscribed);
-	if (failure)
-		errx(EXIT_FAILURE, "%s", failure);
-	join(subscribed.events_group);
+	return open_socket(&live) ?: join(GENL_ID_CTRL) ?: fetch_schema() ?:
+	       find_family(&subscribed) ?: join(subscribed.events_group);
 }
 
-static bool module_has_gone(void)
+static char *check_module(void)
 {
+	g_autofree char *problem = NULL;
 	struct family family;
 
-	return find_family(&family) || family.id != subscribed.id;
+	problem = find_family(&family);
+	if (problem || family.id != subscribed.id)
+		return g_strdup("the pmactr module has been unloaded");
+	return NULL;
 }
 
-enum received receive_event(struct event *event, int timeout_ms)
+char *receive_event(struct event *event, int timeout_ms, enum received *received)
 {
 	static __u32 buffer[8192];
 	const struct nlmsghdr *message = (const struct nlmsghdr *)buffer;
 	struct pollfd readable = { mnl_socket_get_fd(live), POLLIN };
 
+	*received = RECEIVED_NOTHING;
 	if (poll(&readable, 1, timeout_ms) <= 0)
-		return RECEIVED_NOTHING;
+		return NULL;
 
 	if (mnl_socket_recvfrom(live, buffer, sizeof(buffer)) < 0) {
 		if (errno != ENOBUFS)
-			err(EXIT_FAILURE, "netlink");
+			return g_strdup_printf("netlink: %m");
 		/* The kernel reports no further overrun until the queue is empty. */
 		while (recv(readable.fd, buffer, sizeof(buffer), MSG_DONTWAIT) > 0)
 			;
-		return module_has_gone() ? RECEIVED_END : RECEIVED_OVERRUN;
+		*received = RECEIVED_OVERRUN;
+		return check_module();
 	}
 
 	if (message->nlmsg_type != subscribed.id)
-		return module_has_gone() ? RECEIVED_END : RECEIVED_NOTHING;
+		return check_module();
 
 	parse_event(message, event);
-	return RECEIVED_EVENT;
+	*received = RECEIVED_EVENT;
+	return NULL;
 }

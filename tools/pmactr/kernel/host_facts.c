@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What sysfs and the kernel's log say about the module and its devices, as text for a report. */
-#include <errno.h>
 #include <glob.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/klog.h>
 #include <sys/utsname.h>
 
-#include "base/format.h"
-#include "base/text.h"
-#include "host_facts.h"
+#include "kernel.h"
 #include "version.h"
+
+#define DEVICE_FILES	"/{node_type,node_guid,hca_type,board_id,fw_ver,ibdev," \
+			"ports/*/{state,phys_state,rate,link_layer,lid,sm_lid,pma_status/*}}"
 
 #define SYSLOG_ACTION_READ_ALL		3
 #define SYSLOG_ACTION_SIZE_BUFFER	10
@@ -18,13 +16,14 @@
 /* Write "PATH: LINE" for each of its lines. */
 static void write_file(FILE *out, const char *path)
 {
-	char line[LINE_SIZE], name[TEXT_SIZE], text[TEXT_SIZE];
+	g_autofree char *name = printable(path);
 	FILE *file = fopen(path, "re");
+	char line[BUFSIZ];
 
-	as_printable(path, name);
 	while (file && fgets(line, sizeof(line), file)) {
-		line[strcspn(line, "\n")] = '\0';
-		fprintf(out, "%s: %s\n", name, as_printable(line, text));
+		g_autofree char *text = printable(g_strchomp(line));
+
+		fprintf(out, "%s: %s\n", name, text);
 	}
 	if (!file || ferror(file))
 		fprintf(out, "%s: (%s)\n", name, strerror(errno));
@@ -50,7 +49,7 @@ static size_t write_files(FILE *out, const char *pattern)
 static void write_distribution(FILE *out)
 {
 	FILE *file = fopen("/etc/os-release", "re");
-	char line[LINE_SIZE];
+	char line[BUFSIZ];
 
 	if (!file)
 		return;
@@ -61,13 +60,13 @@ static void write_distribution(FILE *out)
 	fclose(file);
 }
 
-const char *write_versions(FILE *out)
+char *write_versions(FILE *out)
 {
 	struct utsname system;
 
 	fputs("command: " PMACTR_VERSION "\n", out);
 	if (uname(&system))
-		return strerror(errno);
+		return g_strdup(strerror(errno));
 
 	fprintf(out, "kernel: %s %s %s\n", system.release, system.version, system.machine);
 	write_distribution(out);
@@ -77,53 +76,45 @@ const char *write_versions(FILE *out)
 	return NULL;
 }
 
-const char *write_parameters(FILE *out)
+char *write_parameters(FILE *out)
 {
 	if (!write_files(out, "/sys/module/pmactr/parameters/*"))
-		return "the pmactr module is not loaded";
+		return g_strdup("the pmactr module is not loaded");
 	return NULL;
 }
 
-/* Without the totals, which are a part of their own. */
-const char *write_devices(FILE *out)
+/* The totals are left out, since the report has another part for them. */
+char *write_devices(FILE *out)
 {
 	glob_t devices;
 	size_t i;
 
 	if (glob("/sys/class/infiniband/*", 0, NULL, &devices))
-		return "there is no RDMA device";
+		return g_strdup("there is no RDMA device");
 
 	for (i = 0; i < devices.gl_pathc; i++) {
-		const char *path = devices.gl_pathv[i];
+		g_autofree char *pattern = g_strconcat(devices.gl_pathv[i], DEVICE_FILES, NULL);
 
-		write_files(out, format("%s/{node_type,node_guid,hca_type,board_id,fw_ver,ibdev}",
-					path));
-		write_files(out, format("%s/ports/*/{state,phys_state,rate,link_layer,lid,sm_lid}",
-					path));
-		write_files(out, format("%s/ports/*/pma_status/*", path));
+		write_files(out, pattern);
 	}
 	globfree(&devices);
 	return NULL;
 }
 
 /* Each of the module's lines has its name in it. */
-const char *write_kernel_log(FILE *out)
+char *write_kernel_log(FILE *out)
 {
 	int size = klogctl(SYSLOG_ACTION_SIZE_BUFFER, NULL, 0);
 	/* As text, the log is larger than in the kernel's buffer. */
 	int room = size < (1 << 29) ? 2 * size : size;
-	char *log = size > 0 ? calloc(1, room + 1UL) : NULL, *rest = log;
-	const char *problem = NULL;
+	g_autofree char *log = size > 0 ? g_malloc0(room + 1UL) : NULL;
+	char *line, *rest = log;
 
 	if (!log || klogctl(SYSLOG_ACTION_READ_ALL, log, room) < 0)
-		problem = format("cannot read the kernel's log: %s", strerror(errno));
+		return g_strdup_printf("cannot read the kernel's log: %m");
 
-	while (!problem && rest) {
-		const char *line = strsep(&rest, "\n");
-
+	while ((line = strsep(&rest, "\n")))
 		if (strstr(line, "pmactr"))
 			fprintf(out, "%s\n", line);
-	}
-	free(log);
-	return problem;
+	return NULL;
 }

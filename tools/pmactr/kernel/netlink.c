@@ -1,18 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One request at a time to the module's generic netlink family. */
-#include <err.h>
-#include <errno.h>
 #include <linux/genetlink.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "base/format.h"
 #include "netlink.h"
 
 static struct mnl_socket *sock;
 static __u32 buffer[32768 / sizeof(__u32)];
 static unsigned int sequence;
-static const char *failure;
+static struct target subject;	/* of the request */
+static char *failure;		/* until it is returned */
 static int last_errno;
 
 struct table {
@@ -48,7 +44,7 @@ void parse_nest(const struct nlattr *nest, const struct nlattr **attrs, int max)
 	mnl_attr_parse_nested(nest, store_attr, &(struct table){ attrs, max });
 }
 
-/* It need not be terminated, and is empty if it is absent. */
+/* The attribute need not end in a NUL. An absent one gives an empty string. */
 void get_string(const struct nlattr *attr, char *string, size_t size)
 {
 	size_t length = attr ? mnl_attr_get_payload_len(attr) : 0;
@@ -85,11 +81,11 @@ static int got_end(const struct nlmsghdr *message, void *data)
 		parse_attrs(message, offset, (struct table){ attrs, NLMSGERR_ATTR_MSG });
 
 	if (attrs[NLMSGERR_ATTR_MSG] && error)
-		failure = format("%s", mnl_attr_get_str(attrs[NLMSGERR_ATTR_MSG]));
+		failure = g_strdup(mnl_attr_get_str(attrs[NLMSGERR_ATTR_MSG]));
 	else if (error == -ENOENT)
-		failure = "the pmactr module is not loaded (try: modprobe pmactr)";
+		failure = g_strdup("the pmactr module is not loaded (try: modprobe pmactr)");
 	else if (error)
-		failure = strerror(-error);
+		failure = g_strdup(strerror(-error));
 	return MNL_CB_STOP;
 }
 
@@ -106,14 +102,12 @@ static struct nlmsghdr *put_headers(int type, int cmd, int flags)
 	return message;
 }
 
-/* Send the request and pass each reply to the callback. Returns NULL, or why it failed. */
-const char *request_send(mnl_cb_t callback, void *data)
+static char *exchange(mnl_cb_t callback, void *data)
 {
 	static mnl_cb_t controls[] = { [NLMSG_ERROR] = got_end, [NLMSG_DONE] = got_end };
 	int ret = MNL_CB_OK;
 	ssize_t size;
 
-	failure = NULL;
 	size = mnl_socket_sendto(sock, buffer, ((struct nlmsghdr *)buffer)->nlmsg_len);
 	while (size >= 0 && ret == MNL_CB_OK) {
 		size = mnl_socket_recvfrom(sock, buffer, sizeof(buffer));
@@ -121,9 +115,23 @@ const char *request_send(mnl_cb_t callback, void *data)
 			ret = mnl_cb_run2(buffer, size, sequence, mnl_socket_get_portid(sock),
 					  callback, data, controls, ARRAY_SIZE(controls));
 	}
-	if (size < 0 || ret == MNL_CB_ERROR)
-		err(EXIT_FAILURE, "netlink");
-	return failure;
+	if (size >= 0 && ret != MNL_CB_ERROR)
+		return g_steal_pointer(&failure);
+
+	/* The rest of the reply would be taken for that of the next request. */
+	last_errno = errno;
+	mnl_socket_close(g_steal_pointer(&sock));
+	return g_strdup_printf("netlink: %s", strerror(last_errno));
+}
+
+/* Send the request and pass each reply to the callback. A refusal names the request's device. */
+char *request_send(mnl_cb_t callback, void *data)
+{
+	g_autofree char *name = target_text(&subject);
+
+	if (failure)
+		return g_steal_pointer(&failure);
+	return *name ? problem_with(name, exchange(callback, data)) : exchange(callback, data);
 }
 
 /* What the kernel answered to the last request: 0, or a positive errno. */
@@ -155,40 +163,46 @@ static int got_family(const struct nlmsghdr *message, void *data)
 	return MNL_CB_OK;
 }
 
-/* Exits on an error. */
-struct mnl_socket *open_socket(void)
+char *open_socket(struct mnl_socket **new)
 {
-	struct mnl_socket *new = mnl_socket_open2(NETLINK_GENERIC, SOCK_CLOEXEC);
+	char *problem;
 	int on = 1;
 
-	if (!new || mnl_socket_bind(new, 0, MNL_SOCKET_AUTOPID) ||
-	    mnl_socket_setsockopt(new, NETLINK_CAP_ACK, &on, sizeof(on)) ||
-	    mnl_socket_setsockopt(new, NETLINK_EXT_ACK, &on, sizeof(on)))
-		err(EXIT_FAILURE, "netlink");
-	return new;
+	*new = mnl_socket_open2(NETLINK_GENERIC, SOCK_CLOEXEC);
+	if (*new && !mnl_socket_bind(*new, 0, MNL_SOCKET_AUTOPID) &&
+	    !mnl_socket_setsockopt(*new, NETLINK_CAP_ACK, &on, sizeof(on)) &&
+	    !mnl_socket_setsockopt(*new, NETLINK_EXT_ACK, &on, sizeof(on)))
+		return NULL;
+
+	problem = g_strdup_printf("netlink: %m");
+	if (*new)
+		mnl_socket_close(g_steal_pointer(new));
+	return problem;
 }
 
-/* Returns NULL, or why the module is not there. */
-const char *find_family(struct family *family)
+char *find_family(struct family *family)
 {
-	if (!sock)
-		sock = open_socket();
-
 	*family = (struct family){};
 	mnl_attr_put_strz(put_headers(GENL_ID_CTRL, CTRL_CMD_GETFAMILY, NLM_F_ACK),
 			  CTRL_ATTR_FAMILY_NAME, PMACTR_GENL_NAME);
-	return request_send(got_family, family);
+	return (sock ? NULL : open_socket(&sock)) ?: exchange(got_family, family);
 }
 
-/* Begin a request; the caller may add attributes. Exits if the module is not there. */
+/* Returns a problem if the module is not there. */
+char *find_module(void)
+{
+	return find_family(&(struct family){});
+}
+
+/* Begin a request, to which the caller may add attributes. Only request_send() can fail. */
 struct nlmsghdr *request_start(int cmd, int flags, const struct target *target)
 {
 	struct nlmsghdr *message;
 	struct family family;
 
-	/* Each time, as the old number may be another family's after a reload. */
-	if (find_family(&family))
-		errx(EXIT_FAILURE, "%s", failure);
+	/* Ask each time, as the old number may be another family's after a reload. */
+	failure = find_family(&family);
+	subject = *target;
 
 	message = put_headers(family.id, cmd, flags);
 	if (target->device[0])
@@ -196,13 +210,4 @@ struct nlmsghdr *request_start(int cmd, int flags, const struct target *target)
 	if (target->port != NONE)
 		mnl_attr_put_u32(message, PMACTR_A_PORT, target->port);
 	return message;
-}
-
-/* Pass each message of a dump to the callback. Exits on an error. */
-void dump(int cmd, const struct target *target, mnl_cb_t callback, void *data)
-{
-	request_start(cmd, NLM_F_DUMP, target);
-	if (request_send(callback, data))
-		errx(EXIT_FAILURE, "%s%s%s", target_text(target), target->device[0] ? ": " : "",
-		     failure);
 }

@@ -3,10 +3,8 @@
 #define PMACTR_KERNEL_NETLINK_H
 
 #include <libmnl/libmnl.h>
-#include <rdma/pmactr_netlink.h>
 
-#include "records/port_set.h"
-#include "records/target.h"
+#include "kernel.h"
 
 /* What the kernel numbers the module by. A reload changes both. */
 struct family {
@@ -14,12 +12,11 @@ struct family {
 	unsigned int events_group;
 };
 
-struct mnl_socket *open_socket(void);
-const char *find_family(struct family *family);
+char *open_socket(struct mnl_socket **new);
+char *find_family(struct family *family);
 struct nlmsghdr *request_start(int cmd, int flags, const struct target *target);
-const char *request_send(mnl_cb_t callback, void *data);
-int request_errno(void);
-void dump(int cmd, const struct target *target, mnl_cb_t callback, void *data);
+char *request_send(mnl_cb_t callback, void *data);
+void parse_port(const struct nlmsghdr *message, struct port *port);
 void parse_message(const struct nlmsghdr *message, const struct nlattr **attrs);
 void parse_nest(const struct nlattr *nest, const struct nlattr **attrs, int max);
 void get_string(const struct nlattr *attr, char *string, size_t size);

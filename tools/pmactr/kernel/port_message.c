@@ -3,7 +3,6 @@
 #include <linux/genetlink.h>
 
 #include "netlink.h"
-#include "port_message.h"
 
 static void get_counter(const struct nlattr *nest, struct port *port)
 {
@@ -14,7 +13,7 @@ static void get_counter(const struct nlattr *nest, struct port *port)
 
 	parse_nest(nest, attrs, PMACTR_A_COUNTER_MAX);
 	i = counter_index(mnl_attr_get_str(attrs[PMACTR_A_COUNTER_NAME]), next);
-	/* Only if another module was loaded between the schema and the dump. */
+	/* That happens if another module was loaded between the schema and the dump. */
 	if (i == NONE)
 		return;
 
@@ -93,6 +92,9 @@ static int got_attr(const struct nlattr *attr, void *data)
 	case PMACTR_A_INFINIBAND:
 		port->infiniband = true;
 		break;
+	case PMACTR_A_NO_SMPS:
+		port->no_smps = true;
+		break;
 	case PMACTR_A_START_TIME_MS:
 		port->start_time_ms = mnl_attr_get_u64(attr);
 		break;
@@ -128,7 +130,7 @@ static int got_attr(const struct nlattr *attr, void *data)
 	return MNL_CB_OK;
 }
 
-/* Into a port that is all zeros. */
+/* The port must be all zeros before. */
 void parse_port(const struct nlmsghdr *message, struct port *port)
 {
 	port->id.remote_port = NONE;

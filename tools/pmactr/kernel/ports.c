@@ -1,24 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Fetches the selected ports. The module leaves out what it can; the rest is left out here. */
-#include <err.h>
-#include <errno.h>
-#include <stdlib.h>
-
-#include "absent.h"
-#include "base/array.h"
-#include "base/clock.h"
-#include "base/format.h"
 #include "netlink.h"
-#include "port_message.h"
-#include "ports.h"
-#include "schema.h"
-#include "sysfs.h"
 
 /* If a name matches more nodes, one dump of all is cheaper than a dump of each. */
 #define MAX_SINGLE_NODES	64
-
-#define FRESH_WAIT_SECONDS	3
-#define FRESH_POLL_MS		100
 
 struct walk {
 	const struct selection *selection;
@@ -63,24 +48,22 @@ static void put_filter(struct nlmsghdr *message, const struct selection *selecti
 		mnl_attr_nest_cancel(message, nest);
 }
 
-static void dump_ports(struct walk *walk, __u64 guid, bool only_nodes)
+static char *dump_ports(struct walk *walk, __u64 guid, bool only_nodes)
 {
+	g_autofree char *problem = NULL;
 	const struct selection *selection = walk->selection;
 	const struct target *target = &selection->target;
 	struct nlmsghdr *message = request_start(PMACTR_CMD_PORT_GET, NLM_F_DUMP, target);
-	const char *failure;
 
 	put_flag(message, PMACTR_A_LOCAL, selection->local);
 	put_filter(message, selection, guid, only_nodes);
 	put_flag(message, PMACTR_A_WITH_GROUPS, true);
 	put_flag(message, PMACTR_A_ONLY_RISEN, selection->only_risen);
-	failure = request_send(got_port, walk);
-	if (failure && request_errno() == ENODEV && target->port == NONE && selection->syntax &&
+	problem = request_send(got_port, walk);
+	if (problem && request_errno() == ENODEV && target->port == NONE && selection->syntax &&
 	    !device_exists(target->device))
-		failure = format("%s; expected: %s", failure, selection->syntax);
-	if (failure)
-		errx(EXIT_FAILURE, "%s%s%s", target_text(target), target->device[0] ? ": " : "",
-		     failure);
+		return g_strdup_printf("%s; expected: %s", problem, selection->syntax);
+	return g_steal_pointer(&problem);
 }
 
 static void note_guid(struct port *port, void *data)
@@ -97,95 +80,47 @@ static void note_guid(struct port *port, void *data)
 }
 
 /* The module knows nothing of the site's names. So it is asked first which nodes it has. */
-static void dump_by_name(struct walk *walk)
+static char *dump_by_name(struct walk *walk)
 {
-	struct guids guids = {};
+	g_autofree struct guids guids = {};
 	const __u64 *guid;
+	char *problem;
 	bool singly;
 
-	dump_ports(&(struct walk){ walk->selection, note_guid, &guids }, 0, true);
+	problem = dump_ports(&(struct walk){ walk->selection, note_guid, &guids }, 0, true);
 	singly = guids.count <= MAX_SINGLE_NODES;
 	for_each(guid, &guids)
 		singly &= *guid != 0;
+	if (!singly)
+		return problem ?: dump_ports(walk, 0, false);
 
-	if (singly)
-		for_each(guid, &guids)
-			dump_ports(walk, *guid, false);
-	else
-		dump_ports(walk, 0, false);
-	free(guids.at);
+	for_each(guid, &guids)
+		problem = problem ?: dump_ports(walk, *guid, false);
+	return problem;
 }
 
-/* In no order. A node that changes its LID in the middle of a dump can be in it twice. */
-size_t walk_any_ports(const struct selection *selection, port_cb_t callback, void *data)
+/* The ports come in no order. A node that changes its LID meanwhile can come twice. */
+static char *walk_selected(struct walk *walk)
 {
+	if (walk->selection->name)
+		return fetch_schema() ?: dump_by_name(walk);
+	return fetch_schema() ?: dump_ports(walk, walk->selection->guid, false);
+}
+
+char *walk_any_ports(const struct selection *selection, port_cb_t callback, void *data)
+{
+	return walk_selected(&(struct walk){ selection, callback, data });
+}
+
+char *walk_ports(const struct selection *selection, port_cb_t callback, void *data)
+{
+	g_autofree char *target = target_text(&selection->target);
 	struct walk walk = { selection, callback, data };
+	char *problem = walk_selected(&walk);
 
-	fetch_schema();
-	if (selection->name)
-		dump_by_name(&walk);
-	else
-		dump_ports(&walk, selection->guid, false);
-	return walk.count;
-}
-
-void walk_ports(const struct selection *selection, port_cb_t callback, void *data)
-{
-	if (walk_any_ports(selection, callback, data))
-		return;
-
+	if (problem || walk.count)
+		return problem;
 	if (names_node(selection) || has_ports(&selection->ports))
-		errx(EXIT_FAILURE, "no counted port matches; see \"pmactr watch list\"");
-	if (selection->target.device[0])
-		errx(EXIT_FAILURE, "%s: " NO_AGENT, target_text(&selection->target));
-}
-
-static void keep_port(struct port *port, void *ports)
-{
-	*append((struct ports *)ports) = *port;
-}
-
-/* In order, each once. */
-struct ports fetch_ports(const struct selection *selection)
-{
-	struct ports ports = {};
-	size_t i, kept = 0;
-
-	walk_ports(selection, keep_port, &ports);
-	sort(&ports, compare_ports);
-	for (i = 0; i < ports.count; i++) {
-		if (!kept || compare_ports(&ports.at[kept - 1], &ports.at[i]))
-			kept++;
-		else if (ports.at[i].age_ms >= ports.at[kept - 1].age_ms)
-			continue;
-		if (kept - 1 != i)
-			ports.at[kept - 1] = ports.at[i];
-	}
-	ports.count = kept;
-	return ports;
-}
-
-static bool are_younger(const struct ports *ports, double seconds)
-{
-	const struct port *port;
-
-	for_each(port, ports)
-		if (port->id.remote && !is_stale(port) && port->age_ms > 1000 * seconds)
-			return false;
-	return true;
-}
-
-/* Remote ports are read at the module's pace. Wait a little for their next reading. */
-struct ports fetch_fresh_ports(const struct selection *selection)
-{
-	double began_at = now(), waited = 0;
-	struct ports ports = fetch_ports(selection);
-
-	while (!are_younger(&ports, waited) && now() - began_at < FRESH_WAIT_SECONDS) {
-		free(ports.at);
-		pause_ms(FRESH_POLL_MS);
-		waited = now() - began_at;
-		ports = fetch_ports(selection);
-	}
-	return ports;
+		return g_strdup("no counted port matches; see \"pmactr watch list\"");
+	return *target ? g_strdup_printf("%s: " NO_AGENT, target) : NULL;
 }

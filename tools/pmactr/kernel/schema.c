@@ -1,30 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Asks the module which counters and states it has. */
-#include <err.h>
-#include <errno.h>
 #include <linux/genetlink.h>
-#include <stdlib.h>
 
 #include "netlink.h"
-#include "records/schema.h"
-#include "schema.h"
+
+struct reading {
+	unsigned int next_state;
+	bool too_many;
+};
 
 static int got_attr(const struct nlattr *attr, void *data)
 {
 	const struct nlattr *attrs[PMACTR_A_COUNTER_MAX + 1];
-	unsigned int *next_state = data;
+	struct reading *reading = data;
 	char parent[64];
 
 	switch (mnl_attr_get_type(attr)) {
 	case PMACTR_A_COUNTER:
 		parse_nest(attr, attrs, PMACTR_A_COUNTER_MAX);
 		get_string(attrs[PMACTR_A_COUNTER_PARENT], parent, sizeof(parent));
-		define_counter(mnl_attr_get_str(attrs[PMACTR_A_COUNTER_NAME]),
-			       mnl_attr_get_u32(attrs[PMACTR_A_COUNTER_KIND]),
-			       mnl_attr_get_u32(attrs[PMACTR_A_COUNTER_UNIT]), parent);
+		if (!define_counter(mnl_attr_get_str(attrs[PMACTR_A_COUNTER_NAME]),
+				    mnl_attr_get_u32(attrs[PMACTR_A_COUNTER_KIND]),
+				    mnl_attr_get_u32(attrs[PMACTR_A_COUNTER_UNIT]), parent))
+			reading->too_many = true;
 		break;
 	case PMACTR_A_STATE_NAME:
-		define_state((*next_state)++, mnl_attr_get_str(attr));
+		define_state(reading->next_state++, mnl_attr_get_str(attr));
 		break;
 	}
 	return MNL_CB_OK;
@@ -35,17 +36,18 @@ static int got_schema(const struct nlmsghdr *message, void *data)
 	return mnl_attr_parse(message, GENL_HDRLEN, got_attr, data);
 }
 
-/* Call before each dump: another version may have been loaded since the last. Exits on an error. */
-void fetch_schema(void)
+/* Call this before each dump, since another version may have been loaded after the last. */
+char *fetch_schema(void)
 {
-	unsigned int next_state = 0;
-	const char *failure;
+	g_autofree char *problem = NULL;
+	struct reading reading = {};
 
 	request_start(PMACTR_CMD_SCHEMA_GET, NLM_F_ACK, &(struct target){ .port = NONE });
-	failure = request_send(got_schema, &next_state);
+	problem = request_send(got_schema, &reading);
 	if (request_errno() == EOPNOTSUPP)
-		errx(EXIT_FAILURE, "the loaded module is older than this command; reload it (%s)",
-		     "modprobe -r pmactr && modprobe pmactr");
-	if (failure)
-		errx(EXIT_FAILURE, "%s", failure);
+		return g_strdup_printf("the loaded module is older than this command; %s",
+				       "reload it (modprobe -r pmactr && modprobe pmactr)");
+	if (reading.too_many)
+		return g_strdup("the module has more counters than this command knows");
+	return g_steal_pointer(&problem);
 }

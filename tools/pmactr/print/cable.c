@@ -1,15 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A row of "pmactr links": a cable, its two ends, and what is wrong. */
-#include <string.h>
-
-#include "base/array.h"
-#include "base/format.h"
-#include "cable.h"
-#include "finding.h"
-#include "judge/cause.h"
-#include "judge/rows.h"
-#include "port_name.h"
-#include "words.h"
+#include "print.h"
 
 static const char * const fault_names[] = {
 	[FAULT_BIT_ERRORS] = "bit_errors",
@@ -22,8 +13,8 @@ static const char * const fault_names[] = {
 	[FAULT_SILENT] = "silent",
 };
 
-/* Returns false if the far end is not known. A peer that was never found is not. */
-static bool find_far_end(const struct end *end, struct port_id *far)
+/* Returns false if the far end is unknown, as is a peer that has never been found. */
+static bool name_far_end(const struct end *end, struct port_id *far)
 {
 	if (end->far && (!end->far->id.remote || end->far->id.guid)) {
 		*far = end->far->id;
@@ -39,73 +30,77 @@ static bool find_far_end(const struct end *end, struct port_id *far)
 	return true;
 }
 
-static void put_advice(FILE *file, const struct cause *cause)
+static char *advice_text(const struct cause *cause)
 {
-	const char *advice = cause->advice, *there = "the far end";
+	g_autofree char *here = end_name(&cause->here->id);
+	const char *advice = cause->advice;
+	GString *text = g_string_new(NULL);
+	g_autofree char *there = NULL;
 	struct port_id far;
 
-	if (find_far_end(cause->here, &far))
+	if (name_far_end(cause->here, &far))
 		there = end_name(&far);
 
 	while (*advice) {
 		if (!strncmp(advice, "HERE", 4)) {
-			fputs(end_name(&cause->here->id), file);
+			g_string_append(text, here);
 			advice += 4;
 		} else if (!strncmp(advice, "THERE", 5)) {
-			fputs(there, file);
+			g_string_append(text, there ?: "the far end");
 			advice += 5;
 		} else {
-			putc(*advice++, file);
+			g_string_append_c(text, *advice++);
 		}
 	}
+	return g_string_free(text, false);
 }
 
-static const char *advice_text(const struct cause *cause)
+/* The LID tells unmanaged switches apart, which all have the same name. */
+static void print_end(const char *before, const struct port_id *id)
 {
-	char text[LINE_SIZE] = "";
-	FILE *file = fmemopen(text, sizeof(text) - 1, "w");
+	g_autofree char *name = end_name(id);
 
-	if (file) {
-		put_advice(file, cause);
-		fclose(file);
-	}
-	return format("%s", text);
-}
-
-/* Unmanaged switches all have the same name. */
-static const char *with_lid(const struct port_id *id)
-{
-	return id->guid && id->lid ? format("%s (lid %u)", end_name(id), id->lid) : end_name(id);
+	printf("%s%s", before, name);
+	if (id->guid && id->lid)
+		printf(" (lid %u)", id->lid);
 }
 
 static void print_heading(const struct end *end)
 {
 	const struct link *link = end->link.state[0] || !end->far ? &end->link : &end->far->link;
+	g_autofree char *level = g_ascii_strup(level_names[end->level], -1);
+	g_autofree char *rate = rate_text(link);
 	struct port_id far;
 
-	printf("%-8s ", level_text(end->level));
+	printf("%-8s ", level);
 	if (end->nr_silent > 1 && end->findings.count == 1) {
-		fputs(subject_text(end, end->findings.at), stdout);
+		g_autofree char *subject = subject_text(end, end->findings.at);
+
+		fputs(subject, stdout);
 		return;
 	}
 
-	fputs(with_lid(&end->id), stdout);
-	if (find_far_end(end, &far))
-		printf(" <-> %s", with_lid(&far));
+	print_end("", &end->id);
+	if (name_far_end(end, &far))
+		print_end(" <-> ", &far);
 	if (link->state[0])
-		printf(", %s", rate_text(link));
+		printf(", %s", rate);
 }
 
 static void print_finding(const char *before, const struct end *end, const struct finding *finding)
 {
-	printf("%s%s: %s", before, subject_text(end, finding), finding_text(end, finding));
+	g_autofree char *subject = subject_text(end, finding);
+	g_autofree char *text = finding_text(end, finding);
+
+	printf("%s%s: %s", before, subject, text);
 }
 
-/* One line, which for a person is folded at its parts. */
+/* This is one line for a program. On a terminal, each of its parts gets a line. */
 void print_cable(const struct end *end, bool on_terminal)
 {
 	const char *separator = on_terminal ? "\n    " : "; ";
 	struct cause cause = find_cause(end);
+	g_autofree char *advice = cause.name ? advice_text(&cause) : NULL;
 	const struct finding *finding;
 
 	print_heading(end);
@@ -115,24 +110,25 @@ void print_cable(const struct end *end, bool on_terminal)
 		for_each(finding, &end->far->findings)
 			if (!repeats_far_end(end->far, finding))
 				print_finding(separator, end->far, finding);
-	if (cause.name)
-		printf("%s%s", separator, advice_text(&cause));
+	if (advice)
+		printf("%s%s", separator, advice);
 	putchar('\n');
 }
 
 static struct json_object *finding_json(const struct end *end, const struct finding *finding)
 {
 	struct json_object *object = json_object_new_object();
+	g_autofree char *text = finding_text(end, finding);
 
 	add_string(object, "kind", fault_names[finding->fault]);
 	add_string(object, "level", level_names[finding->level]);
-	add_string(object, "text", finding_text(end, finding));
+	add_string(object, "text", text);
 	if (finding->counter != NONE)
 		add_string(object, "counter", counters[finding->counter].name);
 	if (finding->count)
-		json_object_object_add(object, "count", u64_json(finding->count));
+		add_u64(object, "count", finding->count);
 	if (finding->fault == FAULT_RISE)
-		json_object_object_add(object, "age_ms", u64_json(finding->age_ms));
+		add_u64(object, "age_ms", finding->age_ms);
 	if (finding->fault == FAULT_BIT_ERRORS) {
 		json_object_object_add(object, "raw_estimate",
 				       json_object_new_double(finding->raw_rate));
@@ -140,7 +136,7 @@ static struct json_object *finding_json(const struct end *end, const struct find
 				       json_object_new_double(finding->effective_rate));
 	}
 	if (finding->fault == FAULT_SILENT)
-		json_object_object_add(object, "ports", u64_json(end->nr_silent));
+		add_u64(object, "ports", end->nr_silent);
 	return object;
 }
 
@@ -161,12 +157,13 @@ struct json_object *cable_json(const struct end *end)
 {
 	struct json_object *object = end_json(end);
 	struct cause cause = find_cause(end);
+	g_autofree char *advice = cause.name ? advice_text(&cause) : NULL;
 	struct port_id far;
 
 	add_string(object, "level", level_names[end->level]);
 	json_object_object_add(object, "far", end->far ? end_json(end->far) :
-			       find_far_end(end, &far) ? port_name_json(&far) : NULL);
+			       name_far_end(end, &far) ? port_name_json(&far) : NULL);
 	add_string(object, "cause", cause.name);
-	add_string(object, "advice", cause.name ? advice_text(&cause) : NULL);
+	add_string(object, "advice", advice);
 	return object;
 }

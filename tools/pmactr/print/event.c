@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An entry of the event log, and a gap in it. */
-#include "base/format.h"
-#include "event.h"
-#include "port_name.h"
-#include "words.h"
+#include "print.h"
 
 static const char * const event_names[] = {
 	[PMACTR_EVENT_RISE] = "rise",
@@ -15,39 +12,46 @@ static const char * const event_names[] = {
 	[PMACTR_EVENT_NODE] = "node",
 };
 
-static const char *sentence(const struct event *event)
+static char *sentence(const struct event *event)
 {
+	g_autofree char *count = count_text(event->count);
+	g_autofree char *link = link_text(&event->link);
+
 	switch (event->type) {
 	case PMACTR_EVENT_RISE:
-		return format("%s rose by %s", event->counter, count_text(event->count));
+		return g_strdup_printf("%s rose by %s", event->counter, count);
 	case PMACTR_EVENT_LINK:
-		return format("the link is %s", link_text(&event->link));
+		return g_strdup_printf("the link is %s", link);
 	case PMACTR_EVENT_CLEARED:
-		return format("someone else cleared %s", event->counter);
+		return g_strdup_printf("someone else cleared %s", event->counter);
 	case PMACTR_EVENT_SATURATED:
-		return format("%s reached its ceiling", event->counter);
+		return g_strdup_printf("%s reached its ceiling", event->counter);
 	case PMACTR_EVENT_FAILING:
-		return "stopped answering";
+		return g_strdup("stopped answering");
 	case PMACTR_EVENT_RECOVERED:
-		return "answers again";
+		return g_strdup("answers again");
 	case PMACTR_EVENT_NODE:
 		if (event->old_guid == event->port.guid)
-			return format("moved here from lid %u", event->old_lid);
-		return format("node 0x%016llx is here now, in place of 0x%016llx", event->port.guid,
-			      event->old_guid);
+			return g_strdup_printf("moved here from lid %u", event->old_lid);
+		return g_strdup_printf("node 0x%016llx is here now, in place of 0x%016llx",
+				       event->port.guid, event->old_guid);
 	}
-	return "an event that this command does not know";
+	return g_strdup("an event that this command does not know");
 }
 
 void print_event_text(const struct event *event)
 {
-	printf("%s %s: %s\n", time_text(event->time_ms), port_title(&event->port), sentence(event));
+	g_autofree char *time = time_text(event->time_ms);
+	g_autofree char *port = port_title(&event->port);
+	g_autofree char *text = sentence(event);
+
+	printf("%s %s: %s\n", time, port, text);
 }
 
 static void add_when_and_what(struct json_object *object, __u64 time_ms, const char *name)
 {
-	json_object_object_add(object, "time_ms", u64_json(time_ms));
-	json_object_object_add(object, "event", json_object_new_string(name));
+	add_u64(object, "time_ms", time_ms);
+	add_string(object, "event", name);
 }
 
 struct json_object *event_json(const struct event *event)
@@ -58,9 +62,9 @@ struct json_object *event_json(const struct event *event)
 			  event->type < ARRAY_SIZE(event_names) ? event_names[event->type] :
 								  "unknown");
 	if (event->counter[0])
-		json_object_object_add(object, "counter", json_object_new_string(event->counter));
+		add_string(object, "counter", event->counter);
 	if (event->type == PMACTR_EVENT_RISE)
-		json_object_object_add(object, "count", u64_json(event->count));
+		add_u64(object, "count", event->count);
 	if (event->type == PMACTR_EVENT_LINK)
 		json_object_object_add(object, "link", link_json(&event->link));
 	if (event->type == PMACTR_EVENT_NODE) {
@@ -72,8 +76,10 @@ struct json_object *event_json(const struct event *event)
 
 void print_lost_text(__u64 time_ms, __u64 count)
 {
-	printf("%s lost: %s of this host's events did not fit in the log\n", time_text(time_ms),
-	       count_text(count));
+	g_autofree char *time = time_text(time_ms);
+	g_autofree char *number = count_text(count);
+
+	printf("%s lost: %s of this host's events did not fit in the log\n", time, number);
 }
 
 struct json_object *lost_json(__u64 time_ms, __u64 count)
@@ -81,6 +87,6 @@ struct json_object *lost_json(__u64 time_ms, __u64 count)
 	struct json_object *object = json_object_new_object();
 
 	add_when_and_what(object, time_ms, "lost");
-	json_object_object_add(object, "count", u64_json(count));
+	add_u64(object, "count", count);
 	return object;
 }

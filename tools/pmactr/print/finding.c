@@ -2,33 +2,14 @@
 /* A finding in words. */
 #include <ctype.h>
 
-#include "base/format.h"
-#include "finding.h"
-#include "port_name.h"
-#include "words.h"
+#include "print.h"
 
-/* In capitals. */
-const char *level_text(enum level level)
-{
-	char text[16] = "";
-	size_t i;
-
-	for (i = 0; level_names[level][i]; i++)
-		text[i] = toupper(level_names[level][i]);
-	return format("%s", text);
-}
-
-static bool speaks_for_more(const struct end *end, const struct finding *finding)
-{
-	return finding->fault == FAULT_SILENT && end->nr_silent > 1;
-}
-
-/* Whom it is about. */
-const char *subject_text(const struct end *end, const struct finding *finding)
+/* Name the port, or the node or local port that stands for several silent ones. */
+char *subject_text(const struct end *end, const struct finding *finding)
 {
 	struct port_id node = end->id;
 
-	if (!speaks_for_more(end, finding))
+	if (finding->fault != FAULT_SILENT || end->nr_silent <= 1)
 		return end_name(&end->id);
 
 	node.remote = end->state != PMACTR_STATE_LINK_DOWN;
@@ -36,66 +17,77 @@ const char *subject_text(const struct end *end, const struct finding *finding)
 	return end_name(&node);
 }
 
-static const char *rise_text(const struct finding *rise)
+static char *rise_text(const struct finding *rise)
 {
-	const char *text = format("%s +%s, last %s ago", counters[rise->counter].name,
-				  count_text(rise->count), age_text(rise->age_ms));
+	g_autofree char *window = duration_text(rise->limit.window_ms);
+	g_autofree char *limit = count_text(rise->limit.count);
+	g_autofree char *recent = count_text(rise->recent);
+	g_autofree char *count = count_text(rise->count);
+	g_autofree char *age = age_text(rise->age_ms);
+	g_autofree char *text = NULL;
 
+	text = g_strdup_printf("%s +%s, last %s ago", counters[rise->counter].name, count, age);
 	if (rise->level < LEVEL_UNKNOWN)
-		return text;
+		return g_steal_pointer(&text);
 	if (rise->level == LEVEL_UNKNOWN)
-		return format("%s (the log is too full to tell how many in %s)", text,
-			      duration_text(rise->limit.window_ms));
+		return g_strdup_printf("%s (the log is too full to tell how many in %s)", text,
+				       window);
 	if (rise->recent == rise->count)
-		return format("%s (limit %s in %s)", text, count_text(rise->limit.count),
-			      duration_text(rise->limit.window_ms));
-	return format("%s (%s in %s, limit %s)", text, count_text(rise->recent),
-		      duration_text(rise->limit.window_ms), count_text(rise->limit.count));
+		return g_strdup_printf("%s (limit %s in %s)", text, limit, window);
+	return g_strdup_printf("%s (%s in %s, limit %s)", text, recent, window, limit);
 }
 
-static const char *degraded_text(const struct end *end)
+static char *lane_text(const struct finding *lane)
 {
-	const struct link *link = &end->link;
+	g_autofree char *count = count_text(lane->count);
+	g_autofree char *usual = count_text(lane->usual);
 
-	if (link->degraded)
-		return format("degraded from %uX %s to %s", link->best_lanes, link->best_speed,
-			      rate_text(link));
-	return format("degraded from %g to %g Gb/s", end->best_mbps / 1e3, link->mbps / 1e3);
+	return g_strdup_printf("%s +%s, against %s on the other lanes",
+			       counters[lane->counter].name, count, usual);
 }
 
-static const char *silent_text(const struct end *end)
+static char *degraded_text(const struct link *link)
 {
-	const char *ports = "";
+	g_autofree char *best = best_text(link);
 
-	if (end->nr_silent > 1)
-		ports = format(" for %s ports", count_text(end->nr_silent));
+	if (link->best_speed[0])
+		return g_strdup_printf("degraded from %s to %uX %s", best, link->lanes,
+				       link->speed);
+	return g_strdup_printf("degraded from %g to %g Gb/s", link->best_mbps / 1e3,
+			       link->mbps / 1e3);
+}
+
+static char *silent_text(const struct end *end)
+{
+	g_autofree char *ports = end->nr_silent > 1 ? plural_text(end->nr_silent, "port") : NULL;
+	g_autofree char *whose = g_strconcat(ports ? " for " : "", ports, NULL);
+	g_autofree char *age = age_text(end->age_ms);
+
 	if (end->state == PMACTR_STATE_PROBING)
-		return format("no reading yet%s", ports);
+		return g_strdup_printf("no reading yet%s", whose);
 	if (end->state == PMACTR_STATE_LINK_DOWN)
-		return format("no reading%s while the local link is not active", ports);
-	return format("no answer%s in %s", ports, age_text(end->age_ms));
+		return g_strdup_printf("no reading%s while the local link is not active", whose);
+	return g_strdup_printf("no answer%s in %s", whose, age);
 }
 
-const char *finding_text(const struct end *end, const struct finding *finding)
+char *finding_text(const struct end *end, const struct finding *finding)
 {
 	switch (finding->fault) {
 	case FAULT_BIT_ERRORS:
-		return format("estimated bit error rate %.1e before FEC, %.2g after it",
-			      finding->raw_rate, finding->effective_rate);
+		return g_strdup_printf("estimated bit error rate %.1e before FEC, %.2g after it",
+				       finding->raw_rate, finding->effective_rate);
 	case FAULT_LANE:
-		return format("%s +%s, against %s on the other lanes",
-			      counters[finding->counter].name, count_text(finding->count),
-			      count_text(finding->usual));
+		return lane_text(finding);
 	case FAULT_RISE:
 		return rise_text(finding);
 	case FAULT_SATURATED:
-		return format("%s is saturated", counters[finding->counter].name);
+		return g_strdup_printf("%s is saturated", counters[finding->counter].name);
 	case FAULT_DEGRADED:
-		return degraded_text(end);
+		return degraded_text(&end->link);
 	case FAULT_DOWN:
-		return format("the link is down (%s)", end->link.phys_state);
+		return g_strdup_printf("the link is down (%s)", end->link.phys_state);
 	case FAULT_INACTIVE:
-		return format("the link is in state %s, not active", end->link.state);
+		return g_strdup_printf("the link is in state %s, not active", end->link.state);
 	case FAULT_SILENT:
 		break;
 	}

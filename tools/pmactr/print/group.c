@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Whether a port's optional groups are being read, and why not. */
-#include <stdio.h>
-
-#include "group.h"
+#include "print.h"
 
 static const struct {
 	const char *name;
@@ -46,7 +44,7 @@ void print_group_excuses(const struct port *port)
 	}
 }
 
-/* Nothing, if none is turned on. */
+/* This adds nothing if no group is turned on. */
 void add_groups_json(struct json_object *object, const struct port *port)
 {
 	struct json_object *groups = NULL, *entry;

@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* JSON output: single objects, and an array that is written an element at a time. */
-#include <err.h>
-#include <stdlib.h>
-
-#include "base/format.h"
-#include "base/text.h"
 #include "json.h"
-#include "records/node_names.h"
 
 static bool list_started;
 
@@ -15,7 +9,7 @@ static void put(const char *before, struct json_object *object, const char *afte
 	const char *text = json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE);
 
 	if (!object || !text)
-		errx(EXIT_FAILURE, "out of memory");
+		g_error("out of memory");
 
 	printf("%s%s%s", before, text, after);
 	json_object_put(object);
@@ -41,7 +35,9 @@ void json_list_end(void)
 /* json-c 0.13 has no unsigned type. It prints these digits, not the double, so none is lost. */
 struct json_object *u64_json(unsigned long long number)
 {
-	return json_object_new_double_s(number, format("%llu", number));
+	g_autofree char *digits = g_strdup_printf("%llu", number);
+
+	return json_object_new_double_s(number, digits);
 }
 
 struct json_object *port_set_json(const struct port_set *set)
@@ -68,28 +64,34 @@ struct json_object *nonzero_json(unsigned int number)
 
 struct json_object *guid_json(__u64 guid)
 {
-	return guid ? json_object_new_string(format("0x%016llx", guid)) : NULL;
+	g_autofree char *text = g_strdup_printf("0x%016llx", guid);
+
+	return guid ? json_object_new_string(text) : NULL;
 }
 
-/* One that is text already, or NULL. */
-void add_string(struct json_object *object, const char *key, const char *string)
+/* This takes any bytes, and replaces those that are not UTF-8. NULL gives null. */
+static struct json_object *text_json(const char *bytes)
 {
-	json_object_object_add(object, key, string ? json_object_new_string(string) : NULL);
+	g_autofree char *text = bytes ? g_utf8_make_valid(bytes, -1) : NULL;
+
+	return text ? json_object_new_string(text) : NULL;
 }
 
-/* A name or description that someone else chose. */
-struct json_object *text_json(const char *bytes)
+void add_string(struct json_object *object, const char *key, const char *bytes)
 {
-	char text[TEXT_SIZE];
+	json_object_object_add(object, key, text_json(bytes));
+}
 
-	return json_object_new_string(as_utf8(bytes, text));
+void add_u64(struct json_object *object, const char *key, unsigned long long number)
+{
+	json_object_object_add(object, key, u64_json(number));
 }
 
 struct json_object *target_json(const struct target *target)
 {
 	struct json_object *object = json_object_new_object();
 
-	json_object_object_add(object, "device", text_json(target->device));
+	add_string(object, "device", target->device);
 	json_object_object_add(object, "port", number_or_null(target->port));
 	return object;
 }
@@ -99,9 +101,8 @@ static void add_remote(struct json_object *object, const struct port_id *port)
 	json_object_object_add(object, "peer", json_object_new_boolean(port->peer));
 	json_object_object_add(object, "lid", nonzero_json(port->lid));
 	json_object_object_add(object, "guid", guid_json(port->guid));
-	json_object_object_add(object, "description",
-			       port->guid ? text_json(port->description) : NULL);
-	json_object_object_add(object, "name", port->guid ? text_json(node_name(port)) : NULL);
+	add_string(object, "description", port->guid ? port->description : NULL);
+	add_string(object, "name", port->guid ? node_name(port) : NULL);
 	json_object_object_add(object, "remote_port", number_or_null(port->remote_port));
 }
 
@@ -123,12 +124,13 @@ struct json_object *values_json(__u64 set, const __u64 *values)
 	unsigned int i;
 
 	for_each_counter(i, set)
-		json_object_object_add(object, counters[i].name, u64_json(values[i]));
+		add_u64(object, counters[i].name, values[i]);
 	return object;
 }
 
 struct json_object *link_json(const struct link *link)
 {
+	g_autofree char *digits = g_strdup_printf("%g", link->mbps / 1e3);
 	struct json_object *object, *speed = NULL, *gbps = NULL;
 
 	if (!link->state[0])
@@ -136,11 +138,11 @@ struct json_object *link_json(const struct link *link)
 
 	if (link->lanes) {
 		speed = json_object_new_string(link->speed);
-		gbps = json_object_new_double_s(link->mbps / 1e3, format("%g", link->mbps / 1e3));
+		gbps = json_object_new_double_s(link->mbps / 1e3, digits);
 	}
 	object = json_object_new_object();
-	json_object_object_add(object, "state", json_object_new_string(link->state));
-	json_object_object_add(object, "phys_state", json_object_new_string(link->phys_state));
+	add_string(object, "state", link->state);
+	add_string(object, "phys_state", link->phys_state);
 	json_object_object_add(object, "lanes", nonzero_json(link->lanes));
 	json_object_object_add(object, "speed", speed);
 	json_object_object_add(object, "gbps", gbps);
@@ -158,14 +160,14 @@ struct json_object *port_name_json(const struct port_id *port)
 	return object;
 }
 
-/* That, and how it is doing, without its counters. */
+/* Which port it is and how it is doing, without its counters. */
 struct json_object *port_json(const struct port *port)
 {
 	struct json_object *object = port_name_json(&port->id);
 
 	if (port->id.is_sum)
 		json_object_object_add(object, "ports", port_set_json(&port->id.summed));
-	json_object_object_add(object, "state", json_object_new_string(state_name(port->state)));
-	json_object_object_add(object, "age_ms", u64_json(port->age_ms));
+	add_string(object, "state", state_name(port->state));
+	add_u64(object, "age_ms", port->age_ms);
 	return object;
 }

@@ -8,7 +8,6 @@
 
 struct json_object *u64_json(unsigned long long number);
 struct json_object *nonzero_json(unsigned int number);
-struct json_object *text_json(const char *bytes);
 struct json_object *guid_json(__u64 guid);
 struct json_object *port_set_json(const struct port_set *set);
 struct json_object *target_json(const struct target *target);
@@ -17,7 +16,8 @@ struct json_object *values_json(__u64 set, const __u64 *values);
 struct json_object *link_json(const struct link *link);
 struct json_object *port_name_json(const struct port_id *port);
 struct json_object *port_json(const struct port *port);
-void add_string(struct json_object *object, const char *key, const char *string);
+void add_string(struct json_object *object, const char *key, const char *bytes);
+void add_u64(struct json_object *object, const char *key, unsigned long long number);
 void json_line(struct json_object *object);
 void json_list_add(struct json_object *object);
 void json_list_end(void);

@@ -1,50 +1,54 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What people call a port. */
-#include "base/format.h"
-#include "base/text.h"
-#include "port_name.h"
-#include "records/node_names.h"
+#include "print.h"
 
 /* Such as "mlx5_0/1" and "mlx5_0/1 lid 5 port 3". */
-const char *port_name(const struct port_id *port)
+char *port_name(const struct port_id *port)
 {
-	const char *name = target_text(&port->local);
+	g_autofree char *summed = port->is_sum ? port_set_text(&port->summed) : NULL;
+	g_autofree char *local = target_text(&port->local);
+	GString *name = g_string_new(local);
 
 	if (port->peer)
-		name = format("%s peer", name);
+		g_string_append(name, " peer");
 	if (port->lid)
-		name = format("%s lid %u", name, port->lid);
+		g_string_append_printf(name, " lid %u", port->lid);
 	if (port->remote_port != NONE)
-		name = format("%s port %d", name, port->remote_port);
-	if (port->is_sum && *port_set_text(&port->summed))
-		name = format("%s sum of ports %s", name, port_set_text(&port->summed));
-	return name;
+		g_string_append_printf(name, " port %d", port->remote_port);
+	if (summed && *summed)
+		g_string_append_printf(name, " sum of ports %s", summed);
+	return g_string_free(name, false);
 }
 
-/* The same, with its node's name, or else its GUID. */
-const char *port_title(const struct port_id *port)
+/* The node's name in quotes, or else its GUID, or else NULL. */
+static char *node_text(const struct port_id *port)
 {
-	char text[TEXT_SIZE];
+	g_autofree char *name = printable(node_name(port));
 
-	if (*node_name(port))
-		return format("%s \"%s\"", port_name(port), as_printable(node_name(port), text));
-	return port->guid ? format("%s 0x%016llx", port_name(port), port->guid) : port_name(port);
+	if (*name)
+		return g_strdup_printf("\"%s\"", name);
+	return port->guid ? g_strdup_printf("0x%016llx", port->guid) : NULL;
+}
+
+/* The port's name, followed by that of its node. */
+char *port_title(const struct port_id *port)
+{
+	g_autofree char *name = port_name(port);
+	g_autofree char *node = node_text(port);
+
+	return g_strjoin(" ", name, node, NULL);
 }
 
 /* As on the label of a cable: "mlx5_0/1", or a node and its port. */
-const char *end_name(const struct port_id *port)
+char *end_name(const struct port_id *port)
 {
-	char text[TEXT_SIZE];
-	const char *node;
+	g_autofree char *node = node_text(port);
 
 	if (!port->remote)
 		return target_text(&port->local);
-
-	if (*node_name(port))
-		node = format("\"%s\"", as_printable(node_name(port), text));
-	else if (port->guid)
-		node = format("0x%016llx", port->guid);
-	else
+	if (!node)
 		return port_name(port);
-	return port->remote_port == NONE ? node : format("%s port %d", node, port->remote_port);
+	if (port->remote_port == NONE)
+		return g_steal_pointer(&node);
+	return g_strdup_printf("%s port %d", node, port->remote_port);
 }

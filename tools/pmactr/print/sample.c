@@ -2,10 +2,7 @@
 /* Writes metrics, a family at a time. */
 #include <ctype.h>
 
-#include "base/format.h"
-#include "base/text.h"
-#include "json.h"
-#include "sample.h"
+#include "print.h"
 
 static bool as_json;
 static char family[128];
@@ -26,17 +23,17 @@ void start_family(const char *metric, const char *type, const char *help)
 
 void add_label(const char *name, const char *bytes)
 {
-	char text[TEXT_SIZE];
+	g_autofree char *text = g_utf8_make_valid(bytes, -1);
 	const char *c;
 
 	if (as_json) {
-		json_object_object_add(labels, name, text_json(bytes));
+		add_string(labels, name, bytes);
 		return;
 	}
 
 	printf("%c%s=\"", separator, name);
 	separator = ',';
-	for (c = as_utf8(bytes, text); *c; c++) {
+	for (c = text; *c; c++) {
 		/* The format has no escape for other control characters. */
 		if (*c == '\\' || *c == '"' || *c == '\n')
 			printf("\\%c", *c == '\n' ? 'n' : *c);
@@ -48,9 +45,19 @@ void add_label(const char *name, const char *bytes)
 	putchar_unlocked('"');
 }
 
-/* With those labels that stay the same for as long as the totals do. */
+void add_number_label(const char *name, int number)
+{
+	char digits[16];
+
+	snprintf(digits, sizeof(digits), "%d", number);
+	add_label(name, digits);
+}
+
+/* This adds the labels that stay the same for as long as the totals do. */
 void start_sample(const struct port_id *port)
 {
+	g_autofree char *guid = port->guid ? g_strdup_printf("0x%016llx", port->guid) : NULL;
+
 	separator = '{';
 	if (as_json)
 		labels = json_object_new_object();
@@ -58,20 +65,25 @@ void start_sample(const struct port_id *port)
 		fputs(family, stdout);
 
 	add_label("device", port->local.device);
-	add_label("port", format("%d", port->local.port));
-	if (port->guid)
-		add_label("guid", format("0x%016llx", port->guid));
+	add_number_label("port", port->local.port);
+	if (guid)
+		add_label("guid", guid);
 	else if (port->remote)
-		add_label("lid", format("%u", port->lid));
+		add_number_label("lid", port->lid);
 	if (port->remote_port != NONE)
-		add_label("remote_port", format("%d", port->remote_port));
+		add_number_label("remote_port", port->remote_port);
 }
 
-/* The value is a number's digits, so that none is lost. */
-void end_sample(const char *value)
+/* The value is given as digits, since a double would lose some. */
+void end_sample(const char *format, ...)
 {
+	g_autofree char *value = NULL;
 	struct json_object *object;
+	va_list args;
 
+	va_start(args, format);
+	value = g_strdup_vprintf(format, args);
+	va_end(args);
 	if (!as_json) {
 		printf("} %s\n", value);
 		return;

@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A port's totals, or what was added to them since a mark. */
-#include "base/format.h"
-#include "base/text.h"
-#include "group.h"
-#include "port_name.h"
-#include "records/node_names.h"
-#include "totals.h"
-#include "words.h"
+#include "print.h"
 
 static const struct {
 	const char *name;
@@ -48,12 +42,15 @@ void print_totals_json(const struct port *port)
 
 static void print_heading(const struct port *port)
 {
-	char text[TEXT_SIZE];
+	g_autofree char *node = printable(node_name(&port->id));
+	g_autofree char *start = time_text(port->start_time_ms);
+	g_autofree char *age = duration_text(port->age_ms);
+	g_autofree char *link = link_text(&port->link);
+	g_autofree char *name = port_name(&port->id);
 
-	fputs(port_name(&port->id), stdout);
+	fputs(name, stdout);
 	if (port->id.guid)
-		printf(" \"%s\" 0x%016llx", as_printable(node_name(&port->id), text),
-		       port->id.guid);
+		printf(" \"%s\" 0x%016llx", node, port->id.guid);
 	printf(": %s, ", state_name(port->state));
 
 	if (since_excuse(port))
@@ -61,30 +58,38 @@ static void print_heading(const struct port *port)
 	else if (!port->present)
 		fputs("never read", stdout);
 	else
-		printf("%sread %s ago", is_stale(port) ? "STALE, last " : "",
-		       duration_text(port->age_ms));
+		printf("%sread %s ago", is_stale(port) ? "STALE, last " : "", age);
 	if (port->link.state[0])
-		printf("; link %s", link_text(&port->link));
+		printf("; link %s", link);
 	if (port->start_time_ms)
-		printf("; counted since %s", time_text(port->start_time_ms));
+		printf("; counted since %s", start);
 	putchar('\n');
+}
+
+static void print_rise(const struct port *port, unsigned int i)
+{
+	g_autofree char *count = count_text(port->totals[i] - port->initial[i]);
+	g_autofree char *age = duration_text(port->rise_age_ms[i]);
+
+	if (port->since)
+		printf("  last %s ago", age);
+	else
+		printf("  %s new, last %s ago", count, age);
 }
 
 static void print_counter(const struct port *port, unsigned int i)
 {
 	bool lower_bound = has_counter(port->lower_bound, i);
+	g_autofree char *total = g_strdup_printf("%s%llu", lower_bound ? ">= " : "",
+						 port->totals[i]);
 
-	printf("  %-31s %23s", counters[i].name,
-	       format("%s%llu", lower_bound ? ">= " : "", port->totals[i]));
+	printf("  %-31s %23s", counters[i].name, total);
 	if (lower_bound)
 		fputs("  (lower bound)", stdout);
 	if (has_counter(port->saturated, i))
 		fputs("  SATURATED", stdout);
-	if (has_counter(port->risen, i) && port->since)
-		printf("  last %s ago", duration_text(port->rise_age_ms[i]));
-	else if (has_counter(port->risen, i))
-		printf("  %s new, last %s ago", count_text(port->totals[i] - port->initial[i]),
-		       duration_text(port->rise_age_ms[i]));
+	if (has_counter(port->risen, i))
+		print_rise(port, i);
 	else if (port->initial[i] && counters[i].kind != PMACTR_KIND_TRAFFIC)
 		fputs("  all older", stdout);
 	putchar('\n');

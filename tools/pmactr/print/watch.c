@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An entry of the watch list. */
-#include "base/format.h"
-#include "json.h"
-#include "records/schema.h"
-#include "watch.h"
+#include "print.h"
 
 static void print_text(const struct watch *watch, const struct port_set *ports, bool clear)
 {
+	g_autofree char *numbers = ports ? port_set_text(ports) : NULL;
+	g_autofree char *target = target_text(&watch->target);
 	unsigned int i;
 
-	fputs(target_text(&watch->target), stdout);
+	fputs(target, stdout);
 	if (is_peer(watch))
 		fputs(" peer", stdout);
 	if (watch->guid)
@@ -17,7 +16,7 @@ static void print_text(const struct watch *watch, const struct port_set *ports, 
 	if (watch->lid)
 		printf(" lid %u", watch->lid);
 	if (ports)
-		printf(" ports %s", port_set_text(ports));
+		printf(" ports %s", numbers);
 	if (clear)
 		fputs(" clear", stdout);
 	if (watch->interval_ms)
@@ -49,7 +48,7 @@ static void print_json(const struct watch *watch, const struct port_set *ports, 
 	json_object_object_add(object, "interval_ms", nonzero_json(watch->interval_ms));
 	json_object_object_add(object, "sl", json_object_new_int(watch->sl));
 	json_object_object_add(object, "groups", groups);
-	json_object_object_add(object, "state", json_object_new_string(state_name(watch->state)));
+	add_string(object, "state", state_name(watch->state));
 	json_list_add(object);
 }
 

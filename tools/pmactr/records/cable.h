@@ -2,8 +2,6 @@
 #ifndef PMACTR_RECORDS_CABLE_H
 #define PMACTR_RECORDS_CABLE_H
 
-#include <stddef.h>
-
 #include "port_id.h"
 
 /* One end of a cable: a node, and its port. */
@@ -34,5 +32,21 @@ static inline int compare_plugs(const void *first, const void *second)
 
 	return compare_u64(a->guid, b->guid) ?: a->port - b->port;
 }
+
+struct node {
+	__u64 guid;	/* first, for compare_guids() */
+	bool is_switch;
+	unsigned int lid;	/* of a switch */
+	char description[DESCRIPTION_SIZE + 1];
+};
+
+/* What one discovery found, each in the order of the GUIDs. */
+struct fabric {
+	struct {
+		struct node *at;
+		size_t count;
+	} nodes;
+	struct cables cables;
+};
 
 #endif

@@ -2,8 +2,6 @@
 #ifndef PMACTR_RECORDS_EVENT_H
 #define PMACTR_RECORDS_EVENT_H
 
-#include <stddef.h>
-
 #include "link.h"
 #include "port_id.h"
 

@@ -9,7 +9,8 @@
 struct link {
 	char state[8];
 	char phys_state[16];
-	bool degraded;
+	bool degraded;		/* as the module sees it, until judge_rate() has decided */
+	unsigned int best_mbps;	/* what both ends enable, if judge_rate() knows it */
 	unsigned int best_lanes;	/* these two if it is degraded, or down and has been up */
 	char best_speed[8];
 

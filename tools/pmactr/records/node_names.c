@@ -1,15 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The site's names for its nodes, from the map that the diagnostic tools read. */
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-#include "base/array.h"
-#include "base/lines.h"
-#include "node_names.h"
+#include "port_id.h"
 
 #define MAP	"/etc/rdma/ib-node-name-map"
+#define EXAMPLE	"0x2c90300001234 \"leaf 3\""
 #define BLANKS	" \t"
 
 struct entry {
@@ -23,8 +19,8 @@ static struct {
 	size_t count;
 } map;
 
-/* 0x0002c90300001234 "leaf 3", where the quotes are optional. */
-static const char *read_entry(char *line, unsigned int number, void *data)
+/* The quotes around a name are optional. */
+static char *read_entry(char *line, unsigned int number, void *data)
 {
 	char *name;
 	__u64 guid = strtoull(line, &name, 0);
@@ -34,14 +30,14 @@ static const char *read_entry(char *line, unsigned int number, void *data)
 	if (!line[strspn(line, BLANKS)])
 		return NULL;
 	if (!guid || !isblank((unsigned char)*name))
-		return "expected a node's GUID and its name, as in: 0x2c90300001234 \"leaf 3\"";
+		return g_strdup("expected a node's GUID and its name, as in: " EXAMPLE);
 
 	name += strspn(name, BLANKS);
 	name += *name == '"';
 	for (length = strcspn(name, "\""); length && isblank((unsigned char)name[length - 1]); )
 		length--;
 	if (length)
-		*append(&map) = (struct entry){ guid, number, strndup(name, length) };
+		*append(&map) = (struct entry){ guid, number, g_strndup(name, length) };
 	return NULL;
 }
 
@@ -52,13 +48,15 @@ static int by_guid_and_line(const void *first, const void *second)
 	return compare_guids(a, b) ?: compare_u64(a->line, b->line);
 }
 
-/* A bad line is named, and costs only itself. */
+/* Names are only labels. So a bad line or an unreadable map is named, and the work goes on. */
 static void read_map(void)
 {
 	const char *path = getenv("PMACTR_NODE_NAME_MAP");
+	char *bad_line = NULL;
 
 	if (path || !access(MAP, R_OK))
-		read_lines(path ?: MAP, read_entry, NULL);
+		complain(read_lines(path ?: MAP, read_entry, NULL, &bad_line));
+	complain(bad_line);
 	sort(&map, by_guid_and_line);
 }
 

@@ -2,8 +2,6 @@
 #ifndef PMACTR_RECORDS_PORT_H
 #define PMACTR_RECORDS_PORT_H
 
-#include <stddef.h>
-
 #include "link.h"
 #include "port_id.h"
 #include "schema.h"
@@ -34,6 +32,7 @@ struct port {
 	unsigned int data_octets;
 	bool direct;
 	bool infiniband;
+	bool no_smps;		/* a local port that cannot ask who is at its far end */
 	__u64 start_time_ms;	/* or 0 */
 	struct link link;
 	struct group groups[PMACTR_GROUPS];
@@ -58,5 +57,7 @@ static inline bool is_stale(const struct port *port)
 {
 	return port->state != PMACTR_STATE_OK;
 }
+
+void sum_ports(struct ports *ports);
 
 #endif

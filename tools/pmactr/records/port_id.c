@@ -1,8 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The order of ports. */
-#include <string.h>
-
+/* Which port is meant, and the order of ports. */
 #include "port_id.h"
+
+char *target_text(const struct target *target)
+{
+	g_autofree char *device = printable(target->device);
+
+	return target->port == NONE ? g_strdup(device) :
+				      g_strdup_printf("%s/%d", device, target->port);
+}
+
+/* A-B,C */
+char *port_set_text(const struct port_set *set)
+{
+	GString *text = g_string_new(NULL);
+	unsigned int first, last;
+
+	for (first = 0; first <= PMACTR_MAX_PORT; first = last + 1) {
+		last = first;
+		if (!has_port(set, first))
+			continue;
+		while (last < PMACTR_MAX_PORT && has_port(set, last + 1))
+			last++;
+		g_string_append_printf(text, "%s%u", text->len ? "," : "", first);
+		if (last > first)
+			g_string_append_printf(text, "-%u", last);
+	}
+	return g_string_free(text, false);
+}
+
+bool has_ports(const struct port_set *set)
+{
+	return memcmp(set, &(struct port_set){}, sizeof(*set));
+}
 
 /* An adapter is one node; a remote one is its GUID or else its LID, behind one local port. */
 int compare_nodes(const struct port_id *a, const struct port_id *b)

@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Rates, from the totals of one frame and the next. */
-#include <stdlib.h>
-
-#include "base/array.h"
-#include "base/clock.h"
 #include "rates.h"
 
 /* An age is rounded, and a dump takes time. Within this, a reading may be the same one. */
@@ -16,6 +12,9 @@ static const char * const sources[] = {
 	[RATE_XMIT_PACKETS] = "port_xmit_packets",
 	[RATE_WAIT] = "port_xmit_wait",
 };
+
+/* The index of each in counters[], or NONE. It is looked up once in a frame. */
+static int indexes[ARRAY_SIZE(sources)];
 
 static __u64 gain(const struct port *old, const struct port *new, int counter)
 {
@@ -31,7 +30,7 @@ static void measure(struct meter *meter, const struct port *port, double seconds
 	unsigned int i;
 
 	for (i = 0; i < ARRAY_SIZE(sources); i++) {
-		int counter = counter_index(sources[i], 0);
+		int counter = indexes[i];
 
 		rates[i] = gain(&meter->port, port, counter) / seconds;
 		if (counter != NONE && counters[counter].unit == PMACTR_UNIT_DATA)
@@ -42,7 +41,7 @@ static void measure(struct meter *meter, const struct port *port, double seconds
 	rates[RATE_USE] = port->link.mbps ? rates[i] / port->link.mbps / 1e4 : 0;
 }
 
-/* A remote port is read at the module's pace, not ours. Until it is, its rates stand. */
+/* The module reads a remote port at its own pace. The rates stay until the next reading. */
 static void advance(struct meter *meter, const struct port *port, double read_at,
 		    unsigned int frame)
 {
@@ -70,14 +69,17 @@ static void advance(struct meter *meter, const struct port *port, double read_at
 	meter->port = *port;
 }
 
-/* With ports that have just been fetched. The meters may be in any order. */
+/* The ports must have just been fetched. The meters may be in any order. */
 void update_meters(struct meters *meters, const struct ports *ports, unsigned int frame)
 {
 	struct meters old = *meters;
 	double fetched_at = now();
 	const struct port *port;
 	struct meter *meter, *before;
+	size_t i;
 
+	for (i = 0; i < ARRAY_SIZE(sources); i++)
+		indexes[i] = counter_index(sources[i], 0);
 	*meters = (struct meters){};
 	sort(&old, compare_ports);
 	for_each(port, ports) {

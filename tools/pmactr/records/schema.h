@@ -4,7 +4,8 @@
 
 #include <linux/types.h>
 #include <rdma/pmactr_netlink.h>
-#include <stdbool.h>
+
+#include "base/base.h"
 
 /* A set of counters is a __u64. */
 #define MAX_COUNTERS	64
@@ -20,7 +21,7 @@ extern struct counter counters[MAX_COUNTERS];
 extern unsigned int nr_counters;
 extern const char * const group_names[PMACTR_GROUPS];
 
-void define_counter(const char *name, enum pmactr_kind kind, enum pmactr_unit unit,
+bool define_counter(const char *name, enum pmactr_kind kind, enum pmactr_unit unit,
 		    const char *parent);
 void define_state(unsigned int state, const char *name);
 int counter_index(const char *name, unsigned int first);

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Some of the ports. */
 #include <fnmatch.h>
-#include <string.h>
 
-#include "node_names.h"
 #include "selection.h"
 
 bool names_node(const struct selection *selection)

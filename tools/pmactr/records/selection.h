@@ -9,7 +9,7 @@ struct selection {
 	struct target target;
 	bool local;
 	bool peer;
-	bool own_cables;	/* local ports and their peers */
+	bool own_cables;	/* local ports and their far ends; see walk_cables() */
 	unsigned int lid;
 	__u64 guid;
 	const char *name;	/* a glob on the node's name */

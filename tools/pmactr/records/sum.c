@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Adds up the ports of each node. */
-#include "sum.h"
+#include "port.h"
 
 static void add_up(struct port *sum, const struct port *port)
 {

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Lists of watches. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "watch.h"
 
 /* A GUID's LID is only a hint. */
@@ -21,7 +18,7 @@ static int by_node_and_line(const void *first, const void *second)
 	return compare_watched_nodes(a, b) ?: compare_u64(a->line, b->line);
 }
 
-/* As the module does for one "watch add" after another. */
+/* Add one watch to another, as the module does when a node is added twice. */
 static void extend(struct watch *watch, const struct watch *more)
 {
 	size_t i;
@@ -47,8 +44,7 @@ void merge_watches(struct watches *watches)
 {
 	size_t i, nodes = 0;
 
-	if (watches->count)
-		qsort(watches->at, watches->count, sizeof(*watches->at), by_node_and_line);
+	sort(watches, by_node_and_line);
 	for (i = 0; i < watches->count; i++) {
 		if (nodes && !compare_watched_nodes(&watches->at[nodes - 1], &watches->at[i]))
 			extend(&watches->at[nodes - 1], &watches->at[i]);

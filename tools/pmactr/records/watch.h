@@ -2,10 +2,7 @@
 #ifndef PMACTR_RECORDS_WATCH_H
 #define PMACTR_RECORDS_WATCH_H
 
-#include <stddef.h>
-
-#include "port_set.h"
-#include "target.h"
+#include "port_id.h"
 
 /* What is watched of one node: as one line says, or as several do together. */
 struct watch {

@@ -1,47 +1,39 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Words from the command line or a file. Each function returns NULL, or what is wrong. */
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/format.h"
-#include "base/text.h"
-#include "parse.h"
+/* Numbers, times, GUIDs and ports, from the command line or a file. */
+#include "select.h"
 
 #define DIGITS		"0123456789"
 #define HEX_DIGITS	DIGITS "abcdefABCDEF"
 
-const char *parse_number(const char *what, const char *text, unsigned int least, unsigned int most,
-			 unsigned int *number)
+char *parse_number(const char *what, const char *text, unsigned int least, unsigned int most,
+		   unsigned int *number)
 {
 	/* sysfs prints LIDs in hexadecimal. A leading zero is not octal. */
 	bool hex = !strncasecmp(text, "0x", 2);
 	const char *digits = hex ? text + 2 : text;
 	unsigned long long value = strtoull(digits, NULL, hex ? 16 : 10);
-	char printable[TEXT_SIZE];
 
 	if (!*digits || digits[strspn(digits, hex ? HEX_DIGITS : DIGITS)])
-		return format("%s '%s' is not a number", what, as_printable(text, printable));
+		return g_strdup_printf("%s '%.200s' is not a number", what, text);
 	if (value < least || value > most)
-		return format("%s %s is out of range (%u to %u)", what,
-			      as_printable(text, printable), least, most);
+		return g_strdup_printf("%s %.200s is out of range (%u to %u)", what, text, least,
+				       most);
 
 	*number = value;
 	return NULL;
 }
 
 /* An interval, such as 5 or 0.2. */
-const char *parse_seconds(const char *what, const char *text, unsigned int *ms)
+char *parse_seconds(const char *what, const char *text, unsigned int *ms)
 {
-	char printable[TEXT_SIZE], *end;
+	char *end;
 	double value = 1000 * strtod(text, &end) + 0.5;
 
 	/* A whole number may be hexadecimal, like any other. */
 	if (end == text || *end || !strchr(DIGITS ".", *text))
-		return format("%s '%s' is not a number of seconds", what,
-			      as_printable(text, printable));
+		return g_strdup_printf("%s '%.200s' is not a number of seconds", what, text);
 	if (value < PMACTR_MIN_INTERVAL_MS || value >= PMACTR_MAX_INTERVAL_MS + 1)
-		return format("%s %s is out of range (0.01 to 3600)", what,
-			      as_printable(text, printable));
+		return g_strdup_printf("%s %.200s is out of range (0.01 to 3600)", what, text);
 
 	*ms = value;
 	return NULL;
@@ -65,10 +57,10 @@ bool parse_duration(const char *text, __u64 *ms)
 }
 
 /* 0x2c90300001234 as the diagnostic tools have it, or 0002:c903:0000:1234 as sysfs does. */
-const char *parse_guid(const char *text, __u64 *guid)
+char *parse_guid(const char *text, __u64 *guid)
 {
 	bool prefixed = !strncasecmp(text, "0x", 2);
-	char printable[TEXT_SIZE], digits[17] = "";
+	char digits[17] = "";
 	const char *c = prefixed ? text + 2 : text;
 	size_t length = 0;
 
@@ -78,20 +70,18 @@ const char *parse_guid(const char *text, __u64 *guid)
 
 	*guid = strtoull(digits, NULL, 16);
 	if (*c || !*guid || (!prefixed && length < 16))
-		return format("'%s' is not a GUID, such as 0x0002c90300001234",
-			      as_printable(text, printable));
+		return g_strdup_printf("'%.200s' is not a GUID, such as 0x0002c90300001234", text);
 	return NULL;
 }
 
-const char *parse_target(const char *text, struct target *target)
+char *parse_target(const char *text, struct target *target)
 {
 	size_t length = strcspn(text, "/");
-	char printable[TEXT_SIZE];
-	const char *problem;
 	unsigned int port;
+	char *problem;
 
 	if (!length || length >= sizeof(target->device))
-		return format("'%s' is not a device name", as_printable(text, printable));
+		return g_strdup_printf("'%.200s' is not a device name", text);
 
 	snprintf(target->device, sizeof(target->device), "%.*s", (int)length, text);
 	target->port = NONE;
@@ -104,18 +94,18 @@ const char *parse_target(const char *text, struct target *target)
 	return problem;
 }
 
-static const char *parse_range(char *last_text, struct port_set *set)
+static char *parse_range(char *last_text, struct port_set *set)
 {
 	const char *first_text = strsep(&last_text, "-");
 	unsigned int first, last;
-	const char *problem;
+	char *problem;
 
 	problem = parse_number("port", first_text, 0, PMACTR_MAX_PORT, &first) ?:
 		  parse_number("port", last_text ?: first_text, 0, PMACTR_MAX_PORT, &last);
 	if (problem)
 		return problem;
 	if (first > last)
-		return format("ports %u-%u: the range runs backwards", first, last);
+		return g_strdup_printf("ports %u-%u: the range runs backwards", first, last);
 
 	while (first <= last)
 		add_port(set, first++);
@@ -123,13 +113,12 @@ static const char *parse_range(char *last_text, struct port_set *set)
 }
 
 /* A-B,C */
-const char *parse_port_set(const char *text, struct port_set *set)
+char *parse_port_set(const char *text, struct port_set *set)
 {
-	char *copy = strdup(text), *rest = copy;
-	const char *problem = copy ? NULL : "out of memory";
+	g_autofree char *copy = g_strdup(text);
+	char *rest = copy, *problem = NULL;
 
 	while (rest && !problem)
 		problem = parse_range(strsep(&rest, ","), set);
-	free(copy);
 	return problem;
 }

@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The watches file: a watch on each line. */
-#include <string.h>
-
-#include "base/lines.h"
-#include "watch_file.h"
-#include "watch_syntax.h"
-#include "words.h"
+#include "select.h"
 
 #define MAX_WORDS	20
 
@@ -30,12 +25,12 @@ static void join_lists(char *line)
 	*to = '\0';
 }
 
-static const char *read_line(char *line, unsigned int number, void *data)
+static char *read_line(char *line, unsigned int number, void *data)
 {
 	const struct reader *reader = data;
 	char *words[MAX_WORDS + 1];
 	struct watch watch;
-	const char *problem;
+	char *problem;
 	int count;
 
 	if (strstr(line, "ports"))
@@ -47,13 +42,13 @@ static const char *read_line(char *line, unsigned int number, void *data)
 	if (!count)
 		return NULL;
 
-	problem = count == MAX_WORDS ? "too many words" : parse_watch(words, &watch);
+	problem = count == MAX_WORDS ? g_strdup("too many words") : parse_watch(words, &watch);
 	watch.line = number;
 	return problem ?: reader->callback(&watch, reader->data);
 }
 
-/* Pass on each good line, and name each bad one. Returns false if there was one. */
-bool read_watch_file(const char *path, watch_cb_t callback, void *data)
+/* Pass on each good line. Problems are returned as by read_lines(). */
+char *read_watch_file(const char *path, watch_cb_t callback, void *data, char **bad_line)
 {
-	return read_lines(path, read_line, &(struct reader){ callback, data });
+	return read_lines(path, read_line, &(struct reader){ callback, data }, bad_line);
 }

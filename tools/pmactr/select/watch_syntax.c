@@ -1,17 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The words of a watch, on the command line and in a file. */
-#include <string.h>
-
-#include "base/format.h"
-#include "base/text.h"
-#include "parse.h"
 #include "records/schema.h"
-#include "watch_syntax.h"
-#include "words.h"
+#include "select.h"
 
-static const char *parse_node(char ***at, struct watch *watch)
+static char *parse_node(char ***at, struct watch *watch)
 {
-	const char *problem = NULL;
+	char *problem = NULL;
 
 	if (take(at, "peer"))
 		return NULL;
@@ -20,14 +14,13 @@ static const char *parse_node(char ***at, struct watch *watch)
 	if (!problem && take(at, "lid"))
 		problem = parse_number("LID", value(at), 1, PMACTR_MAX_LID, &watch->lid);
 	if (!problem && is_peer(watch))
-		problem = "expected 'peer', 'lid LID' or 'guid GUID' after the port";
+		problem = g_strdup("expected 'peer', 'lid LID' or 'guid GUID' after the port");
 	return problem;
 }
 
 /* GROUP[,GROUP] */
-static const char *parse_groups(const char *text, unsigned int *groups)
+static char *parse_groups(const char *text, unsigned int *groups)
 {
-	char printable[TEXT_SIZE];
 	const char *name = text;
 	size_t length, i;
 
@@ -38,18 +31,16 @@ static const char *parse_groups(const char *text, unsigned int *groups)
 			    !strncmp(name, group_names[i], length))
 				break;
 		if (i == PMACTR_GROUPS)
-			return format("unexpected '%s'; expected details, fec or details,fec",
-				      as_printable(text, printable));
+			return g_strdup_printf("unexpected '%.200s'; expected %s", text,
+					       "details, fec or details,fec");
 		*groups |= 1U << i;
 		name += length;
 	} while (*name++);
 	return NULL;
 }
 
-static const char *parse_option(char ***at, struct watch *watch, bool *clear)
+static char *parse_option(char ***at, struct watch *watch, bool *clear)
 {
-	char printable[TEXT_SIZE];
-
 	if (take(at, "interval"))
 		return parse_seconds("interval", value(at), &watch->interval_ms);
 	if (take(at, "with"))
@@ -59,29 +50,31 @@ static const char *parse_option(char ***at, struct watch *watch, bool *clear)
 	if (!is_peer(watch) && take(at, "ports"))
 		return parse_port_set(value(at), &watch->ports);
 	if (!take(at, "clear"))
-		return format("unexpected '%s'; expected %sclear, interval, sl or with",
-			      as_printable(**at, printable), is_peer(watch) ? "" : "ports, ");
+		return g_strdup_printf("unexpected '%.200s'; expected %s%s", **at,
+				       is_peer(watch) ? "" : "ports, ",
+				       "clear, interval, sl or with");
 
 	*clear = true;
 	return NULL;
 }
 
-/* TARGET NODE [OPTION...], up to a NULL. Returns NULL, or what is wrong. */
-const char *parse_watch(char **word, struct watch *watch)
+/* TARGET NODE [OPTION...], up to a NULL. */
+char *parse_watch(char **word, struct watch *watch)
 {
-	const char *problem = NULL;
+	char *problem = NULL;
 	bool clear = false;
 
 	*watch = (struct watch){ .target.port = NONE, .sl = NONE };
 	if (!*word)
-		return "expected DEV/PORT";
+		return g_strdup("expected DEV/PORT");
 	if (!take(&word, "all"))
 		problem = parse_target(*word++, &watch->target);
 
 	problem = problem ?: parse_node(&word, watch);
 	if (!problem && watch->target.port == NONE && !is_peer(watch))
-		problem = format("expected DEV/PORT, such as %s/1; only 'peer' takes more ports",
-				 watch->target.device[0] ? target_text(&watch->target) : "mlx5_0");
+		problem = g_strdup_printf("expected DEV/PORT, such as %s/1; %s",
+					  watch->target.device[0] ? watch->target.device : "mlx5_0",
+					  "only 'peer' takes more ports");
 	while (!problem && *word)
 		problem = parse_option(&word, watch, &clear);
 

@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Stepping through the words of a command. */
-#include <err.h>
-#include <string.h>
-
-#include "base/common.h"
-#include "base/text.h"
-#include "words.h"
+#include "select.h"
 
 bool take(char ***at, const char *keyword)
 {
@@ -15,21 +10,23 @@ bool take(char ***at, const char *keyword)
 	return found;
 }
 
-/* Any word, or at the end an empty one. */
+/* Take any word. At the end of the list, it is an empty one. */
 const char *value(char ***at)
 {
 	return **at ? *(*at)++ : "";
 }
 
-/* Follows a keyword. Exits if it is missing. */
-const char *file_name(char ***at)
+/* Call this after the keyword that a file has to follow. */
+char *take_file(char ***at, const char **path)
 {
 	if (!**at)
-		errx(EXIT_USAGE, "expected a file after '%s'", (*at)[-1]);
-	return value(at);
+		return g_strdup_printf("expected a file after '%s'", (*at)[-1]);
+
+	*path = value(at);
+	return NULL;
 }
 
-/* Into most + 1 places, with a NULL at the end. Returns their count, which stops at most. */
+/* Returns the number of words, up to @most. A NULL follows them, so leave room for it. */
 int split_words(char *line, char **words, int most)
 {
 	int count = 0;
@@ -42,15 +39,7 @@ int split_words(char *line, char **words, int most)
 	return count;
 }
 
-void usage_if(const char *problem)
+char *unexpected(const char *word, const char *syntax)
 {
-	if (problem)
-		errx(EXIT_USAGE, "%s", problem);
-}
-
-void unexpected(const char *word, const char *syntax)
-{
-	char text[TEXT_SIZE];
-
-	errx(EXIT_USAGE, "%s '%s'; expected: %s", __func__, as_printable(word, text), syntax);
+	return g_strdup_printf("%s '%.200s'; expected: %s", __func__, word, syntax);
 }

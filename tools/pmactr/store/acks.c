@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Acknowledgments: each port's errors as they stood when it was last declared repaired. */
-#include <stdlib.h>
-
-#include "acks.h"
-#include "base/array.h"
-#include "base/clock.h"
+#include "store.h"
 
 #define ACKS	"acks"
 
@@ -15,28 +11,30 @@ static int by_port_and_latest(const void *first, const void *second)
 	return compare_ports(a, b) ?: compare_u64(b->time_ms, a->time_ms);
 }
 
-/* One's own and root's. recall() finds the later of the two. */
-struct baseline load_acks(void)
+/* Load one's own and root's. recall() finds the later of the two. */
+char *load_acks(struct baseline *acks)
 {
-	struct baseline acks = {};
-	enum owner owner;
+	char *problem = load_file(OWNER_SELF, ACKS, ACKS, read_baseline_row, acks) ?:
+			load_file(OWNER_ROOT, ACKS, ACKS, read_baseline_row, acks);
 
-	for (owner = 0; owner < OWNERS; owner++)
-		load_file(stored_path(owner, ACKS), ACKS, read_baseline_row, &acks);
-	sort(&acks, by_port_and_latest);
-	return acks;
+	sort(acks, by_port_and_latest);
+	return problem;
 }
 
 /* The ports must be in order. */
-void acknowledge(const struct ports *ports)
+char *acknowledge(const struct ports *ports)
 {
-	struct baseline old = {}, acks = { .time_ms = wall_ms() };
+	struct baseline acks __cleanup(free_baseline) = { .time_ms = wall_ms() };
+	struct baseline old __cleanup(free_baseline) = {};
 	__u64 judged = ~counters_of_kind(PMACTR_KIND_TRAFFIC);
 	struct remembered *then;
 	const struct port *port;
+	char *problem;
 
-	lock_store();
-	load_file(stored_path(OWNER_SELF, ACKS), ACKS, read_baseline_row, &old);
+	problem = lock_store() ?: load_file(OWNER_SELF, ACKS, ACKS, read_baseline_row, &old);
+	if (problem)
+		return problem;
+
 	for_each(then, &old) {
 		if (search_first(ports, then, compare_ports))
 			continue;
@@ -50,7 +48,5 @@ void acknowledge(const struct ports *ports)
 			*append(&acks) = remember(port, judged, acks.time_ms);
 
 	sort(&acks, compare_ports);
-	save_file(ACKS, ACKS, write_baseline, &acks);
-	free_baseline(&acks);
-	free_baseline(&old);
+	return save_file(ACKS, ACKS, write_baseline, &acks);
 }

@@ -3,21 +3,11 @@
  * A compressed tar file that only its owner can read. Its parts may hold secrets, so an error
  * or an interrupt leaves none of them behind.
  */
-#include <err.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <stdbool.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include "archive.h"
-#include "base/capture.h"
-#include "base/common.h"
-#include "base/format.h"
-#include "base/text.h"
+#include "store.h"
 
 #define SUFFIX		".tar.gz"
 
@@ -30,22 +20,9 @@ static int remove_one(const char *path, const struct stat *status, int type, str
 	return 0;
 }
 
-/* An interrupt that has been held back ends the process here. */
-static void clean_up(struct archive *archive, bool keep)
+static void give_up(struct archive *archive, const char *what, const char *cause)
 {
-	nftw(archive->scratch, remove_one, 8, FTW_DEPTH | FTW_PHYS);
-	if (!keep && archive->fd >= 0)
-		unlink(archive->path);
-	sigprocmask(SIG_SETMASK, &archive->old_signals, NULL);
-}
-
-static void give_up(struct archive *archive, const char *what, const char *problem)
-{
-	char text[TEXT_SIZE];
-
-	as_printable(problem, text);
-	clean_up(archive, false);
-	errx(EXIT_FAILURE, "%s: %s", what, text);
+	archive->problem = archive->problem ?: g_strdup_printf("%s: %s", what, cause);
 }
 
 static void stop_if_interrupted(struct archive *archive)
@@ -79,37 +56,27 @@ void start_archive(struct archive *archive, const char *name)
 	archive->fd = mkostemps(archive->path, strlen(SUFFIX), O_CLOEXEC);
 	if (archive->fd < 0)
 		give_up(archive, "cannot write to the current directory", strerror(errno));
-	snprintf(archive->name, sizeof(archive->name), "%.*s",
-		 (int)(strlen(archive->path) - strlen(SUFFIX)), archive->path);
+	archive->name = g_strndup(archive->path, strlen(archive->path) - strlen(SUFFIX));
 
-	snprintf(archive->scratch, sizeof(archive->scratch), "%s/pmactr-XXXXXX",
-		 getenv("TMPDIR") ?: P_tmpdir);
+	archive->scratch = g_build_filename(g_get_tmp_dir(), "pmactr-XXXXXX", NULL);
 	if (!mkdtemp(archive->scratch)) {
-		archive->scratch[0] = '\0';
 		give_up(archive, "cannot make a temporary directory", strerror(errno));
+		*archive->scratch = '\0';
 	}
 }
 
-static const char *part_path(const struct archive *archive, const char *part)
-{
-	return format("%s/%s/%s", archive->scratch, archive->name, part);
-}
-
-/* @part may lie in directories. The caller closes the file. */
+/* @part may lie in directories. The caller closes the file, which is NULL after a problem. */
 FILE *add_to_archive(struct archive *archive, const char *part)
 {
-	char path[LINE_SIZE], *slash;
+	g_autofree char *path = g_build_filename(archive->scratch, archive->name, part, NULL);
+	g_autofree char *folder = g_path_get_dirname(path);
 	FILE *file;
 
 	stop_if_interrupted(archive);
-	strcpy(path, part_path(archive, part));
-	for (slash = path + strlen(archive->scratch); (slash = strchr(slash + 1, '/'));) {
-		*slash = '\0';
-		mkdir(path, 0700);
-		*slash = '/';
-	}
+	if (archive->problem)
+		return NULL;
 
-	file = fopen(path, "we");
+	file = g_mkdir_with_parents(folder, 0700) ? NULL : fopen(path, "we");
 	if (!file)
 		give_up(archive, "cannot write a temporary file", strerror(errno));
 	return file;
@@ -117,18 +84,29 @@ FILE *add_to_archive(struct archive *archive, const char *part)
 
 void drop_from_archive(struct archive *archive, const char *part)
 {
-	unlink(part_path(archive, part));
+	g_autofree char *path = g_build_filename(archive->scratch, archive->name, part, NULL);
+
+	unlink(path);
 }
 
-void finish_archive(struct archive *archive)
+char *finish_archive(struct archive *archive)
 {
 	const char *const words[] = {
 		"tar", "-czf", "-", "-C", archive->scratch, archive->name, NULL
 	};
-	const char *problem = run_into("tar", words, archive->fd, 0);
+	g_autofree char *cause = archive->problem ? NULL : run_into("tar", words, archive->fd, 0);
 
 	stop_if_interrupted(archive);
-	if (problem || close(archive->fd))
-		give_up(archive, "cannot write the archive", problem ?: strerror(errno));
-	clean_up(archive, true);
+	if (archive->fd >= 0 && (close(archive->fd) || cause))
+		give_up(archive, "cannot write the archive", cause ?: strerror(errno));
+
+	nftw(archive->scratch, remove_one, 8, FTW_DEPTH | FTW_PHYS);
+	if (archive->problem && archive->fd >= 0)
+		unlink(archive->path);
+	free(archive->scratch);
+	free(archive->name);
+
+	/* An interrupt that has been held back arrives now. */
+	sigprocmask(SIG_SETMASK, &archive->old_signals, NULL);
+	return archive->problem;
 }

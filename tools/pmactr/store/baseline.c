@@ -1,13 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Remembers totals, and tells what has been added to them since. */
-#include <err.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/array.h"
-#include "base/clock.h"
-#include "base/text.h"
-#include "baseline.h"
+#include "store.h"
 
 static __u64 optional_counters(const struct port *port)
 {
@@ -19,36 +12,29 @@ static __u64 optional_counters(const struct port *port)
 	return set;
 }
 
-/* Of the counters in the set "which". An optional one is noted even at 0, as it can be absent. */
+/* Note the counters in @which. An optional one is noted even at 0, since it can be absent. */
 struct remembered remember(const struct port *port, __u64 which, __u64 time_ms)
 {
 	struct remembered then = { port->id, time_ms, port->start_time_ms, is_down(&port->link) };
-	size_t size;
-	FILE *gains = open_memstream(&then.gains, &size);
+	GString *gains = g_string_new(NULL);
 	unsigned int i;
 
-	if (!gains)
-		err(EXIT_FAILURE, NULL);
 	for_each_counter(i, port->present & which)
 		if (port->totals[i] != port->initial[i] || has_counter(optional_counters(port), i))
-			fprintf(gains, "%s=%llu ", counters[i].name,
-				port->totals[i] - port->initial[i]);
-	if (fclose(gains))
-		err(EXIT_FAILURE, NULL);
+			g_string_append_printf(gains, "%s=%llu ", counters[i].name,
+					       port->totals[i] - port->initial[i]);
+	then.gains = g_string_free(gains, false);
 	return then;
 }
 
-/* Of all their totals, now. The ports must be in order. */
+/* Note all totals as they are now. The ports must be in order. */
 struct baseline make_baseline(const struct ports *ports)
 {
 	struct baseline baseline = { .time_ms = wall_ms() };
-	struct remembered *then;
 	const struct port *port;
 
-	for_each(port, ports) {
-		then = append(&baseline);
-		*then = remember(port, ~0ULL, baseline.time_ms);
-	}
+	for_each(port, ports)
+		append(&baseline)[0] = remember(port, ~0ULL, baseline.time_ms);
 	return baseline;
 }
 
@@ -111,7 +97,7 @@ __u64 subtract(struct port *port, const struct remembered *then)
 	return named;
 }
 
-/* The same, but only true differences are left. */
+/* Subtract the baseline, and drop each counter whose difference is not known. */
 void keep_difference(struct port *port, const struct baseline *baseline)
 {
 	__u64 named = subtract(port, recall(baseline, &port->id));
@@ -159,22 +145,24 @@ bool read_baseline_row(char *row, void *data)
 	then.time_ms = number_field(&row);
 	then.start_time_ms = number_field(&row);
 	then.down = number_field(&row);
-	then.gains = row ? strdup(row) : NULL;
+	then.gains = g_strdup(row);
 	if (then.gains)
 		*append(baseline) = then;
 	return then.gains;
 }
 
-void write_baseline(FILE *file, const void *data)
+void write_baseline(GString *text, const void *data)
 {
 	const struct baseline *baseline = data;
 	const struct remembered *then;
-	char device[TEXT_SIZE];
 
-	fprintf(file, "%llu\n", baseline->time_ms);
-	for_each(then, baseline)
-		fprintf(file, "%s\t%d\t%d\t%#llx\t%u\t%d\t%llu\t%llu\t%d\t%s\n",
-			as_printable(then->id.local.device, device), then->id.local.port,
-			then->id.remote, then->id.guid, then->id.lid, then->id.remote_port,
-			then->time_ms, then->start_time_ms, then->down, then->gains);
+	g_string_append_printf(text, "%llu\n", baseline->time_ms);
+	for_each(then, baseline) {
+		g_autofree char *device = printable(then->id.local.device);
+
+		g_string_append_printf(text, "%s\t%d\t%d\t%#llx\t%u\t%d\t%llu\t%llu\t%d\t%s\n",
+				       device, then->id.local.port, then->id.remote, then->id.guid,
+				       then->id.lid, then->id.remote_port, then->time_ms,
+				       then->start_time_ms, then->down, then->gains);
+	}
 }

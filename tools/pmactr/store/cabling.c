@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The cables that "pmactr discover" has found. */
-#include <stdlib.h>
-
-#include "base/array.h"
-#include "base/text.h"
-#include "cabling.h"
-#include "file.h"
+#include "store.h"
 
 #define CABLING	"cabling"
 
@@ -23,41 +18,45 @@ static bool read_cable(char *row, void *cables)
 	return text_field(&row, cable->far_description, sizeof(cable->far_description));
 }
 
-static void write_cables(FILE *file, const void *cables)
+static void write_cables(GString *text, const void *cables)
 {
 	const struct cable *cable;
-	char text[TEXT_SIZE];
 
-	for_each(cable, (const struct cables *)cables)
-		fprintf(file, "%#llx\t%d\t%#llx\t%d\t%d\t%u\t%u\t%s\n", cable->near.guid,
-			cable->near.port, cable->far.guid, cable->far.port, cable->missing,
-			cable->far_lanes, cable->far_lane_mbps,
-			as_printable(cable->far_description, text));
+	for_each(cable, (const struct cables *)cables) {
+		g_autofree char *description = printable(cable->far_description);
+
+		g_string_append_printf(text, "%#llx\t%d\t%#llx\t%d\t%d\t%u\t%u\t%s\n",
+				       cable->near.guid, cable->near.port, cable->far.guid,
+				       cable->far.port, cable->missing, cable->far_lanes,
+				       cable->far_lane_mbps, description);
+	}
 }
 
-/* One's own, or else root's, in the order of compare_plugs(). */
-struct cables load_cabling(void)
+/* Load one's own, or else root's, in the order of compare_plugs(). A problem leaves none. */
+char *load_cabling(struct cables *cables)
 {
-	struct cables cables = {};
-	enum owner owner;
+	char *problem = load_file(find_owner(CABLING), CABLING, CABLING, read_cable, cables);
 
-	for (owner = 0; owner < OWNERS; owner++)
-		if (load_file(stored_path(owner, CABLING), CABLING, read_cable, &cables))
-			break;
-	return cables;
+	if (problem)
+		cables->count = 0;
+	return problem;
 }
 
 /*
  * What was known before stays, unless one of its ports now has another cable. It may
  * be of another fabric, or have just failed, and then its far end is worth knowing.
  */
-void remember_cabling(const struct fabric *fabric)
+char *remember_cabling(const struct fabric *fabric)
 {
-	struct cables old = {}, cables = {};
+	g_autofree struct cables cables = {};
+	g_autofree struct cables old = {};
 	struct cable *cable;
+	char *problem;
 
-	lock_store();
-	load_file(stored_path(OWNER_SELF, CABLING), CABLING, read_cable, &old);
+	problem = lock_store() ?: load_file(OWNER_SELF, CABLING, CABLING, read_cable, &old);
+	if (problem)
+		return problem;
+
 	for_each(cable, &old) {
 		if (search_first(&fabric->cables, &cable->near, compare_plugs) ||
 		    search_first(&fabric->cables, &cable->far, compare_plugs))
@@ -71,7 +70,5 @@ void remember_cabling(const struct fabric *fabric)
 		append(&cables)[0] = *cable;
 
 	sort(&cables, compare_plugs);
-	save_file(CABLING, CABLING, write_cables, &cables);
-	free(cables.at);
-	free(old.at);
+	return save_file(CABLING, CABLING, write_cables, &cables);
 }

@@ -4,23 +4,17 @@
  * its format, and ends with a hash of all before. Readers take no lock, since a
  * file is only ever replaced whole.
  */
-#include <err.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include "base/format.h"
-#include "base/text.h"
-#include "file.h"
+#include "store.h"
 
 #define ROOT_FOLDER	"/var/lib/pmactr"
 #define VERSION		1
 #define MAX_ROW		8192
+#define LAST_ROW	"end %016llx\n"
 
 /* FNV-1a */
 #define HASH_START	0xcbf29ce484222325ULL
@@ -40,146 +34,147 @@ static const char *setting(const char *variable)
 	return value && *value ? value : NULL;
 }
 
-/* Returns NULL if there is no such folder. The path lasts as long as one from format(). */
-const char *stored_path(enum owner owner, const char *name)
+/* Returns NULL if the owner has no state folder. */
+char *stored_path(enum owner owner, const char *name)
 {
-	const char *chosen = setting("PMACTR_STATE_DIR");
+	const char *chosen = setting("PMACTR_STATE_DIR"), *home = setting("HOME");
 
 	if (chosen || !geteuid())
-		return owner == OWNER_SELF ? format("%s/%s", chosen ?: ROOT_FOLDER, name) : NULL;
+		return owner == OWNER_SELF ? g_strconcat(chosen ?: ROOT_FOLDER, "/", name, NULL) :
+					     NULL;
 	if (owner == OWNER_ROOT)
-		return format(ROOT_FOLDER "/%s", name);
+		return g_strconcat(ROOT_FOLDER "/", name, NULL);
 	if (setting("XDG_STATE_HOME"))
-		return format("%s/pmactr/%s", setting("XDG_STATE_HOME"), name);
-	return setting("HOME") ? format("%s/.local/state/pmactr/%s", setting("HOME"), name) : NULL;
+		return g_strconcat(setting("XDG_STATE_HOME"), "/pmactr/", name, NULL);
+	return home ? g_strconcat(home, "/.local/state/pmactr/", name, NULL) : NULL;
 }
 
-static const char *read_rows(FILE *file, const char *kind, row_cb_t callback, void *data)
+/* After su or setpriv, HOME may be a folder that this user cannot enter, and has nothing in. */
+static bool is_absent(const char *path)
 {
-	const char *damaged = "is damaged; remove it, and make it again";
-	unsigned int version;
+	const char *home = setting("HOME");
+
+	if (!path || !access(path, F_OK))
+		return !path;
+	return errno == ENOENT || (home && g_str_has_prefix(path, home) && access(home, X_OK));
+}
+
+/* One's own file comes before root's. */
+enum owner find_owner(const char *name)
+{
+	g_autofree char *path = stored_path(OWNER_SELF, name);
+
+	return is_absent(path) ? OWNER_ROOT : OWNER_SELF;
+}
+
+/* Returns false if the file is damaged, or if its version is another. */
+static bool read_rows(FILE *file, const char *kind, unsigned int *version, row_cb_t callback,
+		      void *data)
+{
+	g_autofree char *first = g_strdup_printf("pmactr %s %%u", kind);
 	char row[MAX_ROW];
 	__u64 hash;
 
-	if (!fgets(row, sizeof(row), file) ||
-	    sscanf(row, format("pmactr %s %%u", kind), &version) != 1)
-		return damaged;
-	if (version != VERSION)
-		return format("has format version %u; this pmactr knows %d", version, VERSION);
+	if (!fgets(row, sizeof(row), file) || sscanf(row, first, version) != 1 ||
+	    *version != VERSION)
+		return false;
 
 	hash = add_to_hash(HASH_START, row);
 	while (fgets(row, sizeof(row), file)) {
-		if (!strncmp(row, "end ", 4) && !strcmp(row, format("end %016llx\n", hash)))
-			return getc(file) == EOF ? NULL : damaged;
+		g_autofree char *last = *row == 'e' ? g_strdup_printf(LAST_ROW, hash) : NULL;
+
+		if (!g_strcmp0(row, last))
+			return getc(file) == EOF;
 
 		hash = add_to_hash(hash, row);
 		*strchrnul(row, '\n') = '\0';
 		if (!callback(row, data))
 			break;
 	}
-	return damaged;
+	return false;
 }
 
-/* Returns NULL, or a line that names the file and its fault. Then its rows are not to be used. */
-const char *try_to_load(const char *path, const char *kind, row_cb_t callback, void *data)
+/* A file that is absent has no rows. After a problem, the rows must not be used. */
+char *load_file(enum owner owner, const char *name, const char *kind, row_cb_t callback, void *data)
 {
-	FILE *file = fopen(path, "re");
-	const char *problem;
+	g_autofree char *path = stored_path(owner, name);
+	unsigned int version = VERSION;
+	char *problem = NULL;
+	FILE *file;
+	bool whole;
 
-	if (!file)
-		return format("%s: %s", path, strerror(errno));
+	if (is_absent(path))
+		return NULL;
 
-	problem = read_rows(file, kind, callback, data);
-	problem = ferror(file) ? format("%s: %s", path, strerror(errno)) :
-		  problem ? format("%s %s", path, problem) : NULL;
-	fclose(file);
+	file = fopen(path, "re");
+	whole = file && read_rows(file, kind, &version, callback, data);
+	if (!file || ferror(file))
+		problem = g_strdup_printf("%s: %m", path);
+	else if (version != VERSION)
+		problem = g_strdup_printf("%s has format version %u; this pmactr knows %d", path,
+					  version, VERSION);
+	else if (!whole)
+		problem = g_strdup_printf("%s is damaged; remove it, and make it again", path);
+	if (file)
+		fclose(file);
 	return problem;
 }
 
-/* After su or setpriv, HOME may be a folder that this user cannot enter, and has nothing in. */
-static bool is_closed_home(const char *path)
+/* Make the folders that lead to a file. Other users must be able to read root's. */
+static char *make_folders(const char *path)
 {
-	const char *home = setting("HOME");
+	g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
 
-	return home && !strncmp(path, home, strlen(home)) && access(home, X_OK);
-}
-
-/* Returns false if there is no such file. Exits on an error. */
-bool load_file(const char *path, const char *kind, row_cb_t callback, void *data)
-{
-	const char *problem;
-
-	if (!path || (access(path, F_OK) && (errno == ENOENT || is_closed_home(path))))
-		return false;
-
-	problem = try_to_load(path, kind, callback, data);
-	if (problem)
-		errx(EXIT_FAILURE, "%s", problem);
-	return true;
-}
-
-/* The path of a file to write, with the folders that lead to it made. Others read root's. */
-static char *prepare_path(const char *name)
-{
-	const char *wanted = stored_path(OWNER_SELF, name);
-	char *path = wanted ? strdup(wanted) : NULL, *slash;
-
-	if (!path)
-		errx(EXIT_FAILURE, "there is no folder for state: set HOME or PMACTR_STATE_DIR");
-
+	if (!folder)
+		return g_strdup("there is no folder for state: set HOME or PMACTR_STATE_DIR");
 	if (!geteuid())
 		umask(022);
-	for (slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-		*slash = '\0';
-		if (mkdir(path, 0777) && errno != EEXIST)
-			err(EXIT_FAILURE, "%s", path);
-	}
-	return path;
+	return g_mkdir_with_parents(folder, 0777) ? g_strdup_printf("%s: %m", folder) : NULL;
 }
 
 /* Keep other writers out until the program ends. No other user can open the lock, and hold it. */
-void lock_store(void)
+char *lock_store(void)
 {
+	g_autofree char *path = stored_path(OWNER_SELF, ".lock");
+	char *problem = make_folders(path);
 	static int lock = -1;
-	char *path;
 
-	if (lock >= 0)
-		return;
-
-	path = prepare_path(".lock");
-	lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-	if (lock < 0 || flock(lock, LOCK_EX))
-		err(EXIT_FAILURE, "%s", path);
-	free(path);
+	if (problem)
+		return problem;
+	if (lock < 0)
+		lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+	return lock < 0 || flock(lock, LOCK_EX) ? g_strdup_printf("%s: %m", path) : NULL;
 }
 
-/* Replace a file, or leave it as it was and exit. */
-void save_file(const char *name, const char *kind, write_cb_t callback, const void *data)
+/* Replace a file, or leave it as it was. */
+char *save_file(const char *name, const char *kind, write_cb_t callback, const void *data)
 {
-	char *path = prepare_path(name), *partial = prepare_path(".partial"), *text;
-	size_t size;
-	FILE *file = open_memstream(&text, &size);
+	g_autofree char *partial = stored_path(OWNER_SELF, ".partial");
+	g_autofree char *path = stored_path(OWNER_SELF, name);
+	char *problem = lock_store() ?: make_folders(path);
+	GString *text;
+	FILE *file;
 
-	if (!file)
-		err(EXIT_FAILURE, NULL);
-	fprintf(file, "pmactr %s %d\n", kind, VERSION);
-	callback(file, data);
-	if (fclose(file))
-		err(EXIT_FAILURE, NULL);
+	if (problem)
+		return problem;
 
-	lock_store();
+	text = g_string_new(NULL);
+	g_string_printf(text, "pmactr %s %d\n", kind, VERSION);
+	callback(text, data);
+	g_string_append_printf(text, LAST_ROW, add_to_hash(HASH_START, text->str));
+
 	signal(SIGXFSZ, SIG_IGN);
 	unlink(partial);
 	file = fopen(partial, "wxe");
-	if (!file || fprintf(file, "%send %016llx\n", text, add_to_hash(HASH_START, text)) < 0 ||
-	    fflush(file) || fsync(fileno(file)) || fclose(file) || rename(partial, path)) {
-		warn("cannot write %s", path);
+	if (!file || fputs(text->str, file) < 0 || fflush(file) || fsync(fileno(file)) ||
+	    rename(partial, path)) {
+		problem = g_strdup_printf("cannot write %s: %m", path);
 		unlink(partial);
-		exit(EXIT_FAILURE);
 	}
-	free(text);
-	free(partial);
-	free(path);
+	if (file)
+		fclose(file);
+	g_string_free(text, true);
+	return problem;
 }
 
 /* These two take the next field. A row that has run out becomes NULL. */

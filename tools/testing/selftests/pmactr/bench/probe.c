@@ -19,7 +19,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "kernel/netlink.h"
 
 /* Long enough for the totals to be older than the default max_age_ms. */

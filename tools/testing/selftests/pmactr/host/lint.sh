@@ -10,10 +10,15 @@ LINUX=$("$VM/kernel.sh" source-7.3) || exit
 mapfile -t C_FILES < <(find drivers include tools -name '*.[ch]' ! -name '*.mod.c' \
 	! -name compat-config.h)
 
+# The names of GLib's types are not ours to choose.
 checkpatch()
 {
-	silent "$LINUX/scripts/checkpatch.pl" --strict --no-tree --quiet --terse --no-summary \
-		--show-types --file "${C_FILES[@]}" drivers/infiniband/pmactr/Kconfig
+	local said
+
+	said=$("$LINUX/scripts/checkpatch.pl" --strict --no-tree --quiet --terse --no-summary \
+		--show-types --file "${C_FILES[@]}" drivers/infiniband/pmactr/Kconfig 2>&1) ||
+		[[ $said ]]
+	silent sed -E '/^$|Avoid CamelCase: <G(Error|String)>$/d' <<<"$said"
 }
 
 # Debian's sparse is too old for the headers of later kernels.
@@ -33,8 +38,15 @@ layers()
 	"$layers" $module "$BUILD/sparse/$module" main,client publish contexts watches ports \
 		mad pma params,compat,version
 	"$layers" "$sim" "$BUILD/sparse/$sim"
-	"$layers" tools/pmactr tools/pmactr main commands print judge store select kernel decode \
+	"$layers" tools/pmactr tools/pmactr main commands,objects print judge store select kernel \
 		records base
+}
+
+# A child that could not start its program is the one exception.
+only_main_ends_the_command()
+{
+	[[ $(nm -Au tools/pmactr/*/*.o | awk '$3 ~ /^(v?errx?|_?exit|.*atexit)$/ { print $1 $3 }') == \
+		tools/pmactr/base/child.o:_exit ]]
 }
 
 kernel_doc()
@@ -120,6 +132,6 @@ checks_can_fail()
 	"$SELFTESTS/host/self_test.py"
 }
 
-run_tests checkpatch sparse_with_endian_checks layers kernel_doc shell_scripts python_sources \
-	hns_layout netlink_spec manual alert_rules one_version every_test_is_run \
-	every_word_selects_a_case checks_can_fail
+run_tests checkpatch sparse_with_endian_checks layers only_main_ends_the_command kernel_doc \
+	shell_scripts python_sources hns_layout netlink_spec manual alert_rules one_version \
+	every_test_is_run every_word_selects_a_case checks_can_fail

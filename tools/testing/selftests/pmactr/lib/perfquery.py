@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """The output of infiniband-diags."""
+import re
+import runpy
+from pathlib import Path
 
 NAMES = {
     "symbol_error": "SymbolErrorCounter",
@@ -26,25 +29,11 @@ NAMES = {
     "multicast_rcv_packets": "PortMulticastRcvPkts",
 }
 
-# By perfquery's option. -T has these names with RS-FEC.
-OPTIONAL = {
-    "-E": {"rcv_local_physical_errors": "PortLocalPhysicalErrors",
-           "rcv_malformed_packet_errors": "PortMalformedPktErrors",
-           "rcv_buffer_overrun_errors": "PortBufferOverrunErrors",
-           "rcv_dlid_mapping_errors": "PortDLIDMappingErrors",
-           "rcv_vl_mapping_errors": "PortVLMappingErrors",
-           "rcv_looping_errors": "PortLoopingErrors"},
-    "-D": {"xmit_inactive_discards": "PortInactiveDiscards",
-           "xmit_neighbor_mtu_discards": "PortNeighborMTUDiscards",
-           "xmit_lifetime_discards": "PortSwLifetimeLimitDiscards",
-           "xmit_hoq_discards": "PortSwHOQLifetimeLimitDiscards"},
-    "-T": {"sync_header_errors": "SyncHeaderErrorCounter",
-           "unknown_blocks": "UnknownBlockCounter",
-           "fec_corrected_blocks": "PortFECCorrectableBlockCtr",
-           "fec_uncorrectable_blocks": "PortFECUncorrectableBlockCtr",
-           "fec_corrected_symbols": "PortFECCorrectedSymbolCtr",
-           **{f"fec_corrected_lane{n}": f"FECCorrectableSymbolCtrLane{n}" for n in range(4)}},
-}
+# By perfquery's option, as pmactr-hwcheck has them. The simulator's links have four lanes.
+_HWCHECK = runpy.run_path(str(Path(__file__).resolve().parents[4] / "pmactr/pmactr-hwcheck.py"))
+OPTIONAL = {option: {name: theirs for name, theirs in names.items()
+                     if not re.search(r"lane([4-9]|1\d)$", name)}
+            for option, names in _HWCHECK["OPTIONAL"].items()}
 
 
 def fields(text):

@@ -114,6 +114,13 @@ def test_a_multi_plane_port_watches_only_named_ports():
     pmactr("watch add mlx5_0/1 lid 100 ports 2")
     wait(lambda: show()[1]["counters"].get("symbol_error"), 6)
 
+    # That one watch is the port's far end, and a whole switch is not.
+    use_state()
+    sim("event", "sw/2", symbol_error=500)
+    wait(lambda: pmactr("check", check=False).returncode, 2)
+    pmactr("watch add mlx5_0/1 lid 100 ports 3")
+    eq(pmactr("check", check=False).returncode, 0)
+
 
 def add_sub_device(name):
     """Do "rdma dev add NAME type SMI parent mlx5_0", which Debian 12's iproute2 cannot."""

@@ -13,7 +13,7 @@ SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 OBJECTS := $(patsubst $(TOOLS)/%.c,$(OUT)/real/%.o,$(wildcard $(TOOLS)/*.c $(TOOLS)/*/*.c))
 LIBRARIES := $(shell sed -n 's/^LIBRARIES := //p' $(TOOLS)/Makefile)
 # What fake_socket.c and fake_clock.c replace.
-WRAPPED := $(addprefix mnl_socket_,open2 bind setsockopt get_portid sendto recvfrom) \
+WRAPPED := $(addprefix mnl_socket_,open2 close bind setsockopt get_portid sendto recvfrom) \
 	   clock_gettime nanosleep
 
 .PHONY: all run

@@ -37,12 +37,14 @@ fixtures.append(_fresh_state)
 class Module:
     """Each dump of ports gets the next list of them; the last one repeats. So do the schemas."""
 
-    def __init__(self, *dumps, watches=(), events=(), schemas=(schema(),), loaded=True):
+    def __init__(self, *dumps, watches=(), events=(), schemas=(schema(),), loaded=True, live=()):
+        """The live events follow the first dump of the log, and then the module goes."""
         self.replies = {UAPI["CMD_PORT_GET"]: list(dumps) or [[]],
                         UAPI["CMD_WATCH_GET"]: [watches],
                         UAPI["CMD_EVENT_GET"]: [events],
                         UAPI["CMD_SCHEMA_GET"]: [[one] for one in schemas]}
         self.loaded = loaded
+        self.live = live
         self.refusals = []
         self.requests = []
 
@@ -87,6 +89,12 @@ class Module:
             send(NLMSG_ERROR, NLM_F_ACK_TLVS * bool(text),
                  struct.pack("i", -code) + request[:16] + reason)
 
+        if self.live and (family, command) == (FAMILY, UAPI["CMD_EVENT_GET"]):
+            for entry in self.live:
+                send(FAMILY, 0, request[16:20] + entry)
+            self.loaded = False
+            send(GENL_ID_CTRL, 0, bytes(4))
+
     def _serve(self, sock):
         # A command that gives up leaves the rest of a reply unread.
         with sock, contextlib.suppress(ConnectionError):
@@ -101,7 +109,7 @@ class Module:
         with theirs:
             env = {**os.environ, **env, "MODULE_FD": str(theirs.fileno()),
                    **dict.fromkeys(["ASAN_OPTIONS", "UBSAN_OPTIONS"],
-                                   f"exitcode={SANITIZER_STATUS}")}
+                                   f"exitcode={SANITIZER_STATUS}:{env.get('ASAN_OPTIONS', '')}")}
             result = subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, env=env,
                                     pass_fds=[theirs.fileno()], encoding="utf-8", timeout=60,
                                     **options)

@@ -16,6 +16,11 @@ struct mnl_socket *__wrap_mnl_socket_open2(int bus, int flags)
 	return &sock;
 }
 
+int __wrap_mnl_socket_close(struct mnl_socket *sock)
+{
+	return 0;
+}
+
 int __wrap_mnl_socket_bind(struct mnl_socket *sock, unsigned int groups, pid_t pid)
 {
 	return 0;

@@ -19,8 +19,8 @@ def end(number=1, rises={}, *, old={}, **more):
                 rise_age_ms={name: min(age for _, age in rises[name]) for name in rises}), events
 
 
-def host(*ends):
-    return Module([message for message, _ in ends],
+def host(*ends, watches=()):
+    return Module([message for message, _ in ends], watches=watches,
                   events=[entry for _, events in ends for entry in events])
 
 

@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
-"""pmactr log. Following it needs a kernel."""
+"""pmactr log"""
+import collections
+import json
+
 from fake_module import Module
 from ktap import cases, eq
 from messages import event, link, port
@@ -49,3 +52,25 @@ def test_since_a_mark():
     eq([entry["event"] for entry in module().json("log since job")],
        ["lost", "cleared", "node", "node"])
     module().fails("log since jbo", 2, "expected a mark")
+
+
+def test_the_log_is_fetched_once():
+    logged = module()
+    logged.pmactr("log sim0")
+    eq(len(logged.received("EVENT_GET")), 1)
+
+
+def test_a_follower_keeps_only_the_latest_rise_of_each_counter():
+    """A storm pushes entries out of the log, so that each rise of a counter gets a new one."""
+    def storm():
+        for id in range(1, 6001):
+            for count in 1, 3:
+                yield event(id, "rise", 1 + id % 5, counter="symbol_error", count=count)
+
+    result = Module(live=storm()).run("pmactr", "-j", "log", "follow",
+                                      env={"ASAN_OPTIONS": "max_allocation_size_mb=1"})
+    eq(result.stderr, "pmactr: the pmactr module has been unloaded\n")
+    sums = collections.Counter()
+    for line in map(json.loads, result.stdout.splitlines()):
+        sums[line["port"]] += line["count"]
+    eq(sums, dict.fromkeys(range(1, 6), 3600))

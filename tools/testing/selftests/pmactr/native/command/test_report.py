@@ -6,12 +6,11 @@ import os
 import shutil
 import signal
 import tarfile
-import tempfile
 from pathlib import Path
 
 from fake_debugfs import MLX5, Debugfs, entry, mlx5_qp
-from fake_module import Module
-from ktap import defer, eq
+from fake_module import Module, directory
+from ktap import eq
 from messages import port
 
 
@@ -19,9 +18,7 @@ class Host:
     """The archive and the temporary files go to one directory, so that leftovers are seen."""
 
     def __init__(self, module=None):
-        directory = tempfile.TemporaryDirectory()
-        defer(directory.cleanup)
-        self.here = Path(directory.name)
+        self.here = Path(directory())
         self.module = module or Module([port()])
         self.debugfs = Debugfs()
         self.debugfs.put("qp", entry("qp", 6, mlx5_qp(6, posted=3), MLX5))
@@ -111,3 +108,12 @@ def test_a_failure_or_an_interrupt_leaves_nothing():
 
 def test_mistake():
     Module().fails("report context", 2, "unexpected 'context'; expected: report [contexts]")
+
+
+def test_a_full_disk_is_named():
+    host, tools = Host(), Path(directory())
+    (tools / "gzip").write_text(f"#!/bin/sh\nexec {shutil.which('gzip')} >/dev/full\n")
+    (tools / "gzip").chmod(0o755)
+    result = host.run("report", PATH=f"{tools}:{os.environ['PATH']}")
+    eq((result.returncode, os.listdir(host.here)), (1, []))
+    assert "No space left on device" in result.stderr, result.stderr

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_COMMANDS_COMMANDS_H
+#define PMACTR_COMMANDS_COMMANDS_H
+
+#include "records/watch.h"
+
+/*
+ * Each gets the words after its name, up to a NULL. It returns an exit status, or minus the
+ * signal that the program is to end by.
+ */
+int cmd_ack(char **words, bool json);
+int cmd_check(char **words, bool json);
+int cmd_cq(char **words, bool json);
+int cmd_discover(char **words, bool json);
+int cmd_links(char **words, bool json);
+int cmd_log(char **words, bool json);
+int cmd_mark(char **words, bool json);
+int cmd_metrics(char **words, bool json);
+int cmd_mr(char **words, bool json);
+int cmd_qp(char **words, bool json);
+int cmd_report(char **words, bool json);
+int cmd_show(char **words, bool json);
+int cmd_stat(char **words, bool json);
+int cmd_top(char **words, bool json);
+int cmd_watch(char **words, bool json);
+
+/* check.c */
+int check_failed(char *problem, bool json);
+
+/* watch_load.c */
+char *expand_watch(const struct watch *watch, void *watches);
+char *unless_incapable(const struct watch *watch, char *problem);
+char *load_watches(const char *path, bool replace);
+
+#endif

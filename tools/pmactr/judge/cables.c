@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Decides which ports share a cable. */
+#include "judge.h"
+
+struct walk {
+	struct cabling *cabling;
+	port_cb_t callback;
+	void *data;
+	struct targets with_peer;
+};
+
+static const struct cable *find_cable(const struct cabling *cabling, const struct port_id *id)
+{
+	struct plug plug = { id->guid, id->remote_port };
+
+	if (!id->remote && cabling->discovered.count)
+		plug = (struct plug){ device_guid(id->local.device), id->local.port };
+	return search_first(&cabling->discovered, &plug, compare_plugs);
+}
+
+/* The far end of a cable, as it would be watched through a local port. */
+static struct port_id far_id(const struct target *local, const struct cable *cable)
+{
+	return (struct port_id) {
+		*local, true, .guid = cable->far.guid, .remote_port = cable->far.port
+	};
+}
+
+static void note_port(struct port *port, void *data)
+{
+	struct walk *walk = data;
+
+	if (!port->id.remote)
+		*append(&walk->cabling->own) = (struct own_cable){ port->id, {}, port->no_smps };
+	else if (port->id.peer && port->id.guid)
+		*append(&walk->with_peer) = port->id.local;
+	walk->callback(port, walk->data);
+}
+
+/* If several ports are watched, any of them may belong to another host. */
+static char *find_only_watched_port(struct own_cable *own)
+{
+	g_autofree struct watches watches = {};
+	char *problem = fetch_watches(&own->near.local, &watches);
+	int number, count = 0;
+
+	for (number = 0; watches.count == 1 && number <= PMACTR_MAX_PORT; number++) {
+		if (has_port(&watches.at->ports, number)) {
+			own->far.lid = watches.at->lid;
+			own->far.remote_port = number;
+			count++;
+		}
+	}
+	own->far.remote = count == 1;
+	return problem;
+}
+
+/*
+ * The far end of a local port is its peer. Without one, it is the port that "discover" found
+ * there. A port that cannot send SMPs has neither, and its far end is watched by LID.
+ */
+static char *find_far_end(const struct walk *walk, struct own_cable *own)
+{
+	const struct target *local = &own->near.local, *other;
+	const struct cable *cable;
+
+	for_each(other, &walk->with_peer)
+		if (other->port == local->port && !strcmp(other->device, local->device))
+			return NULL;
+
+	own->far.local = *local;
+	if (own->no_smps)
+		return find_only_watched_port(own);
+
+	cable = find_cable(walk->cabling, &own->near);
+	if (cable && (unsigned int)cable->far.port <= PMACTR_MAX_PORT)
+		own->far = far_id(local, cable);
+	return NULL;
+}
+
+/*
+ * Pass on the selected ports, and note each local port's far end in @cabling. If the selection
+ * is of the host's own cables, pass on those far ends too.
+ */
+char *walk_cables(const struct selection *selection, struct cabling *cabling, port_cb_t callback,
+		  void *data)
+{
+	struct walk walk = { cabling, callback, data };
+	struct own_cable *own;
+	char *problem;
+
+	cabling->own.count = 0;
+	problem = walk_ports(selection, note_port, &walk);
+	for_each(own, &cabling->own) {
+		struct selection far = { own->near.local, .only_risen = selection->only_risen };
+
+		problem = problem ?: find_far_end(&walk, own);
+		if (problem || !own->far.remote || !selection->own_cables)
+			continue;
+
+		far.guid = own->far.guid;
+		far.lid = own->far.lid;
+		add_port(&far.ports, own->far.remote_port);
+		problem = walk_any_ports(&far, callback, data);
+	}
+	free(walk.with_peer.at);
+	return problem;
+}
+
+static void join(struct ends *ends, struct end *end, const struct port_id *id)
+{
+	struct end *far = search_first(ends, id, compare_ports);
+
+	if (end && far && end != far && !end->far && !far->far) {
+		end->far = far;
+		far->far = end;
+	}
+}
+
+/* The ends must be in order. A peer is known first-hand, and so is joined before the others. */
+void join_ends(struct ends *ends, const struct cabling *cabling)
+{
+	const struct own_cable *own;
+	struct end *end;
+
+	for_each(end, ends)
+		if (end->id.peer)
+			join(ends, end, &(struct port_id){ end->id.local, .remote_port = NONE });
+
+	for_each(own, &cabling->own)
+		if (own->far.remote)
+			join(ends, search_first(ends, &own->near, compare_ports), &own->far);
+
+	for_each(end, ends) {
+		end->cable = find_cable(cabling, &end->id);
+		if (end->cable && end->id.remote && !end->far) {
+			struct port_id far = far_id(&end->id.local, end->cable);
+
+			join(ends, end, &far);
+		}
+	}
+}
+
+void free_cabling(struct cabling *cabling)
+{
+	free(cabling->discovered.at);
+	free(cabling->own.at);
+}

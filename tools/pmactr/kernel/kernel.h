@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_KERNEL_KERNEL_H
+#define PMACTR_KERNEL_KERNEL_H
+
+#include "records/cable.h"
+#include "records/event.h"
+#include "records/port.h"
+#include "records/selection.h"
+#include "records/watch.h"
+
+/* netlink.c and schema.c */
+char *find_module(void);
+int request_errno(void);
+char *fetch_schema(void);
+
+/* ports.c: a port lasts only for the call. walk_ports() also fails if the words select none. */
+typedef void (*port_cb_t)(struct port *port, void *data);
+
+char *walk_any_ports(const struct selection *selection, port_cb_t callback, void *data);
+char *walk_ports(const struct selection *selection, port_cb_t callback, void *data);
+
+/* events.c */
+char *fetch_events(struct events *events);
+char *subscribe_to_events(void);
+
+enum received {
+	RECEIVED_NOTHING,	/* in time, or before a signal */
+	RECEIVED_EVENT,
+	RECEIVED_OVERRUN,	/* some were not delivered */
+};
+
+char *receive_event(struct event *event, int timeout_ms, enum received *received);
+
+/* watches.c: a watch must name its port. */
+struct targets {
+	struct target *at;
+	size_t count;
+};
+
+char *add_watch(const struct watch *watch);
+char *set_watch(const struct watch *watch);
+char *delete_watch(const struct watch *watch);
+char *retire_watch(const struct watch *watch);
+char *flush_watches(const struct target *target);
+char *fetch_watches(const struct target *target, struct watches *watches);
+char *fetch_fabric_ports(const struct target *target, struct targets *ports);
+
+/* devices.c */
+#define NO_AGENT	"no Performance Management Agent; \"rdma statistic\" has its driver's counters"
+#define NO_COUNTERS	"no port has counters; \"pmactr show\" says why"
+
+void explain_absent_devices(void);
+bool device_exists(const char *device);
+__u64 device_guid(const char *device);
+
+/* discovery.c */
+char *choose_fabric_port(struct target *target);
+char *discover_fabric(struct target through, const char *cache, struct fabric *fabric);
+
+/* host_facts.c: each returns a problem if it could not write all that it should. */
+char *write_versions(FILE *out);
+char *write_parameters(FILE *out);
+char *write_devices(FILE *out);
+char *write_kernel_log(FILE *out);
+
+#endif

@@ -1,0 +1,255 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The QPs, CQs or MRs of all devices, read from debugfs one at a time. */
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
+
+#include "objects.h"
+
+/* The lines of one object. This header is also what a frozen listing writes before them. */
+struct entry {
+	int device;		/* an index into the listing's */
+	bool narrowed;		/* the module has applied the query */
+	size_t length;
+};
+
+struct listing {
+	struct object_query query;
+	char **problem;		/* the listing ends when there is one */
+	struct debugfs_devices devices;
+	int next_device;
+
+	FILE *file;		/* of the device before that one, or NULL */
+	bool narrowed;
+	char *line;		/* the first line of the file's next object */
+	size_t line_room;
+	ssize_t line_length;	/* negative at its end */
+
+	FILE *frozen;
+};
+
+static const char *device_name(const struct listing *listing, int index)
+{
+	return listing->devices.at[index]->d_name;
+}
+
+static bool wants_device(const struct listing *listing, int index)
+{
+	const char *wanted = listing->query.device;
+
+	return !wanted || !strcmp(wanted, device_name(listing, index));
+}
+
+static void fail(const struct listing *listing, int device, const char *cause)
+{
+	*listing->problem = g_strdup_printf("%s: %s", device_name(listing, device), cause);
+}
+
+/*
+ * Return a descriptor that lists only what the query wants, or -1. A kernel in lockdown
+ * refuses, and a copy of the file must not be written to.
+ */
+static int open_narrowed(const char *path, const struct object_query *query)
+{
+	struct statfs filesystem;
+	int fd;
+
+	if ((!query->by_id && !query->pid) || statfs(path, &filesystem) ||
+	    filesystem.f_type != DEBUGFS_MAGIC)
+		return -1;
+
+	fd = open(path, O_RDWR | O_CLOEXEC);
+	if (fd >= 0 && (query->by_id ? dprintf(fd, "id %u", query->id) :
+				       dprintf(fd, "pid %u", query->pid)) < 0) {
+		close(fd);
+		return -1;
+	}
+	return fd;
+}
+
+/* Leaves the file NULL if the device has gone. */
+static void open_device(struct listing *listing, int index)
+{
+	g_autofree char *path = g_strdup_printf("%s/%s/%s_detail", debugfs_root(),
+						device_name(listing, index),
+						object_kinds[listing->query.kind]);
+	int fd = open_narrowed(path, &listing->query);
+
+	listing->narrowed = fd >= 0;
+	listing->file = fd >= 0 ? fdopen(fd, "r") : fopen(path, "re");
+	if (listing->file)
+		listing->line_length = getline(&listing->line, &listing->line_room, listing->file);
+	else if (errno != ENOENT && errno != EIO && errno != ENODEV)
+		fail(listing, index, debugfs_problem(errno));
+}
+
+static void close_device(struct listing *listing)
+{
+	int index = listing->next_device - 1, error = errno;
+
+	if (ferror(listing->file) && error != EIO)
+		fail(listing, index, strerror(error));
+	else if (ferror(listing->file))
+		complain(g_strdup_printf("%s went away while it was being listed",
+					 device_name(listing, index)));
+	fclose(listing->file);
+	listing->file = NULL;
+}
+
+/* Read up to the next line that is not indented. Returns NULL at the end, or after an error. */
+static char *read_lines_of_one(struct listing *listing, size_t *length)
+{
+	GString *lines;
+
+	if (listing->line_length < 0 || ferror(listing->file)) {
+		close_device(listing);
+		return NULL;
+	}
+
+	lines = g_string_new(NULL);
+	do {
+		g_string_append_len(lines, listing->line, listing->line_length);
+		listing->line_length = getline(&listing->line, &listing->line_room, listing->file);
+	} while (listing->line_length > 0 && listing->line[0] == ' ' && !ferror(listing->file));
+
+	if (ferror(listing->file))
+		close_device(listing);
+	*length = lines->len;
+	return g_string_free(lines, !listing->file);
+}
+
+static char *read_live(struct listing *listing, struct entry *entry)
+{
+	char *text = NULL;
+
+	while (!text && !*listing->problem &&
+	       (listing->file || listing->next_device < listing->devices.count)) {
+		if (listing->file)
+			text = read_lines_of_one(listing, &entry->length);
+		else if (wants_device(listing, listing->next_device++))
+			open_device(listing, listing->next_device - 1);
+	}
+	entry->device = listing->next_device - 1;
+	entry->narrowed = listing->narrowed;
+	return text;
+}
+
+static char *read_frozen(struct listing *listing, struct entry *entry)
+{
+	g_autofree char *text = NULL;
+
+	if (fread(entry, sizeof(*entry), 1, listing->frozen))
+		text = g_malloc0(entry->length + 1);
+	if (text && fread(text, entry->length, 1, listing->frozen))
+		return g_steal_pointer(&text);
+
+	if (text || ferror(listing->frozen))
+		*listing->problem = g_strdup_printf("cannot read back the first reading: %m");
+	return NULL;
+}
+
+static bool has_file(const struct listing *listing, const char *name)
+{
+	g_autofree char *path = g_build_filename(debugfs_root(), device_name(listing, 0), name,
+						 NULL);
+
+	return !access(path, F_OK);
+}
+
+/* A module from before these files would seem to have no objects. */
+static char *check_module(const struct listing *listing)
+{
+	/* The module makes "qp", "qp_detail" and "ports" in this order, and removes all at once. */
+	if (listing->devices.count && has_file(listing, "ports") &&
+	    !has_file(listing, "qp_detail") && has_file(listing, "qp"))
+		return g_strdup("the loaded module is older than this command; reload it");
+	return NULL;
+}
+
+/* Once *@problem is set, by this listing or by anyone else, it yields no more objects. */
+struct listing *open_listing(const struct object_query *query, char **problem)
+{
+	struct listing *listing = g_new0(struct listing, 1);
+
+	listing->query = *query;
+	listing->problem = problem;
+	*problem = *problem ?: list_debugfs_devices(&listing->devices) ?: check_module(listing);
+	return listing;
+}
+
+bool listing_lacks_device(const struct listing *listing)
+{
+	int i;
+
+	for (i = 0; i < listing->devices.count; i++)
+		if (wants_device(listing, i))
+			return false;
+	return listing->query.device;
+}
+
+/* Read all of it now, into a file that has no name, from which next_object() then takes it. */
+void freeze_listing(struct listing *listing)
+{
+	struct entry entry = {};
+	FILE *file = tmpfile();
+	char *text;
+
+	while (file && (text = read_live(listing, &entry))) {
+		fwrite(&entry, sizeof(entry), 1, file);
+		fwrite(text, entry.length, 1, file);
+		free(text);
+	}
+	if (!*listing->problem && (!file || fflush(file) || ferror(file)))
+		*listing->problem = g_strdup_printf("cannot keep the first reading in %s: %m",
+						    P_tmpdir);
+	if (file)
+		rewind(file);
+	listing->frozen = file;
+}
+
+/* An object has the ID of the thread that made it, and so any thread of the process matches. */
+static bool matches(const struct object_query *query, const struct object *object)
+{
+	g_autofree char *thread = g_strdup_printf("/proc/%u/task/%u", query->pid, object->pid);
+
+	if (query->by_id)
+		return object->id == query->id;
+	return !query->pid || object->pid == query->pid || !access(thread, F_OK);
+}
+
+/* Frees what @object held; start with an empty one. Returns false at the end. */
+bool next_object(struct listing *listing, struct object *object)
+{
+	struct entry entry;
+
+	for (;;) {
+		g_autofree char *text = NULL;
+
+		free_object(object);
+		if (!*listing->problem)
+			text = (listing->frozen ? read_frozen : read_live)(listing, &entry);
+		if (!text)
+			return false;
+
+		if (strlen(text) != entry.length || !parse_object(text, object))
+			fail(listing, entry.device, "its listing is not in the module's format");
+		else if (entry.narrowed || matches(&listing->query, object))
+			break;
+	}
+
+	object->kind = listing->query.kind;
+	strcpy(object->device, device_name(listing, entry.device));
+	decode_context(object);
+	return true;
+}
+
+void close_listing(struct listing *listing)
+{
+	if (listing->file)
+		fclose(listing->file);
+	if (listing->frozen)
+		fclose(listing->frozen);
+	free_debugfs_devices(&listing->devices);
+	free(listing->line);
+	free(listing);
+}

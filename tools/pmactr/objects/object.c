@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A QP, CQ or MR, as lists of named fields. */
+#include "object.h"
+
+const char *const object_kinds[OBJECT_KINDS] = { "qp", "cq", "mr" };
+
+const struct field *field_named(const struct fields *fields, const char *name)
+{
+	size_t i;
+
+	for (i = 0; i < fields->count; i++)
+		if (!strcmp(fields->at[i].name, name))
+			return &fields->at[i];
+	return NULL;
+}
+
+/* NULL if ib_core did not give it, or did not know. */
+const struct field *attribute(const struct object *object, const char *name)
+{
+	const struct field *field = field_named(&object->attributes, name);
+
+	return field && field->type != FIELD_UNKNOWN ? field : NULL;
+}
+
+const char *attribute_text(const struct object *object, const char *name)
+{
+	const struct field *field = attribute(object, name);
+
+	return field ? field->text : "-";
+}
+
+const struct field *field_in_role(const struct object *object, enum field_role role)
+{
+	size_t i;
+
+	for (i = 0; i < object->context.count; i++)
+		if (object->context.at[i].role == role)
+			return &object->context.at[i];
+	return NULL;
+}
+
+/* By how much one wrapping counter is ahead of another; 0 if it is behind, or either is NULL. */
+__u64 field_lead(const struct field *ahead, const struct field *behind)
+{
+	__u64 lead = ahead && behind ? (ahead->number - behind->number) & ahead->wrap_mask : 0;
+
+	return lead && lead <= ahead->wrap_mask / 2 + 1 ? lead : 0;
+}
+
+/* The order in which they are listed. */
+int compare_objects(const struct object *a, const struct object *b)
+{
+	return strverscmp(a->device, b->device) ?: compare_u64(a->id, b->id);
+}
+
+void free_object(struct object *object)
+{
+	free(object->attributes.at);
+	free(object->context.at);
+	free(object->raw.at);
+	*object = (struct object){};
+}

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_OBJECTS_OBJECTS_H
+#define PMACTR_OBJECTS_OBJECTS_H
+
+#include <dirent.h>
+#include <json-c/json.h>
+
+#include "object.h"
+
+/* debugfs.c */
+struct debugfs_devices {
+	struct dirent **at;
+	int count;
+};
+
+const char *debugfs_root(void);
+const char *debugfs_problem(int error);
+char *list_debugfs_devices(struct debugfs_devices *devices);
+void free_debugfs_devices(struct debugfs_devices *devices);
+
+/* listing.c */
+struct listing *open_listing(const struct object_query *query, char **problem);
+bool listing_lacks_device(const struct listing *listing);
+void freeze_listing(struct listing *listing);
+bool next_object(struct listing *listing, struct object *object);
+void close_listing(struct listing *listing);
+
+/* parse.c and decode.c */
+bool parse_object(char *text, struct object *object);
+void decode_context(struct object *object);
+
+/* findings.c */
+struct finding {
+	const char *name;	/* one word, for programs */
+	char text[120];
+};
+
+struct findings {
+	struct finding at[6];
+	size_t count;
+};
+
+struct findings judge_object(const struct object *before, const struct object *object);
+
+/* moves.c */
+/* A field that differs between two readings. It is unknown in one that lacks it. */
+struct move {
+	char name[48];
+	struct field from, to;
+};
+
+struct moves {
+	struct move *at;
+	size_t count;
+};
+
+bool is_same_object(const struct object *before, const struct object *after);
+struct moves find_moves(const struct object *before, const struct object *after, bool raw);
+
+/* print_text.c and print_json.c */
+void print_object_heading(enum object_kind kind);
+void print_object_row(const struct object *object, const struct findings *findings, bool raw);
+void print_object_in_full(const struct object *object, const struct findings *findings, bool raw);
+void print_object_change(const struct object *object, const char *change, const struct moves *moves,
+			 const struct findings *findings);
+struct json_object *object_json(const struct object *object, const struct findings *findings,
+				bool raw);
+struct json_object *moves_json(const struct moves *moves);
+
+#endif

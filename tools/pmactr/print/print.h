@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_PRINT_PRINT_H
+#define PMACTR_PRINT_PRINT_H
+
+#include "json.h"
+#include "judge/judge.h"
+
+/* words.c */
+char *count_text(unsigned long long count);
+char *plural_text(unsigned long long count, const char *noun);
+char *prefixed_text(double value);
+char *duration_text(unsigned long long ms);
+char *age_text(unsigned long long ms);
+char *time_text(unsigned long long time_ms);
+char *rate_text(const struct link *link);
+char *best_text(const struct link *link);
+char *link_text(const struct link *link);
+
+/* port_name.c */
+char *port_name(const struct port_id *port);
+char *port_title(const struct port_id *port);
+char *end_name(const struct port_id *port);
+
+/* finding.c */
+char *subject_text(const struct end *end, const struct finding *finding);
+char *finding_text(const struct end *end, const struct finding *finding);
+
+/* cable.c: each takes a cable by its worse end. */
+void print_cable(const struct end *end, bool on_terminal);
+struct json_object *cable_json(const struct end *end);
+
+/* event.c */
+void print_event_text(const struct event *event);
+struct json_object *event_json(const struct event *event);
+void print_lost_text(__u64 time_ms, __u64 count);
+struct json_object *lost_json(__u64 time_ms, __u64 count);
+
+/* totals.c and group.c */
+const char *since_excuse(const struct port *port);
+void print_totals_text(const struct port *port);
+void print_totals_json(const struct port *port);
+void print_group_excuses(const struct port *port);
+void add_groups_json(struct json_object *object, const struct port *port);
+
+/* watch.c */
+void print_watch(const struct watch *watch, bool json);
+
+/* sample.c: Prometheus samples: in its text format, or as elements of a JSON list. */
+void samples_as_json(void);
+void start_family(const char *metric, const char *type, const char *help);
+void start_sample(const struct port_id *port);
+void add_label(const char *name, const char *bytes);
+void add_number_label(const char *name, int number);
+void end_sample(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+#endif
