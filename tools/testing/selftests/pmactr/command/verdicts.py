@@ -4,19 +4,12 @@
 import json
 import os
 import shutil
-import tempfile
 
 from lib import adapter, defer, eq, load, log, main, run, switch, unload, wait
-from lib.command import pmactr, show, watch
+from lib.command import pmactr, show, use_state, watch
 from lib.fabric import await_sweeps
 from lib.ibsim import Fabric
 from lib.sim import SimPort
-
-
-def use_state():
-    os.environ["PMACTR_STATE_DIR"] = tempfile.mkdtemp()
-    defer(shutil.rmtree, os.environ["PMACTR_STATE_DIR"], True)
-    return os.environ["PMACTR_STATE_DIR"]
 
 
 def check(*words):

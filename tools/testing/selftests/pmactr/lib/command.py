@@ -1,12 +1,23 @@
 # SPDX-License-Identifier: GPL-2.0
 """The pmactr command."""
 import json
+import os
+import shutil
+import tempfile
 
 from .host import run
+from .ktap import defer
 
 
 def pmactr(words, **options):
     return run("pmactr", *words.split(), **options)
+
+
+def use_state():
+    """Give the command an empty state folder for this case."""
+    os.environ["PMACTR_STATE_DIR"] = tempfile.mkdtemp()
+    defer(shutil.rmtree, os.environ["PMACTR_STATE_DIR"], True)
+    return os.environ["PMACTR_STATE_DIR"]
 
 
 def show(words=""):

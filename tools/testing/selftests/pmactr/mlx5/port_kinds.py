@@ -8,7 +8,7 @@ import struct
 
 from lib import (IB, TRAFFIC, burst, cases, eq, load, log, main, mlx5, param, read, run, sim,
                  switch, wait)
-from lib.command import pmactr, show
+from lib.command import pmactr, show, use_state
 from lib.genl import encode, u32
 from lib.sim import CASTS, SimPort
 

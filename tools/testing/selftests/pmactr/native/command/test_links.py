@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""pmactr links. What needs a discovery is in the guest's answers.py."""
+"""pmactr links. What needs a discovery is in the guest's command/verdicts.py."""
 import os
 
 from fake_module import directory
