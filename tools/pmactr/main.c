@@ -65,7 +65,7 @@ static int cmd_help(char **words, bool json)
 static const struct command {
 	const char *name;
 	int (*run)(char **words, bool json);
-	/* A command that has statuses of its own reports every problem itself. */
+	/* If set, this reports bad options and write errors, and gives their status. */
 	int (*failed)(char *problem, bool json);
 } commands[] = {
 	{ "show", cmd_show },

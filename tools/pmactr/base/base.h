@@ -7,7 +7,8 @@
  * g_autofree. A "const char *" is only lent.
  *
  * A function that can fail returns NULL, or else a problem: one line that says what is wrong.
- * It is such a string, and may hold any bytes. Only main.c, or a lack of memory, ends the program.
+ * The caller owns it. It is not escaped, so print it with complain(). Only main.c, or a lack of
+ * memory, ends the program.
  */
 #include <err.h>
 #include <errno.h>
@@ -65,6 +66,7 @@ unsigned long long wall_ms(void);
 void pause_ms(unsigned int ms);
 
 /* child.c */
+G_GNUC_NORETURN void become(char **command);
 int run_child(char **command);
 char *run_into(const char *program, const char *const *words, int output, unsigned int seconds);
 

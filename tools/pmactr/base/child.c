@@ -8,8 +8,8 @@
 #define SPAWN_FLAGS \
 	(G_SPAWN_SEARCH_PATH | G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_LEAVE_DESCRIPTORS_OPEN)
 
-/* If the command cannot be run, the status is the one that a shell would give. */
-static void become(char **command)
+/* Replace this program. If the command cannot be run, the status is that of a shell. */
+void become(char **command)
 {
 	int error;
 
@@ -72,7 +72,7 @@ static void prepare_child(void *data)
 
 /*
  * Run @program with its standard output on @output, for at most @seconds if that is not 0.
- * @words starts with its name. If it fails, the problem is the first line that it printed.
+ * @words starts with its name. If it fails, the problem is all that it said on stderr.
  */
 char *run_into(const char *program, const char *const *words, int output, unsigned int seconds)
 {
@@ -93,7 +93,7 @@ char *run_into(const char *program, const char *const *words, int output, unsign
 		return g_strdup_printf("no answer in %u s", seconds);
 	if (WIFSIGNALED(status))
 		return g_strdup(strsignal(WTERMSIG(status)));
-	if (status && !*g_strchug(said))
+	if (status && !*g_strstrip(said))
 		return g_strdup_printf("exit status %d", WEXITSTATUS(status));
-	return status ? g_strndup(said, strcspn(said, "\n")) : NULL;
+	return status ? g_steal_pointer(&said) : NULL;
 }

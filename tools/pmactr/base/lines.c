@@ -48,12 +48,12 @@ static bool has_bare_cr(const char *line)
  */
 char *read_lines(const char *path, line_cb_t callback, void *data, char **bad_line)
 {
-	g_autofree char *text = g_malloc(MAX_SIZE + 1);
+	g_autofree char *text = g_try_malloc(MAX_SIZE + 1);
 	char *line, *end, *problem;
 	unsigned int number = 0;
 	size_t size = 0;
 
-	problem = read_text(path, text, &size);
+	problem = text ? read_text(path, text, &size) : g_strdup_printf("%s: %m", path);
 	if (problem)
 		return problem;
 

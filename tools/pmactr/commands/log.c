@@ -55,7 +55,7 @@ static void put_event(const struct reader *reader, const struct event *event)
 		print_event_text(event);
 }
 
-/* These comparisons take events, and so rises too. */
+/* A rise starts with its event, so the comparisons here accept either. */
 static int by_id(const void *first, const void *second)
 {
 	const struct event *a = first, *b = second;
@@ -220,7 +220,10 @@ static char *follow(struct reader *reader)
 		else
 			idle_at = asked_at;
 
-		/* A rise is known to be quiet only up to when no event was waiting. */
+		/*
+		 * An unread event may be about any rise. So a rise counts as quiet only up to
+		 * the last time that the socket was empty.
+		 */
 		if (now() - looked_at >= LOOK_MS / 1e3) {
 			looked_at = now();
 			look_at_rises(reader, looked_at, idle_at - QUIET_SECONDS);

@@ -183,7 +183,7 @@ static void put_lost(const struct port *port)
 		put(port, 1);
 }
 
-/* A port that is silent only because the local link is down may well be unused. */
+/* Silence because the local link is down is no trouble, since that link may be unused. */
 static bool is_unanswering(const struct port *port)
 {
 	return is_stale(port) && port->state != PMACTR_STATE_LINK_DOWN;

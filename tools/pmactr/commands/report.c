@@ -65,8 +65,14 @@ static void close_part(struct report *report, const char *part, FILE *file, char
 static char *run_part(const char *const *words, FILE *file)
 {
 	g_autofree char *said = run_into("/proc/self/exe", words, fileno(file), PART_SECONDS);
+	const char *last;
 
-	return g_strdup(said && g_str_has_prefix(said, PREFIX) ? said + strlen(PREFIX) : said);
+	if (!said)
+		return NULL;
+
+	/* Any lines before the last are warnings. */
+	last = strrchr(said, '\n') ? strrchr(said, '\n') + 1 : said;
+	return g_strdup(g_str_has_prefix(last, PREFIX) ? last + strlen(PREFIX) : last);
 }
 
 static void add_parts(struct report *report)

@@ -128,7 +128,7 @@ int cmd_stat(char **words, bool json)
 	if (problem) {
 		complain(problem);
 		warnx("running the command without a report");
-		return run_child(at);
+		become(at);
 	}
 
 	began_at = now();

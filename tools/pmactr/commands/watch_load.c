@@ -12,7 +12,7 @@ struct load {
 	struct watches wanted;
 };
 
-/* Append a watch for each local port that it names. */
+/* Append a copy of the watch for each local port that its target covers. */
 char *expand_watch(const struct watch *watch, void *watches)
 {
 	g_autofree struct targets ports = {};
@@ -124,7 +124,7 @@ char *load_watches(const char *path, bool replace)
 	struct load load = { path };
 	char *problem;
 
-	/* That is what a command before the pipe leaves when it fails. */
+	/* Empty input usually means that the command before the pipe has failed. */
 	if (replace && !strcmp(path, "-") && ungetc(getchar(), stdin) == EOF)
 		return g_strdup("standard input is empty, so no watch was dropped");
 

@@ -7,6 +7,8 @@ struct walk {
 	port_cb_t callback;
 	void *data;
 	struct targets with_peer;
+	bool has_watches;	/* they are fetched when they are first needed */
+	struct watches watches;
 };
 
 static const struct cable *find_cable(const struct cabling *cabling, const struct port_id *id)
@@ -37,18 +39,31 @@ static void note_port(struct port *port, void *data)
 	walk->callback(port, walk->data);
 }
 
-/* If several ports are watched, any of them may belong to another host. */
-static char *find_only_watched_port(struct own_cable *own)
+static bool is_same_target(const struct target *a, const struct target *b)
 {
-	g_autofree struct watches watches = {};
-	char *problem = fetch_watches(&own->near.local, &watches);
-	int number, count = 0;
+	return a->port == b->port && !strcmp(a->device, b->device);
+}
 
-	for (number = 0; watches.count == 1 && number <= PMACTR_MAX_PORT; number++) {
-		if (has_port(&watches.at->ports, number)) {
-			own->far.lid = watches.at->lid;
-			own->far.remote_port = number;
-			count++;
+/* If several ports are watched through a local port, nothing tells which is its far end. */
+static char *find_only_watched_port(struct walk *walk, struct own_cable *own)
+{
+	const struct watch *watch;
+	int number, count = 0;
+	char *problem = NULL;
+
+	if (!walk->has_watches)
+		problem = fetch_watches(&(struct target){ .port = NONE }, &walk->watches);
+	walk->has_watches = true;
+
+	for_each(watch, &walk->watches) {
+		if (!is_same_target(&watch->target, &own->near.local))
+			continue;
+		for (number = 0; number <= PMACTR_MAX_PORT; number++) {
+			if (has_port(&watch->ports, number)) {
+				own->far.lid = watch->lid;
+				own->far.remote_port = number;
+				count++;
+			}
 		}
 	}
 	own->far.remote = count == 1;
@@ -59,18 +74,18 @@ static char *find_only_watched_port(struct own_cable *own)
  * The far end of a local port is its peer. Without one, it is the port that "discover" found
  * there. A port that cannot send SMPs has neither, and its far end is watched by LID.
  */
-static char *find_far_end(const struct walk *walk, struct own_cable *own)
+static char *find_far_end(struct walk *walk, struct own_cable *own)
 {
 	const struct target *local = &own->near.local, *other;
 	const struct cable *cable;
 
 	for_each(other, &walk->with_peer)
-		if (other->port == local->port && !strcmp(other->device, local->device))
+		if (is_same_target(other, local))
 			return NULL;
 
 	own->far.local = *local;
 	if (own->no_smps)
-		return find_only_watched_port(own);
+		return find_only_watched_port(walk, own);
 
 	cable = find_cable(walk->cabling, &own->near);
 	if (cable && (unsigned int)cable->far.port <= PMACTR_MAX_PORT)
@@ -104,6 +119,7 @@ char *walk_cables(const struct selection *selection, struct cabling *cabling, po
 		problem = walk_any_ports(&far, callback, data);
 	}
 	free(walk.with_peer.at);
+	free(walk.watches.at);
 	return problem;
 }
 

@@ -45,7 +45,7 @@ static void judge_lanes(struct end *end, const struct port *port)
 	if (lanes < 2)
 		return;
 
-	/* Take the median of all lanes but the worst. A saturated lane below it spoils it. */
+	/* Take the median of all lanes but the worst. Give up if a saturated lane is below it. */
 	qsort(counts, lanes, sizeof(*counts), ascending);
 	usual = counts[(lanes - 2) / 2];
 	for (i = 0; i < lanes; i++)

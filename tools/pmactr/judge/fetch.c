@@ -42,7 +42,7 @@ static void judge_rates(struct ports *ports, const struct cabling *cabling)
 	}
 }
 
-/* The ports are put in order, each once. Damaged cabling is named, and costs no totals. */
+/* The ports come sorted, each once. A damaged cabling file gives only a warning. */
 char *fetch_ports(const struct selection *selection, unsigned int flags, struct ports *ports)
 {
 	struct cabling cabling __cleanup(free_cabling) = {};

@@ -68,7 +68,7 @@ struct ends {
 /* A local port, and the port that is taken for the far end of its cable. */
 struct own_cable {
 	struct port_id near;
-	struct port_id far;	/* not remote if it is unknown, or if it is a peer */
+	struct port_id far;	/* "remote" is false if none was found, or a peer gives it */
 	bool no_smps;
 };
 

@@ -42,8 +42,9 @@ static unsigned int common_mbps(const struct link *link, unsigned int lanes, uns
 }
 
 /*
- * Decide whether a link is degraded, for every command. The module's view is one of the facts:
- * it knows the best rate that a link has run at, but both ends only of a host's own cable.
+ * Decide whether a link is degraded, for every command. The module flags a link that runs below
+ * its best rate so far. It knows what both ends enable only for a host's own cable, and here
+ * that is worked out for any cable.
  */
 void judge_rate(struct end *end)
 {
@@ -54,7 +55,10 @@ void judge_rate(struct end *end)
 	if (!link->lanes)
 		return;
 
-	/* Two live ends overrule the module. The cabling may be out of date, and so cannot. */
+	/*
+	 * If both ends say what they enable, that replaces the module's view. The stored cabling
+	 * may be old, so it can only add the finding.
+	 */
 	if (far)
 		link->best_mbps = common_mbps(link, far->enabled_lanes, far->enabled_lane_mbps);
 	if (link->best_mbps)

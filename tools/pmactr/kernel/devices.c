@@ -44,7 +44,7 @@ static char *why_absent(const char *name)
 	struct target target = { .port = NONE };
 	bool found = false;
 
-	/* Only a companion has that file. */
+	/* Skip the module's own companion devices, which alone have that file. */
 	if (device_exists(companion))
 		return NULL;
 

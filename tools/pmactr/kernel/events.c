@@ -53,7 +53,7 @@ static char *join(unsigned int group)
 	return NULL;
 }
 
-/* The controller's group, which has the number of its family, tells when the module goes. */
+/* The group of the generic netlink controller, GENL_ID_CTRL, announces when the module goes. */
 char *subscribe_to_events(void)
 {
 	return open_socket(&live) ?: join(GENL_ID_CTRL) ?: fetch_schema() ?:

@@ -102,8 +102,9 @@ static char *dump_by_name(struct walk *walk)
 /* The ports come in no order. A node that changes its LID meanwhile can come twice. */
 static char *walk_selected(struct walk *walk)
 {
+	/* Without the map, a name would select only some of its nodes. */
 	if (walk->selection->name)
-		return fetch_schema() ?: dump_by_name(walk);
+		return fetch_schema() ?: load_node_names() ?: dump_by_name(walk);
 	return fetch_schema() ?: dump_ports(walk, walk->selection->guid, false);
 }
 

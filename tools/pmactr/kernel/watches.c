@@ -24,7 +24,7 @@ static void put_options(struct nlmsghdr *message, const struct watch *watch)
 		mnl_attr_put_u32(message, PMACTR_A_GROUPS, watch->groups);
 }
 
-/* The watch must be that of a single line, which clears all its ports or none. */
+/* This is not for merged watches, since the request has one "clear" flag for all its ports. */
 char *add_watch(const struct watch *watch)
 {
 	struct nlmsghdr *message = start_change(PMACTR_CMD_WATCH_ADD, watch);

@@ -11,14 +11,14 @@ struct link {
 	char phys_state[16];
 	bool degraded;		/* as the module sees it, until judge_rate() has decided */
 	unsigned int best_mbps;	/* what both ends enable, if judge_rate() knows it */
-	unsigned int best_lanes;	/* these two if it is degraded, or down and has been up */
+	unsigned int best_lanes;	/* these two are set if it is degraded or lost */
 	char best_speed[8];
 
 	/* Only while it is up. */
 	unsigned int lanes;
 	char speed[8];
 	unsigned int mbps;
-	unsigned int enabled_lanes;	/* these two if this end has told */
+	unsigned int enabled_lanes;	/* these two are the most that this end enables, or 0 */
 	unsigned int enabled_lane_mbps;
 };
 

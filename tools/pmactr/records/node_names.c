@@ -48,30 +48,33 @@ static int by_guid_and_line(const void *first, const void *second)
 	return compare_guids(a, b) ?: compare_u64(a->line, b->line);
 }
 
-/* Names are only labels. So a bad line or an unreadable map is named, and the work goes on. */
-static void read_map(void)
+/* Read the map once. A bad line is named, and costs only itself. */
+char *load_node_names(void)
 {
 	const char *path = getenv("PMACTR_NODE_NAME_MAP");
-	char *bad_line = NULL;
+	static bool is_read;
+	char *problem = NULL, *bad_line = NULL;
 
+	if (is_read)
+		return NULL;
+
+	is_read = true;
 	if (path || !access(MAP, R_OK))
-		complain(read_lines(path ?: MAP, read_entry, NULL, &bad_line));
+		problem = read_lines(path ?: MAP, read_entry, NULL, &bad_line);
 	complain(bad_line);
 	sort(&map, by_guid_and_line);
+	return problem;
 }
 
-/* Returns NULL if the map has none. The first line for a GUID wins. */
+/* Returns NULL if the map has none, or cannot be read. The first line for a GUID wins. */
 const char *mapped_name(__u64 guid)
 {
 	const struct entry *entry;
-	static bool is_read;
 
 	if (!guid)
 		return NULL;
-	if (!is_read)
-		read_map();
-	is_read = true;
 
+	complain(load_node_names());
 	entry = search_first(&map, &guid, compare_guids);
 	return entry ? entry->name : NULL;
 }

@@ -53,6 +53,7 @@ int compare_nodes(const struct port_id *a, const struct port_id *b);
 int compare_ports(const void *first, const void *second);
 
 /* node_names.c */
+char *load_node_names(void);
 const char *mapped_name(__u64 guid);
 const char *node_name(const struct port_id *port);
 

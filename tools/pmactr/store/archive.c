@@ -96,6 +96,9 @@ char *finish_archive(struct archive *archive)
 	};
 	g_autofree char *cause = archive->problem ? NULL : run_into("tar", words, archive->fd, 0);
 
+	/* The first line has the cause, and the others only its effects. */
+	if (cause)
+		*strchrnul(cause, '\n') = '\0';
 	stop_if_interrupted(archive);
 	if (archive->fd >= 0 && (close(archive->fd) || cause))
 		give_up(archive, "cannot write the archive", cause ?: strerror(errno));

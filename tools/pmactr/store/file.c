@@ -49,7 +49,7 @@ char *stored_path(enum owner owner, const char *name)
 	return home ? g_strconcat(home, "/.local/state/pmactr/", name, NULL) : NULL;
 }
 
-/* After su or setpriv, HOME may be a folder that this user cannot enter, and has nothing in. */
+/* A file is absent too under a HOME that this user cannot enter, as after su or setpriv. */
 static bool is_absent(const char *path)
 {
 	const char *home = setting("HOME");

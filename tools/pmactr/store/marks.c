@@ -75,7 +75,7 @@ static char *visit(enum owner owner, const char *name, mark_cb_t callback, void 
 	struct baseline mark __cleanup(free_baseline) = {};
 	char *problem;
 
-	if (find_owner(file) != owner)
+	if (owner != OWNER_SELF && find_owner(file) != owner)
 		return NULL;
 
 	problem = load_mark(name, &mark);

@@ -74,3 +74,12 @@ def test_the_sites_names():
     eq((result.stdout, result.stderr.count("/map:4: expected a node's GUID")),
        ('OK       "rack 4\\x1b" port 7 (lid 12) <-> sim0/1, 4X EDR\n', 1))
     assert '"core" port 1' in module.run("pmactr", "links", "all", "name", "spine").stdout
+
+
+def test_an_unreadable_map_stops_only_a_selection_by_name():
+    os.environ["PMACTR_NODE_NAME_MAP"] = "/nonexistent"
+    module = host(end(**PEER))
+    module.fails("links name leaf3", 1, "/nonexistent")
+    result = module.run("pmactr", "links", "all")
+    eq((result.returncode, "leaf3" in result.stdout, "/nonexistent" in result.stderr),
+       (0, True, True))

@@ -151,3 +151,13 @@ def test_stat_runs_the_command_whatever_else_fails():
     eq(stat(Module([counted(0)], []), "exit 6", "sim0").returncode, 6)
     assert "restarted" in stat(Module([counted(0)], [counted(9, start_time_ms=2)]), "").stderr
     eq(Module([counted(0)]).run("pmactr", "stat", "--", "/nonexistent").returncode, 127)
+
+
+def test_without_a_report_stat_becomes_the_command():
+    eq(stat(Module(loaded=False), "echo $PPID").stdout, f"{os.getpid()}\n")
+
+
+def test_a_mark_that_leads_nowhere_is_named():
+    state("marks").mkdir()
+    state("marks/job").symlink_to("nowhere")
+    Module().fails("mark", 1, "job")

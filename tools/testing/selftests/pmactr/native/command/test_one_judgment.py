@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """Every command agrees on which link is degraded, and on which ports are a host's far ends."""
+import errno
 import os
 import re
 from pathlib import Path
@@ -99,3 +100,9 @@ def test_a_peer_is_not_fetched_again_for_its_cable():
     discovered((0, 1, 0x77, 7))
     module = host(end(), end(**PEER))
     eq((check(module)[0], len(module.received("PORT_GET"))), (0, 1))
+
+
+def test_a_function_without_smps_may_go_at_any_time():
+    module = host(end(no_smps=True), end(device="sim1", no_smps=True))
+    module.refuse("WATCH_GET", errno.ENODEV, device="sim1")
+    eq((check(module)[0], len(module.received("WATCH_GET"))), (0, 1))

@@ -117,3 +117,9 @@ def test_a_full_disk_is_named():
     result = host.run("report", PATH=f"{tools}:{os.environ['PATH']}")
     eq((result.returncode, os.listdir(host.here)), (1, []))
     assert "No space left on device" in result.stderr, result.stderr
+
+
+def test_a_warning_is_not_taken_for_the_reason():
+    Path(os.environ["PMACTR_STATE_DIR"], "cabling").write_text("nonsense")
+    _, missing = Host(Module(loaded=False)).report()
+    assert "not loaded" in missing["totals.txt"], missing
