@@ -82,6 +82,7 @@ attribute-sets:
       - {name: group, type: nest, nested-attributes: group, multi-attr: true}
       - {name: only-risen, type: flag}
       - {name: no-smps, type: flag}
+      - {name: local-guid, type: u64}
   - name: counter
     enum-name: pmactr-counter-attr
     attributes:
@@ -122,6 +123,9 @@ attribute-sets:
       - {name: best-speed, type: string}
       - {name: enabled-lanes, type: u32}
       - {name: enabled-mbps, type: u32}
+      - {name: fastest-lanes, type: u32}
+      - {name: fastest-speed, type: string}
+      - {name: fastest-mbps, type: u32}
   - name: event
     enum-name: pmactr-event-attr
     attributes:
@@ -135,6 +139,10 @@ attribute-sets:
       - {name: count, type: u64}
       - {name: old-guid, type: u64}
       - {name: old-lid, type: u32}
+      - {name: made-at-ms, type: u64}
+      - {name: grown-at-ms, type: u64}
+      - {name: unread-ms, type: u64}
+      - {name: link-lost, type: flag}
 
 operations:
   enum-name: pmactr-cmd
@@ -148,7 +156,8 @@ operations:
         reply:
           attributes: [device, port, state, age-ms, direct, data-octets,
                        counter, lid, peer, guid, description, remote-port,
-                       infiniband, no-smps, start-time-ms, link, group]
+                       infiniband, no-smps, start-time-ms, link, group,
+                       local-guid]
     - name: watch-get
       doc: Dump the watch list.
       attribute-set: pmactr
@@ -200,7 +209,7 @@ operations:
       dump:
         reply:
           attributes: [device, port, lid, peer, guid, description,
-                       remote-port, link, event]
+                       remote-port, link, event, local-guid]
     - name: event-ntf
       doc: An entry of the log is new, or has grown.
       notify: event-get

@@ -94,6 +94,8 @@ enum pmactr_cmd {
  *	is SATURATED, which makes it much shorter
  * @PMACTR_A_NO_SMPS: flag, an INFINIBAND port that cannot send SMPs. A watch through it
  *	must give a LID and PORTS.
+ * @PMACTR_A_LOCAL_GUID: u64, the node GUID of DEVICE, in a port or an event. It is absent
+ *	if the device has none of its own.
  * @__PMACTR_A_MAX: not used
  */
 enum pmactr_attr {
@@ -132,6 +134,7 @@ enum pmactr_attr {
 	PMACTR_A_GROUP,
 	PMACTR_A_ONLY_RISEN,
 	PMACTR_A_NO_SMPS,
+	PMACTR_A_LOCAL_GUID,
 	__PMACTR_A_MAX
 };
 
@@ -249,6 +252,10 @@ enum pmactr_group_state {
  * @PMACTR_A_LINK_ENABLED_LANES: u32, the most lanes that this end enables, if known
  * @PMACTR_A_LINK_ENABLED_MBPS: u32, the highest rate of one lane that this end enables, if
  *	known
+ * @PMACTR_A_LINK_FASTEST_LANES: u32, the lanes at the highest rate that the link has run at;
+ *	sent if it is now slower than that, or down
+ * @PMACTR_A_LINK_FASTEST_SPEED: string, the speed at that rate; sent with FASTEST_LANES
+ * @PMACTR_A_LINK_FASTEST_MBPS: u32, that rate; sent with FASTEST_LANES
  * @__PMACTR_A_LINK_MAX: not used
  */
 enum pmactr_link_attr {
@@ -263,6 +270,9 @@ enum pmactr_link_attr {
 	PMACTR_A_LINK_BEST_SPEED,
 	PMACTR_A_LINK_ENABLED_LANES,
 	PMACTR_A_LINK_ENABLED_MBPS,
+	PMACTR_A_LINK_FASTEST_LANES,
+	PMACTR_A_LINK_FASTEST_SPEED,
+	PMACTR_A_LINK_FASTEST_MBPS,
 	__PMACTR_A_LINK_MAX
 };
 
@@ -281,6 +291,12 @@ enum pmactr_link_attr {
  * @PMACTR_A_EVENT_COUNT: u64, by how much that counter rose
  * @PMACTR_A_EVENT_OLD_GUID: u64, the GUID of the node that was there before
  * @PMACTR_A_EVENT_OLD_LID: u32, the LID that the node had before
+ * @PMACTR_A_EVENT_MADE_AT_MS: u64, when it was made, by CLOCK_MONOTONIC
+ * @PMACTR_A_EVENT_GROWN_AT_MS: u64, when it was made or last grew, by CLOCK_MONOTONIC
+ * @PMACTR_A_EVENT_UNREAD_MS: u64, for a rise that was found when a port could be read again:
+ *	the time between that reading and the one before. Such an entry never grows.
+ * @PMACTR_A_EVENT_LINK_LOST: flag, a rise that was counted while the link was down or
+ *	training, or between two readings between which it went down
  * @__PMACTR_A_EVENT_MAX: not used
  */
 enum pmactr_event_attr {
@@ -295,6 +311,10 @@ enum pmactr_event_attr {
 	PMACTR_A_EVENT_COUNT,
 	PMACTR_A_EVENT_OLD_GUID,
 	PMACTR_A_EVENT_OLD_LID,
+	PMACTR_A_EVENT_MADE_AT_MS,
+	PMACTR_A_EVENT_GROWN_AT_MS,
+	PMACTR_A_EVENT_UNREAD_MS,
+	PMACTR_A_EVENT_LINK_LOST,
 	__PMACTR_A_EVENT_MAX
 };
 

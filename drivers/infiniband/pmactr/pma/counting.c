@@ -73,7 +73,12 @@ static int pmactr_standard_ask(struct pmactr_cursor *cursor, ktime_t now)
 
 static int pmactr_standard_take(struct pmactr_cursor *cursor, int err, const u8 *data, ktime_t now)
 {
+	const struct pmactr_count *downs = &pmactr_held(cursor)->count[PMACTR_LINK_DOWNED];
+	u64 downs_before = pmactr_risen(downs);
 	int ret = pmactr_step_cycle(cursor, err, data, now);
+
+	if (pmactr_risen(downs) != downs_before)
+		cursor->record->link_lost_at = cursor->began_at;
 
 	/* The node may have rebooted. That zeroes link_downed, so no counter would hint at it. */
 	if (cursor->cycle.fell && !pmactr_is_local(cursor->node))

@@ -148,6 +148,7 @@ static int pmactr_link_take(struct pmactr_cursor *cursor, int err, const u8 *dat
 	tally->link.enabled = pmactr_enabled(data, node->masks.port);
 	tally->link_read_at = now;
 	tally->link_hint = pmactr_tally_link_hint(tally);
+	pmactr_record_note_down(cursor->record, now);
 	if (node->finder.way != PMACTR_BY_CABLE)
 		return 0;
 

@@ -80,6 +80,36 @@ int pmactr_record_hold(struct pmactr_record *record, unsigned int group, const v
 	return pmactr_hold_group(record, group, now) ? 0 : -ENOMEM;
 }
 
+/* Note that the link was down at that time, if it was last read so and nothing says otherwise. */
+void pmactr_record_note_down(struct pmactr_record *record, ktime_t when)
+{
+	const struct pmactr_tally *tally = pmactr_latest(record, PMACTR_STANDARD);
+
+	if (tally->link.state == PMACTR_LINK_DOWN &&
+	    tally->link_hint == pmactr_tally_link_hint(tally))
+		record->link_lost_at = max(record->link_lost_at, when);
+}
+
+/* Store in @news what crediting a group's held tally would change. Return true if anything. */
+bool pmactr_record_news(const struct pmactr_record *record, unsigned int group,
+			struct pmactr_news *news)
+{
+	const struct pmactr_tally *old = record->tally[group];
+	unsigned int id;
+
+	if (!record->held[group] || !pmactr_tally_news(old, record->held[group], news))
+		return false;
+
+	for_each_set_bit(id, &news->errors, PMACTR_MAX_COUNTERS) {
+		if (pmactr_tally_read_at(old, id) < record->away_at)
+			news->unread |= BIT(id);
+		if (pmactr_tally_read_at(old, id) < record->link_lost_at &&
+		    old->group->first + id != PMACTR_LINK_DOWNED)
+			news->link_lost |= BIT(id);
+	}
+	return true;
+}
+
 /* The state stays as it is while an attribute has failed only once or twice, or is unread. */
 static void pmactr_update_state(struct pmactr_record *record)
 {

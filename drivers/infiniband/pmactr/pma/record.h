@@ -30,6 +30,8 @@ enum pmactr_job_id {
  * @state: whether its standard counters can be read
  * @group_state: for each optional group, an enum pmactr_group_state
  * @hurry_at: when a counter that is filling has to be read, or KTIME_MAX
+ * @away_at: a reading from before this time is from before the port was out of reach
+ * @link_lost_at: a reading from before this time is from before the link was last down
  * @backoff: the backoff of each job
  * @standard: the storage of the standard group's tally
  */
@@ -44,6 +46,8 @@ struct pmactr_record {
 	enum pmactr_state state;
 	u8 group_state[PMACTR_ALL_GROUPS];
 	ktime_t hurry_at;
+	ktime_t away_at;
+	ktime_t link_lost_at;
 	struct pmactr_backoff backoff[PMACTR_JOBS];
 	struct pmactr_tally standard;
 };
@@ -64,6 +68,9 @@ void pmactr_record_init(struct pmactr_record *record, ktime_t now);
 void pmactr_record_destroy(struct pmactr_record *record);
 int pmactr_record_hold(struct pmactr_record *record, unsigned int group, const void *reader,
 		       u16 lid, ktime_t now);
+void pmactr_record_note_down(struct pmactr_record *record, ktime_t when);
+bool pmactr_record_news(const struct pmactr_record *record, unsigned int group,
+			struct pmactr_news *news);
 void pmactr_record_settle(struct pmactr_record *record, bool credit);
 void pmactr_record_leave(struct pmactr_record *record, ktime_t now);
 void pmactr_record_retry(struct pmactr_record *record);

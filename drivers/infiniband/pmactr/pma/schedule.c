@@ -88,11 +88,18 @@ void pmactr_node_event(struct pmactr_node *node, ktime_t now)
 int pmactr_node_skip(struct pmactr_node *node, int err, ktime_t now)
 {
 	struct pmactr_schedule *schedule = &node->schedule;
+	struct pmactr_record *record;
+	unsigned long num;
 
 	if (err != -ENETDOWN) {
 		pmactr_schedule_failed(node, err, now);
 		return err;
 	}
+
+	/* The link of a peer is the local one. */
+	if (node->finder.way == PMACTR_BY_CABLE)
+		for (num = 0; (record = node->ops->next(node, &num)); num++)
+			record->link_lost_at = now;
 
 	node->state = PMACTR_STATE_LINK_DOWN;
 	node->finder.sure = false;

@@ -22,14 +22,16 @@ enum {
 };
 
 static void pmactr_settle_port(struct pmactr_node *node, u8 num, struct pmactr_record *record,
-			       bool credit)
+			       bool credit, ktime_t began_at)
 {
 	struct pmactr_news news;
 	unsigned int group;
 
+	if (node->schedule.away || record->state != PMACTR_STATE_OK)
+		record->away_at = began_at;
+
 	for (group = 0; credit && group < PMACTR_ALL_GROUPS; group++)
-		if (record->held[group] &&
-		    pmactr_tally_news(record->tally[group], record->held[group], &news))
+		if (pmactr_record_news(record, group, &news))
 			node->ops->report(node, num, record->tally[group], record->held[group],
 					  &news);
 	pmactr_record_settle(record, credit);
@@ -44,7 +46,7 @@ static void pmactr_settle(struct pmactr_cursor *cursor, bool credit)
 
 	for (num = 0; (record = node->ops->next(node, &num)); num++)
 		if (record->reader == cursor)
-			pmactr_settle_port(node, num, record, credit);
+			pmactr_settle_port(node, num, record, credit, cursor->began_at);
 	cursor->unproven = false;
 }
 
@@ -58,7 +60,8 @@ static void pmactr_settle_leftovers(struct pmactr_node *node, bool same_node)
 		if (pmactr_record_is_held(record) && !record->reader &&
 		    record->held_at <= node->finder.asked_at)
 			pmactr_settle_port(node, num, record,
-					   same_node && record->held_lid == node->finder.found.lid);
+					   same_node && record->held_lid == node->finder.found.lid,
+					   node->finder.asked_at);
 }
 
 static int pmactr_end(struct pmactr_cursor *cursor, int err, ktime_t now)
@@ -156,6 +159,8 @@ static void pmactr_enter_port(struct pmactr_cursor *cursor, ktime_t now)
 {
 	struct pmactr_record *record = cursor->record;
 	struct pmactr_node *node = cursor->node;
+
+	pmactr_record_note_down(record, cursor->began_at);
 
 	/* Readers of a local port take the end of any sweep for fresh totals. */
 	cursor->hot = (cursor->whole || record->hurry_at <= now || pmactr_is_local(node)) &&

@@ -48,7 +48,8 @@ unsigned long pmactr_tally_saturated(const struct pmactr_tally *tally)
  * @tally: of the standard group
  *
  * The counters tell when a link goes down or retrains. None counts a link coming up,
- * but packets then start to arrive.
+ * but packets then start to arrive. Errors are put down to the loss of a link for as long as
+ * it is down, so they call for another look too.
  *
  * Return: a number that changes when the link may have.
  */
@@ -57,7 +58,14 @@ u64 pmactr_tally_link_hint(const struct pmactr_tally *tally)
 	const struct pmactr_count *count = tally->count;
 	u64 hint = pmactr_risen(&count[PMACTR_LINK_DOWNED]) +
 		   pmactr_risen(&count[PMACTR_LINK_RECOVERY]);
+	unsigned long errors;
+	unsigned int id;
 
+	if (tally->link.state == PMACTR_LINK_DOWN) {
+		errors = pmactr_of_kind(tally->group, PMACTR_KIND_ERROR);
+		for_each_set_bit(id, &errors, PMACTR_COUNTERS)
+			hint += pmactr_risen(&count[id]);
+	}
 	if (tally->link.state && tally->link.state != PMACTR_LINK_ACTIVE)
 		hint += pmactr_risen(&count[PMACTR_RCV_PACKETS]);
 	return hint;

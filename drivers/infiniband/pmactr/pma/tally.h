@@ -88,6 +88,8 @@ struct pmactr_tally {
  * @errors: the error counters that rose
  * @cleared: those that someone else lowered
  * @saturated: those that reached their ceiling
+ * @unread: the errors that were last read before the port was out of reach
+ * @link_lost: the errors that were last read before the link was down
  * @link: the link has changed
  */
 struct pmactr_news {
@@ -95,6 +97,8 @@ struct pmactr_news {
 	unsigned long errors;
 	unsigned long cleared;
 	unsigned long saturated;
+	unsigned long unread;
+	unsigned long link_lost;
 	bool link;
 };
 
@@ -118,6 +122,11 @@ static inline unsigned int pmactr_tally_attr(const struct pmactr_tally *tally, u
 	while (attr && !(tally->plan.from[attr] & BIT(id)))
 		attr--;
 	return attr;
+}
+
+static inline ktime_t pmactr_tally_read_at(const struct pmactr_tally *tally, unsigned int id)
+{
+	return tally->read_at[pmactr_tally_attr(tally, id)];
 }
 
 static inline const struct pmactr_field *pmactr_tally_field(const struct pmactr_tally *tally,

@@ -19,6 +19,7 @@ static void pmactr_identify(struct pmactr_dev *dev)
 		snprintf(dev->id, sizeof(dev->id), "%016llx", be64_to_cpu(ibdev->node_guid));
 
 	pmactr_dev_rename(dev);
+	dev->guid = pmactr_is_sub_device(ibdev) ? 0 : be64_to_cpu(ibdev->node_guid);
 	dev->is_own_vf = parent && dev_is_pci(parent) && to_pci_dev(parent)->is_virtfn;
 	dev->is_vf = dev->is_own_vf || pmactr_is_virtual_function(ibdev);
 	dev->in_init_net = net_eq(read_pnet(&ibdev->coredev.rdma_net), &init_net);

@@ -31,6 +31,7 @@ struct pmactr_dev {
 	struct pmactr_dev_hooks *hooks;
 	u32 index;
 	char id[PMACTR_ADAPTER_ID_SIZE];
+	u64 guid;			/* its node GUID, or 0 if it has none of its own */
 	bool is_vf;
 	bool is_own_vf;			/* it is a VF whose physical function is on this host */
 	bool in_init_net;

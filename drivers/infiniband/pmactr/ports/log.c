@@ -2,8 +2,10 @@
 /*
  * The event log.
  *
- * When the log is full, a port that has the most entries, to within a factor of
- * two, loses its oldest one. So a storm pushes out no entries of a quiet port.
+ * Each port has a share of the log. When the log is full, a share that weighs most, to within a
+ * factor of two, loses its oldest entry. So a storm pushes out no entries of a quiet port. An
+ * entry about the host's own cables weighs a sixteenth of another. Clears all go into one
+ * share, because one command can clear every counter of a fabric.
  *
  * Entries are numbered, and a gap in the numbers tells a reader how many it has missed.
  */
@@ -15,6 +17,9 @@
 #define LOG_ORDER	13
 #define LOG_ENTRIES	BIT(LOG_ORDER)
 
+#define FABRIC_ORDER	4
+#define MAX_RANK	(LOG_ORDER + FABRIC_ORDER)
+
 /* Rises of one counter share an entry for this long. */
 #define SHARE_MS	(60 * MSEC_PER_SEC)
 
@@ -22,7 +27,9 @@ struct pmactr_share {
 	struct pmactr_share **owner;	/* the port's pointer to it, or NULL if that has gone */
 	struct list_head entries;	/* oldest first; the list is never empty */
 	unsigned int count;
-	struct list_head by_size;
+	bool own_cable;			/* it has had an entry about a local port or a peer */
+	unsigned int rank;		/* the power of two of its weight */
+	struct list_head by_rank;
 };
 
 struct pmactr_log_entry {
@@ -36,16 +43,18 @@ static LIST_HEAD(pmactr_log);
 static unsigned int pmactr_log_count;
 static u64 pmactr_last_id;
 static pmactr_listener *pmactr_log_listener;
+static struct pmactr_share *pmactr_clears;
 
-/* The shares, by the power of two of their size. The first on a list has been there longest. */
-static struct list_head pmactr_sizes[LOG_ORDER + 1];
+/* The shares, by rank. The first on a list has been there longest. */
+static struct list_head pmactr_ranks[MAX_RANK + 1];
 
 static void pmactr_resize(struct pmactr_share *share, unsigned int count)
 {
-	struct list_head *list = &pmactr_sizes[ilog2(count)];
+	unsigned int rank = ilog2(count) + (share->own_cable ? 0 : FABRIC_ORDER);
 
-	if (!share->count || ilog2(share->count) != ilog2(count))
-		list_move_tail(&share->by_size, list);
+	if (!share->count || share->rank != rank)
+		list_move_tail(&share->by_rank, &pmactr_ranks[rank]);
+	share->rank = rank;
 	share->count = count;
 }
 
@@ -66,35 +75,39 @@ static void pmactr_drop_oldest(struct pmactr_share *share)
 
 	if (share->owner)
 		*share->owner = NULL;
-	list_del(&share->by_size);
+	list_del(&share->by_rank);
 	kfree(share);
 }
 
 /* Return the share that is to lose an entry. That is @own, if it is among the largest. */
 static struct pmactr_share *pmactr_largest_share(struct pmactr_share *own)
 {
-	unsigned int order = LOG_ORDER;
+	unsigned int rank = MAX_RANK;
 
-	while (list_empty(&pmactr_sizes[order]))
-		order--;
-	if (own && ilog2(own->count) == order)
+	while (list_empty(&pmactr_ranks[rank]))
+		rank--;
+	if (own && own->rank == rank)
 		return own;
-	return list_first_entry(&pmactr_sizes[order], struct pmactr_share, by_size);
+	return list_first_entry(&pmactr_ranks[rank], struct pmactr_share, by_rank);
 }
 
+/* Return the entry that @event adds to, or NULL. Only a counter's newest rise can grow. */
 static struct pmactr_log_entry *pmactr_open_rise(struct pmactr_share *share,
 						 const struct pmactr_event *event, ktime_t now)
 {
 	struct pmactr_log_entry *entry;
 
-	if (!share || event->type != PMACTR_EVENT_RISE)
+	if (!share || event->type != PMACTR_EVENT_RISE || event->unread_ms)
 		return NULL;
 
 	list_for_each_entry_reverse(entry, &share->entries, in_share) {
 		if (ktime_ms_delta(now, entry->event.made_at) >= SHARE_MS)
 			break;
-		if (entry->event.type == event->type && entry->event.counter == event->counter)
-			return entry;
+		if (entry->event.type != event->type || entry->event.counter != event->counter)
+			continue;
+		if (entry->event.unread_ms || entry->event.link_lost != event->link_lost)
+			break;
+		return entry;
 	}
 	return NULL;
 }
@@ -110,7 +123,7 @@ static struct pmactr_share *pmactr_own_share(struct pmactr_share **owner)
 	if (share) {
 		share->owner = owner;
 		INIT_LIST_HEAD(&share->entries);
-		INIT_LIST_HEAD(&share->by_size);
+		INIT_LIST_HEAD(&share->by_rank);
 		*owner = share;
 	}
 	return share;
@@ -124,6 +137,8 @@ static struct pmactr_log_entry *pmactr_new_entry(struct pmactr_share **owner,
 	struct pmactr_share *share;
 
 	pmactr_last_id++;
+	if (event->type == PMACTR_EVENT_CLEARED)
+		owner = &pmactr_clears;
 	if (pmactr_log_count == LOG_ENTRIES)
 		pmactr_drop_oldest(pmactr_largest_share(*owner));
 
@@ -140,6 +155,8 @@ static struct pmactr_log_entry *pmactr_new_entry(struct pmactr_share **owner,
 	list_add_tail(&entry->in_log, &pmactr_log);
 	list_add_tail(&entry->in_share, &share->entries);
 	pmactr_log_count++;
+	if (share != pmactr_clears && (!event->subject.remote || event->subject.peer))
+		share->own_cable = true;
 	pmactr_resize(share, share->count + 1);
 	return entry;
 }
@@ -215,10 +232,10 @@ int pmactr_log_walk(u64 *after, pmactr_log_fn *fn, void *data)
 
 void __init pmactr_log_module_init(void)
 {
-	unsigned int order;
+	unsigned int rank;
 
-	for (order = 0; order <= LOG_ORDER; order++)
-		INIT_LIST_HEAD(&pmactr_sizes[order]);
+	for (rank = 0; rank <= MAX_RANK; rank++)
+		INIT_LIST_HEAD(&pmactr_ranks[rank]);
 }
 
 void pmactr_log_module_exit(void)

@@ -11,6 +11,7 @@
  * @index: the index of its local device
  * @adapter: that device's ID, which stays the same after a reload of its driver
  * @device: that device's name at the time of the event
+ * @local_guid: that device's own GUID, or 0
  * @port: the local port
  * @remote: the fields below name a port behind that one
  * @peer: it was found through the cable
@@ -21,6 +22,7 @@ struct pmactr_subject {
 	u32 index;
 	char adapter[PMACTR_ADAPTER_ID_SIZE];
 	char device[IB_DEVICE_NAME_MAX];
+	u64 local_guid;
 	u32 port;
 	bool remote;
 	bool peer;
@@ -31,9 +33,11 @@ struct pmactr_subject {
 /**
  * struct pmactr_event - an entry of the log
  * @subject: the port or node that it is about
- * @type: what happened, and so which of the next five are set
+ * @type: what happened, and so which of the next seven are set
  * @counter: a row of the table of counters
  * @count: how much that counter rose
+ * @unread_ms: if the port was out of reach before that rise, the time since its last reading
+ * @link_lost: the link was down at some time since that reading
  * @link: the new link
  * @old_guid: the GUID of the node that was there before
  * @old_lid: the LID that the node had before
@@ -47,6 +51,8 @@ struct pmactr_event {
 	enum pmactr_event_type type;
 	const struct pmactr_counter *counter;
 	u64 count;
+	u64 unread_ms;
+	bool link_lost;
 	struct pmactr_link link;
 	u64 old_guid;
 	u16 old_lid;

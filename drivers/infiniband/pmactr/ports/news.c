@@ -11,7 +11,14 @@ void pmactr_event_init(struct pmactr_event *event, struct pmactr_dev *dev, u32 p
 	subject->index = dev->index;
 	memcpy(subject->adapter, dev->id, sizeof(subject->adapter));
 	pmactr_dev_name(dev, subject->device);
+	subject->local_guid = dev->guid;
 	subject->port = port;
+}
+
+/* Return the time since a counter's last reading, which is never given as 0. */
+static u64 pmactr_unread_ms(const struct pmactr_tally *tally, unsigned int id)
+{
+	return ktime_ms_delta(ktime_get(), pmactr_tally_read_at(tally, id)) ?: 1;
 }
 
 /**
@@ -46,6 +53,8 @@ void pmactr_log_news(struct pmactr_entry *entry, struct pmactr_dev *dev, struct 
 			event->counter = &new->group->counters[id];
 			event->count = pmactr_risen(&new->count[id]) -
 				       pmactr_risen(&old->count[id]);
+			event->unread_ms = news->unread & BIT(id) ? pmactr_unread_ms(old, id) : 0;
+			event->link_lost = news->link_lost & BIT(id);
 			pmactr_log_add(&entry->share, dev, event);
 		}
 	}

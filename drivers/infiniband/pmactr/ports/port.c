@@ -177,6 +177,7 @@ static int pmactr_port_begin(struct pmactr_poller *poller, bool event, ktime_t n
 	spin_unlock(&port->lock);
 	poller->node.groups = BIT(PMACTR_STANDARD) | pmactr_groups_for(port->swept_choice);
 
+	pmactr_record_note_down(&port->entry->record, now);
 	pmactr_update_link(port, now);
 	if (event)
 		pmactr_transport_event(transport, &poller->node, now);

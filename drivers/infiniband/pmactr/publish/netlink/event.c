@@ -5,7 +5,7 @@
 #include "publish/netlink/event.h"
 #include "publish/netlink/message.h"
 
-/* Room for one event. */
+/* Room for one event. The largest, a new link with the longest names, has about 440 bytes. */
 #define EVENT_SIZE	512
 
 /* The position of a dump is kept in the arguments of its netlink_callback. */
@@ -35,12 +35,17 @@ static int pmactr_put_details(struct sk_buff *skb, const struct pmactr_event *ev
 	    pmactr_put_u64(skb, PMACTR_A_EVENT_TIME_MS, event->time_ms) ||
 	    pmactr_put_u64(skb, PMACTR_A_EVENT_AGE_MS,
 			   ktime_ms_delta(ktime_get(), event->grown_at)) ||
+	    pmactr_put_u64(skb, PMACTR_A_EVENT_MADE_AT_MS, ktime_to_ms(event->made_at)) ||
+	    pmactr_put_u64(skb, PMACTR_A_EVENT_GROWN_AT_MS, ktime_to_ms(event->grown_at)) ||
 	    (lost && pmactr_put_u64(skb, PMACTR_A_EVENT_LOST, lost)) ||
 	    (event->counter && nla_put_string(skb, PMACTR_A_EVENT_COUNTER, event->counter->name)))
 		return -EMSGSIZE;
 
 	if (event->type == PMACTR_EVENT_RISE &&
-	    pmactr_put_u64(skb, PMACTR_A_EVENT_COUNT, event->count))
+	    (pmactr_put_u64(skb, PMACTR_A_EVENT_COUNT, event->count) ||
+	     (event->unread_ms &&
+	      pmactr_put_u64(skb, PMACTR_A_EVENT_UNREAD_MS, event->unread_ms)) ||
+	     (event->link_lost && nla_put_flag(skb, PMACTR_A_EVENT_LINK_LOST))))
 		return -EMSGSIZE;
 	if (event->type == PMACTR_EVENT_NODE &&
 	    (pmactr_put_u64(skb, PMACTR_A_EVENT_OLD_GUID, event->old_guid) ||
@@ -62,6 +67,7 @@ static int pmactr_put_event(struct sk_buff *skb, void *header, struct pmactr_dev
 	    nla_put_string(skb, PMACTR_A_DEVICE,
 			   dev ? pmactr_dev_name(dev, name) : subject->device) ||
 	    nla_put_u32(skb, PMACTR_A_PORT, subject->port) ||
+	    pmactr_put_local_guid(skb, subject->local_guid) ||
 	    (subject->remote &&
 	     pmactr_put_node(skb, &subject->node, subject->peer, subject->remote_port)) ||
 	    pmactr_put_details(skb, event, lost)) {

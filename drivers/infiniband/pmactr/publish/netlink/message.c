@@ -10,6 +10,11 @@ int pmactr_put_port(struct sk_buff *skb, struct pmactr_port *port)
 	       nla_put_u32(skb, PMACTR_A_PORT, port->num);
 }
 
+int pmactr_put_local_guid(struct sk_buff *skb, u64 guid)
+{
+	return guid ? nla_put_u64_64bit(skb, PMACTR_A_LOCAL_GUID, guid, PMACTR_A_PAD) : 0;
+}
+
 static int pmactr_put_rates(struct sk_buff *skb, int lanes, int speed, struct pmactr_rates rates)
 {
 	return nla_put_u32(skb, lanes, pmactr_lanes(rates)) ?:
@@ -50,6 +55,12 @@ int pmactr_put_link(struct sk_buff *skb, const struct pmactr_link *link)
 
 	if (link->state == PMACTR_LINK_DOWN && pmactr_mbps(link->best_seen) &&
 	    pmactr_put_best(skb, link->best_seen))
+		return -EMSGSIZE;
+
+	if (pmactr_mbps(link->active) < pmactr_mbps(link->best_seen) &&
+	    (pmactr_put_rates(skb, PMACTR_A_LINK_FASTEST_LANES, PMACTR_A_LINK_FASTEST_SPEED,
+			      link->best_seen) ||
+	     nla_put_u32(skb, PMACTR_A_LINK_FASTEST_MBPS, pmactr_mbps(link->best_seen))))
 		return -EMSGSIZE;
 
 	nla_nest_end(skb, nest);
@@ -147,7 +158,7 @@ static int pmactr_put_subject(struct sk_buff *skb, struct pmactr_port *port,
 	struct ib_device *ibdev = port->dev->ibdev;
 	bool opa = rdma_cap_opa_mad(ibdev, port->num);
 
-	if (pmactr_put_port(skb, port) ||
+	if (pmactr_put_port(skb, port) || pmactr_put_local_guid(skb, port->dev->guid) ||
 	    nla_put_u32(skb, PMACTR_A_DATA_OCTETS, opa ? PMACTR_FLIT_OCTETS : PMACTR_WORD_OCTETS))
 		return -EMSGSIZE;
 

@@ -11,6 +11,7 @@
 
 /* Each returns 0 or -EMSGSIZE. */
 int pmactr_put_port(struct sk_buff *skb, struct pmactr_port *port);
+int pmactr_put_local_guid(struct sk_buff *skb, u64 guid);
 int pmactr_put_node(struct sk_buff *skb, const struct pmactr_identity *node, bool peer,
 		    u8 remote_port);
 int pmactr_put_link(struct sk_buff *skb, const struct pmactr_link *link);

@@ -112,6 +112,7 @@ def test_the_messages_that_tests_make():
         subject = {"infiniband": True} if "lid" not in one else {
             "lid": one["lid"], "guid": int(one["guid"], 16), "remote_port": one["remote_port"],
             "description": one["description"].encode(), "peer": one["peer"]}
+        subject["local_guid"] = messages.u64(sim("get", "sim0/1")["guid"])
         made.append(messages.port(
             one["port"], one["counters"], link=messages.link(link["lanes"], link["speed"]),
             fec={"fec_mode": groups["fec"]["fec_mode"]} if "fec" in groups else {}, **subject,

@@ -2,13 +2,15 @@
 """Generic netlink by hand, for requests that the command would never send."""
 import socket
 import struct
+import sys
 
 from .ktap import defer
 
 PORT_GET, WATCH_GET, WATCH_ADD, WATCH_DEL, SCHEMA_GET, WATCH_SET, WATCH_FLUSH = range(1, 8)
+EVENT_GET = 8
 (DEVICE, PORT, STATE, AGE_MS, DIRECT, DATA_OCTETS, COUNTER, LID, PEER, GUID, DESCRIPTION,
  REMOTE_PORT, PORTS, CLEAR, CLEAR_PORTS, ALL_PORTS, STATE_NAME, INTERVAL_MS, SL) = range(2, 21)
-FILTER, NODES, ONLY_RISEN = 28 | 0x8000, 29, 33
+LINK, EVENT, FILTER, NODES, ONLY_RISEN, LOCAL_GUID = 26, 27, 28 | 0x8000, 29, 33, 35
 ACK, DUMP, MULTI, ACK_TLVS = 4, 0x300, 2, 0x200
 SOL_NETLINK, CAP_ACK, EXT_ACK = 270, 10, 11
 
@@ -61,3 +63,13 @@ class Socket:
     def request(self, command, attrs, flags=ACK):
         self.send(command, attrs, flags)
         return self.finish()
+
+    def events(self):
+        """The event log. Each entry has its details by name, and its other attributes by number."""
+        names = ["id", "type", "time_ms", "age_ms", "lost", "counter", "count", "old_guid",
+                 "old_lid", "made_at_ms", "grown_at_ms", "unread_ms", "link_lost"]
+        return [{**{kind: value for kind, value in message if kind > 1 and kind != EVENT},
+                 **{names[kind - 2]: value[:-1].decode() if names[kind - 2] == "counter" else
+                    int.from_bytes(value, sys.byteorder)
+                    for kind, value in attributes(dict(message)[EVENT]) if kind > 1}}
+                for message in self.request(EVENT_GET, {}, DUMP)[0]]

@@ -9,7 +9,7 @@ import struct
 from lib import (IB, TRAFFIC, burst, cases, eq, load, log, main, mlx5, param, read, run, sim,
                  switch, wait)
 from lib.command import pmactr, show, use_state
-from lib.genl import encode, u32
+from lib.genl import DUMP, LOCAL_GUID, PORT_GET, Socket, encode, u32
 from lib.sim import CASTS, SimPort
 
 X1, EDR = 1, 32
@@ -150,6 +150,8 @@ def test_planes_count_only_on_request_if_added(when):
     param("sub_devices", 1)
     wait(lambda: totals("port_xmit_data"), {"mlx5_0/1": 1000, "smi0/1": 1000, "smi0/2": 1000})
     eq(totals("symbol_error"), {"mlx5_0/1": 3, "smi0/1": 3, "smi0/2": 3})
+    eq([LOCAL_GUID in dict(message) for message in Socket().request(PORT_GET, {}, DUMP)[0]],
+       [True, False, False])
 
 
 main(globals())

@@ -3,11 +3,14 @@
 """The event log, and following it."""
 import json
 import signal
+import struct
 import subprocess
+import time
 
 from lib import adapter, defer, eq, load, log, main, netns, param, run, sim, switch, unload, wait
 from lib.command import pmactr, watch
 from lib.fabric import NARROW, await_sweeps, errors, start
+from lib.genl import DUMP, LINK, LOCAL_GUID, PEER, PORT_GET, Socket, attributes, u32
 from lib.host import read
 from lib.sim import ERRORS, SimPort
 
@@ -85,6 +88,83 @@ def test_what_happens_to_a_switch():
          [("rise", "old", 2), ("link", "old", 2), ("failing", "old", 1), ("recovered", "old", 1),
           ("failing", "old", None), ("node", "new", None), ("recovered", "new", None)])
     eq(events()[5]["old_guid"], f"{old.get('guid'):#018x}")
+
+
+def test_a_rise_tells_when_and_how_it_was_found():
+    def rise(**counts):
+        port.event(symbol_error=1, **counts)
+        port.check()
+
+    port, netlink = start(), Socket()
+    began_ms = time.monotonic() * 1000
+    rise()
+    rise()
+    rise(link_downed=1)
+    rise()
+    sim("unbind", "sim0")
+    port.event(symbol_error=1)
+    sim("bind", "sim0")
+    port.check()
+    rise()
+    guid = struct.pack("Q", port.get("guid"))
+    sim("unbind", "sim0")
+
+    entries = netlink.events()
+    eq([(entry["counter"], entry["count"], *(entry.keys() & {"link_lost", "unread_ms"}))
+        for entry in entries],
+       [("symbol_error", 2), ("symbol_error", 1, "link_lost"), ("link_downed", 1),
+        ("symbol_error", 1), ("symbol_error", 1, "unread_ms"), ("symbol_error", 1)])
+    eq({entry[LOCAL_GUID] for entry in entries}, {guid})
+    assert (began_ms - 1 <= entries[0]["made_at_ms"] < entries[0]["grown_at_ms"] <
+            entries[3]["grown_at_ms"] < entries[4]["made_at_ms"] - entries[4]["unread_ms"] <
+            time.monotonic() * 1000), entries
+
+
+def test_errors_that_come_with_a_local_link_belong_to_its_loss():
+    def fastest():
+        [message], _, _ = netlink.request(PORT_GET, {}, DUMP)
+        return [value for kind, value in attributes(dict(message)[LINK]) if kind > 10]
+
+    port, netlink = start(interval_ms=3600000, max_age_ms=3600000), Socket()
+    eq(fastest(), [])
+    port.set(link=0)
+    port.reach("link_down")
+    eq(fastest(), [u32(4), b"EDR\0", u32(100000)])
+    port.event(symbol_error=5)
+    port.set(link=1, width=1)
+    port.reach("ok")
+    eq(fastest(), [u32(4), b"EDR\0", u32(100000)])
+    port.event(symbol_error=7)
+    param("max_age_ms", 0)
+    port.check()
+    eq([(entry["count"], "link_lost" in entry) for entry in netlink.events() if "count" in entry],
+       [(5, True), (7, False)])
+
+
+def test_the_fabric_does_not_push_out_the_rises_of_the_hosts_cable():
+    def counts():
+        entries = netlink.events()
+        return (sum(PEER in entry and "count" in entry for entry in entries),
+                sum("count" in entry for entry in entries), entries[-1]["id"])
+
+    port, netlink, lids = start(interval_ms=3600000), Socket(), (101, 102, 103)
+    far = switch("leaf", 100, ports=1)
+    port.set(peer="leaf/1")
+    for lid in lids:
+        switch(f"spine{lid}", lid, ports=230)
+    watch("peer interval 0.1", *(f"lid {lid} interval 1" for lid in lids))
+    wait(lambda: "#" not in pmactr("watch list") and far.get("wide_gets") > 0)
+    far.event(**dict.fromkeys(ERRORS, 2))
+    wait(lambda: len(netlink.events()), 12)
+
+    for lid in lids:
+        sim("event", f"spine{lid}", **dict.fromkeys(ERRORS, 2))
+    wait(counts, (12, 8192, 12 + 690 * 12))
+    sim("reset", "leaf")
+    sim("reset", "spine101")
+    wait(lambda: counts()[2], 12 + 690 * 12 + 231 * 12)
+    own, rises, _ = counts()
+    assert own == 12 and rises > 8100, (own, rises)
 
 
 def flood(port):

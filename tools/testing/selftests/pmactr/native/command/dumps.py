@@ -5,7 +5,8 @@ import struct
 from messages import UAPI, attribute, nest
 
 # What the message of a whole node shares with those of its ports.
-OF_A_NODE = "DEVICE", "PORT", "DATA_OCTETS", "LID", "PEER", "GUID", "DESCRIPTION", "STATE", "AGE_MS"
+OF_A_NODE = ("DEVICE", "PORT", "LOCAL_GUID", "DATA_OCTETS", "LID", "PEER", "GUID", "DESCRIPTION",
+             "STATE", "AGE_MS")
 
 
 def _split(data):

@@ -66,6 +66,7 @@ static void report(struct pmactr_node *node, u8 num, const struct pmactr_tally *
 
 	if (new->group->first) {
 		rig.optional_errors |= (u64)news->errors << new->group->first;
+		rig.optional_link_lost |= (u64)news->link_lost << new->group->first;
 		return;
 	}
 
@@ -73,6 +74,8 @@ static void report(struct pmactr_node *node, u8 num, const struct pmactr_tally *
 		rig.rises[*bound_of(node)][num] += pmactr_risen(&new->count[id]) -
 						   pmactr_risen(&old->count[id]);
 	rig.news.errors |= news->errors;
+	rig.news.unread |= news->unread;
+	rig.news.link_lost |= news->link_lost;
 	rig.news.cleared |= news->cleared;
 	rig.news.saturated |= news->saturated;
 	rig.link_changes += news->link;

@@ -48,6 +48,7 @@ struct rig {
 	u64 rises[RIG_NODES + 1][RIG_PORTS + 1];	/* reported, of all error counters */
 	struct pmactr_news news;		/* all that was reported, of any port */
 	u64 optional_errors;
+	u64 optional_link_lost;
 	unsigned int link_changes;
 	u64 smps;
 	u64 paths;
