@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Arrays that grow. */
-#include "base.h"
+#include <glib.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "array.h"
 
 struct array {
 	char *at;
