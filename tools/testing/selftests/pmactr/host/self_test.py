@@ -79,6 +79,14 @@ def test_the_pattern_of_jobs_does_not_select_native_cases(suite):
     assert recipe("ONLY=some-case").endswith(" some-case")
 
 
+@cases("false", "die the build broke")
+def test_a_job_that_reports_nothing_has_failed(command):
+    _, output = run("bash", "-ec",
+                    f"source {SELFTESTS}/vm/common.sh; job one {command}; job two date",
+                    env={**os.environ, "LOGS": tree({}), "ONLY": ""})
+    assert "not ok 0 one" in output and "# two" in output, output
+
+
 JOBS = {
     "no fault": ("A=(sub/a.py 'sub/a.py apple pear')", None),
     "a stale word": ("A=('sub/a.py apple fig')", "'fig'"),

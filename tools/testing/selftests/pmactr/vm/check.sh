@@ -41,19 +41,6 @@ CHECKED_REMOTE=('watches/remote_ports.py peer_follows follow_the_guid driver_rel
 	'watches/packets_sent.py leaving' 'stress/concurrent_changes.py meets outlives'
 	'module/netlink.py bad_requests stalled filter' 'module/event_log.py follow namespace')
 
-# job NAME COMMAND...: whichever worker gets here first runs it.
-job()
-{
-	local name=$1 start=$SECONDS
-	shift
-
-	[[ $name =~ $ONLY ]] && mkdir "$LOGS/.$name" 2>/dev/null || return 0
-	PMACTR_CONSOLE=$LOGS/$name.console "$@" >"$LOGS/$name.log" 2>&1 </dev/null ||
-		grep -q '^  not ok' "$LOGS/$name.log" ||
-		echo "  not ok 0 $name did not finish cleanly" >>"$LOGS/$name.log"
-	flock "$LOGS" sed "1i# $name, $((SECONDS - start)) s" "$LOGS/$name.log"
-}
-
 # built KERNEL: whichever job needs it first builds it.
 built()
 {

@@ -133,3 +133,17 @@ stage_guest()
 	(cd "$out/initrd.d" && find . | cpio --quiet -o -H newc) >"$out/initrd"
 	ln -sfn "$kernel/vmlinuz" "$out/vmlinuz"
 }
+
+# job NAME COMMAND...: run it if its name matches $ONLY, unless another worker has taken it.
+# A command that dies ends only its own subshell, and counts as a failure.
+job()
+{
+	local name=$1 start=$SECONDS
+	shift
+
+	[[ $name =~ $ONLY ]] && mkdir "$LOGS/.$name" 2>/dev/null || return 0
+	(PMACTR_CONSOLE=$LOGS/$name.console "$@") >"$LOGS/$name.log" 2>&1 </dev/null ||
+		grep -q '^  not ok' "$LOGS/$name.log" ||
+		echo "  not ok 0 $name did not finish cleanly" >>"$LOGS/$name.log"
+	flock "$LOGS" sed "1i# $name, $((SECONDS - start)) s" "$LOGS/$name.log"
+}
