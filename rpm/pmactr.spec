@@ -13,7 +13,7 @@ Summary:	Free-running 64-bit InfiniBand port counters
 License:	GPL-2.0-only
 Source0:	pmactr-%{version}.tar.gz
 BuildRequires:	gcc, make, pkgconfig(libmnl), pkgconfig(json-c) >= 0.13, pkgconfig(libibnetdisc)
-BuildRequires:	pkgconfig(glib-2.0) >= 2.56
+BuildRequires:	pkgconfig(glib-2.0) >= 2.56, pkgconfig(sqlite3) >= 3.26
 
 %global about %{expand:InfiniBand port counters are narrow, stop when full, and can be cleared by
 anyone on the fabric. The pmactr module polls them and publishes 64-bit totals

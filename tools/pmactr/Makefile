@@ -8,14 +8,14 @@ sysconfdir ?= /etc
 libdir ?= $(prefix)/lib
 unitdir ?= $(libdir)/systemd/system
 PKG_CONFIG ?= pkg-config
-LIBRARIES := glib-2.0 libmnl json-c libibnetdisc libibmad libibumad
+LIBRARIES := glib-2.0 libmnl json-c sqlite3 libibnetdisc libibmad libibumad
 
 CFLAGS ?= -O2 -g
 override CFLAGS += -std=gnu11 -Wall -Wextra -Wno-missing-field-initializers
 # Enterprise Linux 8 has GLib 2.56, so the compiler is to warn of anything later.
 override CPPFLAGS += -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 \
 		     -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56
-override CPPFLAGS += -D_GNU_SOURCE -I../../include/uapi \
+override CPPFLAGS += -D_GNU_SOURCE -DSYSCONFDIR='"$(sysconfdir)"' -I../../include/uapi \
 		     -iquote . -iquote ../../drivers/infiniband/pmactr \
 		     $(shell $(PKG_CONFIG) --cflags $(LIBRARIES))
 LDLIBS += $(shell $(PKG_CONFIG) --libs $(LIBRARIES))
@@ -39,10 +39,11 @@ $(OBJECTS): $(O)/%.o: %.c | libraries
 -include $(DEPFILES)
 
 libraries:
-	@$(PKG_CONFIG) --exists $(LIBRARIES) 'glib-2.0 >= 2.56' 'json-c >= 0.13' || { \
-		echo "pmactr needs pkg-config and the headers of GLib 2.56 or later, libmnl," \
-		     "json-c 0.13 or later, and libibnetdisc (Debian: pkg-config libglib2.0-dev" \
-		     "libmnl-dev libjson-c-dev libibnetdisc-dev libibmad-dev libibumad-dev)." >&2; \
+	@$(PKG_CONFIG) --exists $(LIBRARIES) 'glib-2.0 >= 2.56' 'json-c >= 0.13' 'sqlite3 >= 3.26' || { \
+		echo "pmactr needs pkg-config and the headers of GLib 2.56, json-c 0.13 and" \
+		     "SQLite 3.26 or later, libmnl and libibnetdisc (Debian: pkg-config" \
+		     "libglib2.0-dev libjson-c-dev libsqlite3-dev libmnl-dev libibnetdisc-dev" \
+		     "libibmad-dev libibumad-dev)." >&2; \
 		exit 1; }
 
 install: $(O)/pmactr

@@ -48,15 +48,19 @@ _pmactr()
 {
 	local current=${COMP_WORDS[COMP_CWORD]} word choices
 	local -a said=()
-	local -A own=([show]='sum since' [links]='all since limits' [check]=limits [ack]=' '
-		[log]='since follow' [stat]=-- [top]='interval count sort' [metrics]=brief)
+	local -A own=([show]='sum since' [links]='all since until limits' [check]=limits
+		[ack]='list undo rate note' [log]='since until follow' [stat]=--
+		[top]='interval count sort' [metrics]=brief)
 
 	for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
 		[[ $word == -* && $word != -- ]] || said+=("$word")
 	done
 
 	case "${said[*]}" in
-	'') choices='show links check ack log stat mark top metrics discover watch qp cq mr report help' ;;
+	'')
+		choices='show links check ack expect log stat mark top metrics discover watch'
+		choices+=' record qp cq mr report help'
+		;;
 	stat*' --')
 		mapfile -t COMPREPLY < <(compgen -c -- "$current")
 		return
@@ -67,9 +71,11 @@ _pmactr()
 		return
 		;;
 	*' lid' | *' guid' | *' name' | *' ports' | *' interval' | *' sl' | *' count' | *' part') ;;
-	*' since' | 'mark del') choices=$(_pmactr_marks) ;;
+	*' since' | *' until' | 'mark del') choices=$(_pmactr_marks) ;;
 	*' with') choices='details fec details,fec' ;;
 	*' sort') choices='rx tx rxpkt txpkt wait use errors port' ;;
+	ack*' note'*) ;;
+	record) choices=once ;;
 	report) choices=contexts ;;
 	qp | cq | mr) choices="id pid raw diff $(_pmactr_ports | cut -d/ -f1 | uniq)" ;;
 	[qcm][pqr]*' id' | [qcm][pqr]*' pid' | [qcm][pqr]*' diff') ;;

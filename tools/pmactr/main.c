@@ -12,13 +12,17 @@ static const char usage[] =
 	"Which InfiniBand link is bad, since when, and whether the repair worked.\n"
 	"\n"
 	"Answers\n"
-	"  links [SELECT] [all] [since MARK] [limits FILE]\n"
+	"  links [SELECT] [all] [since WHEN] [until WHEN] [limits FILE]\n"
 	"                              each cable with something wrong, worst first\n"
 	"  check [SELECT] [limits FILE]\n"
 	"                              one line; 0 good, 1 warning, 2 critical, 3 unknown\n"
-	"  ack [SELECT]                repaired: judge these ports from now on\n"
-	"  log [SELECT] [since 10m|MARK] [follow]\n"
+	"  ack [SELECT] [rate] [note TEXT]\n"
+	"                              repaired: judge these cables from now on\n"
+	"  ack list|undo [SELECT]      show the acks, or take back the last one\n"
+	"  expect                      describe this host, for the limits file\n"
+	"  log [SELECT] [since WHEN] [until WHEN | follow]\n"
 	"                              what happened, and when\n"
+	"  record [once]               keep a history that outlives a reboot\n"
 	"  stat [SELECT] -- COMMAND... run it, and report what it added\n"
 	"  mark [NAME | del NAME]      remember all totals; alone, list the marks\n"
 	"\n"
@@ -49,6 +53,7 @@ static const char usage[] =
 	"  report [contexts]           write one archive for a bug report\n"
 	"\n"
 	"SELECT: [DEV[/PORT]] [local | peer | lid L | guid G | name GLOB] [ports A-B,C]\n"
+	"WHEN: MARK | 10m | 03:00 | 2026-12-27T03:00\n"
 	"\n"
 	"  -j, --json                  print JSON\n"
 	"  -h, --help, help            print this text\n"
@@ -72,7 +77,9 @@ static const struct command {
 	{ "links", cmd_links },
 	{ "check", cmd_check, check_failed },
 	{ "ack", cmd_ack },
+	{ "expect", cmd_expect },
 	{ "log", cmd_log },
+	{ "record", cmd_record },
 	{ "stat", cmd_stat },
 	{ "mark", cmd_mark },
 	{ "top", cmd_top },

@@ -30,7 +30,7 @@ definitions:
   - name: event-type
     type: enum
     name-prefix: pmactr-event-
-    entries: [rise, link, cleared, saturated, failing, recovered, node]
+    entries: [rise, link, cleared, saturated, failing, recovered, node, removed]
   - name: kind
     type: enum
     entries: [error, traffic, congestion, correction]
@@ -143,6 +143,7 @@ attribute-sets:
       - {name: grown-at-ms, type: u64}
       - {name: unread-ms, type: u64}
       - {name: link-lost, type: flag}
+      - {name: bus, type: string}
 
 operations:
   enum-name: pmactr-cmd

@@ -297,6 +297,8 @@ enum pmactr_link_attr {
  *	the time between that reading and the one before. Such an entry never grows.
  * @PMACTR_A_EVENT_LINK_LOST: flag, a rise that was counted while the link was down or
  *	training, or between two readings between which it went down
+ * @PMACTR_A_EVENT_BUS: string, the bus address of a device that was REMOVED. It is absent for
+ *	a software device, and for a function that its host makes at will.
  * @__PMACTR_A_EVENT_MAX: not used
  */
 enum pmactr_event_attr {
@@ -315,6 +317,7 @@ enum pmactr_event_attr {
 	PMACTR_A_EVENT_GROWN_AT_MS,
 	PMACTR_A_EVENT_UNREAD_MS,
 	PMACTR_A_EVENT_LINK_LOST,
+	PMACTR_A_EVENT_BUS,
 	__PMACTR_A_EVENT_MAX
 };
 
@@ -329,6 +332,7 @@ enum pmactr_event_attr {
  * @PMACTR_EVENT_FAILING: the PMA stopped answering
  * @PMACTR_EVENT_RECOVERED: the PMA answers again
  * @PMACTR_EVENT_NODE: a watch has found another node, or its node at another LID
+ * @PMACTR_EVENT_REMOVED: the local port's device has gone
  */
 enum pmactr_event_type {
 	PMACTR_EVENT_RISE,
@@ -338,6 +342,7 @@ enum pmactr_event_type {
 	PMACTR_EVENT_FAILING,
 	PMACTR_EVENT_RECOVERED,
 	PMACTR_EVENT_NODE,
+	PMACTR_EVENT_REMOVED,
 };
 
 /**

@@ -52,6 +52,7 @@ int usage_error(char *problem);
 /* text.c */
 char *printable(const char *bytes);
 char *printable_line(const char *bytes);
+char *printable_field(const char *bytes);
 void from_printable(const char *text, char *bytes, size_t size);
 
 /* lines.c: the callback gets a line without its comment, may change it, and returns a problem. */
@@ -59,10 +60,32 @@ typedef char *(*line_cb_t)(char *line, unsigned int number, void *data);
 
 char *read_lines(const char *path, line_cb_t callback, void *data, char **bad_line);
 char *problem_in_line(const char *path, unsigned int number, char *problem);
+char *read_value(const char *folder, const char *name);
 
-/* clock.c */
+/*
+ * clock.c: the wall clock can be set, so it only labels things. A time that is compared with
+ * another is named "at". It counts the milliseconds since this boot began, and so is negative
+ * for an earlier boot.
+ */
+#define MINUTE_MS	60000LL
+#define HOUR_MS		(60 * MINUTE_MS)
+#define DAY_MS		(24 * HOUR_MS)
+#define LONG_AGO	(-(1LL << 60))
+#define FAR_AHEAD	(1LL << 60)
+
+/* A time as it is stored, which place_moment() turns into an "at". */
+struct moment {
+	__u64 boot;		/* or 0, if only the wall clock's time is known */
+	__s64 uptime_ms;
+	__u64 wall_ms;
+};
+
 double now(void);
+__s64 uptime_ms(void);
 unsigned long long wall_ms(void);
+__s64 boot_wall_ms(void);
+__u64 this_boot(void);
+struct moment this_moment(void);
 void pause_ms(unsigned int ms);
 
 /* child.c */

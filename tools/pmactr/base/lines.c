@@ -75,3 +75,12 @@ char *read_lines(const char *path, line_cb_t callback, void *data, char **bad_li
 	}
 	return NULL;
 }
+
+/* The text of a file in sysfs, without its newline. It is empty if the file cannot be read. */
+char *read_value(const char *folder, const char *name)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	char *text;
+
+	return g_file_get_contents(path, &text, NULL, NULL) ? g_strchomp(text) : g_strdup("");
+}

@@ -12,12 +12,14 @@ int cmd_ack(char **words, bool json);
 int cmd_check(char **words, bool json);
 int cmd_cq(char **words, bool json);
 int cmd_discover(char **words, bool json);
+int cmd_expect(char **words, bool json);
 int cmd_links(char **words, bool json);
 int cmd_log(char **words, bool json);
 int cmd_mark(char **words, bool json);
 int cmd_metrics(char **words, bool json);
 int cmd_mr(char **words, bool json);
 int cmd_qp(char **words, bool json);
+int cmd_record(char **words, bool json);
 int cmd_report(char **words, bool json);
 int cmd_show(char **words, bool json);
 int cmd_stat(char **words, bool json);
@@ -26,6 +28,11 @@ int cmd_watch(char **words, bool json);
 
 /* check.c */
 int check_failed(char *problem, bool json);
+
+/* follow.c */
+struct reader;
+
+char *follow(struct reader *reader);
 
 /* watch_load.c */
 char *expand_watch(const struct watch *watch, void *watches);

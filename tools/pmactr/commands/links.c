@@ -4,8 +4,9 @@
 #include "print/print.h"
 #include "select/select.h"
 
-#define SYNTAX	"links [SELECT] [all] [since MARK] [limits FILE]"
+#define SYNTAX	"links [SELECT] [all] [since WHEN] [until WHEN] [limits FILE]"
 
+/* The history has what came before a restart, as far as it was recorded. */
 static void warn_of_restarts(const struct ends *ends)
 {
 	g_autofree char *ports = NULL;
@@ -13,11 +14,11 @@ static void warn_of_restarts(const struct ends *ends)
 	size_t count = 0;
 
 	for_each(end, ends)
-		count += end->since != SINCE_MARK;
+		count += !end->uncounted && end->since != SINCE_MARK;
 	ports = plural_text(count, "port");
 	if (count)
 		warnx("the totals of %s have started or restarted since the mark; %s", ports,
-		      "only what came after that is known");
+		      "of the time before that, only what was recorded is known");
 }
 
 static void print_rows(const struct ends *ends, bool all, bool json)
@@ -41,39 +42,41 @@ static void print_rows(const struct ends *ends, bool all, bool json)
 
 int cmd_links(char **words, bool json)
 {
-	struct baseline baseline __cleanup(free_baseline) = {};
-	struct survey survey __cleanup(free_survey) = {};
-	struct selection selection = SELECT_ALL;
-	const char *mark = NULL, *path = NULL;
+	struct survey survey __cleanup(free_survey) = {
+		SELECT_ALL, ASK_OLD_ERRORS | ASK_EVEN_UNLOADED
+	};
 	char **at = words, *problem = NULL;
-	struct limits limits;
 	bool all = false;
 
 	while (*at && !problem) {
 		if (take(&at, "all"))
 			all = true;
 		else if (take(&at, "since"))
-			problem = take_mark(&at, &mark);
+			problem = take_when(&at, &survey.period.since_text, false);
+		else if (take(&at, "until"))
+			problem = take_when(&at, &survey.period.until_text, false);
 		else if (take(&at, "limits"))
-			problem = take_file(&at, &path);
+			problem = take_file(&at, &survey.limits_path);
 		else
-			problem = take_selection(&at, at == words, &selection, SYNTAX);
+			problem = take_selection(&at, at == words, &survey.selection, SYNTAX);
 	}
 	if (problem)
 		return usage_error(problem);
 
-	problem = load_limits(path, &limits) ?:
-		  (mark ? load_mark(mark, &baseline) : load_acks(&baseline)) ?:
-		  take_survey(&selection, &baseline, &limits, &survey);
+	survey.asks |= all ? ASK_TRAFFIC : 0;
+	problem = take_survey(&survey);
 	if (problem)
 		return status_of(problem);
-	if (!survey.ends.count) {
-		explain_absent_devices();
-		return status_of(g_strdup("no port has counters"));
-	}
 
-	if (mark)
+	complain(g_steal_pointer(&survey.no_history));
+	if (survey.mark.count)
 		warn_of_restarts(&survey.ends);
-	print_rows(&survey.ends, all, json);
-	return EXIT_SUCCESS;
+	if (survey.ends.count)
+		print_rows(&survey.ends, all, json);
+	else if (!survey.no_module)
+		explain_absent_devices();
+
+	if (survey.no_module && !(survey.ends.count && survey.limits.module_optional))
+		return status_of(g_steal_pointer(&survey.no_module));
+	return status_of(survey.ends.count ? NULL : g_strdup("no port has counters"));
 }

@@ -11,7 +11,7 @@ static struct json_object *mark_json(const char *name, const struct baseline *ma
 	struct json_object *object = json_object_new_object();
 
 	add_string(object, "name", name);
-	add_u64(object, "time_ms", mark->time_ms);
+	add_u64(object, "time_ms", mark->when.wall_ms);
 	add_u64(object, "ports", mark->count);
 	return object;
 }
@@ -19,7 +19,7 @@ static struct json_object *mark_json(const char *name, const struct baseline *ma
 static void print_mark(const char *name, const struct baseline *mark, void *json)
 {
 	g_autofree char *ports = plural_text(mark->count, "port");
-	g_autofree char *time = time_text(mark->time_ms);
+	g_autofree char *time = time_text(mark->when.wall_ms);
 
 	if (*(bool *)json)
 		json_list_add(mark_json(name, mark));
@@ -38,9 +38,11 @@ static char *list(bool json)
 
 static char *make(const char *name, bool json)
 {
-	g_autofree struct ports ports = {};
-	char *problem = fetch_ports(&SELECT_ALL, FETCH_FRESH, &ports);
-	struct baseline mark __cleanup(free_baseline) = make_baseline(&ports);
+	struct survey survey __cleanup(free_survey) = {
+		SELECT_ALL, ASK_TOTALS | ASK_FRESH | ASK_LENIENT
+	};
+	char *problem = take_survey(&survey);
+	struct baseline mark __cleanup(free_baseline) = make_baseline(&survey);
 
 	problem = problem ?: save_mark(name, &mark);
 	if (json && !problem)

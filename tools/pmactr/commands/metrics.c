@@ -174,7 +174,7 @@ static bool is_degraded(const struct port *port)
 
 static bool is_lost(const struct port *port)
 {
-	return is_down(&port->link) && port->link.best_lanes;
+	return is_down(&port->link) && port->link.best.lanes;
 }
 
 static void put_lost(const struct port *port)
@@ -264,31 +264,104 @@ static void put_all(const struct ports *ports, bool brief)
 	put_nodes(ports);
 }
 
+static void put_link_layers(const struct ends *ends)
+{
+	const struct end *end;
+
+	start_family("pmactr_port_link_layer", "gauge", "The kind of a local port; always 1.");
+	for_each(end, ends) {
+		if (end->id.remote || end->missing)
+			continue;
+		start_sample(&end->id);
+		add_label("link_layer", end->infiniband ? "infiniband" : "ethernet");
+		end_sample("1");
+	}
+}
+
+static const char *counter_label(const struct finding *finding)
+{
+	return finding->counter == NONE ? "" : counters[finding->counter].name;
+}
+
+/* Two findings can differ in nothing that a label has, and a series must come only once. */
+static bool repeats_labels(const struct end *end, const struct finding *finding)
+{
+	return finding > end->findings.at && finding[-1].fault == finding->fault &&
+	       finding[-1].level == finding->level && finding[-1].counter == finding->counter;
+}
+
+static void put_findings(const struct end *end)
+{
+	const struct finding *finding;
+	struct port_id far;
+
+	for_each(finding, &end->findings) {
+		g_autofree char *there = NULL;
+		g_autofree char *here = NULL;
+
+		if (finding->level <= LEVEL_NOTE || repeats_labels(end, finding))
+			continue;
+
+		here = subject_text(end, finding);
+		there = name_far_end(end, &far) ? end_name(&far) : NULL;
+		start_sample(&end->id);
+		add_label("kind", fault_name(finding->fault));
+		add_label("level", level_names[finding->level]);
+		add_label("counter", counter_label(finding));
+		add_label("end", here);
+		add_label("far_end", there ?: "");
+		end_sample("1");
+	}
+}
+
+/* It comes last, so a file that ends with it is complete. */
+static void put_check_status(void)
+{
+	struct survey survey __cleanup(free_survey) = { SELECT_ALL, ASK_EVEN_UNLOADED };
+	g_autofree char *problem = NULL;
+
+	survey.selection.own_cables = true;
+	problem = take_survey(&survey);
+	start_family("pmactr_check_status", "gauge",
+		     "The status of pmactr check: 0 good, 1 warning, 2 critical, 3 unknown.");
+	start_sample(&(struct port_id){ .local.port = NONE, .remote_port = NONE });
+	end_sample("%d", verdict_status(problem ? LEVEL_UNKNOWN : verdict_level(&survey)));
+}
+
 int cmd_metrics(char **words, bool json)
 {
-	struct selection selection = SELECT_ALL;
-	g_autofree struct ports ports = {};
+	struct survey survey __cleanup(free_survey) = {
+		SELECT_ALL, ASK_TOTALS | ASK_LENIENT | ASK_EVEN_UNLOADED
+	};
 	char **at = words, *problem = NULL;
+	const struct end *end;
 	bool brief = false;
 
 	while (*at && !problem) {
 		if (take(&at, "brief"))
 			brief = true;
 		else
-			problem = take_selection(&at, at == words, &selection, SYNTAX);
+			problem = take_selection(&at, at == words, &survey.selection, SYNTAX);
 	}
 	if (problem)
 		return usage_error(problem);
 
-	problem = fetch_ports(&selection, FETCH_JUDGED, &ports);
+	problem = take_survey(&survey);
 	if (problem)
 		return status_of(problem);
 
 	if (json)
 		samples_as_json();
-	if (ports.count)
-		put_all(&ports, brief);
+	if (survey.ports.count)
+		put_all(judged_ports(&survey), brief);
+	put_link_layers(&survey.ends);
+	start_family("pmactr_finding", "gauge", "1 for each thing that is wrong with a port.");
+	for_each(end, &survey.ends)
+		put_findings(end);
+	put_check_status();
 	if (json)
 		json_list_end();
-	return EXIT_SUCCESS;
+
+	complain(g_steal_pointer(&survey.no_history));
+	return status_of(survey.limits.module_optional ? NULL : g_steal_pointer(&survey.no_module));
 }

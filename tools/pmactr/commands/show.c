@@ -15,26 +15,16 @@ static int by_address(const void *first, const void *second)
 	       (int)a->lid - (int)b->lid ?: compare_ports(a, b);
 }
 
-static char *fetch_since(const struct selection *selection, const char *name, struct ports *ports)
-{
-	struct baseline mark __cleanup(free_baseline) = {};
-	struct port *port;
-	char *problem;
-
-	problem = load_mark(name, &mark) ?:
-		  fetch_ports(selection, FETCH_FRESH | FETCH_JUDGED, ports);
-	for_each(port, ports)
-		keep_difference(port, &mark);
-	return problem;
-}
-
 int cmd_show(char **words, bool json)
 {
-	g_autofree struct ports ports = {};
-	struct selection selection = SELECT_ALL;
+	struct survey survey __cleanup(free_survey) = {
+		SELECT_ALL, ASK_TOTALS | ASK_ONLY_RATES | ASK_LENIENT
+	};
+	struct baseline baseline __cleanup(free_baseline) = {};
 	char **at = words, *problem = NULL;
-	const struct port *port;
 	const char *mark = NULL;
+	struct ports *ports;
+	struct port *port;
 	bool sum = false;
 
 	while (*at && !problem) {
@@ -43,28 +33,32 @@ int cmd_show(char **words, bool json)
 		else if (take(&at, "since"))
 			problem = take_mark(&at, &mark);
 		else
-			problem = take_selection(&at, at == words, &selection, SYNTAX);
+			problem = take_selection(&at, at == words, &survey.selection, SYNTAX);
 	}
 	if (problem)
 		return usage_error(problem);
 
-	problem = mark ? fetch_since(&selection, mark, &ports) :
-			 fetch_ports(&selection, FETCH_JUDGED, &ports);
+	survey.asks |= mark ? ASK_FRESH : 0;
+	problem = (mark ? load_mark(mark, &baseline) : NULL) ?: take_survey(&survey);
 	if (problem)
 		return status_of(problem);
 
+	ports = judged_ports(&survey);
+	if (mark)
+		for_each(port, ports)
+			keep_difference(port, &baseline);
 	if (sum)
-		sum_ports(&ports);
-	sort(&ports, by_address);
+		sum_ports(ports);
+	sort(ports, by_address);
 
-	for_each(port, &ports) {
-		if (port > ports.at && !json)
+	for_each(port, ports) {
+		if (port > ports->at && !json)
 			putchar('\n');
 		(json ? print_totals_json : print_totals_text)(port);
 	}
 	if (json) {
 		json_list_end();
-	} else if (!ports.count) {
+	} else if (!ports->count) {
 		warnx("no port has counters");
 		explain_absent_devices();
 	}

@@ -6,7 +6,7 @@
 
 #define SYNTAX		"stat [SELECT] -- COMMAND..."
 #define NAME_WIDTH	28
-#define FETCH		(FETCH_FRESH | FETCH_JUDGED)
+#define ASKS		(ASK_TOTALS | ASK_FRESH | ASK_LENIENT)
 
 static void print_amount(const struct port *port, const char *name)
 {
@@ -66,7 +66,7 @@ static void print_row(const struct port *port)
 
 static bool is_unused(const struct port *port)
 {
-	return !port->risen && !port->link.best_lanes &&
+	return !port->risen && !port->link.best.lanes &&
 	       (is_down(&port->link) || (port->id.peer && !port->start_time_ms));
 }
 
@@ -74,8 +74,8 @@ static char *report(const struct selection *selection, const struct baseline *be
 		    double seconds, bool json)
 {
 	g_autofree char *title = g_strdup_printf("Added in %.1f s", seconds);
-	g_autofree struct ports ports = {};
-	char *problem = fetch_ports(selection, FETCH, &ports);
+	struct survey survey __cleanup(free_survey) = { *selection, ASKS };
+	char *problem = take_survey(&survey);
 	struct port *port;
 
 	/* Standard output belongs to the job. */
@@ -85,7 +85,7 @@ static char *report(const struct selection *selection, const struct baseline *be
 	if (!json)
 		printf("\n%-*s %9s %9s %9s  %s\n", NAME_WIDTH, title, "RECEIVED", "SENT", "WAITING",
 		       "ERRORS");
-	for_each(port, &ports) {
+	for_each(port, judged_ports(&survey)) {
 		keep_difference(port, before);
 		if (json)
 			print_totals_json(port);
@@ -103,11 +103,11 @@ static char *report(const struct selection *selection, const struct baseline *be
 
 static char *remember_totals(const struct selection *selection, struct baseline *before)
 {
-	g_autofree struct ports ports = {};
-	char *problem = fetch_ports(selection, FETCH, &ports);
+	struct survey survey __cleanup(free_survey) = { *selection, ASKS };
+	char *problem = take_survey(&survey);
 
-	*before = make_baseline(&ports);
-	return problem ?: (ports.count ? NULL : g_strdup(NO_COUNTERS));
+	*before = make_baseline(&survey);
+	return problem ?: (survey.ports.count ? NULL : g_strdup(NO_COUNTERS));
 }
 
 int cmd_stat(char **words, bool json)

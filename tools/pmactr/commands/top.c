@@ -155,7 +155,7 @@ static void print_json(const struct meters *meters)
 static char *update(struct meters *meters, const struct selection *selection, unsigned int frame)
 {
 	g_autofree struct ports ports = {};
-	char *problem = fetch_ports(selection, 0, &ports);
+	char *problem = fetch_ports(selection, false, NULL, &ports);
 
 	update_meters(meters, &ports, frame);
 	return problem;

@@ -13,10 +13,11 @@ struct walk {
 
 static const struct cable *find_cable(const struct cabling *cabling, const struct port_id *id)
 {
-	struct plug plug = { id->guid, id->remote_port };
+	struct plug plug = port_key(id);
 
-	if (!id->remote && cabling->discovered.count)
-		plug = (struct plug){ device_guid(id->local.device), id->local.port };
+	/* A module of version 0.1 does not give the local GUID. */
+	if (!id->remote && !plug.guid && cabling->discovered.count)
+		plug.guid = device_guid(id->local.device);
 	return search_first(&cabling->discovered, &plug, compare_plugs);
 }
 
@@ -139,6 +140,8 @@ void join_ends(struct ends *ends, const struct cabling *cabling)
 	const struct own_cable *own;
 	struct end *end;
 
+	for_each(end, ends)
+		end->far = NULL;
 	for_each(end, ends)
 		if (end->id.peer)
 			join(ends, end, &(struct port_id){ end->id.local, .remote_port = NONE });

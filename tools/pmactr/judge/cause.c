@@ -10,6 +10,7 @@
 		"Look at the subnet manager's partitions."
 #define OVERRUN	"Configuration: THERE sends more than HERE has room for. " \
 		"Compare their MTU and virtual lanes."
+#define BUS	"Adapter: reseat the card of HERE and its riser, and check the slot's settings."
 #define BUSY	"Congestion: management packets come faster than HERE takes them. " \
 		"Look for tools that scan the fabric."
 
@@ -20,6 +21,8 @@ static const struct pattern {
 	const char *name;
 	const char *advice;
 } patterns[] = {
+	{ FAULT_MISSING, NULL, "adapter",
+	  "Adapter: look for HERE in lspci and the kernel's log. If it was taken out, acknowledge it." },
 	{ FAULT_DOWN, "disabled", "configuration", "Configuration: someone has disabled HERE." },
 	{ FAULT_DOWN, NULL, "cable",
 	  "Cable or optics, unless THERE is switched off. Look at that end first." },
@@ -33,6 +36,12 @@ static const struct pattern {
 	{ FAULT_LANE, NULL, "cable",
 	  "Cable or optics: one lane into HERE is weak. Clean and reseat both ends, or swap it." },
 	{ FAULT_BIT_ERRORS, NULL, "cable", DAMAGE },
+	{ FAULT_PCIE, NULL, "adapter", BUS },
+	{ FAULT_RISE, "pcie_fatal_errors", "adapter", BUS },
+	{ FAULT_RISE, "pcie_nonfatal_errors", "adapter", BUS },
+	{ FAULT_RISE, "pcie_correctable_errors", "adapter", BUS },
+	{ FAULT_DEGRADED, "never_faster", "cable",
+	  "The cable or an end may be of a slower kind. If it is, acknowledge this rate." },
 	{ FAULT_DEGRADED, NULL, "cable",
 	  "Cable or optics: the link did not train at its best. Reseat both ends, or swap it." },
 	{ FAULT_INACTIVE, NULL, "configuration",
@@ -68,6 +77,8 @@ static const struct pattern {
 	  "Congestion: packets timed out at the head of the queue, as THERE did not take them." },
 	{ FAULT_SILENT, NULL, "unknown",
 	  "Nothing can be told. See that the node is on and can be reached." },
+	{ FAULT_GROUP, NULL, "unknown",
+	  "HERE refuses or ignores the query. Turn the group off if it does not have it." },
 	{ FAULT_SATURATED, NULL, "unknown",
 	  "Nothing more is counted there. Clear it once, or let pmactr clear it." },
 };
@@ -78,6 +89,9 @@ static size_t rank(const struct end *end, const struct finding *finding)
 							counters[finding->counter].name;
 	size_t i;
 
+	if (finding->fault == FAULT_DEGRADED && finding->never_faster &&
+	    finding->level < LEVEL_CRITICAL)
+		detail = "never_faster";
 	for (i = 0; i < ARRAY_SIZE(patterns); i++)
 		if (patterns[i].fault == finding->fault &&
 		    (!patterns[i].detail || !strcmp(patterns[i].detail, detail)))
@@ -120,5 +134,10 @@ struct cause find_cause(const struct end *end)
 	i = rank(here, refine(here, decisive));
 	if (i < ARRAY_SIZE(patterns))
 		best = i;
+
+	/* A few errors are no reason to touch a cable. */
+	if (decisive->fault == FAULT_RISE && decisive->level == LEVEL_NOTE &&
+	    !strcmp(patterns[best].name, "cable"))
+		return (struct cause){ patterns[best].name, NULL, here };
 	return (struct cause){ patterns[best].name, patterns[best].advice, here };
 }

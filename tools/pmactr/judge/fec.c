@@ -66,8 +66,8 @@ static void judge_lanes(struct end *end, const struct port *port)
 static double seconds_counted(const struct port *port, const struct remembered *then)
 {
 	const struct group *fec = &port->groups[PMACTR_GROUP_FEC];
-	bool after = port->since == SINCE_MARK && then->time_ms > fec->start_time_ms;
-	double from = after ? then->time_ms : fec->start_time_ms;
+	bool after = port->since == SINCE_MARK && then->when.wall_ms > fec->start_time_ms;
+	double from = after ? then->when.wall_ms : fec->start_time_ms;
 	double seconds = ((double)wall_ms() - fec->age_ms - from) / 1e3;
 
 	return seconds >= (after ? LEAST_SECONDS_AFTER_BASELINE : LEAST_SECONDS) ? seconds : 0;

@@ -27,48 +27,26 @@ static bool are_younger(const struct ports *ports, double seconds)
 	return true;
 }
 
-static void judge_rates(struct ports *ports, const struct cabling *cabling)
+/* The ports come sorted, each once. With @cabling, they are fetched as by walk_cables(). */
+char *fetch_ports(const struct selection *selection, bool fresh, struct cabling *cabling,
+		  struct ports *ports)
 {
-	g_autofree struct ends ends = {};
-	const struct port *port;
-	size_t i;
-
-	for_each(port, ports)
-		append(&ends)[0] = (struct end){ port->id, .link = port->link };
-	join_ends(&ends, cabling);
-	for (i = 0; i < ends.count; i++) {
-		judge_rate(&ends.at[i]);
-		ports->at[i].link = ends.at[i].link;
-	}
-}
-
-/* The ports come sorted, each once. A damaged cabling file gives only a warning. */
-char *fetch_ports(const struct selection *selection, unsigned int flags, struct ports *ports)
-{
-	struct cabling cabling __cleanup(free_cabling) = {};
 	double began_at = now(), waited = 0;
 	char *problem;
 
-	if (flags & FETCH_JUDGED)
-		complain(load_cabling(&cabling.discovered));
-
 	for (;;) {
 		ports->count = 0;
-		if (flags & FETCH_JUDGED)
-			problem = walk_cables(selection, &cabling, keep_port, ports);
+		if (cabling)
+			problem = walk_cables(selection, cabling, keep_port, ports);
 		else
 			problem = walk_ports(selection, keep_port, ports);
 		sort(ports, by_port_and_age);
 		unique(ports, compare_ports, NULL, NULL);
-		if (problem || !(flags & FETCH_FRESH) || are_younger(ports, waited) ||
+		if (problem || !fresh || are_younger(ports, waited) ||
 		    now() - began_at >= FRESH_WAIT_SECONDS)
-			break;
+			return problem;
 
 		pause_ms(FRESH_POLL_MS);
 		waited = now() - began_at;
 	}
-
-	if (flags & FETCH_JUDGED)
-		judge_rates(ports, &cabling);
-	return problem;
 }

@@ -11,10 +11,14 @@ enum fault {
 	FAULT_LANE,		/* one lane needs far more correcting than the others */
 	FAULT_RISE,		/* a counter rose */
 	FAULT_SATURATED,	/* a counter stands at its ceiling */
+	FAULT_GROUP,		/* an optional group that was asked for cannot be read */
+	FAULT_PCIE,		/* a link on the way to the adapter is narrow or slow */
+	FAULT_EXPECTED,		/* the host has fewer good links than it should */
 	FAULT_DEGRADED,
 	FAULT_DOWN,
 	FAULT_INACTIVE,		/* the link is up, but no subnet manager has made it active */
 	FAULT_SILENT,		/* there is no good reading */
+	FAULT_MISSING,		/* the host has had this port, or should have it */
 };
 
 /* One thing that is wrong with a port, or that explains what is. */
@@ -23,34 +27,73 @@ struct finding {
 	enum level level;
 	int counter;		/* or NONE */
 
-	/* For a rise. */
-	__u64 count;		/* since the baseline */
-	__u64 age_ms;
-	__u64 whole_count;	/* since the port's start */
-	__u64 recent;		/* within the limit's time */
-	struct limit limit;	/* the one that it has passed, or may have */
+	__u64 count;		/* since the baseline: of errors, or of times in that state */
+	bool ended;		/* it was so for a time, and has passed */
 
-	/* For a lane, beside its counter and count. */
-	__u64 usual;		/* the median of the others */
-
-	/* For bit errors. */
-	double raw_rate;
-	double effective_rate;
+	union {
+		/* For a rise. */
+		struct {
+			__u64 age_ms;
+			__u64 whole_count;	/* since the port's start */
+			__u64 recent;		/* within the limit's time */
+			__u64 with_loss;	/* of the count, what came with a loss of the link */
+			struct limit limit;	/* the one that it has passed, or may have */
+		};
+		__u64 usual;		/* for a lane, the median of the others */
+		struct {
+			double raw_rate;
+			double effective_rate;
+		};
+		enum pmactr_group_id group;
+		struct bus_link bus;
+		struct {
+			struct expectation expected;
+			unsigned int found;
+		};
+		/* For a link that is degraded, or was, or was down. */
+		struct {
+			struct pace pace;
+			struct pace best;
+			unsigned int expected_mbps;
+			bool never_faster;
+			__u64 duration_ms;
+		};
+	};
 };
 
 /* One end of a cable: what is kept of a port in order to judge it. */
 struct end {
-	struct port_id id;
+	struct port_id id;	/* with no device, it stands for the host as a whole */
 	enum pmactr_state state;
 	__u64 age_ms;
 	bool infiniband;
 	struct link link;
-	enum since since;
-	bool was_down;		/* at the baseline */
-	bool named;		/* by its number, so it is meant to be in use */
+	bool uncounted;		/* the module does not report it */
+	bool missing;		/* nor does sysfs */
+	bool lacks_errors;	/* it has no error counter */
+	unsigned int unread_groups;	/* those that are on, but that it does not have */
+	const struct port *port;	/* all its totals, with ASK_TOTALS */
+	struct samples samples;
 
-	const struct cable *cable;	/* as it was discovered, or NULL */
-	struct end *far;		/* or NULL, if that is not counted or not selected */
+	/* What is known of it from elsewhere. Each may be NULL. */
+	const struct cable *cable;	/* as it was discovered */
+	struct end *far;		/* only if that is selected too */
+	const struct local_port *local;
+	const struct known_port *known;
+	const struct remembered *ack;
+	const struct remembered *then;	/* its row in the baseline: that ack, or a mark */
+
+	enum since since;
+	__u64 exact;		/* the counters whose totals say what came after the baseline */
+	__u64 octets;		/* the traffic after the baseline, in both directions */
+	char *growing;		/* as in struct remembered */
+
+	/* What the user has said of it. */
+	bool named;		/* it is meant to be in use */
+	bool ignored;
+	bool retired;		/* it was down at its ack, and has been since */
+	unsigned int expected_mbps;
+	unsigned int accepted_mbps;
 
 	struct {
 		struct finding *at;
@@ -86,30 +129,122 @@ char *walk_cables(const struct selection *selection, struct cabling *cabling, po
 void join_ends(struct ends *ends, const struct cabling *cabling);
 void free_cabling(struct cabling *cabling);
 
-/* fetch.c */
-enum fetch_flags {
-	FETCH_FRESH = 1,	/* wait a little for the next reading of remote ports */
-	FETCH_JUDGED = 2,	/* decide which links are degraded, and which ports are far ends */
-};
-
-char *fetch_ports(const struct selection *selection, unsigned int flags, struct ports *ports);
-
 /* survey.c: the selected ports, joined by their cables and judged. */
-struct survey {
-	struct ends ends;
-	struct cabling cabling;
+enum ask {
+	ASK_TOTALS = 1,		/* keep all that the module says of each port */
+	ASK_FRESH = 2,		/* with that, wait a little for the next reading of remote ports */
+	ASK_TRAFFIC = 4,	/* the traffic of each port is wanted */
+	ASK_BOTH_ENDS = 8,	/* a cable is selected if one of its ends is */
+	ASK_OLD_ERRORS = 16,	/* errors of earlier boots are wanted, even past every limit's time */
+	ASK_ONLY_RATES = 32,	/* decide only which links are degraded */
+	ASK_LENIENT = 64,	/* a stored file that cannot be read gives only a warning */
+	ASK_EVEN_UNLOADED = 128,	/* without the module, judge what needs none */
 };
 
-char *take_survey(const struct selection *selection, const struct baseline *baseline,
-		  const struct limits *limits, struct survey *survey);
-void free_survey(struct survey *survey);
+struct survey {
+	/* The question. */
+	struct selection selection;
+	unsigned int asks;
+	const char *limits_path;
+	struct period period;	/* with none, what counts is what came after each port's ack */
 
-/* fec.c, recent.c and states.c */
+	/* The facts. */
+	struct limits limits;
+	struct baseline acks;
+	struct baseline mark;
+	struct cabling cabling;
+	struct local_ports local_ports;
+	struct known_ports known_ports;
+	struct ports ports;
+	struct events log;	/* see module_log() */
+	struct port_index log_index;
+	bool has_log;
+	bool log_has_gaps;
+
+	/* Why something could not be read. */
+	char *no_module;
+	char *no_history;
+	char *no_log;
+
+	struct ends ends;
+};
+
+char *take_survey(struct survey *survey);
+void free_survey(struct survey *survey);
+struct ports *judged_ports(struct survey *survey);
+
+static inline bool has_period(const struct survey *survey)
+{
+	return survey->period.since_text || survey->period.until_text;
+}
+
+/* fetch.c */
+char *fetch_ports(const struct selection *selection, bool fresh, struct cabling *cabling,
+		  struct ports *ports);
+
+/* ends.c */
+void add_counted_end(struct port *port, void *survey);
+struct end *add_end(struct survey *survey, const struct port_id *id);
+void free_end(void *end, void *unused);
+struct finding *add_finding(struct end *end, enum fault fault, enum level level);
+struct finding *find_fault(const struct end *end, enum fault fault, const char *counter);
+struct finding *find_rise(const struct end *end, int counter);
+const struct end *local_end(const struct end *end);
+
+/* host.c */
+void add_host_ends(struct survey *survey);
+void judge_adapter(struct survey *survey, struct end *end);
+
+/* expected.c */
+void apply_expectations(struct survey *survey);
+
+/* past.c: what has happened to one port, each in the order of time. */
+struct rise {
+	int counter;
+	__u64 id;
+	__u64 time_ms;
+	__u64 boot;
+	__s64 made_at;
+	__s64 grown_at;
+	__u64 count;
+	__u64 unread_ms;
+	bool link_lost;
+	__u64 route;		/* 0 if it was seen through the local port that it is now */
+};
+
+struct past {
+	struct {
+		struct rise *at;
+		size_t count;
+	} rises;
+	struct events changes;	/* of the link */
+	__s64 logged_since;	/* the module's log has lost nothing of this port after that */
+};
+
+const struct events *module_log(struct survey *survey);
+struct past gather_past(struct survey *survey, const struct end *end);
+void free_past(struct past *past);
+
+/* fec.c, rises.c, rate.c, outages.c and states.c */
 void judge_fec(struct end *end, const struct port *port, const struct remembered *then);
-char *judge_counters(struct ends *ends, const struct limits *limits);
-void judge_rate(struct end *end);
-const struct finding *find_fault(const struct end *end, enum fault fault, const char *counter);
-void judge_states(struct ends *ends, const struct limits *limits);
+void judge_rises(const struct survey *survey, struct end *end, const struct past *past);
+void judge_rate(const struct survey *survey, struct end *end, const struct past *past);
+void judge_outages(const struct survey *survey, struct end *end, const struct past *past);
+void judge_link(const struct survey *survey, struct end *end, const struct past *past);
+void judge_silence(struct ends *ends);
+
+/* snapshot.c */
+struct baseline make_baseline(const struct survey *survey);
+struct baseline make_acks(const struct survey *survey, bool accept_rates, const char *note);
+
+/* verdict.c */
+const char *verdict_doubt(const struct survey *survey);
+enum level verdict_level(const struct survey *survey);
+int verdict_status(enum level level);
+
+/* recorder.c */
+bool record_links(const struct local_ports *present, bool with_module);
+void record_samples(const struct local_ports *present, bool after_pause);
 
 /* rows.c: cables, each by its worse end. */
 struct rows {
@@ -123,7 +258,7 @@ bool repeats_far_end(const struct end *end, const struct finding *finding);
 /* cause.c: what the findings of one cable suggest. */
 struct cause {
 	const char *name;
-	const char *advice;		/* with HERE and THERE for the names of the two ends */
+	const char *advice;	/* with HERE and THERE for the names of the two ends, or NULL */
 	const struct end *here;
 };
 

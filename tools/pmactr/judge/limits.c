@@ -5,11 +5,14 @@
 #include "select/select.h"
 
 #define MAX_WORDS	8
+#define MAX_GBPS	100000
+#define MAX_LINES	4096
+#define SITE_LIMITS	SYSCONFDIR "/pmactr/limits"
 
 const char * const level_names[LEVELS] = { "ok", "note", "unknown", "warning", "critical" };
-const char * const condition_names[CONDITIONS] = { "degraded", "down", "inactive" };
+const char * const condition_names[CONDITIONS] = { "degraded", "down", "inactive", "pcie" };
 
-/* The manual gives their sources. Tests hold limits.example and the alerts to them. */
+/* The manual gives their sources. A test holds limits.example to them. */
 static const char * const defaults[] = {
 	"symbol_error                     warning 3/12m      critical 120/1h",
 	"link_error_recovery              warning 10/1h      critical 50/10m",
@@ -18,10 +21,19 @@ static const char * const defaults[] = {
 	"local_link_integrity_errors      critical 0/1h",
 	"excessive_buffer_overrun_errors  critical 0/1h",
 	"port_xmit_discards               warning 60000/10m",
-	"fec_uncorrectable_blocks         warning 2/1h       critical 10/1h",
+	"fec_uncorrectable_blocks         warning 450/1h",
+	"pcie_correctable_errors          warning 1000/1h",
+	"pcie_nonfatal_errors             warning 0/1h",
+	"pcie_fatal_errors                critical 0/1h",
 	"degraded critical",
 	"down critical",
 	"inactive critical",
+	"pcie critical",
+};
+
+struct reading {
+	struct limits *limits;
+	bool with_module;	/* without it, nothing tells which counters there are */
 };
 
 static bool take_level(char ***at, enum level *level)
@@ -67,52 +79,159 @@ static char *parse_counter(char ***at, struct limit *limits)
 	return problem;
 }
 
-static char *parse_setting(char ***at, struct limits *limits)
+static char *parse_rate(const char *text, unsigned int *mbps)
 {
-	const char *name;
+	char *end;
+	double gbps = g_ascii_strtod(text, &end);
+
+	if (!g_ascii_isdigit(*text) || *end || gbps < 1 || gbps > MAX_GBPS)
+		return g_strdup_printf("'%.200s' is not a rate; expected Gb/s, such as 400", text);
+
+	*mbps = gbps * 1000 + 0.5;
+	return NULL;
+}
+
+static char *parse_glob(const char *text, struct target *glob)
+{
+	if (!*text || strchr(text, ','))
+		return g_strdup("expected one name or bus address, such as mlx5_0/1 or 0000:3b:00.*");
+	return parse_target(text, glob);
+}
+
+static char *parse_expectation(char ***at, struct limits *limits)
+{
+	struct expectation expected = { .glob.port = NONE };
+	const char *first = value(at);
+	char *problem;
+
+	expected.layer = take(at, "infiniband") ? LAYER_INFINIBAND :
+			 take(at, "ethernet") ? LAYER_ETHERNET : LAYER_ANY;
+	if (expected.layer)
+		problem = parse_number("the count", first, 0, PMACTR_MAX_WATCHED, &expected.count);
+	else if (*first && !first[strspn(first, "0123456789")])
+		problem = g_strdup("expected 'infiniband' or 'ethernet' after the count");
+	else
+		problem = parse_glob(first, &expected.glob);
+
+	if (!problem && take(at, "rate"))
+		problem = parse_rate(value(at), &expected.mbps);
+	if (!problem)
+		*append(&limits->expected) = expected;
+	return problem;
+}
+
+static char *parse_ignored(char ***at, struct limits *limits)
+{
+	struct target glob;
+	char *problem = parse_glob(value(at), &glob);
+
+	if (!problem)
+		*append(&limits->ignored) = glob;
+	return problem;
+}
+
+static char *parse_switch(char ***at, const char *word, bool *setting)
+{
+	*setting = take(at, word);
+	return *setting ? NULL : g_strdup_printf("expected '%s %s'", (*at)[-1], word);
+}
+
+/* A line of the error_thresholds of infiniband-diags, such as SymbolErrorCounter=10. */
+static char *explain_threshold(const char *name, int counter, const char *count)
+{
+	if (counter != NONE && counters[counter].kind != PMACTR_KIND_ERROR)
+		return g_strdup_printf("%s counts no error, so it has no limit; remove this line",
+				       name);
+	return g_strdup_printf("a limit needs a level and a time; write '%.200s warning %llu/1h'",
+			       counter == NONE ? name : counters[counter].name,
+			       strtoull(count, NULL, 0));
+}
+
+static char *parse_counter_line(char ***at, const struct reading *reading)
+{
+	const char *word = value(at), *equals = strchr(word, '=');
+	g_autofree char *name = g_strndup(word, strcspn(word, "="));
+	int i = find_counter(name);
+
+	if (equals || (**at && ***at == '='))
+		return explain_threshold(name, i, equals ? equals + 1 :
+					 (**at)[1] ? **at + 1 : (*at)[1] ?: "");
+	if (i == NONE && !reading->with_module)
+		i = define_error(name);
+	if (i != NONE && counters[i].kind == PMACTR_KIND_ERROR)
+		return parse_counter(at, reading->limits->of_counter[i]);
+	return g_strdup_printf("'%.200s' is not an error counter; expected %s", name,
+			       "one as \"pmactr show\" or perfquery spells it, or expect, ignore, hold, module, degraded, down, inactive, pcie or links");
+}
+
+static char *parse_setting(char ***at, const struct reading *reading)
+{
+	struct limits *limits = reading->limits;
 	int i;
 
 	if (take(at, "links"))
 		return parse_number("links", value(at), 0, PMACTR_MAX_WATCHED, &limits->links);
+	if (take(at, "expect"))
+		return parse_expectation(at, limits);
+	if (take(at, "ignore"))
+		return parse_ignored(at, limits);
+	if (take(at, "hold"))
+		return parse_switch(at, "critical", &limits->hold_critical);
+	if (take(at, "module"))
+		return parse_switch(at, "optional", &limits->module_optional);
 
 	for (i = 0; i < CONDITIONS; i++)
 		if (take(at, condition_names[i]))
 			return take_level(at, &limits->of_condition[i]) || take(at, "off") ? NULL :
 			       g_strdup("expected 'warning', 'critical' or 'off'");
-
-	name = value(at);
-	i = counter_index(name, 0);
-	if (i != NONE && counters[i].kind == PMACTR_KIND_ERROR)
-		return parse_counter(at, limits->of_counter[i]);
-	return g_strdup_printf("'%.200s' is not an error counter; expected %s", name,
-			       "one as \"pmactr show\" spells it, or degraded, down, inactive or links");
+	return parse_counter_line(at, reading);
 }
 
-static char *read_line(char *line, unsigned int number, void *limits)
+static char *read_line(char *line, unsigned int number, void *data)
 {
 	char *words[MAX_WORDS + 1], **word = words;
 
-	(void)number;
+	if (number > MAX_LINES)
+		return number > MAX_LINES + 1 ? NULL :
+		       g_strdup_printf("a limits file has at most %d lines", MAX_LINES);
 	if (!split_words(line, words, MAX_WORDS))
 		return NULL;
-	return parse_setting(&word, limits) ?:
+	return parse_setting(&word, data) ?:
 	       (*word ? g_strdup_printf("unexpected '%.200s'", *word) : NULL);
 }
 
-/* Load the defaults, and then the file unless the path is NULL. */
-char *load_limits(const char *path, struct limits *limits)
+/* Load the defaults, and then the file: @path, or else the site's. The limits must be all zeros. */
+char *load_limits(const char *path, bool with_module, struct limits *limits)
 {
-	char *problem = fetch_schema(), *bad_line = NULL;
+	struct reading reading = { limits, with_module };
+	const char *chosen = getenv("PMACTR_LIMITS");
+	char *bad_line = NULL;
 	size_t i;
 
-	memset(limits, 0, sizeof(*limits));
+	define_bus_counters();
 	for (i = 0; i < ARRAY_SIZE(defaults); i++) {
 		g_autofree char *line = g_strdup(defaults[i]);
 
 		/* An older module may lack the counter. */
-		free(read_line(line, 0, limits));
+		free(read_line(line, 0, &reading));
 	}
-	if (problem || !path)
-		return problem;
-	return read_lines(path, read_line, limits, &bad_line) ?: bad_line;
+
+	path = path ?: chosen && *chosen ? chosen : NULL;
+	if (!path && access(SITE_LIMITS, F_OK) && errno == ENOENT)
+		return NULL;
+	return read_lines(path ?: SITE_LIMITS, read_line, &reading, &bad_line) ?: bad_line;
+}
+
+void free_limits(struct limits *limits)
+{
+	free(limits->expected.at);
+	free(limits->ignored.at);
+}
+
+/* How far back the limits of a counter look, or 0 if it has none. */
+__s64 longest_window(const struct limits *limits, int counter)
+{
+	const struct limit *of_level = limits->of_counter[counter];
+
+	return MAX(of_level[LEVEL_WARNING].window_ms, of_level[LEVEL_CRITICAL].window_ms);
 }

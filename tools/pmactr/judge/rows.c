@@ -12,10 +12,12 @@ static __u64 weight(const struct end *end)
 		if (finding->level != end->level || end->level == LEVEL_OK)
 			break;
 		/* A link that is down or slow harms every job that crosses it. */
-		if (finding->fault == FAULT_DOWN || finding->fault == FAULT_INACTIVE)
+		if (finding->fault == FAULT_DOWN || finding->fault == FAULT_INACTIVE ||
+		    finding->fault == FAULT_MISSING)
 			return ~0ULL;
 		count = finding->fault == FAULT_DEGRADED ? ~0ULL - 1 :
-			finding->recent ?: finding->count;
+			finding->fault == FAULT_RISE && finding->recent ? finding->recent :
+									  finding->count;
 		most = count > most ? count : most;
 	}
 	return most;
@@ -45,6 +47,11 @@ struct rows rank_cables(const struct ends *ends, enum level least)
 /* Both ends see the same state of their link, which is worth saying once. */
 bool repeats_far_end(const struct end *end, const struct finding *finding)
 {
-	return finding->fault >= FAULT_DEGRADED && finding->fault <= FAULT_INACTIVE &&
-	       find_fault(end->far, finding->fault, NULL);
+	const struct finding *other;
+
+	for_each(other, &end->far->findings)
+		if (finding->fault >= FAULT_DEGRADED && finding->fault <= FAULT_INACTIVE &&
+		    other->fault == finding->fault && other->ended == finding->ended)
+			return true;
+	return false;
 }

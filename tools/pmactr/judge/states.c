@@ -2,91 +2,64 @@
 /* Judges what state a port is in, and which states are normal. */
 #include "judge.h"
 
-/* Returns NULL if the end has no such finding. The counter may be NULL for any. */
-const struct finding *find_fault(const struct end *end, enum fault fault, const char *counter)
+/* An ack retires a port that is down, until its link has been up again. */
+static bool is_retired(const struct end *end, const struct past *past)
 {
-	const struct finding *finding;
+	const struct event *change;
 
-	for_each(finding, &end->findings)
-		if (finding->fault == fault &&
-		    (!counter || !strcmp(counters[finding->counter].name, counter)))
-			return finding;
-	return NULL;
-}
+	if (!end->ack || !end->ack->down || (end->known && end->known->up_at > end->ack->at))
+		return false;
 
-static void add_fault(struct end *end, enum fault fault, enum level level)
-{
-	*append(&end->findings) = (struct finding){ fault, level, NONE };
-}
-
-static bool has_local_far_end(const struct end *end)
-{
-	return end->far && !end->far->id.remote;
+	for_each(change, &past->changes)
+		if (change->made_at > end->ack->at && !is_down(&change->link))
+			return false;
+	return true;
 }
 
 /* Most hosts and switches have ports that are down because nothing is plugged in. */
-static bool is_meant_to_be_up(const struct end *end)
+static bool is_meant_to_be_up(const struct survey *survey, const struct end *end)
 {
-	if (end->named || find_fault(end, FAULT_RISE, "link_downed"))
+	bool went_down = find_fault(end, FAULT_RISE, "link_downed");
+
+	if (end->named)
 		return true;
-
-	/* An ack excuses a remote port whose host has left. This host's own link has to return. */
-	if (end->id.remote && end->was_down)
+	if (end->retired && !(went_down && !has_period(survey)))
 		return false;
-	return end->link.best_lanes || (end->cable && !end->cable->missing);
+
+	/* A remote port that was already down at a mark is no news about the time after it. */
+	if (has_period(survey) && end->id.remote && end->then && end->then->down)
+		return went_down;
+	return went_down || end->link.best.lanes || (end->cable && !end->cable->missing);
 }
 
-static unsigned int common_mbps(const struct link *link, unsigned int lanes, unsigned int lane_mbps)
+/* A period that has ended gets the link's present state only if that has not changed since. */
+static bool is_as_in_period(const struct survey *survey, const struct past *past)
 {
-	return MIN(link->enabled_lanes, lanes) * MIN(link->enabled_lane_mbps, lane_mbps);
+	return survey->period.until >= 0 &&
+	       (!past->changes.count ||
+		past->changes.at[past->changes.count - 1].made_at <= survey->period.until);
 }
 
-/*
- * Decide whether a link is degraded, for every command. The module flags a link that runs below
- * its best rate so far. It knows what both ends enable only for a host's own cable, and here
- * that is worked out for any cable.
- */
-void judge_rate(struct end *end)
+void judge_link(const struct survey *survey, struct end *end, const struct past *past)
 {
-	const struct link *far = end->far ? &end->far->link : NULL;
-	const struct cable *cable = end->cable;
-	struct link *link = &end->link;
+	const enum level *levels = survey->limits.of_condition;
+	size_t other_findings = end->findings.count;
 
-	if (!link->lanes)
-		return;
+	end->retired = is_retired(end, past);
+	judge_rate(survey, end, past);
+	if (is_down(&end->link) && is_meant_to_be_up(survey, end))
+		add_finding(end, FAULT_DOWN, levels[CONDITION_DOWN]);
+	else if (end->link.state[0] && !is_down(&end->link) && !is_active(&end->link))
+		add_finding(end, FAULT_INACTIVE, levels[CONDITION_INACTIVE]);
 
-	/*
-	 * If both ends say what they enable, that replaces the module's view. The stored cabling
-	 * may be old, so it can only add the finding.
-	 */
-	if (far)
-		link->best_mbps = common_mbps(link, far->enabled_lanes, far->enabled_lane_mbps);
-	if (link->best_mbps)
-		link->degraded = false;
-	else if (cable && !far)
-		link->best_mbps = common_mbps(link, cable->far_lanes, cable->far_lane_mbps);
-	link->degraded |= link->mbps < link->best_mbps;
-}
-
-static void judge_link(struct end *end, const struct limits *limits)
-{
-	if (is_down(&end->link)) {
-		if (is_meant_to_be_up(end))
-			add_fault(end, FAULT_DOWN, limits->of_condition[CONDITION_DOWN]);
-		return;
-	}
-
-	if (end->link.state[0] && !is_active(&end->link))
-		add_fault(end, FAULT_INACTIVE, limits->of_condition[CONDITION_INACTIVE]);
-	judge_rate(end);
-	if (end->link.degraded)
-		add_fault(end, FAULT_DEGRADED, limits->of_condition[CONDITION_DEGRADED]);
+	if (!is_as_in_period(survey, past))
+		end->findings.count = other_findings;
 }
 
 /* A port without a link is expected to be silent, and so is its far end. */
 static bool is_silent(const struct end *end)
 {
-	const struct end *local = has_local_far_end(end) ? end->far : end;
+	const struct end *local = local_end(end) ?: end;
 
 	if (end->state == PMACTR_STATE_OK || is_down(&local->link))
 		return false;
@@ -110,18 +83,17 @@ static bool shares_silence(const struct end *first, const struct end *end)
 }
 
 /* The ends must be in order. */
-void judge_states(struct ends *ends, const struct limits *limits)
+void judge_silence(struct ends *ends)
 {
 	struct end *end, *first_silent = NULL;
 
 	for_each(end, ends) {
-		judge_link(end, limits);
 		if (!is_silent(end))
 			continue;
 
 		if (!first_silent || !shares_silence(first_silent, end)) {
 			first_silent = end;
-			add_fault(end, FAULT_SILENT, LEVEL_UNKNOWN);
+			add_finding(end, FAULT_SILENT, LEVEL_UNKNOWN);
 		}
 		first_silent->nr_silent++;
 	}

@@ -1,64 +1,137 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Gathers what is wrong with each of the selected ports. */
+/* Gathers the facts about the selected ports, and has each port judged. */
 #include "judge.h"
+#include "select/select.h"
 
-struct gathering {
-	struct ends *ends;
-	const struct selection *selection;
-	const struct baseline *baseline;
-};
-
-static void note_counters(const struct gathering *gathering, struct end *end, struct port *port)
+static char *unless_lenient(const struct survey *survey, char *problem)
 {
-	const struct remembered *then = recall(gathering->baseline, &port->id);
-	__u64 whole[MAX_COUNTERS];
-	struct finding *finding;
-	unsigned int i;
+	if (!(survey->asks & ASK_LENIENT))
+		return problem;
 
-	for_each_counter(i, port->risen)
-		whole[i] = port->totals[i] - port->initial[i];
-	subtract(port, then);
-	end->since = port->since;
-	end->was_down = port->since == SINCE_MARK && then->down;
-	judge_fec(end, port, then);
+	complain(problem);
+	return NULL;
+}
 
-	for_each_counter(i, port->risen & ~counters_of_kind(PMACTR_KIND_CORRECTION)) {
-		finding = append(&end->findings);
-		*finding = (struct finding) {
-			FAULT_RISE, LEVEL_NOTE, i, port->totals[i], port->rise_age_ms[i], whole[i]
-		};
-		if (counters[i].kind != PMACTR_KIND_ERROR)
-			finding->level = LEVEL_OK;
+static char *load_files(struct survey *survey)
+{
+	char *problem;
+
+	problem = place_period(&survey->period, &survey->mark) ?:
+		  unless_lenient(survey, load_limits(survey->limits_path, !survey->no_module,
+						     &survey->limits));
+	if (problem)
+		return problem;
+
+	problem = load_acks(&survey->acks);
+	if (problem)
+		survey->acks.index.count = 0;
+	return unless_lenient(survey, problem) ?:
+	       unless_lenient(survey, load_cabling(&survey->cabling.discovered));
+}
+
+static char *add_counted_ends(struct survey *survey)
+{
+	struct selection selection = survey->asks & ASK_BOTH_ENDS ? SELECT_ALL : survey->selection;
+	const struct port *port;
+	char *problem;
+
+	/* On a fabric, most of a dump would be traffic. */
+	if (!(survey->asks & ASK_TOTALS)) {
+		selection.only_risen = !selection.own_cables && !(survey->asks & ASK_TRAFFIC);
+		return walk_cables(&selection, &survey->cabling, add_counted_end, survey);
 	}
 
-	/* A port that is down has nothing to count. */
-	for_each_counter(i, is_down(&port->link) ? 0 : port->saturated)
-		if (counters[i].kind == PMACTR_KIND_ERROR)
-			*append(&end->findings) = (struct finding) {
-				FAULT_SATURATED, LEVEL_NOTE, i
-			};
+	problem = fetch_ports(&selection, survey->asks & ASK_FRESH, &survey->cabling,
+			      &survey->ports);
+	for_each(port, &survey->ports) {
+		struct port copy = *port;
+
+		add_counted_end(&copy, survey);
+		survey->ends.at[survey->ends.count - 1].port = port;
+	}
+	return problem;
 }
 
-static void gather(struct port *port, void *data)
+static bool is_selected(const struct selection *selection, const struct end *end)
 {
-	const struct gathering *gathering = data;
-	const struct selection *selection = gathering->selection;
-	struct end *end = append(gathering->ends);
+	struct port_id by_bus = end->id;
 
-	end->id = port->id;
-	end->state = port->state;
-	end->age_ms = port->age_ms;
-	end->infiniband = port->infiniband;
-	end->link = port->link;
-	end->named = has_ports(&selection->ports) ||
-		     (!port->id.remote && selection->target.port != NONE);
-	note_counters(gathering, end, port);
+	if (end->known)
+		g_strlcpy(by_bus.local.device, bus_address(&end->known->port), DEVICE_SIZE);
+	return selects(selection, &end->id) || (end->missing && selects(selection, &by_bus));
 }
 
-static void free_end(void *end, void *data)
+/* Drop the ends that are not selected, and the missing ones that nobody asks for any more. */
+static void keep_selected(struct survey *survey)
 {
-	(void)data;
-	free(((struct end *)end)->findings.at);
+	g_autofree bool *kept = g_new0(bool, survey->ends.count);
+	const struct selection *selection = &survey->selection;
+	bool both = survey->asks & ASK_BOTH_ENDS;
+	struct ends *ends = &survey->ends;
+	size_t i, count = 0;
+
+	for (i = 0; i < ends->count; i++) {
+		const struct end *end = &ends->at[i];
+
+		if (end->missing)
+			kept[i] = end->findings.count && is_selected(selection, end);
+		else
+			kept[i] = !both || is_selected(selection, end) ||
+				  (end->far && is_selected(selection, end->far));
+	}
+	for (i = 0; i < ends->count; i++) {
+		if (kept[i])
+			ends->at[count++] = ends->at[i];
+		else
+			free_end(&ends->at[i], NULL);
+	}
+	if (count < ends->count) {
+		ends->count = count;
+		join_ends(ends, &survey->cabling);
+	}
+}
+
+static void ignore_port(struct port *port, void *data)
+{
+	(void)port, (void)data;
+}
+
+static char *find_ends(struct survey *survey)
+{
+	g_autofree char *problem = survey->no_module ? NULL : add_counted_ends(survey);
+
+	/* The module finds no port for a device that has no counters, or that has gone. */
+	if (problem && (survey->ends.count || (request_errno() && request_errno() != ENODEV)))
+		return g_steal_pointer(&problem);
+
+	sort(&survey->ends, compare_ports);
+	unique(&survey->ends, compare_ports, free_end, NULL);
+	add_host_ends(survey);
+	apply_expectations(survey);
+	sort(&survey->ends, compare_ports);
+	join_ends(&survey->ends, &survey->cabling);
+	keep_selected(survey);
+
+	if (survey->ends.count || survey->no_module)
+		return NULL;
+	if (survey->asks & ASK_BOTH_ENDS)
+		return walk_ports(&survey->selection, ignore_port, NULL);
+	return g_steal_pointer(&problem);
+}
+
+static void judge_end(struct survey *survey, struct end *end)
+{
+	struct past past __cleanup(free_past) = gather_past(survey, end);
+
+	if (survey->asks & ASK_ONLY_RATES) {
+		judge_rate(survey, end, &past);
+		return;
+	}
+
+	judge_adapter(survey, end);
+	judge_rises(survey, end, &past);
+	judge_link(survey, end, &past);
+	judge_outages(survey, end, &past);
 }
 
 /* Within a level, the state of the link comes before its counters. */
@@ -67,32 +140,44 @@ static int by_weight(const void *first, const void *second)
 	const struct finding *a = first, *b = second;
 
 	return (int)b->level - (int)a->level ?: (int)b->fault - (int)a->fault ?:
-	       a->counter - b->counter;
+	       a->ended - b->ended ?: a->counter - b->counter;
 }
 
-/* Only what rose after the baseline counts. The survey must be all zeros before. */
-char *take_survey(const struct selection *selection, const struct baseline *baseline,
-		  const struct limits *limits, struct survey *survey)
+static void judge_ends(struct survey *survey)
 {
-	struct gathering gathering = { &survey->ends, selection, baseline };
-	struct selection risen = *selection;
+	struct finding *finding;
 	struct end *end;
-	char *problem;
 
-	risen.only_risen = true;
-	problem = load_cabling(&survey->cabling.discovered) ?:
-		  walk_cables(&risen, &survey->cabling, gather, &gathering);
-	sort(&survey->ends, compare_ports);
-	unique(&survey->ends, compare_ports, free_end, NULL);
-	join_ends(&survey->ends, &survey->cabling);
+	for_each(end, &survey->ends)
+		judge_end(survey, end);
+	if (!survey->period.until_text)
+		judge_silence(&survey->ends);
 
-	problem = problem ?: judge_counters(&survey->ends, limits);
-	judge_states(&survey->ends, limits);
 	for_each(end, &survey->ends) {
+		if (local_end(end) && local_end(end)->ignored)
+			for_each(finding, &end->findings)
+				finding->level = MIN(finding->level, LEVEL_NOTE);
 		sort(&end->findings, by_weight);
 		end->level = end->findings.count ? end->findings.at->level : LEVEL_OK;
 	}
-	return problem;
+}
+
+/* All but the question must be zeros before. A history that cannot be read is no problem. */
+char *take_survey(struct survey *survey)
+{
+	char *problem = fetch_schema();
+
+	if (problem && request_errno() == ENOENT && survey->asks & ASK_EVEN_UNLOADED)
+		survey->no_module = g_steal_pointer(&problem);
+
+	open_history();
+	survey->local_ports = list_local_ports();
+	survey->known_ports = load_known_ports();
+	problem = problem ?: load_files(survey) ?: find_ends(survey);
+	if (!problem)
+		judge_ends(survey);
+	survey->no_history = close_history();
+	return problem ?: g_steal_pointer(&survey->no_log);
 }
 
 void free_survey(struct survey *survey)
@@ -102,5 +187,27 @@ void free_survey(struct survey *survey)
 	for_each(end, &survey->ends)
 		free_end(end, NULL);
 	free(survey->ends.at);
+	free_limits(&survey->limits);
+	free_baseline(&survey->acks);
+	free_baseline(&survey->mark);
 	free_cabling(&survey->cabling);
+	free(survey->local_ports.at);
+	free(survey->known_ports.at);
+	free(survey->ports.at);
+	free(survey->log.at);
+	free(survey->log_index.at);
+	free(survey->no_module);
+	free(survey->no_history);
+	free(survey->no_log);
+}
+
+/* The ports of a survey with ASK_TOTALS, whose links are now as it has judged them. */
+struct ports *judged_ports(struct survey *survey)
+{
+	const struct end *end;
+
+	for_each(end, &survey->ends)
+		if (end->port)
+			survey->ports.at[end->port - survey->ports.at].link = end->link;
+	return &survey->ports;
 }

@@ -1,40 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The RDMA devices in sysfs, and why one of them has no counters. */
+/* Why an RDMA device has no counters. */
 #include <glob.h>
 
 #include "netlink.h"
-
-#define DEVICES		"/sys/class/infiniband/"
-
-bool device_exists(const char *device)
-{
-	g_autofree char *path = g_strconcat(DEVICES, device, NULL);
-
-	return !access(path, F_OK);
-}
-
-/* Returns the GUID of the device's node, or 0. */
-__u64 device_guid(const char *device)
-{
-	g_autofree char *path = g_strconcat(DEVICES, device, "/node_guid", NULL);
-	FILE *file = fopen(path, "re");
-	unsigned int part;
-	__u64 guid = 0;
-
-	if (!file)
-		return 0;
-
-	while (fscanf(file, "%4x:", &part) == 1)
-		guid = guid << 16 | part;
-	fclose(file);
-	return guid;
-}
 
 static int got_port(const struct nlmsghdr *message, void *found)
 {
 	(void)message;
 	*(bool *)found = true;
 	return MNL_CB_OK;
+}
+
+/* The module refuses a request for a port that its parameters leave out. */
+bool is_left_out(const struct target *port)
+{
+	bool found;
+
+	put_flag(request_start(PMACTR_CMD_PORT_GET, NLM_F_DUMP, port), PMACTR_A_LOCAL, true);
+	free(request_send(got_port, &found));
+	return request_errno() == ENODEV;
 }
 
 /* The module gives its reason when it is asked for a device by name. */
@@ -57,15 +41,16 @@ static char *why_absent(const char *name)
 /* Print a line on stderr for each RDMA device that has no counters. */
 void explain_absent_devices(void)
 {
+	g_autofree char *pattern = device_path("*");
 	glob_t paths;
 	size_t i;
 
-	if (glob(DEVICES "*", 0, NULL, &paths)) {
-		warnx("there is no RDMA device in " DEVICES);
+	if (glob(pattern, 0, NULL, &paths)) {
+		warnx("there is no RDMA device in /sys/class/infiniband/");
 		return;
 	}
 
 	for (i = 0; i < paths.gl_pathc; i++)
-		complain(why_absent(paths.gl_pathv[i] + strlen(DEVICES)));
+		complain(why_absent(basename(paths.gl_pathv[i])));
 	globfree(&paths);
 }

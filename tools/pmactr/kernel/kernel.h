@@ -2,6 +2,7 @@
 #ifndef PMACTR_KERNEL_KERNEL_H
 #define PMACTR_KERNEL_KERNEL_H
 
+#include "records/adapter.h"
 #include "records/cable.h"
 #include "records/event.h"
 #include "records/port.h"
@@ -20,8 +21,10 @@ char *walk_any_ports(const struct selection *selection, port_cb_t callback, void
 char *walk_ports(const struct selection *selection, port_cb_t callback, void *data);
 
 /* events.c */
+char *walk_events(event_cb_t callback, void *data);
 char *fetch_events(struct events *events);
 char *subscribe_to_events(void);
+char *reserve_room_for_events(void);
 
 enum received {
 	RECEIVED_NOTHING,	/* in time, or before a signal */
@@ -50,8 +53,25 @@ char *fetch_fabric_ports(const struct target *target, struct targets *ports);
 #define NO_COUNTERS	"no port has counters; \"pmactr show\" says why"
 
 void explain_absent_devices(void);
+bool is_left_out(const struct target *port);
+
+/* sysfs.c */
+char *sysfs_path(const char *name);
+char *device_path(const char *device);
+char *port_path(const struct target *port);
+bool has_file(const char *folder, const char *name);
 bool device_exists(const char *device);
 __u64 device_guid(const char *device);
+struct local_ports list_local_ports(void);
+const struct local_port *find_local_port(const struct local_ports *ports, const struct port_id *id);
+void use_present_name(struct port_id *id, const struct local_ports *ports);
+struct link read_link(const struct target *port);
+bool is_elsewhere(const struct local_port *port, const struct local_ports *present);
+
+/* pci.c */
+struct bus_link worst_bus_link(const struct local_port *port);
+void define_bus_counters(void);
+struct samples sample_port(const struct local_port *port);
 
 /* discovery.c */
 char *choose_fabric_port(struct target *target);

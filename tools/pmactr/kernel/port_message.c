@@ -38,11 +38,14 @@ static void get_link(const struct nlattr *nest, struct link *link)
 	get_string(attrs[PMACTR_A_LINK_STATE], link->state, sizeof(link->state));
 	get_string(attrs[PMACTR_A_LINK_PHYS_STATE], link->phys_state, sizeof(link->phys_state));
 	get_string(attrs[PMACTR_A_LINK_SPEED], link->speed, sizeof(link->speed));
-	get_string(attrs[PMACTR_A_LINK_BEST_SPEED], link->best_speed, sizeof(link->best_speed));
+	get_string(attrs[PMACTR_A_LINK_BEST_SPEED], link->best.speed, sizeof(link->best.speed));
 	link->lanes = get_u32(attrs[PMACTR_A_LINK_LANES]);
 	link->mbps = get_u32(attrs[PMACTR_A_LINK_MBPS]);
 	link->degraded = attrs[PMACTR_A_LINK_DEGRADED];
-	link->best_lanes = get_u32(attrs[PMACTR_A_LINK_BEST_LANES]);
+	link->best.lanes = get_u32(attrs[PMACTR_A_LINK_BEST_LANES]);
+	link->fastest.lanes = get_u32(attrs[PMACTR_A_LINK_FASTEST_LANES]);
+	get_string(attrs[PMACTR_A_LINK_FASTEST_SPEED], link->fastest.speed,
+		   sizeof(link->fastest.speed));
 	link->enabled_lanes = get_u32(attrs[PMACTR_A_LINK_ENABLED_LANES]);
 	link->enabled_lane_mbps = get_u32(attrs[PMACTR_A_LINK_ENABLED_MBPS]);
 }
@@ -79,6 +82,9 @@ static int got_attr(const struct nlattr *attr, void *data)
 		break;
 	case PMACTR_A_PORT:
 		port->id.local.port = mnl_attr_get_u32(attr);
+		break;
+	case PMACTR_A_LOCAL_GUID:
+		port->id.local_guid = mnl_attr_get_u64(attr);
 		break;
 	case PMACTR_A_STATE:
 		port->state = mnl_attr_get_u32(attr);

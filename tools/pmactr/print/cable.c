@@ -2,19 +2,8 @@
 /* A row of "pmactr links": a cable, its two ends, and what is wrong. */
 #include "print.h"
 
-static const char * const fault_names[] = {
-	[FAULT_BIT_ERRORS] = "bit_errors",
-	[FAULT_LANE] = "lane",
-	[FAULT_RISE] = "rise",
-	[FAULT_SATURATED] = "saturated",
-	[FAULT_DEGRADED] = "degraded",
-	[FAULT_DOWN] = "down",
-	[FAULT_INACTIVE] = "inactive",
-	[FAULT_SILENT] = "silent",
-};
-
 /* Returns false if the far end is unknown, as is a peer that has never been found. */
-static bool name_far_end(const struct end *end, struct port_id *far)
+bool name_far_end(const struct end *end, struct port_id *far)
 {
 	if (end->far && (!end->far->id.remote || end->far->id.guid)) {
 		*far = end->far->id;
@@ -85,6 +74,8 @@ static void print_heading(const struct end *end)
 		print_end(" <-> ", &far);
 	if (link->state[0])
 		printf(", %s", rate);
+	if (local_end(end) && local_end(end)->ignored)
+		fputs(", ignored", stdout);
 }
 
 static void print_finding(const char *before, const struct end *end, const struct finding *finding)
@@ -95,12 +86,36 @@ static void print_finding(const char *before, const struct end *end, const struc
 	printf("%s%s: %s", before, subject, text);
 }
 
+/* What confirms a repair: no error at either end since the ack. */
+static bool is_clean(const struct end *end)
+{
+	const struct end *both[] = { end, end->far ?: end };
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(both); i++)
+		if (both[i]->level || both[i]->then != both[i]->ack || is_down(&both[i]->link))
+			return false;
+	return end->ack;
+}
+
+static void print_clean(const char *before, const struct end *end)
+{
+	g_autofree char *time = age_text(uptime_ms() - end->ack->at);
+	g_autofree char *note = printable_line(end->ack->note ?: "");
+	g_autofree char *bytes = prefixed_text(end->octets);
+
+	printf("%sclean for %s since the ack, over %s%sB of traffic", before, time,
+	       end->since == SINCE_MARK ? "" : "at least ", bytes);
+	if (*note)
+		printf(" (%s)", note);
+}
+
 /* This is one line for a program. On a terminal, each of its parts gets a line. */
 void print_cable(const struct end *end, bool on_terminal)
 {
 	const char *separator = on_terminal ? "\n    " : "; ";
 	struct cause cause = find_cause(end);
-	g_autofree char *advice = cause.name ? advice_text(&cause) : NULL;
+	g_autofree char *advice = cause.advice ? advice_text(&cause) : NULL;
 	const struct finding *finding;
 
 	print_heading(end);
@@ -110,6 +125,8 @@ void print_cable(const struct end *end, bool on_terminal)
 		for_each(finding, &end->far->findings)
 			if (!repeats_far_end(end->far, finding))
 				print_finding(separator, end->far, finding);
+	if (is_clean(end))
+		print_clean(separator, end);
 	if (advice)
 		printf("%s%s", separator, advice);
 	putchar('\n');
@@ -120,13 +137,17 @@ static struct json_object *finding_json(const struct end *end, const struct find
 	struct json_object *object = json_object_new_object();
 	g_autofree char *text = finding_text(end, finding);
 
-	add_string(object, "kind", fault_names[finding->fault]);
+	add_string(object, "kind", fault_name(finding->fault));
 	add_string(object, "level", level_names[finding->level]);
 	add_string(object, "text", text);
 	if (finding->counter != NONE)
 		add_string(object, "counter", counters[finding->counter].name);
 	if (finding->count)
 		add_u64(object, "count", finding->count);
+	if (finding->ended)
+		json_object_object_add(object, "ended", json_object_new_boolean(true));
+	if (finding->ended && finding->fault != FAULT_RISE)
+		add_u64(object, "duration_ms", finding->duration_ms);
 	if (finding->fault == FAULT_RISE)
 		add_u64(object, "age_ms", finding->age_ms);
 	if (finding->fault == FAULT_BIT_ERRORS) {
@@ -147,7 +168,7 @@ static struct json_object *end_json(const struct end *end)
 
 	for_each(finding, &end->findings)
 		json_object_array_add(list, finding_json(end, finding));
-	add_string(object, "state", state_name(end->state));
+	add_string(object, "state", end->uncounted ? "uncounted" : state_name(end->state));
 	json_object_object_add(object, "link", link_json(&end->link));
 	json_object_object_add(object, "findings", list);
 	return object;
@@ -157,7 +178,7 @@ struct json_object *cable_json(const struct end *end)
 {
 	struct json_object *object = end_json(end);
 	struct cause cause = find_cause(end);
-	g_autofree char *advice = cause.name ? advice_text(&cause) : NULL;
+	g_autofree char *advice = cause.advice ? advice_text(&cause) : NULL;
 	struct port_id far;
 
 	add_string(object, "level", level_names[end->level]);
@@ -165,5 +186,9 @@ struct json_object *cable_json(const struct end *end)
 			       name_far_end(end, &far) ? port_name_json(&far) : NULL);
 	add_string(object, "cause", cause.name);
 	add_string(object, "advice", advice);
+	if (is_clean(end)) {
+		add_u64(object, "clean_ms", uptime_ms() - end->ack->at);
+		add_u64(object, "clean_bytes", end->octets);
+	}
 	return object;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An entry of the event log, and a gap in it. */
+/* An entry of the event log, a gap in it, and an ack. */
 #include "print.h"
 
 static const char * const event_names[] = {
@@ -10,6 +10,7 @@ static const char * const event_names[] = {
 	[PMACTR_EVENT_FAILING] = "failing",
 	[PMACTR_EVENT_RECOVERED] = "recovered",
 	[PMACTR_EVENT_NODE] = "node",
+	[PMACTR_EVENT_REMOVED] = "removed",
 };
 
 static char *sentence(const struct event *event)
@@ -19,7 +20,8 @@ static char *sentence(const struct event *event)
 
 	switch (event->type) {
 	case PMACTR_EVENT_RISE:
-		return g_strdup_printf("%s rose by %s", event->counter, count);
+		return g_strdup_printf("%s rose by %s%s", event->counter, count,
+				       event->link_lost ? ", with a loss of the link" : "");
 	case PMACTR_EVENT_LINK:
 		return g_strdup_printf("the link is %s", link);
 	case PMACTR_EVENT_CLEARED:
@@ -35,6 +37,8 @@ static char *sentence(const struct event *event)
 			return g_strdup_printf("moved here from lid %u", event->old_lid);
 		return g_strdup_printf("node 0x%016llx is here now, in place of 0x%016llx",
 				       event->port.guid, event->old_guid);
+	case PMACTR_EVENT_REMOVED:
+		return g_strdup("the adapter has gone");
 	}
 	return g_strdup("an event that this command does not know");
 }
@@ -65,12 +69,32 @@ struct json_object *event_json(const struct event *event)
 		add_string(object, "counter", event->counter);
 	if (event->type == PMACTR_EVENT_RISE)
 		add_u64(object, "count", event->count);
+	if (event->link_lost)
+		json_object_object_add(object, "link_lost", json_object_new_boolean(true));
 	if (event->type == PMACTR_EVENT_LINK)
 		json_object_object_add(object, "link", link_json(&event->link));
 	if (event->type == PMACTR_EVENT_NODE) {
 		json_object_object_add(object, "old_guid", guid_json(event->old_guid));
 		json_object_object_add(object, "old_lid", nonzero_json(event->old_lid));
 	}
+	return object;
+}
+
+void print_ack_text(const struct remembered *ack)
+{
+	g_autofree char *note = printable_line(ack->note ?: "");
+	g_autofree char *time = time_text(ack->when.wall_ms);
+	g_autofree char *port = port_title(&ack->id);
+
+	printf("%s %s: acknowledged%s%s\n", time, port, *note ? ": " : "", note);
+}
+
+struct json_object *ack_json(const struct remembered *ack)
+{
+	struct json_object *object = port_name_json(&ack->id);
+
+	add_when_and_what(object, ack->when.wall_ms, "ack");
+	add_string(object, "note", ack->note);
 	return object;
 }
 

@@ -4,6 +4,26 @@
 
 #include "print.h"
 
+const char *fault_name(enum fault fault)
+{
+	static const char * const names[] = {
+		[FAULT_BIT_ERRORS] = "bit_errors",
+		[FAULT_LANE] = "lane",
+		[FAULT_RISE] = "rise",
+		[FAULT_SATURATED] = "saturated",
+		[FAULT_GROUP] = "group",
+		[FAULT_PCIE] = "pcie",
+		[FAULT_EXPECTED] = "expected",
+		[FAULT_DEGRADED] = "degraded",
+		[FAULT_DOWN] = "down",
+		[FAULT_INACTIVE] = "inactive",
+		[FAULT_SILENT] = "silent",
+		[FAULT_MISSING] = "missing",
+	};
+
+	return names[fault];
+}
+
 /* Name the port, or the node or local port that stands for several silent ones. */
 char *subject_text(const struct end *end, const struct finding *finding)
 {
@@ -24,9 +44,12 @@ static char *rise_text(const struct finding *rise)
 	g_autofree char *recent = count_text(rise->recent);
 	g_autofree char *count = count_text(rise->count);
 	g_autofree char *age = age_text(rise->age_ms);
+	g_autofree char *lost = count_text(rise->with_loss);
 	g_autofree char *text = NULL;
 
 	text = g_strdup_printf("%s +%s, last %s ago", counters[rise->counter].name, count, age);
+	if (rise->level < LEVEL_UNKNOWN && rise->with_loss)
+		return g_strdup_printf("%s (%s with a loss of the link)", text, lost);
 	if (rise->level < LEVEL_UNKNOWN)
 		return g_steal_pointer(&text);
 	if (rise->level == LEVEL_UNKNOWN)
@@ -46,15 +69,59 @@ static char *lane_text(const struct finding *lane)
 			       counters[lane->counter].name, count, usual);
 }
 
-static char *degraded_text(const struct link *link)
+static char *outage_text(const struct finding *outage, const char *state)
 {
-	g_autofree char *best = best_text(link);
+	g_autofree char *duration = age_text(outage->duration_ms);
 
-	if (link->best_speed[0])
-		return g_strdup_printf("degraded from %s to %uX %s", best, link->lanes,
-				       link->speed);
-	return g_strdup_printf("degraded from %g to %g Gb/s", link->best_mbps / 1e3,
-			       link->mbps / 1e3);
+	if (outage->count > 1)
+		return g_strdup_printf("%s %llu times, for %s in all", state, outage->count,
+				       duration);
+	return outage->duration_ms ? g_strdup_printf("%s for %s", state, duration) :
+				     g_strdup(state);
+}
+
+static char *degraded_text(const struct finding *finding)
+{
+	g_autofree char *best = pace_text(finding->best);
+	g_autofree char *pace = pace_text(finding->pace);
+	g_autofree char *was = g_strdup_printf("was degraded from %s to %s", best, pace);
+
+	if (finding->ended)
+		return outage_text(finding, was);
+	if (finding->expected_mbps)
+		return g_strdup_printf("degraded: %g Gb/s, but %g is expected",
+				       pace_mbps(finding->pace) / 1e3, finding->expected_mbps / 1e3);
+	if (finding->never_faster)
+		return g_strdup_printf("degraded: %s, but both ends enable %s", pace, best);
+	return g_strdup_printf("degraded from %s to %s", best, pace);
+}
+
+static char *bus_text(const struct bus_link *bus)
+{
+	g_autofree char *address = printable(bus->address);
+
+	return g_strdup_printf("PCIe x%u at %g GT/s, not x%u at %g GT/s (%s)", bus->width,
+			       bus->speed, bus->most_width, bus->most_speed, address);
+}
+
+static char *shortfall_text(const struct finding *finding)
+{
+	static const char * const layers[] = { "", "InfiniBand ", "Ethernet " };
+	const struct expectation *expected = &finding->expected;
+	g_autofree char *rate = g_strdup_printf(" at %g Gb/s", expected->mbps / 1e3);
+
+	if (!expected->count)
+		return g_strdup("no port has a link");
+	return g_strdup_printf("only %u of %u %slinks are active%s", finding->found,
+			       expected->count, layers[expected->layer], expected->mbps ? rate : "");
+}
+
+static char *missing_text(const struct end *end)
+{
+	g_autofree char *bus = end->known ? printable(bus_address(&end->known->port)) : NULL;
+
+	return bus ? g_strdup_printf("the adapter at %s has gone", bus) :
+		     g_strdup("expected, but the host has no such port");
 }
 
 static char *silent_text(const struct end *end)
@@ -83,8 +150,18 @@ char *finding_text(const struct end *end, const struct finding *finding)
 	case FAULT_SATURATED:
 		return g_strdup_printf("%s is saturated", counters[finding->counter].name);
 	case FAULT_DEGRADED:
-		return degraded_text(&end->link);
+		return degraded_text(finding);
+	case FAULT_GROUP:
+		return g_strdup_printf("the group %s cannot be read", group_names[finding->group]);
+	case FAULT_PCIE:
+		return bus_text(&finding->bus);
+	case FAULT_EXPECTED:
+		return shortfall_text(finding);
+	case FAULT_MISSING:
+		return missing_text(end);
 	case FAULT_DOWN:
+		if (finding->ended)
+			return outage_text(finding, "the link was down");
 		return g_strdup_printf("the link is down (%s)", end->link.phys_state);
 	case FAULT_INACTIVE:
 		return g_strdup_printf("the link is in state %s, not active", end->link.state);

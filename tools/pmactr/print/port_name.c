@@ -44,6 +44,8 @@ char *end_name(const struct port_id *port)
 {
 	g_autofree char *node = node_text(port);
 
+	if (!port->local.device[0])
+		return g_strdup("this host");
 	if (!port->remote)
 		return target_text(&port->local);
 	if (!node)

@@ -12,6 +12,7 @@ char *prefixed_text(double value);
 char *duration_text(unsigned long long ms);
 char *age_text(unsigned long long ms);
 char *time_text(unsigned long long time_ms);
+char *pace_text(struct pace pace);
 char *rate_text(const struct link *link);
 char *best_text(const struct link *link);
 char *link_text(const struct link *link);
@@ -22,16 +23,23 @@ char *port_title(const struct port_id *port);
 char *end_name(const struct port_id *port);
 
 /* finding.c */
+const char *fault_name(enum fault fault);
 char *subject_text(const struct end *end, const struct finding *finding);
 char *finding_text(const struct end *end, const struct finding *finding);
 
-/* cable.c: each takes a cable by its worse end. */
+/* verdict.c */
+char *verdict_text(const struct survey *survey);
+
+/* cable.c: the last two take a cable by its worse end. */
+bool name_far_end(const struct end *end, struct port_id *far);
 void print_cable(const struct end *end, bool on_terminal);
 struct json_object *cable_json(const struct end *end);
 
 /* event.c */
 void print_event_text(const struct event *event);
 struct json_object *event_json(const struct event *event);
+void print_ack_text(const struct remembered *ack);
+struct json_object *ack_json(const struct remembered *ack);
 void print_lost_text(__u64 time_ms, __u64 count);
 struct json_object *lost_json(__u64 time_ms, __u64 count);
 

@@ -64,8 +64,10 @@ void start_sample(const struct port_id *port)
 	else
 		fputs(family, stdout);
 
-	add_label("device", port->local.device);
-	add_number_label("port", port->local.port);
+	if (port->local.device[0])
+		add_label("device", port->local.device);
+	if (port->local.port != NONE)
+		add_number_label("port", port->local.port);
 	if (guid)
 		add_label("guid", guid);
 	else if (port->remote)
@@ -85,7 +87,7 @@ void end_sample(const char *format, ...)
 	value = g_strdup_vprintf(format, args);
 	va_end(args);
 	if (!as_json) {
-		printf("} %s\n", value);
+		printf("%s %s\n", separator == ',' ? "}" : "", value);
 		return;
 	}
 

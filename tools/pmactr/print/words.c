@@ -67,19 +67,24 @@ char *time_text(unsigned long long time_ms)
 	return g_strdup(text);
 }
 
+char *pace_text(struct pace pace)
+{
+	return g_strdup_printf("%uX %s", pace.lanes, pace.speed);
+}
+
 /* "4X EDR", "down", or "-" */
 char *rate_text(const struct link *link)
 {
 	if (link->lanes)
-		return g_strdup_printf("%uX %s", link->lanes, link->speed);
+		return pace_text(link_pace(link));
 	return g_strdup(link->state[0] ? link->state : "-");
 }
 
-/* What a degraded link should run at. The module gives a width and speed, the cabling a rate. */
+/* What a degraded link should run at. The limits give only a rate. */
 char *best_text(const struct link *link)
 {
-	if (link->best_speed[0])
-		return g_strdup_printf("%uX %s", link->best_lanes, link->best_speed);
+	if (link->best.lanes)
+		return pace_text(link->best);
 	return g_strdup_printf("%g Gb/s", link->best_mbps / 1e3);
 }
 

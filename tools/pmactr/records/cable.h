@@ -4,12 +4,6 @@
 
 #include "port_id.h"
 
-/* One end of a cable: a node, and its port. */
-struct plug {
-	__u64 guid;
-	int port;
-};
-
 /* A cable as seen from one of its ends. Each is listed from both. */
 struct cable {
 	struct plug near;
@@ -24,14 +18,6 @@ struct cables {
 	struct cable *at;
 	size_t count;
 };
-
-/* Takes any structure that starts with a plug. */
-static inline int compare_plugs(const void *first, const void *second)
-{
-	const struct plug *a = first, *b = second;
-
-	return compare_u64(a->guid, b->guid) ?: a->port - b->port;
-}
 
 struct node {
 	__u64 guid;	/* first, for compare_guids() */

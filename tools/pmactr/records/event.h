@@ -5,24 +5,50 @@
 #include "link.h"
 #include "port_id.h"
 
-/* An entry of the module's log. */
+/* An entry about a rise grows for this long, with some room for the clocks to differ. */
+#define GROWING_MS	(MINUTE_MS + 1000)
+
+/* An entry of the module's log, or of the history. Its ID and time together name it for good. */
 struct event {
 	struct port_id port;
 	struct link link;
 	enum pmactr_event_type type;
 	__u64 id;
-	__u64 time_ms;
-	__u64 age_ms;		/* since it was made or last grew */
+	__u64 time_ms;		/* when it was made, by the wall clock */
+	__u64 boot;
+	__s64 made_at;
+	__s64 grown_at;
 	__u64 lost;		/* entries that were dropped just before it */
 	char counter[48];
 	__u64 count;
+	__u64 unread_ms;	/* the port had not been read for this long before the rise */
+	bool link_lost;		/* the rise came with a loss of the link */
 	__u64 old_guid;
 	unsigned int old_lid;
+	char bus[48];		/* the address of an adapter that has gone, unless it is virtual */
 };
 
 struct events {
 	struct event *at;
 	size_t count;
 };
+
+typedef void (*event_cb_t)(const struct event *event, void *data);
+
+/* Takes any structure that starts with an event. */
+static inline int compare_event_ids(const void *first, const void *second)
+{
+	const struct event *a = first, *b = second;
+
+	return compare_u64(a->id, b->id);
+}
+
+/* The log must be in the order of its IDs. */
+static inline bool is_in_log(const struct events *log, const struct event *event)
+{
+	const struct event *found = search_first(log, event, compare_event_ids);
+
+	return found && found->time_ms == event->time_ms;
+}
 
 #endif

@@ -5,14 +5,20 @@
 #include <stdbool.h>
 #include <string.h>
 
+/* A width and a speed. With no lanes it is not known. */
+struct pace {
+	unsigned int lanes;
+	char speed[8];
+};
+
 /* A port's link, in the module's words. Its state is empty while it is not known. */
 struct link {
 	char state[8];
 	char phys_state[16];
 	bool degraded;		/* as the module sees it, until judge_rate() has decided */
-	unsigned int best_mbps;	/* what both ends enable, if judge_rate() knows it */
-	unsigned int best_lanes;	/* these two are set if it is degraded or lost */
-	char best_speed[8];
+	struct pace best;	/* what it should run at, if it is degraded or lost */
+	unsigned int best_mbps;	/* in place of that, the rate that the limits expect */
+	struct pace fastest;	/* what it has run at, if that is more than now */
 
 	/* Only while it is up. */
 	unsigned int lanes;
@@ -31,5 +37,11 @@ static inline bool is_down(const struct link *link)
 {
 	return !strcmp(link->state, "down");
 }
+
+struct pace link_pace(const struct link *link);
+unsigned int pace_mbps(struct pace pace);
+struct pace faster_pace(struct pace a, struct pace b);
+struct pace make_pace(unsigned int lanes, unsigned int lane_mbps);
+struct pace limit_pace(struct pace pace, struct pace most);
 
 #endif

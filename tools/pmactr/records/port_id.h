@@ -43,7 +43,36 @@ struct port_id {
 
 	bool is_sum;
 	struct port_set summed;
+
+	__u64 local_guid;	/* of the local device, or 0 */
 };
+
+/* A port's key: the GUID of its node, and its number. Names and LIDs are only labels. */
+struct plug {
+	__u64 guid;
+	int port;
+};
+
+/* The GUID is 0 if it is not known. */
+static inline struct plug port_key(const struct port_id *id)
+{
+	return id->remote ? (struct plug){ id->guid, id->remote_port } :
+			    (struct plug){ id->local_guid, id->local.port };
+}
+
+/* Takes any structure that starts with a plug. */
+static inline int compare_plugs(const void *first, const void *second)
+{
+	const struct plug *a = first, *b = second;
+
+	return compare_u64(a->guid, b->guid) ?: a->port - b->port;
+}
+
+/* The local port that a port is, or is watched through. */
+static inline struct port_id local_id(const struct port_id *id)
+{
+	return (struct port_id){ id->local, .remote_port = NONE, .local_guid = id->local_guid };
+}
 
 char *target_text(const struct target *target);
 char *port_set_text(const struct port_set *set);
@@ -51,6 +80,26 @@ bool has_ports(const struct port_set *set);
 int compare_nodes(const struct port_id *a, const struct port_id *b);
 /* Takes any structure that starts with a port_id. */
 int compare_ports(const void *first, const void *second);
+
+/* same_port.c: an index is of structures that start with a port_id, which must stay in place. */
+struct port_index {
+	struct port_slot *at;
+	size_t count;
+};
+
+struct matches {
+	void **at;
+	size_t count;
+};
+
+bool is_same_route(const struct port_id *a, const struct port_id *b);
+bool is_same_port(const struct port_id *a, const struct port_id *b);
+struct port_index index_ports(void *first, size_t count, size_t size);
+struct matches find_ports(const struct port_index *index, const struct port_id *id);
+
+#define make_port_index(array)	({ \
+	typeof(array) array_ = (array); \
+	index_ports(array_->at, array_->count, sizeof(array_->at[0])); })
 
 /* node_names.c */
 char *load_node_names(void);

@@ -22,6 +22,9 @@ char *parse_guid(const char *text, __u64 *guid);
 char *parse_target(const char *text, struct target *target);
 char *parse_port_set(const char *text, struct port_set *set);
 
+/* counter_name.c */
+int find_counter(const char *name);
+
 /* selection.c */
 #define SELECT_ALL	((struct selection){ .target.port = NONE })
 

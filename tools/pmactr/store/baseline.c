@@ -12,36 +12,93 @@ static __u64 optional_counters(const struct port *port)
 	return set;
 }
 
-/* Note the counters in @which. An optional one is noted even at 0, since it can be absent. */
-struct remembered remember(const struct port *port, __u64 which, __u64 time_ms)
+/* An optional counter is noted even at 0, since it can be absent. */
+char *gains_text(const struct port *port)
 {
-	struct remembered then = { port->id, time_ms, port->start_time_ms, is_down(&port->link) };
 	GString *gains = g_string_new(NULL);
 	unsigned int i;
 
-	for_each_counter(i, port->present & which)
+	for_each_counter(i, port->present)
 		if (port->totals[i] != port->initial[i] || has_counter(optional_counters(port), i))
 			g_string_append_printf(gains, "%s=%llu ", counters[i].name,
 					       port->totals[i] - port->initial[i]);
-	then.gains = g_string_free(gains, false);
-	return then;
+	return g_string_free(gains, false);
 }
 
-/* Note all totals as they are now. The ports must be in order. */
-struct baseline make_baseline(const struct ports *ports)
+void add_growing(GString *text, __u64 id, __u64 time_ms, __u64 count)
 {
-	struct baseline baseline = { .time_ms = wall_ms() };
-	const struct port *port;
-
-	for_each(port, ports)
-		append(&baseline)[0] = remember(port, ~0ULL, baseline.time_ms);
-	return baseline;
+	g_string_append_printf(text, "%llu:%llu:%llu ", id, time_ms, count);
 }
 
-/* Returns NULL for a port that it does not have. */
+/* Tell whether an entry of the log was growing then, and what its count was. */
+bool recall_growing(const struct remembered *then, __u64 id, __u64 time_ms, __u64 *count)
+{
+	const char *text = then ? then->growing : NULL;
+	__u64 its_id, its_time;
+	int length;
+
+	for (; text && sscanf(text, "%llu:%llu:%llu%n", &its_id, &its_time, count, &length) == 3;
+	     text += length)
+		if (its_id == id && its_time == time_ms)
+			return true;
+	return false;
+}
+
+char *samples_text(const struct samples *samples)
+{
+	GString *text = g_string_new(NULL);
+	const struct sample *sample;
+
+	for_each(sample, samples)
+		g_string_append_printf(text, "%s:%llx:%llu ", counters[sample->counter].name,
+				       sample->source, sample->value);
+	return g_string_free(text, false);
+}
+
+/* Replace a reading by that of then. Returns false if there was none from the same source. */
+bool recall_sample(const struct remembered *then, struct sample *sample)
+{
+	const char *text = then ? then->samples : NULL;
+	__u64 source, value;
+	char name[64];
+	int length;
+
+	for (; text && sscanf(text, " %63[^:]:%llx:%llu%n", name, &source, &value, &length) == 3;
+	     text += length) {
+		if (source == sample->source && !strcmp(name, counters[sample->counter].name)) {
+			sample->value = value;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Call this once all rows are there, and after open_history(). */
+void index_baseline(struct baseline *baseline)
+{
+	struct remembered *then;
+
+	for_each(then, baseline)
+		then->at = place_moment(&then->when);
+	free(baseline->index.at);
+	baseline->index = make_port_index(baseline);
+}
+
+/* The latest row of that port, or NULL. Of two from one moment, it is that of the same route. */
 const struct remembered *recall(const struct baseline *baseline, const struct port_id *id)
 {
-	return search_first(baseline, id, compare_ports);
+	g_autofree struct matches matches = find_ports(&baseline->index, id);
+	const struct remembered *best = NULL;
+	void **match;
+
+	for_each(match, &matches) {
+		const struct remembered *then = *match;
+
+		if (!best || then->at > best->at ||
+		    (then->at == best->at && !is_same_route(&best->id, id)))
+			best = then;
+	}
+	return best;
 }
 
 /* Returns false if a total is lower than it was. Adds to a set the counters that are named. */
@@ -71,11 +128,11 @@ static bool subtract_gains(struct port *port, const char *gains, __u64 *named)
 /*
  * Leave in a port's totals only what was added after "then". If that cannot be
  * told, it is what was added after the port's start, and port->since says why.
- * Returns the counters of which "then" has a value.
+ * Returns the counters whose difference is known.
  */
 __u64 subtract(struct port *port, const struct remembered *then)
 {
-	__u64 named = 0;
+	__u64 named = 0, known = port->present;
 	unsigned int i;
 
 	for_each_counter(i, port->present) {
@@ -94,20 +151,21 @@ __u64 subtract(struct port *port, const struct remembered *then)
 	for_each_counter(i, port->risen)
 		if (!port->totals[i])
 			port->risen &= ~(1ULL << i);
-	return named;
+	if (port->since != SINCE_MARK)
+		return 0;
+
+	/* An optional counter may have been counted before then, and been turned off. */
+	for (i = 0; i < PMACTR_GROUPS; i++)
+		if (port->groups[i].start_time_ms < then->when.wall_ms)
+			known &= named | ~port->groups[i].counters;
+	return known;
 }
 
 /* Subtract the baseline, and drop each counter whose difference is not known. */
 void keep_difference(struct port *port, const struct baseline *baseline)
 {
-	__u64 named = subtract(port, recall(baseline, &port->id));
-	__u64 unknown = port->since == SINCE_MARK ? 0 : port->present;
+	__u64 unknown = port->present & ~subtract(port, recall(baseline, &port->id));
 	unsigned int i;
-
-	/* An optional counter may have been counted before then, and been turned off. */
-	for (i = 0; i < PMACTR_GROUPS; i++)
-		if (port->groups[i].start_time_ms < baseline->time_ms)
-			unknown |= port->groups[i].counters & ~named;
 
 	port->present &= ~unknown;
 	port->lower_bound &= ~unknown;
@@ -116,53 +174,20 @@ void keep_difference(struct port *port, const struct baseline *baseline)
 		port->totals[i] = 0;
 }
 
+void free_remembered(struct remembered *then)
+{
+	free(then->gains);
+	free(then->growing);
+	free(then->samples);
+	free(then->note);
+}
+
 void free_baseline(struct baseline *baseline)
 {
 	struct remembered *then;
 
 	for_each(then, baseline)
-		free(then->gains);
+		free_remembered(then);
 	free(baseline->at);
-}
-
-/* The first row has the time alone. */
-bool read_baseline_row(char *row, void *data)
-{
-	struct baseline *baseline = data;
-	struct remembered then = {};
-
-	if (!strchr(row, '\t')) {
-		baseline->time_ms = number_field(&row);
-		return true;
-	}
-
-	text_field(&row, then.id.local.device, DEVICE_SIZE);
-	then.id.local.port = number_field(&row);
-	then.id.remote = number_field(&row);
-	then.id.guid = number_field(&row);
-	then.id.lid = number_field(&row);
-	then.id.remote_port = number_field(&row);
-	then.time_ms = number_field(&row);
-	then.start_time_ms = number_field(&row);
-	then.down = number_field(&row);
-	then.gains = g_strdup(row);
-	if (then.gains)
-		*append(baseline) = then;
-	return then.gains;
-}
-
-void write_baseline(GString *text, const void *data)
-{
-	const struct baseline *baseline = data;
-	const struct remembered *then;
-
-	g_string_append_printf(text, "%llu\n", baseline->time_ms);
-	for_each(then, baseline) {
-		g_autofree char *device = printable(then->id.local.device);
-
-		g_string_append_printf(text, "%s\t%d\t%d\t%#llx\t%u\t%d\t%llu\t%llu\t%d\t%s\n",
-				       device, then->id.local.port, then->id.remote, then->id.guid,
-				       then->id.lid, then->id.remote_port, then->time_ms,
-				       then->start_time_ms, then->down, then->gains);
-	}
+	free(baseline->index.at);
 }

@@ -50,13 +50,19 @@ char *stored_path(enum owner owner, const char *name)
 }
 
 /* A file is absent too under a HOME that this user cannot enter, as after su or setpriv. */
-static bool is_absent(const char *path)
+bool is_absent(const char *path)
 {
 	const char *home = setting("HOME");
 
 	if (!path || !access(path, F_OK))
 		return !path;
 	return errno == ENOENT || (home && g_str_has_prefix(path, home) && access(home, X_OK));
+}
+
+/* Does root's "pmactr check" read what this user stores? */
+bool is_store_shared(void)
+{
+	return !geteuid() || setting("PMACTR_STATE_DIR");
 }
 
 /* One's own file comes before root's. */
@@ -121,7 +127,7 @@ char *load_file(enum owner owner, const char *name, const char *kind, row_cb_t c
 }
 
 /* Make the folders that lead to a file. Other users must be able to read root's. */
-static char *make_folders(const char *path)
+char *make_folders(const char *path)
 {
 	g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
 

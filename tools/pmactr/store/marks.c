@@ -11,7 +11,7 @@
 #define LETTERS		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 
 /* A name must not lead out of its folder, nor be taken for another word of a command. */
-static bool is_mark_name(const char *name)
+bool is_mark_name(const char *name)
 {
 	__u64 ms;
 
@@ -39,10 +39,12 @@ bool has_mark(const char *name)
 char *load_mark(const char *name, struct baseline *mark)
 {
 	g_autofree char *file = g_strconcat(FOLDER, name, NULL);
+	char *problem = load_file(find_owner(file), file, KIND, read_baseline_row, mark);
 
-	return load_file(find_owner(file), file, KIND, read_baseline_row, mark) ?:
-	       (has_mark(name) ? NULL :
-		g_strdup_printf("there is no mark '%s'; \"pmactr mark\" lists them", name));
+	index_baseline(mark);
+	return problem ?: (has_mark(name) ? NULL :
+			   g_strdup_printf("there is no mark '%s'; \"pmactr mark\" lists them",
+					   name));
 }
 
 char *save_mark(const char *name, const struct baseline *mark)

@@ -57,7 +57,7 @@ make_a_clean_root()
 	local packages=dkms,linux-headers-amd64,linux-headers-6.12-amd64,linux-image-amd64
 
 	packages+=,linux-image-6.12-amd64,systemd,udev,python3,libmnl0,libjson-c5,libibnetdisc5
-	packages+=,libglib2.0-0
+	packages+=,libglib2.0-0,libsqlite3-0
 	if [[ $(cat "$BASE.complete" 2>/dev/null) != "$packages" ]]; then
 		as_root rm -rf --one-file-system "$BASE"
 		as_root env INITRD=No mmdebstrap --variant=apt "--include=$packages" \

@@ -11,13 +11,13 @@ declare -A NEEDS=(
 	[guest]="build-essential gcc-12 kmod cpio xz-utils busybox-static qemu-system-x86 pahole
 		 libelf-dev debian-archive-keyring iproute2 infiniband-diags ibverbs-utils
 		 ibverbs-providers pkg-config libmnl-dev libjson-c-dev python3 util-linux mount
-		 ibsim-utils opensm libglib2.0-dev $IBNETDISC"
+		 ibsim-utils opensm libglib2.0-dev libsqlite3-dev $IBNETDISC"
 	[tests]="prometheus-node-exporter prometheus git"
 	[deep]="bc bison flex libssl-dev mmdebstrap lintian gcc-powerpc64-linux-gnu rpm atop collectl"
 	[lint]="sparse shellcheck flake8 mypy perl groff-base python3-yaml python3-jsonschema"
 	[docs]="python3-sphinx"
 	[deb]="build-essential debhelper dh-dkms fakeroot pkg-config libmnl-dev libjson-c-dev
-	       libglib2.0-dev $IBNETDISC"
+	       libglib2.0-dev libsqlite3-dev $IBNETDISC"
 )
 
 # Neither start nor enable a service on the host for the sake of a test.

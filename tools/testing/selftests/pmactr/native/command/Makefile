@@ -14,7 +14,7 @@ OBJECTS := $(patsubst $(TOOLS)/%.c,$(OUT)/real/%.o,$(wildcard $(TOOLS)/*.c $(TOO
 LIBRARIES := $(shell sed -n 's/^LIBRARIES := //p' $(TOOLS)/Makefile)
 # What fake_socket.c and fake_clock.c replace.
 WRAPPED := $(addprefix mnl_socket_,open2 close bind setsockopt get_portid sendto recvfrom) \
-	   clock_gettime nanosleep
+	   clock_gettime nanosleep g_file_get_contents
 
 .PHONY: all run
 
@@ -22,7 +22,7 @@ all:
 	+$(MAKE) -C $(TOOLS) O=$(OUT)/real CFLAGS='$(SANITIZE)' LDFLAGS='$(SANITIZE)'
 	$(CC) -Wall -Wextra -Wno-unused-parameter $(SANITIZE) $(WRAPPED:%=-Wl,--wrap=%) \
 		fake_socket.c fake_clock.c $(OBJECTS) \
-		$(shell pkg-config --libs $(LIBRARIES)) -o $(OUT)/pmactr
+		$(shell pkg-config --cflags --libs $(LIBRARIES)) -o $(OUT)/pmactr
 
 run: all
 	@PATH="$(OUT):$$PATH" ./run.py $(ONLY)

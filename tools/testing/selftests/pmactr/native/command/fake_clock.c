@@ -1,17 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Time passes only in a pause, and at once, so that top is quick and its rates are exact. */
+/*
+ * Time passes only in a pause, and at once, so that top is quick and its rates are exact. The test
+ * sets both clocks, and says which boot this is.
+ */
+#include <glib.h>
+#include <stdlib.h>
 #include <time.h>
 
-static long long ms = 1000000;
+static long long paused_ms;
 
 int __wrap_clock_gettime(clockid_t clock, struct timespec *time)
 {
+	long long ms = atoll(getenv(clock == CLOCK_REALTIME ? "WALL_MS" : "UPTIME_MS")) + paused_ms;
+
 	*time = (struct timespec){ ms / 1000, ms % 1000 * 1000000 };
 	return 0;
 }
 
 int __wrap_nanosleep(const struct timespec *pause, struct timespec *left)
 {
-	ms += pause->tv_sec * 1000 + pause->tv_nsec / 1000000;
+	paused_ms += pause->tv_sec * 1000 + pause->tv_nsec / 1000000;
 	return 0;
+}
+
+int __real_g_file_get_contents(const char *path, char **text, size_t *size, GError **error);
+
+int __wrap_g_file_get_contents(const char *path, char **text, size_t *size, GError **error)
+{
+	if (!g_str_has_suffix(path, "/boot_id"))
+		return __real_g_file_get_contents(path, text, size, error);
+
+	*text = g_strdup(getenv("BOOT_ID"));
+	return 1;
 }

@@ -28,7 +28,9 @@ def directory():
 
 
 def _fresh_state():
-    os.environ.update(PMACTR_STATE_DIR=directory(), PMACTR_NODE_NAME_MAP="/dev/null")
+    os.environ.update(PMACTR_STATE_DIR=directory(), PMACTR_NODE_NAME_MAP="/dev/null",
+                      PMACTR_SYSFS=directory(), PMACTR_LIMITS="/dev/null", BOOT_ID="first",
+                      UPTIME_MS=str(40 * 86400000), WALL_MS="1000000")
 
 
 fixtures.append(_fresh_state)

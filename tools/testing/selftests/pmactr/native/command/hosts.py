@@ -12,9 +12,10 @@ def end(number=1, rises={}, *, old={}, **more):
     totals = {name: old.get(name, 0) + sum(count for count, _ in rises.get(name, []))
               for name in [*COUNTERS, *rises]}
     name = {key: more[key] for key in more if key in (*PEER, "device")}
-    events = [event(1, "rise", number, counter=counter, count=count, age_ms=age, **name)
-              for counter in rises for count, age in rises[counter]]
     more = {"link": link(), "start_time_ms": 1, "infiniband": "lid" not in more, **more}
+    events = [event(100 * list(totals).index(counter) + place, "rise", number, counter=counter,
+                    count=count, age_ms=age, time_ms=more["start_time_ms"], **name)
+              for counter in rises for place, (count, age) in enumerate(rises[counter])]
     return port(number, totals, initial=old, **more,
                 rise_age_ms={name: min(age for _, age in rises[name]) for name in rises}), events
 

@@ -13,7 +13,7 @@ UAPI = {name.removeprefix("PMACTR_"): value
                                re.M | re.S)
         for value, name in enumerate(re.findall(r"\w+", body))}
 
-LANE_MBPS = {"SDR": 2500, "EDR": 25000, "HDR": 50000, "NDR": 100000}
+LANE_MBPS = {"SDR": 2500, "QDR": 10000, "EDR": 25000, "HDR": 50000, "NDR": 100000}
 STATES = ["probing", "ok", "link_down", "failing"]
 
 
@@ -82,8 +82,11 @@ def nest(of="counter", inside=b"", within="", **values):
                      encode(**{f"{of}_{name}": value for name, value in values.items()}) + inside)
 
 
-def link(lanes=4, speed="EDR", best=None, state="active", **more):
+def link(lanes=4, speed="EDR", best=None, state="active", fastest=None, **more):
     """With best, such as (4, "HDR"), it is degraded or has been up. With no lanes it is down."""
+    if fastest:
+        more.update(fastest_lanes=fastest[0], fastest_speed=fastest[1],
+                    fastest_mbps=fastest[0] * LANE_MBPS[fastest[1]])
     if not lanes:
         return nest("link", state="down", phys_state=more.get("phys_state", "polling"),
                     best_lanes=best and best[0], best_speed=best and best[1])
@@ -125,11 +128,11 @@ def port(number=1, totals={}, *, device="sim0", state="ok", age_ms=0, data_octet
 
 
 def event(id, kind, number=1, *, device="sim0", guid=None, link=b"", time_ms=0, age_ms=0, lost=None,
-          counter=None, count=None, old_guid=None, old_lid=None, **more):
+          counter=None, count=None, old_guid=None, old_lid=None, facts={}, **more):
     return encode(device=device, port=number, guid=u64(guid), **more) + link + nest(
         "event", id=u64(id), type=UAPI[f"EVENT_{kind.upper()}"], time_ms=u64(time_ms),
         age_ms=u64(age_ms), lost=u64(lost), counter=counter, count=u64(count),
-        old_guid=u64(old_guid), old_lid=old_lid)
+        old_guid=u64(old_guid), old_lid=old_lid, **facts)
 
 
 def watch(state="ok", **more):

@@ -28,7 +28,7 @@ HOSTS = {
     "one flap": (1, "link_downed +1", end(1, {"link_downed": [(1, MINUTE)]})),
     "flapping": (2, "(3 in 12 h, limit 2)",
                  end(1, {"link_downed": [(1, hours * HOUR) for hours in (2, 5, 11, 13)]})),
-    "errors at the far end": (2, 'CRITICAL: "leaf3" port 7: symbol_error +121', end(),
+    "errors at the far end": (2, 'far end; "leaf3" port 7: symbol_error +121', end(),
                               end(1, {"symbol_error": [(121, 59 * MINUTE)]}, **PEER)),
     "degraded": (2, "degraded from 4X EDR to 1X EDR", end(link=link(1, best=(4, "EDR")))),
     "a lost link": (2, "sim0/2: the link is down", end(), end(2, **LOST), end(2, **NO_PEER)),
@@ -129,7 +129,9 @@ def test_after_an_ack_only_new_errors_count():
         return host(end(1, {"symbol_error": list(rises)}, **more),
                     end(2, {"link_downed": [(1, 0)]}))
 
-    eq(with_errors((500, 0)).pmactr("ack sim0/1"), "Judging 1 port from now on.\n")
+    eq(with_errors((500, 0)).pmactr("ack sim0/1").splitlines(),
+       ["Silenced sim0/1: symbol_error +500, last 0 s ago (limit 120 in 60 min)",
+        "Judging 1 port from now on."])
     eq(check(with_errors((500, 0)))[0], 1)
     with_errors((500, 0)).pmactr("ack sim0/2")
     eq(check(with_errors((503, 0)))[0], 0)
@@ -138,11 +140,10 @@ def test_after_an_ack_only_new_errors_count():
     eq(check(with_errors((500, 0), start_time_ms=2))[0], 2, "those are other totals")
 
 
-def test_an_ack_hides_no_fault_that_is_still_there():
+def test_an_ack_retires_a_dead_link_but_excuses_no_slow_one():
     module = host(end(link=link(1, best=(4, "EDR"))), end(2, **LOST),
                   end(**{**PEER, "peer": False}, link=LOST["link"]))
-    eq(module.pmactr("ack").splitlines()[:3],
-       ["sim0/1 is still degraded.", "sim0/2 is still down.",
-        '"leaf3" port 7 is still down, and now counts as unused.'])
+    eq([line.split(":")[0] for line in module.pmactr("ack").splitlines()[:3]],
+       ["sim0/1 is still at fault", "Silenced sim0/2", 'Silenced "leaf3" port 7'])
     eq([(row["port"], row["findings"][0]["kind"]) for row in module.json("links")],
-       [(2, "down"), (1, "degraded")])
+       [(1, "degraded")])

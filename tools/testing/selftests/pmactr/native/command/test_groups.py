@@ -36,7 +36,7 @@ def test_a_weak_lane():
 
 @cases((2, 8), (4, 16))
 def test_uncorrectable_blocks(mode, bits):
-    eq([check(fec(blocks=count))[0] for count in (2, 3, 11)], [0, 1, 2])
+    eq([check(fec(blocks=count))[0] for count in (450, 451, 10 ** 6)], [0, 1, 1])
     estimate = fec(blocks=100, mode=mode).json("links")[0]["findings"][-1]["effective_estimate"]
     eq(round(estimate * 1e12), bits)
 

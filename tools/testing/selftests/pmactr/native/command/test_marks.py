@@ -27,6 +27,7 @@ def counted(data, errors=0, number=1, **more):
 
 def test_since_a_mark():
     Module([counted(100, 2), counted(5, number=2), counted(1, **PEER)]).pmactr("mark job-1")
+    os.environ["UPTIME_MS"] = str(int(os.environ["UPTIME_MS"]) + 1000)
     later = Module([counted(350, 2), counted(9, 1, 2, start_time_ms=2), counted(7, 1, 3),
                     counted(1, 3, **{**PEER, "lid": 13})])
     eq([(shown["since"], shown["counters"]) for shown in later.json("show since job-1")],

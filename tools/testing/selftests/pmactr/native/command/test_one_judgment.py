@@ -50,7 +50,7 @@ def test_degraded(name):
         "show": "DEGRADED" in module.pmactr("show"),
         "json": module.json("show")[0]["link"]["degraded"],
         "stat": "[degraded" in module.run("pmactr", "stat", "name", "sw", "--", "true").stderr,
-        "ack": "still degraded" in module.pmactr("ack")},
+        "ack": ": degraded" in module.pmactr("ack")},
        dict.fromkeys(["check", "links", "metrics", "brief", "show", "json", "stat", "ack"],
                      expected))
 

@@ -37,7 +37,7 @@ def test_states_have_the_names_that_the_module_gives():
 def test_no_family_for_a_counter_that_no_port_has():
     eq(families(Module([port(1, {"qp1_dropped": 0}), port(2, {"link_downed": 0}), port(3)])),
        ["pmactr_link_downed_total", "pmactr_qp1_dropped_total"])
-    eq(Module().pmactr("metrics"), "")
+    eq(families(Module()), [])
 
 
 def test_counters_out_of_order_or_outside_the_schema():

@@ -70,7 +70,7 @@ def only(**values):
 
 def test_the_module_is_asked_for_the_target():
     module = Module([port(16), port(lid=5, guid=6, remote_port=2, description=b"leaf")])
-    for words in ("", "show sim0 sum", "metrics sim0/0x10", "show local", "show lid 5 ports 2",
+    for words in ("", "show sim0 sum", "show sim0/0x10", "show local", "show lid 5 ports 2",
                   "show name l*"):
         module.pmactr(words)
     eq([request.removesuffix(encode(with_groups=True)) for request in module.received("PORT_GET")],

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * pmactr record
+ *
+ * Each round stores the events that have come, and looks at the host's own ports. The module's
+ * log makes up for whatever was missed: before the start, in a storm, or while the disk was full.
+ */
+#include <signal.h>
+
+#include "commands.h"
+#include "judge/judge.h"
+#include "select/select.h"
+
+#define SYNTAX		"record [once]"
+
+#define ROUND_SECONDS	2
+/* Asking for the links keeps the module from being unloaded for a moment, so it is done seldom. */
+#define MOST_SECONDS_BETWEEN_LOOKS	64
+#define MOST_SECONDS_BETWEEN_TRIES	64
+
+struct recorder {
+	bool recording;		/* the history is open */
+	bool subscribed;
+	bool behind;		/* the module's log may have entries that were not received */
+	bool had_counters;
+	bool has_sampled;
+	size_t nr_ports;
+	double look_at, look_pause;
+	double try_at, try_pause;
+};
+
+static sig_atomic_t stopped;
+
+static void stop(int number)
+{
+	stopped = number;
+}
+
+static void look_soon(struct recorder *recorder)
+{
+	recorder->look_at = 0;
+	recorder->look_pause = 1;
+}
+
+static void look_at_ports(struct recorder *recorder)
+{
+	g_autofree struct local_ports ports = list_local_ports();
+	bool has_counters;
+
+	if (ports.count != recorder->nr_ports)
+		look_soon(recorder);
+	recorder->nr_ports = ports.count;
+
+	record_samples(&ports, !recorder->has_sampled);
+	recorder->has_sampled = true;
+	if (now() < recorder->look_at && !stopped)
+		return;
+
+	/* A module that has been resumed has its old entries back, and announces none. */
+	has_counters = record_links(&ports, recorder->subscribed);
+	recorder->behind |= has_counters && !recorder->had_counters;
+	recorder->had_counters = has_counters;
+	recorder->look_at = now() + recorder->look_pause;
+	recorder->look_pause = MIN(2 * recorder->look_pause, MOST_SECONDS_BETWEEN_LOOKS);
+}
+
+static char *do_round(struct recorder *recorder)
+{
+	char *problem = NULL;
+
+	if (!recorder->recording) {
+		problem = start_recording();
+		recorder->behind = true;
+		recorder->has_sampled = false;
+		look_soon(recorder);
+	}
+
+	if (!problem && recorder->subscribed && recorder->behind) {
+		g_autofree char *gone = walk_events(record_event, NULL);
+
+		recorder->behind = gone;
+	}
+	if (!problem)
+		look_at_ports(recorder);
+
+	problem = problem ?: commit_recording();
+	recorder->recording = !problem;
+	if (problem)
+		stop_recording();
+	return problem;
+}
+
+static void subscribe(struct recorder *recorder)
+{
+	g_autofree char *problem = subscribe_to_events();
+
+	recorder->subscribed = !problem;
+	recorder->behind = true;
+	look_soon(recorder);
+}
+
+static void receive_until(struct recorder *recorder, double time)
+{
+	enum received received;
+	struct event event;
+
+	while (!stopped && now() < time) {
+		g_autofree char *changed = receive_event(&event, 1000 * (time - now()) + 1, &received);
+
+		if (received == RECEIVED_EVENT && recorder->recording)
+			record_event(&event, NULL);
+		if (received == RECEIVED_EVENT && event.type != PMACTR_EVENT_RISE &&
+		    (!event.port.remote || event.port.peer))
+			look_soon(recorder);
+		recorder->behind |= received == RECEIVED_OVERRUN;
+		if (changed)
+			subscribe(recorder);
+	}
+}
+
+/* A problem with the disk is named once, and tried again at longer and longer pauses. */
+static void try_round(struct recorder *recorder)
+{
+	g_autofree char *problem = now() < recorder->try_at ? NULL : do_round(recorder);
+
+	if (recorder->recording) {
+		recorder->try_pause = 0;
+	} else if (problem) {
+		if (!recorder->try_pause)
+			complain(g_steal_pointer(&problem));
+		recorder->try_pause = CLAMP(2 * recorder->try_pause, 1, MOST_SECONDS_BETWEEN_TRIES);
+		recorder->try_at = now() + recorder->try_pause;
+	}
+}
+
+static char *record_until_stopped(struct recorder *recorder)
+{
+	char *problem = reserve_room_for_events();
+	enum received received = RECEIVED_EVENT;
+	struct event event;
+
+	if (problem)
+		return problem;
+
+	signal(SIGINT, stop);
+	signal(SIGTERM, stop);
+	subscribe(recorder);
+	while (!stopped) {
+		try_round(recorder);
+		receive_until(recorder, now() + ROUND_SECONDS);
+	}
+
+	/* The events that wait may be of a module that has gone. */
+	for (double until = now() + ROUND_SECONDS; received != RECEIVED_NOTHING && now() < until;) {
+		free(receive_event(&event, 0, &received));
+		if (received == RECEIVED_EVENT)
+			record_event(&event, NULL);
+	}
+	recorder->behind = true;
+	return NULL;
+}
+
+int cmd_record(char **words, bool json)
+{
+	struct recorder recorder = {};
+	bool once = take(&words, "once");
+	char *problem;
+
+	(void)json;
+	if (*words)
+		return usage_error(unexpected(*words, SYNTAX));
+
+	problem = once ? fetch_schema() : record_until_stopped(&recorder);
+	if (once) {
+		recorder.subscribed = !problem;
+		if (request_errno() == ENOENT)
+			free(g_steal_pointer(&problem));
+	}
+
+	problem = problem ?: do_round(&recorder);
+	stop_recording();
+	return status_of(problem);
+}

@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Makes an end of each port, with the findings that its totals alone give. */
+#include "judge.h"
+
+struct finding *add_finding(struct end *end, enum fault fault, enum level level)
+{
+	struct finding *finding = append(&end->findings);
+
+	finding->fault = fault;
+	finding->level = level;
+	finding->counter = NONE;
+	return finding;
+}
+
+/* These two return NULL if the end has no such finding. The counter's name may be NULL for any. */
+struct finding *find_fault(const struct end *end, enum fault fault, const char *counter)
+{
+	struct finding *finding;
+
+	for_each(finding, &end->findings)
+		if (finding->fault == fault &&
+		    (!counter || !strcmp(counters[finding->counter].name, counter)))
+			return finding;
+	return NULL;
+}
+
+struct finding *find_rise(const struct end *end, int counter)
+{
+	return find_fault(end, FAULT_RISE, counters[counter].name);
+}
+
+/* The end of this cable that is on this host, or NULL. */
+const struct end *local_end(const struct end *end)
+{
+	if (!end->id.remote)
+		return end;
+	return end->far && !end->far->id.remote ? end->far : NULL;
+}
+
+/* An ack of a local port covers its peer too, even if that could not be found then. */
+static const struct remembered *find_ack(const struct baseline *acks, const struct port_id *id)
+{
+	struct port_id near = local_id(id);
+	const struct remembered *own = recall(acks, id);
+	const struct remembered *of_near = id->peer ? recall(acks, &near) : NULL;
+
+	return of_near && (!own || of_near->at > own->at) ? of_near : own;
+}
+
+struct end *add_end(struct survey *survey, const struct port_id *id)
+{
+	const struct selection *selection = &survey->selection;
+	struct end *end = append(&survey->ends);
+
+	end->id = *id;
+	end->state = PMACTR_STATE_OK;
+	end->uncounted = true;
+	end->ack = find_ack(&survey->acks, id);
+	end->then = has_period(survey) ? recall(&survey->mark, id) : end->ack;
+	end->named = !(survey->asks & ASK_BOTH_ENDS) &&
+		     (has_ports(&selection->ports) ||
+		      (!id->remote && selection->target.port != NONE));
+	return end;
+}
+
+static void note_counters(const struct survey *survey, struct end *end, struct port *port)
+{
+	const struct remembered *then = end->then;
+	__u64 whole[MAX_COUNTERS], risen = port->risen;
+	struct finding *finding;
+	unsigned int i;
+
+	for_each_counter(i, risen)
+		whole[i] = port->totals[i] - port->initial[i];
+	end->exact = subtract(port, then && is_same_port(&then->id, &port->id) ? then : NULL);
+	end->since = port->since;
+	for_each_counter(i, port->present)
+		if (counters[i].unit == PMACTR_UNIT_DATA)
+			end->octets += port->totals[i] * port->data_octets;
+
+	/* judge_rises() corrects their counts and levels. */
+	for_each_counter(i, risen & ~counters_of_kind(PMACTR_KIND_CORRECTION)) {
+		finding = add_finding(end, FAULT_RISE, LEVEL_OK);
+		finding->counter = i;
+		finding->count = port->totals[i];
+		finding->age_ms = port->rise_age_ms[i];
+		finding->whole_count = whole[i];
+	}
+	if (survey->period.until_text)
+		return;
+
+	/* Totals do not tell how many corrections came after a time that is no mark. */
+	if (port->since == SINCE_MARK || !has_period(survey) || survey->mark.count)
+		judge_fec(end, port, then);
+
+	/* A port that is down has nothing to count. */
+	for_each_counter(i, is_down(&port->link) ? 0 : port->saturated)
+		if (counters[i].kind == PMACTR_KIND_ERROR)
+			add_finding(end, FAULT_SATURATED, longest_window(&survey->limits, i) ?
+				    LEVEL_UNKNOWN : LEVEL_NOTE)->counter = i;
+}
+
+static void note_groups(struct end *end, const struct port *port)
+{
+	unsigned int i;
+
+	if (is_stale(port) || is_down(&port->link))
+		return;
+
+	for (i = 0; i < PMACTR_GROUPS; i++) {
+		const struct group *group = &port->groups[i];
+
+		if (group->on && group->state == PMACTR_GROUP_STATE_FAILING)
+			add_finding(end, FAULT_GROUP, LEVEL_UNKNOWN)->group = i;
+		else if (group->on && group->state != PMACTR_GROUP_STATE_OK)
+			end->unread_groups |= 1 << i;
+	}
+}
+
+/* This subtracts the baseline from the port. */
+void add_counted_end(struct port *port, void *data)
+{
+	struct survey *survey = data;
+	struct end *end = add_end(survey, &port->id);
+
+	end->uncounted = false;
+	end->state = port->state;
+	end->age_ms = port->age_ms;
+	end->infiniband = port->infiniband;
+	end->link = port->link;
+	end->lacks_errors = port->present && !(port->present & counters_of_kind(PMACTR_KIND_ERROR));
+	if (survey->asks & ASK_ONLY_RATES)
+		return;
+
+	note_counters(survey, end, port);
+	if (!survey->period.until_text)
+		note_groups(end, port);
+}
+
+void free_end(void *element, void *unused)
+{
+	struct end *end = element;
+
+	(void)unused;
+	free(end->findings.at);
+	free(end->samples.at);
+	free(end->growing);
+}

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Holds the host's ports against what the limits say it should have. */
+#include <fnmatch.h>
+
+#include "judge.h"
+
+static bool matches(const struct target *glob, const struct end *end)
+{
+	const struct local_port *port = end->local ?: end->known ? &end->known->port : NULL;
+
+	return !end->id.remote && (glob->port == NONE || glob->port == end->id.local.port) &&
+	       (!fnmatch(glob->device, end->id.local.device, 0) ||
+		(port && !fnmatch(glob->device, bus_address(port), 0)));
+}
+
+static bool is_whole_host(const struct selection *selection)
+{
+	return !selection->target.device[0] && !has_ports(&selection->ports) &&
+	       (selection->local || !names_node(selection));
+}
+
+static struct end *add_absent_end(struct survey *survey, const struct target *name)
+{
+	struct end *end = add_end(survey, &(struct port_id){ *name, .remote_port = NONE });
+
+	end->missing = true;
+	return end;
+}
+
+static void expect_ports(struct survey *survey, const struct expectation *expected, bool all_here)
+{
+	bool found = false;
+	struct end *end;
+
+	for_each(end, &survey->ends) {
+		if (!matches(&expected->glob, end))
+			continue;
+
+		found = true;
+		end->named = true;
+		end->expected_mbps = MAX(end->expected_mbps, expected->mbps);
+		if (end->missing && !end->findings.count)
+			add_finding(end, FAULT_MISSING, LEVEL_CRITICAL);
+	}
+	if (!found && all_here)
+		add_finding(add_absent_end(survey, &expected->glob), FAULT_MISSING, LEVEL_CRITICAL);
+}
+
+static bool is_of_layer(const struct end *end, enum layer layer)
+{
+	return !end->id.remote && !end->ignored && (!end->missing || end->known) &&
+	       (layer == LAYER_ANY || end->infiniband == (layer == LAYER_INFINIBAND));
+}
+
+enum standing {
+	STANDING_GOOD,
+	STANDING_LOST,		/* it has had a link, or has a slow one */
+	STANDING_UNUSED,
+	STANDINGS
+};
+
+static enum standing standing(const struct end *end, const struct expectation *expected)
+{
+	if (is_active(&end->link) && end->link.mbps >= expected->mbps)
+		return STANDING_GOOD;
+	if (end->missing || !is_down(&end->link) || end->link.best.lanes ||
+	    (end->known && end->known->link.fastest.lanes))
+		return STANDING_LOST;
+	return STANDING_UNUSED;
+}
+
+static void add_shortfall(struct end *end, const struct expectation *expected, unsigned int found,
+			  enum level level)
+{
+	struct finding *finding = add_finding(end, FAULT_EXPECTED, level);
+
+	finding->expected = *expected;
+	finding->found = found;
+}
+
+/* Name the ports that have lost their link. If they are too few, any unused one may be meant. */
+static void expect_count(struct survey *survey, struct expectation expected)
+{
+	unsigned int counts[STANDINGS] = {};
+	bool lost_suffice;
+	struct end *end;
+
+	for_each(end, &survey->ends)
+		if (expected.layer == LAYER_MAIN && is_of_layer(end, LAYER_INFINIBAND))
+			expected.layer = LAYER_INFINIBAND;
+	if (expected.layer == LAYER_MAIN)
+		expected.layer = LAYER_ANY;
+
+	for_each(end, &survey->ends)
+		counts[standing(end, &expected)] += is_of_layer(end, expected.layer);
+	if (counts[STANDING_GOOD] >= expected.count)
+		return;
+
+	lost_suffice = counts[STANDING_GOOD] + counts[STANDING_LOST] >= expected.count;
+	for_each(end, &survey->ends)
+		if (is_of_layer(end, expected.layer) && standing(end, &expected) != STANDING_GOOD &&
+		    (standing(end, &expected) == STANDING_LOST || !lost_suffice))
+			add_shortfall(end, &expected, counts[STANDING_GOOD], LEVEL_CRITICAL);
+	if (!counts[STANDING_LOST] && !counts[STANDING_UNUSED])
+		add_shortfall(add_absent_end(survey, &(struct target){ .port = NONE }), &expected,
+			      counts[STANDING_GOOD], LEVEL_CRITICAL);
+}
+
+/* Unless the limits say how many links there should be, one port may be unused, but not all. */
+static void expect_a_link(struct survey *survey)
+{
+	struct end *end, *first = NULL;
+
+	for_each(end, &survey->ends) {
+		if (!is_of_layer(end, LAYER_ANY) || end->missing)
+			continue;
+		if (!is_down(&end->link))
+			return;
+		first = first ?: end;
+	}
+	if (first && !first->named)
+		add_shortfall(first, &(struct expectation){}, 0,
+			      survey->limits.of_condition[CONDITION_DOWN]);
+}
+
+void apply_expectations(struct survey *survey)
+{
+	bool is_now = !survey->period.until_text && !(survey->asks & ASK_ONLY_RATES);
+	bool all_here = is_now && is_whole_host(&survey->selection);
+	const struct limits *limits = &survey->limits;
+	const struct expectation *expected;
+	bool has_count = limits->links;
+	const struct target *glob;
+	struct end *end;
+
+	for_each(glob, &limits->ignored)
+		for_each(end, &survey->ends)
+			end->ignored |= matches(glob, end);
+
+	for_each(expected, &limits->expected) {
+		has_count |= !expected->glob.device[0];
+		if (expected->glob.device[0])
+			expect_ports(survey, expected, all_here);
+		else if (all_here)
+			expect_count(survey, *expected);
+	}
+	if (all_here)
+		expect_count(survey, (struct expectation){ .count = limits->links, LAYER_MAIN });
+	if (is_now && !(has_count && all_here))
+		expect_a_link(survey);
+}

@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the module cannot tell of the host's ports: those it does not count, and those that went. */
+#include "judge.h"
+
+static bool is_wanted(const struct survey *survey, const struct port_id *id)
+{
+	return survey->asks & ASK_BOTH_ENDS || selects(&survey->selection, id);
+}
+
+static struct end *find_end(const struct ends *ends, const struct port_id *id)
+{
+	struct end *end;
+
+	for_each(end, ends)
+		if (is_same_port(&end->id, id))
+			return end;
+	return NULL;
+}
+
+static void add_uncounted_ends(struct survey *survey)
+{
+	const struct ends counted = survey->ends;
+	const struct local_port *port;
+	struct end *end;
+
+	for_each(port, &survey->local_ports) {
+		end = search_first(&((struct ends){ survey->ends.at, counted.count }), port,
+				   compare_ports);
+		if (!end) {
+			/* A function that its host has made for a guest or a pod is their concern. */
+			if (!is_wanted(survey, &port->id) || port->is_function ||
+			    (!survey->no_module && is_left_out(&port->id.local)))
+				continue;
+
+			end = add_end(survey, &port->id);
+			end->infiniband = port->infiniband;
+			end->link = read_link(&port->id.local);
+			end->lacks_errors = true;
+			if (!end->link.state[0])
+				end->state = PMACTR_STATE_PROBING;
+		}
+		end->local = port;
+	}
+}
+
+/* Without a recorder, the module's log still tells which adapters went in this boot. */
+static void note_removed_ports(struct survey *survey)
+{
+	const struct event *event;
+	struct known_port *known;
+
+	for_each(event, module_log(survey)) {
+		if (event->type != PMACTR_EVENT_REMOVED || !event->bus[0])
+			continue;
+
+		known = find_known_port(&survey->known_ports, &event->port);
+		if (!known) {
+			known = append(&survey->known_ports);
+			known->port.id = event->port;
+			snprintf(known->port.bus_path, BUS_PATH_SIZE, "bus/pci/devices/%s", event->bus);
+		}
+		known->found_at = MAX(known->found_at, event->made_at);
+	}
+}
+
+/* A new card in its slot takes an adapter's place, and so does the same card in another slot. */
+static bool is_missing(const struct survey *survey, const struct known_port *known)
+{
+	const struct local_port *port;
+
+	for_each(port, &survey->local_ports)
+		if (port->id.local.port == known->port.id.local.port &&
+		    (!strcmp(bus_address(port), bus_address(&known->port)) ||
+		     (port->id.local_guid && port->id.local_guid == known->port.id.local_guid)))
+			return false;
+	return !find_end(&survey->ends, &known->port.id) &&
+	       !is_elsewhere(&known->port, &survey->local_ports);
+}
+
+static void add_missing_end(struct survey *survey, const struct known_port *known)
+{
+	struct port_id id = known->port.id;
+	struct end *end;
+
+	/* Names are handed out in turn, so another adapter may have this one's by now. */
+	if (device_exists(id.local.device))
+		g_strlcpy(id.local.device, bus_address(&known->port), DEVICE_SIZE);
+
+	end = add_end(survey, &id);
+	end->missing = true;
+	end->known = known;
+	end->infiniband = known->port.infiniband;
+	if (!end->ack || !end->ack->missing || end->ack->at < known->found_at)
+		add_finding(end, FAULT_MISSING, LEVEL_CRITICAL);
+}
+
+static bool has_rises(struct survey *survey, const struct port_id *id)
+{
+	struct past past __cleanup(free_past) = gather_past(survey, &(struct end){ *id });
+
+	return past.rises.count;
+}
+
+/* The errors of a far end stay with the cable while that end is not watched, or not found. */
+static void add_remembered_peer(struct survey *survey, const struct known_port *known)
+{
+	const struct end *near = find_end(&survey->ends, &known->port.id);
+	struct port_id id = known->far;
+	struct end *end, *peer = NULL;
+
+	if (!near || near->missing || !id.remote || find_end(&survey->ends, &id))
+		return;
+
+	id.local = near->id.local;
+	for_each(end, &survey->ends)
+		if (end->id.peer && is_same_route(&end->id, &id))
+			peer = end;
+	if ((peer && peer->id.guid) || !is_wanted(survey, &id) || !has_rises(survey, &id))
+		return;
+
+	if (peer)
+		peer->id = id;
+	else
+		add_end(survey, &id);
+}
+
+/* The ends must be in order before, and are not afterwards. */
+void add_host_ends(struct survey *survey)
+{
+	bool only_rates = survey->asks & ASK_ONLY_RATES;
+	const struct known_port *known;
+	struct end *end;
+
+	add_uncounted_ends(survey);
+	if (!only_rates)
+		note_removed_ports(survey);
+
+	for_each(end, &survey->ends)
+		if (!end->id.remote)
+			end->known = find_known_port(&survey->known_ports, &end->id);
+	if (only_rates)
+		return;
+
+	for_each(known, &survey->known_ports) {
+		if (!survey->period.until_text && is_missing(survey, known))
+			add_missing_end(survey, known);
+		add_remembered_peer(survey, known);
+	}
+}
+
+/* Judge the adapter's PCIe link, and read the counters that the module does not keep. */
+void judge_adapter(struct survey *survey, struct end *end)
+{
+	struct bus_link bus;
+
+	if (!end->local)
+		return;
+
+	end->samples = sample_port(end->local);
+	bus = worst_bus_link(end->local);
+	if (bus.width && !survey->period.until_text &&
+	    !(end->ack && end->ack->accepted_bus &&
+	      bus_link_share(&bus) * 1000 >= end->ack->accepted_bus))
+		add_finding(end, FAULT_PCIE, survey->limits.of_condition[CONDITION_PCIE])->bus = bus;
+}

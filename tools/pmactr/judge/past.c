@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What has happened to one port: the history, joined with the module's log. */
+#include "judge.h"
+
+struct gathering {
+	const struct survey *survey;
+	const struct end *end;
+	struct past past;
+};
+
+/* The log is fetched once, and after the ports, so that it has every rise that they show. */
+const struct events *module_log(struct survey *survey)
+{
+	const struct event *event;
+
+	if (survey->has_log || survey->no_module)
+		return &survey->log;
+
+	survey->has_log = true;
+	survey->no_log = fetch_events(&survey->log);
+	for_each(event, &survey->log)
+		survey->log_has_gaps |= event->lost != 0;
+	survey->log_index = make_port_index(&survey->log);
+	return &survey->log;
+}
+
+static void take_event(struct gathering *gathering, const struct event *event)
+{
+	const struct port_id *id = &event->port;
+	struct past *past = &gathering->past;
+	struct rise rise = {
+		NONE, event->id, event->time_ms, event->boot, event->made_at, event->grown_at,
+		event->count, event->unread_ms, event->link_lost
+	};
+
+	if (event->type == PMACTR_EVENT_LINK)
+		*append(&past->changes) = *event;
+	if (event->type != PMACTR_EVENT_RISE)
+		return;
+
+	if (!is_same_route(id, &gathering->end->id))
+		rise.route = (id->local_guid ?: g_str_hash(id->local.device)) * 512 +
+			     id->local.port * 2 + 1;
+	rise.counter = define_error(event->counter);
+	if (rise.counter != NONE)
+		*append(&past->rises) = rise;
+}
+
+static void take_recorded(const struct event *event, void *data)
+{
+	struct gathering *gathering = data;
+
+	if (!is_in_log(&gathering->survey->log, event))
+		take_event(gathering, event);
+}
+
+/* The history may be long, so no more of it is read than the question needs. */
+static void read_history(struct gathering *gathering, bool with_changes)
+{
+	const struct survey *survey = gathering->survey;
+	const struct limits *limits = &survey->limits;
+	const struct end *end = gathering->end;
+	__s64 since = has_period(survey) ? survey->period.since : end->ack ? end->ack->at : LONG_AGO;
+	unsigned int i;
+
+	if (with_changes)
+		walk_port_history(&end->id, "", LONG_AGO, take_recorded, gathering);
+	if (survey->asks & ASK_ONLY_RATES)
+		return;
+
+	/* To tell what the log has lost, all of this boot is needed. */
+	if (survey->asks & ASK_OLD_ERRORS || limits->hold_critical) {
+		walk_port_history(&end->id, NULL, survey->log_has_gaps ? MIN(since, 0) : since,
+				  take_recorded, gathering);
+		return;
+	}
+	for (i = 0; i < nr_counters; i++) {
+		__s64 from = uptime_ms() - MAX(longest_window(limits, i), GROWING_MS);
+
+		if (counters[i].kind != PMACTR_KIND_ERROR)
+			continue;
+		walk_port_history(&end->id, counters[i].name,
+				  survey->log_has_gaps && find_rise(end, i) ? MIN(from, 0) : from,
+				  take_recorded, gathering);
+	}
+}
+
+static int by_boot_and_route(const void *first, const void *second)
+{
+	const struct rise *a = first, *b = second;
+
+	return compare_u64(a->boot, b->boot) ?: compare_u64(a->route, b->route);
+}
+
+static int by_counter_and_time(const void *first, const void *second)
+{
+	const struct rise *a = first, *b = second;
+
+	return a->counter - b->counter ?: (a->grown_at > b->grown_at) - (a->grown_at < b->grown_at);
+}
+
+static int by_time(const void *first, const void *second)
+{
+	const struct event *a = first, *b = second;
+
+	return (a->made_at > b->made_at) - (a->made_at < b->made_at) ?: compare_event_ids(a, b);
+}
+
+/*
+ * A port that is watched through two local ports has each error twice. So in each boot, only
+ * one route counts: the present one, if that saw any.
+ */
+static void keep_one_route(struct past *past)
+{
+	struct rise *rise, *last = NULL;
+	size_t count = 0;
+
+	sort(&past->rises, by_boot_and_route);
+	for_each(rise, &past->rises) {
+		if (last && rise->boot == last->boot && rise->route != last->route)
+			continue;
+		last = &past->rises.at[count++];
+		*last = *rise;
+	}
+	past->rises.count = count;
+}
+
+struct past gather_past(struct survey *survey, const struct end *end)
+{
+	struct gathering gathering = { survey, end, { .logged_since = FAR_AHEAD } };
+	bool ack_can_lapse = end->ack && (end->ack->down || end->ack->accepted_mbps);
+	struct past *past = &gathering.past;
+	g_autofree struct matches logged = {};
+	void **match;
+
+	if (survey->asks & ASK_ONLY_RATES && !ack_can_lapse)
+		return *past;
+
+	module_log(survey);
+	logged = find_ports(&survey->log_index, &end->id);
+	for_each(match, &logged) {
+		const struct event *event = *match;
+
+		take_event(&gathering, event);
+		/* A full log drops a port's oldest entries first, but keeps clears apart. */
+		if (event->type != PMACTR_EVENT_CLEARED && is_same_route(&event->port, &end->id))
+			past->logged_since = MIN(past->logged_since, event->grown_at);
+	}
+	if (has_port_history(&end->id))
+		read_history(&gathering,
+			     ack_can_lapse || has_period(survey) || survey->limits.hold_critical);
+
+	keep_one_route(past);
+	sort(&past->rises, by_counter_and_time);
+	sort(&past->changes, by_time);
+	return *past;
+}
+
+void free_past(struct past *past)
+{
+	free(past->rises.at);
+	free(past->changes.at);
+}

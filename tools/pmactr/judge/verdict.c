@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The verdict on a whole survey, for "check" and the metrics. */
+#include "judge.h"
+
+static bool expects_none(const struct limits *limits)
+{
+	const struct expectation *expected;
+
+	for_each(expected, &limits->expected)
+		if (!expected->glob.device[0] && !expected->count)
+			return true;
+	return false;
+}
+
+/* Returns why the survey cannot give OK, whatever it has found, or NULL. */
+const char *verdict_doubt(const struct survey *survey)
+{
+	if (survey->no_module && !survey->limits.module_optional)
+		return survey->no_module;
+	return survey->ends.count || expects_none(&survey->limits) ? NULL : NO_COUNTERS;
+}
+
+enum level verdict_level(const struct survey *survey)
+{
+	enum level level = LEVEL_OK;
+	const struct end *end;
+
+	for_each(end, &survey->ends)
+		if (end->level > LEVEL_NOTE)
+			level = MAX(level, end->level);
+	return level < LEVEL_CRITICAL && verdict_doubt(survey) ? LEVEL_UNKNOWN : level;
+}
+
+/* As Nagios has them. */
+int verdict_status(enum level level)
+{
+	static const int statuses[LEVELS] = {
+		[LEVEL_WARNING] = 1, [LEVEL_CRITICAL] = 2, [LEVEL_UNKNOWN] = 3
+	};
+
+	return statuses[level];
+}

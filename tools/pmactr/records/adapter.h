@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_RECORDS_ADAPTER_H
+#define PMACTR_RECORDS_ADAPTER_H
+
+#include "link.h"
+#include "port_id.h"
+
+#define BUS_PATH_SIZE	256
+
+/* A port of one of this host's RDMA devices, as sysfs shows it. */
+struct local_port {
+	struct port_id id;
+	char bus_path[BUS_PATH_SIZE];	/* its adapter's folder under /sys, if it has one */
+	bool is_function;		/* a virtual function or a subfunction of this host */
+	bool is_virtual;		/* that, or a software device: it comes and goes by design */
+	bool infiniband;
+};
+
+struct local_ports {
+	struct local_port *at;
+	size_t count;
+};
+
+/* A port that the host has had, as the recorder remembers it. */
+struct known_port {
+	struct local_port port;
+	struct port_id far;	/* "remote" is false if it has had no peer */
+	struct link link;	/* as last seen; "fastest" is the best that it has run at */
+	bool present;
+	__s64 found_at;		/* when it last appeared */
+	__s64 up_at;		/* when its link last came up */
+};
+
+struct known_ports {
+	struct known_port *at;
+	size_t count;
+};
+
+static inline struct known_port *find_known_port(const struct known_ports *ports,
+						 const struct port_id *id)
+{
+	struct known_port *known;
+
+	for_each(known, ports)
+		if (is_same_port(&known->port.id, id))
+			return known;
+	return NULL;
+}
+
+/* Such as 0000:3b:00.0, or empty. */
+static inline const char *bus_address(const struct local_port *port)
+{
+	return basename(port->bus_path);
+}
+
+/* One link on the way from an adapter to the PCIe root. */
+struct bus_link {
+	char address[16];	/* of its lower end */
+	unsigned int width;
+	unsigned int most_width;	/* the lower of the two ends' maxima */
+	double speed;			/* in GT/s */
+	double most_speed;
+};
+
+static inline double bus_link_share(const struct bus_link *link)
+{
+	return link->width ? link->width * link->speed / link->most_width / link->most_speed : 1;
+}
+
+/* One reading of a counter that the module does not keep. */
+struct sample {
+	int counter;
+	__u64 value;
+	__u64 source;	/* readings of different sources cannot be compared */
+	bool from_zero;	/* all that a new source shows has happened in this boot, and counts */
+};
+
+/* How much a counter has risen since an earlier reading, which is NULL if there is none. */
+static inline __u64 sample_gain(const struct sample *before, const struct sample *sample)
+{
+	if (!before || before->source != sample->source)
+		return sample->from_zero ? sample->value : 0;
+	return sample->value - MIN(before->value, sample->value);
+}
+
+struct samples {
+	struct sample *at;
+	size_t count;
+};
+
+#endif

@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The SQLite file of the history. It has a write-ahead log, so that no reader can hold up the
+ * recorder. That log and its index stay beside it, since a reader may not be able to make them.
+ */
+#include "database.h"
+
+#define BUSY_MS		10000
+
+static sqlite3 *database;
+static GHashTable *statements;	/* by the address of their text */
+static char *failure;
+static bool damaged;
+
+void note_damage(const char *how)
+{
+	damaged |= !failure;
+	failure = failure ?: g_strdup_printf("the file is damaged (%s)", how);
+}
+
+static bool succeeds(int result)
+{
+	if (result == SQLITE_OK || result == SQLITE_ROW || result == SQLITE_DONE)
+		return true;
+
+	/* A table or column that is missing gives SQLITE_ERROR. */
+	if (result == SQLITE_CORRUPT || result == SQLITE_NOTADB || result == SQLITE_ERROR)
+		note_damage(sqlite3_errmsg(database));
+	failure = failure ?: g_strdup(sqlite3_errmsg(database));
+	return false;
+}
+
+/* A reader writes nothing, so that a full or read-only disk cannot stop it. */
+static char *address(const char *path, bool to_write)
+{
+	g_autofree char *escaped = g_uri_escape_string(path, NULL, false);
+	g_autofree char *log = g_strconcat(path, "-wal", NULL);
+
+	return g_strconcat("file:", escaped, to_write ? "" :
+			   access(log, F_OK) ? "?immutable=1" : "?readonly_shm=1", NULL);
+}
+
+static void drop_statement(void *statement)
+{
+	sqlite3_finalize(statement);
+}
+
+/* Call close_database() even if this fails. */
+char *open_database(const char *path, bool to_write)
+{
+	int flags = to_write ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
+	g_autofree char *uri = address(path, to_write);
+
+	damaged = false;
+	statements = g_hash_table_new_full(NULL, NULL, NULL, drop_statement);
+	if (succeeds(sqlite3_open_v2(uri, &database, flags | SQLITE_OPEN_URI, NULL))) {
+		sqlite3_busy_timeout(database, BUSY_MS);
+		sqlite3_file_control(database, NULL, SQLITE_FCNTL_PERSIST_WAL, &(int){ 1 });
+	}
+	return take_database_problem();
+}
+
+/* What has not been committed is dropped. */
+void close_database(void)
+{
+	if (statements)
+		g_hash_table_destroy(g_steal_pointer(&statements));
+	sqlite3_close(g_steal_pointer(&database));
+	free(take_database_problem());
+}
+
+char *take_database_problem(void)
+{
+	return g_steal_pointer(&failure);
+}
+
+/* Was the last problem one with the file's content? */
+bool is_database_damaged(void)
+{
+	return damaged;
+}
+
+bool has_database_moved(void)
+{
+	int moved = 0;
+
+	sqlite3_file_control(database, NULL, SQLITE_FCNTL_HAS_MOVED, &moved);
+	return moved;
+}
+
+int database_changes(void)
+{
+	return database ? sqlite3_total_changes(database) : 0;
+}
+
+void run_script(const char *sql)
+{
+	if (database && !failure)
+		succeeds(sqlite3_exec(database, sql, NULL, NULL, NULL));
+}
+
+/* @sql must be a literal. It cannot be started again before its last row, or finish_query(). */
+struct query start_query(const char *sql)
+{
+	struct query query = {};
+
+	if (!database || failure)
+		return query;
+
+	query.statement = g_hash_table_lookup(statements, sql);
+	if (!query.statement &&
+	    succeeds(sqlite3_prepare_v2(database, sql, -1, &query.statement, NULL)))
+		g_hash_table_insert(statements, (void *)sql, query.statement);
+	return query;
+}
+
+bool next_row(struct query *query)
+{
+	int result = query->statement && !failure ? sqlite3_step(query->statement) : SQLITE_DONE;
+
+	query->place = 0;
+	query->has_row = succeeds(result) && result == SQLITE_ROW;
+	if (!query->has_row)
+		finish_query(query);
+	return query->has_row;
+}
+
+void finish_query(struct query *query)
+{
+	sqlite3_reset(g_steal_pointer(&query->statement));
+}
+
+/* Run a query. Returns its first column, or 0 if it gives no row. */
+__s64 first_number(struct query *query)
+{
+	__s64 number = next_row(query) ? pass_number(query, 0) : 0;
+
+	finish_query(query);
+	return number;
+}
+
+/* The same for a query without parameters. */
+__s64 ask(const char *sql)
+{
+	struct query query = start_query(sql);
+
+	return first_number(&query);
+}
+
+__s64 pass_number(struct query *query, __s64 number)
+{
+	if (query->has_row)
+		return sqlite3_column_int64(query->statement, query->place++);
+	if (query->statement)
+		sqlite3_bind_int64(query->statement, ++query->place, number);
+	return number;
+}
+
+void give_text(struct query *query, const char *text)
+{
+	if (query->statement)
+		sqlite3_bind_text(query->statement, ++query->place, text, -1, SQLITE_TRANSIENT);
+}
+
+void pass_text(struct query *query, char *text, size_t size)
+{
+	if (query->has_row)
+		g_strlcpy(text, (char *)sqlite3_column_text(query->statement, query->place++) ?: "",
+			  size);
+	else
+		give_text(query, text);
+}

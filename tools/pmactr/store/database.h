@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_STORE_DATABASE_H
+#define PMACTR_STORE_DATABASE_H
+
+/* What the files of the history share. The layers above see only history.h. */
+#include <sqlite3.h>
+
+#include "history.h"
+
+#define HISTORY		"history"
+
+/* database.c: after a problem, queries do nothing and give no rows, until it is taken. */
+struct query {
+	sqlite3_stmt *statement;
+	int place;
+	bool has_row;
+};
+
+char *open_database(const char *path, bool to_write);
+void close_database(void);
+char *take_database_problem(void);
+void note_damage(const char *how);
+bool is_database_damaged(void);
+bool has_database_moved(void);
+int database_changes(void);
+void run_script(const char *sql);
+
+struct query start_query(const char *sql);
+bool next_row(struct query *query);
+void finish_query(struct query *query);
+__s64 first_number(struct query *query);
+__s64 ask(const char *sql);
+
+/* Each gives the query its next parameter or, once it has a row, takes the next column. */
+__s64 pass_number(struct query *query, __s64 number);
+void pass_text(struct query *query, char *text, size_t size);
+void give_text(struct query *query, const char *text);
+
+#define pass(query, field)	({ typeof(field) *at_ = &(field); *at_ = pass_number(query, *at_); })
+
+/* tables.c */
+#define PORT_COLUMNS \
+	"guid, number, lid, remote, peer, local_guid, device, local_port, description"
+#define LINK_COLUMNS \
+	"state, phys_state, lanes, speed, degraded, best_lanes, best_speed"
+#define EVENT_COLUMNS \
+	"boot, made_ms, growing_ms, id, time_ms, type, counter, count, unread_ms, link_lost, " \
+	"old_guid, old_lid, " LINK_COLUMNS
+#define KNOWN_COLUMNS \
+	"bus_path, infiniband, present, found_boot, found_ms, up_boot, up_ms, fastest_lanes, " \
+	"fastest_speed, " LINK_COLUMNS
+
+char *check_format(bool to_write, bool *has_tables);
+void pass_port(struct query *query, struct port_id *id);
+void pass_event(struct query *query, struct event *event);
+void pass_known(struct query *query, struct known_port *known);
+__s64 port_row(const struct port_id *id);
+
+/* recording.c */
+void begin_recording(void);
+
+/* timeline.c */
+void load_timeline(void);
+void note_this_boot(bool changed);
+__u64 pass_time(struct query *query, __s64 *at);
+
+#endif

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reads the history: one's own, or else root's. */
+#include "database.h"
+#include "store.h"
+
+#define PAGE_ROWS	1024
+
+static char *path;
+static char *failure;
+
+/* Until it is closed, the history stays as it is now. */
+void open_history(void)
+{
+	bool has_tables = false;
+
+	path = stored_path(find_owner(HISTORY), HISTORY);
+	if (!is_absent(path))
+		failure = open_database(path, false) ?: check_format(false, &has_tables);
+	if (failure || !has_tables)
+		close_database();
+	run_script("BEGIN");
+	load_timeline();
+}
+
+/* Returns why some or all of it could not be read. */
+char *close_history(void)
+{
+	g_autofree char *cause = g_steal_pointer(&failure) ?: take_database_problem();
+	g_autofree char *file = g_steal_pointer(&path);
+
+	close_database();
+	if (!cause)
+		return NULL;
+	return g_strdup_printf("%s: %s%s", file, cause,
+			       is_database_damaged() ? "; \"pmactr record once\" sets it aside" : "");
+}
+
+/*
+ * Pass on the events that grew at or after a time, in the order of their recording. The callback
+ * may wait for a slow reader, so the history is let go meanwhile.
+ */
+void walk_history(__s64 since, event_cb_t callback, void *data)
+{
+	g_autofree struct events page = {};
+	const struct event *event;
+	struct query query;
+	__s64 row = 0;
+
+	do {
+		__s64 made_at = since - GROWING_MS;
+
+		query = start_query("SELECT events.rowid, " PORT_COLUMNS ", " EVENT_COLUMNS
+				    " FROM events CROSS JOIN ports USING (port)"
+				    " WHERE events.rowid > ? AND (boot, made_ms) >= (?, ?)"
+				    " ORDER BY events.rowid LIMIT " G_STRINGIFY(PAGE_ROWS));
+		pass(&query, row);
+		pass_time(&query, &made_at);
+		for (page.count = 0; next_row(&query);) {
+			struct event *read = append(&page);
+
+			pass(&query, row);
+			pass_port(&query, &read->port);
+			pass_event(&query, read);
+		}
+
+		run_script("COMMIT; BEGIN");
+		for_each(event, &page)
+			if (event->grown_at >= since)
+				callback(event, data);
+	} while (page.count == PAGE_ROWS);
+}
+
+#define EVENTS_OF_PORT \
+	"SELECT " EVENT_COLUMNS " FROM events WHERE port = ? AND (boot, made_ms) >= (?, ?)"
+
+/* The rows that may be of this port. */
+static struct query find_port_rows(const struct port_id *id)
+{
+	struct query query = start_query("SELECT port, " PORT_COLUMNS " FROM ports WHERE"
+					 " guid = ?1 AND number = ?2 AND ?1 OR"
+					 " lid = ?3 AND number = ?2");
+
+	pass_number(&query, port_key(id).guid);
+	pass_number(&query, port_key(id).port);
+	pass_number(&query, id->lid);
+	return query;
+}
+
+bool has_port_history(const struct port_id *id)
+{
+	struct query query = find_port_rows(id);
+
+	return first_number(&query);
+}
+
+/*
+ * Pass on a port's events under all its labels, in no order. @counter is NULL for those about
+ * any counter, and empty for the others. Some may be a minute older than @since.
+ */
+void walk_port_history(const struct port_id *id, const char *counter, __s64 since,
+		       event_cb_t callback, void *data)
+{
+	struct query events, ports = find_port_rows(id);
+	struct event event = {};
+
+	since -= GROWING_MS;
+	while (next_row(&ports)) {
+		__s64 row = pass_number(&ports, 0);
+
+		pass_port(&ports, &event.port);
+		if (!is_same_port(&event.port, id))
+			continue;
+
+		events = start_query(counter ? EVENTS_OF_PORT " AND counter = ?" :
+					       EVENTS_OF_PORT " AND counter > ''");
+		pass(&events, row);
+		pass_time(&events, &since);
+		if (counter)
+			give_text(&events, counter);
+		while (next_row(&events)) {
+			pass_event(&events, &event);
+			callback(&event, data);
+		}
+	}
+}
+
+bool has_history(void)
+{
+	return ask("SELECT 1 FROM boots");
+}
+
+bool has_device_history(const char *device)
+{
+	struct query query = start_query("SELECT 1 FROM ports WHERE device = ?");
+
+	give_text(&query, device);
+	return first_number(&query);
+}
+
+/* How many of these entries of the module's log have been recorded? */
+__u64 count_recorded(__u64 first_id, __u64 last_id)
+{
+	struct query query = start_query("SELECT count(DISTINCT events.id) FROM events"
+					 " JOIN boots USING (boot)"
+					 " WHERE events.id BETWEEN ? AND ? AND boots.id = ?");
+
+	pass(&query, first_id);
+	pass(&query, last_id);
+	pass_number(&query, this_boot());
+	return first_number(&query);
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_STORE_HISTORY_H
+#define PMACTR_STORE_HISTORY_H
+
+#include "records/adapter.h"
+#include "records/event.h"
+
+/* history.c: if there is no history, or it cannot be read, these find nothing. */
+void open_history(void);
+char *close_history(void);
+void walk_history(__s64 since, event_cb_t callback, void *data);
+void walk_port_history(const struct port_id *id, const char *counter, __s64 since,
+		       event_cb_t callback, void *data);
+bool has_history(void);
+bool has_port_history(const struct port_id *id);
+bool has_device_history(const char *device);
+__u64 count_recorded(__u64 first_id, __u64 last_id);
+
+/* timeline.c */
+__s64 place_moment(const struct moment *moment);
+
+/* recording.c: what is recorded counts once commit_recording() has succeeded. */
+char *start_recording(void);
+char *commit_recording(void);
+void stop_recording(void);
+void record_event(const struct event *event, void *unused);
+
+/* inventory.c */
+struct known_ports load_known_ports(void);
+void record_known_ports(const struct known_ports *ports);
+bool load_sample(const struct port_id *id, struct sample *sample, __s64 *read_at);
+struct event own_event(const struct port_id *id, enum pmactr_event_type type);
+void record_sample(const struct port_id *id, const struct sample *sample, bool after_pause);
+
+#endif

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the history knows of the host's own ports: their links, and their sampled counters. */
+#include "database.h"
+#include "records/schema.h"
+
+static void load_port(__s64 row, struct port_id *id)
+{
+	struct query query = start_query("SELECT " PORT_COLUMNS " FROM ports WHERE port = ?");
+
+	pass(&query, row);
+	if (next_row(&query))
+		pass_port(&query, id);
+	finish_query(&query);
+}
+
+struct known_ports load_known_ports(void)
+{
+	struct query query = start_query("SELECT port, far, " KNOWN_COLUMNS " FROM known");
+	struct known_ports ports = {};
+
+	while (next_row(&query)) {
+		struct known_port *known = append(&ports);
+
+		load_port(pass_number(&query, 0), &known->port.id);
+		load_port(pass_number(&query, 0), &known->far);
+		pass_known(&query, known);
+	}
+	return ports;
+}
+
+/* They replace all that were known. */
+void record_known_ports(const struct known_ports *ports)
+{
+	struct known_port *known;
+	struct query query;
+
+	begin_recording();
+	run_script("DELETE FROM known");
+	for_each(known, ports) {
+		__s64 port = port_row(&known->port.id);
+		__s64 far = known->far.remote ? port_row(&known->far) : 0;
+
+		query = start_query("INSERT INTO known(port, far, " KNOWN_COLUMNS ") VALUES"
+				    " (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+		pass(&query, port);
+		pass(&query, far);
+		pass_known(&query, known);
+		next_row(&query);
+	}
+}
+
+static void give_sample_key(struct query *query, const struct port_id *id, int counter)
+{
+	if (id->local_guid)
+		pass_number(query, id->local_guid);
+	else
+		give_text(query, id->local.device);
+	pass_number(query, id->local.port);
+	give_text(query, counters[counter].name);
+}
+
+/* Fill in the last recorded reading of the counter that @sample names, if there is one. */
+bool load_sample(const struct port_id *id, struct sample *sample, __s64 *read_at)
+{
+	struct query query = start_query("SELECT source, value, boot, read_ms FROM samples"
+					 " WHERE (device, number, counter) = (?, ?, ?)");
+
+	give_sample_key(&query, id, sample->counter);
+	if (!next_row(&query))
+		return false;
+
+	pass(&query, sample->source);
+	pass(&query, sample->value);
+	pass_time(&query, read_at);
+	finish_query(&query);
+	return true;
+}
+
+static void keep_latest(const struct event *event, void *data)
+{
+	struct event *rise = data;
+
+	if (!event->unread_ms && event->boot == this_boot() &&
+	    event->made_at > rise->grown_at - MINUTE_MS) {
+		rise->id = event->id;
+		rise->time_ms = event->time_ms;
+		rise->made_at = event->made_at;
+		rise->count += event->count;
+	}
+}
+
+/* An event that the recorder makes itself. Its ID is one that the module never reaches. */
+struct event own_event(const struct port_id *id, enum pmactr_event_type type)
+{
+	struct event event = { *id, .type = type, .time_ms = wall_ms(), .made_at = uptime_ms() };
+
+	event.id = -1 - (__s64)g_random_int();
+	event.grown_at = event.made_at;
+	return event;
+}
+
+/*
+ * Record a reading, and what it has gained as a rise. As in the module's log, the rises of a
+ * minute share an entry. @after_pause says that the last reading may be long ago.
+ */
+void record_sample(const struct port_id *id, const struct sample *sample, bool after_pause)
+{
+	struct event rise = own_event(id, PMACTR_EVENT_RISE);
+	struct sample before = *sample;
+	struct query query;
+	__s64 read_at = 0;
+	bool is_known;
+
+	begin_recording();
+	is_known = load_sample(id, &before, &read_at) && before.source == sample->source;
+	if (is_known && before.value == sample->value)
+		return;
+
+	g_strlcpy(rise.counter, counters[sample->counter].name, sizeof(rise.counter));
+	rise.count = sample_gain(is_known ? &before : NULL, sample);
+	if (after_pause || !is_known)
+		rise.unread_ms = rise.made_at - (is_known ? read_at : 0) ?: 1;
+	if (rise.count && !rise.unread_ms)
+		walk_port_history(id, rise.counter, rise.made_at, keep_latest, &rise);
+	if (rise.count)
+		record_event(&rise, NULL);
+
+	query = start_query("REPLACE INTO samples VALUES (?, ?, ?, ?, ?, ?, ?)");
+	give_sample_key(&query, id, sample->counter);
+	pass_number(&query, sample->source);
+	pass_number(&query, sample->value);
+	pass_time(&query, &rise.grown_at);
+	next_row(&query);
+}

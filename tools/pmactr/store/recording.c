@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Writes events to the history, and keeps it within its age and size. */
+#include "database.h"
+#include "store.h"
+
+#define KEPT_MS		(30 * DAY_MS)
+/* Pruning starts here, so that the file stays within 64 MiB. */
+#define FULL_BYTES	(56 << 20)
+
+static bool in_transaction;
+static int changes;	/* as the transaction began */
+static __s64 expire_at = HOUR_MS;	/* by then the wall clock has been set */
+
+void begin_recording(void)
+{
+	if (in_transaction)
+		return;
+
+	run_script("BEGIN IMMEDIATE");
+	changes = database_changes();
+	in_transaction = true;
+}
+
+static char *open_to_write(const char *path)
+{
+	char *problem = make_folders(path) ?: open_database(path, true) ?:
+			check_format(true, &(bool){ false });
+
+	if (problem)
+		return problem;
+
+	run_script("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 4194304");
+	if (!ask("SELECT quick_check = 'ok' FROM pragma_quick_check(1)"))
+		note_damage("it fails SQLite's check");
+	note_this_boot(false);
+	load_timeline();
+	return take_database_problem();
+}
+
+static char *set_aside(const char *path, char *damage)
+{
+	static const char * const endings[] = { "-shm", "-wal", "" };
+	g_autofree char *cause = damage;
+	size_t i;
+
+	stop_recording();
+	for (i = 0; i < ARRAY_SIZE(endings); i++) {
+		g_autofree char *aside = g_strconcat(path, ".damaged", endings[i], NULL);
+		g_autofree char *file = g_strconcat(path, endings[i], NULL);
+
+		if (rename(file, aside) && errno != ENOENT)
+			return g_strdup_printf("%s, and cannot be set aside: %m", cause);
+	}
+	complain(g_strdup_printf("%s: %s; it is now %s.damaged", path, cause, path));
+	return NULL;
+}
+
+/* Call stop_recording() even if this fails. */
+char *start_recording(void)
+{
+	g_autofree char *path = stored_path(OWNER_SELF, HISTORY);
+	char *problem;
+
+	signal(SIGXFSZ, SIG_IGN);
+	problem = open_to_write(path);
+	if (problem && is_database_damaged())
+		problem = set_aside(path, problem) ?: open_to_write(path);
+	return problem_with(path ?: HISTORY, problem);
+}
+
+void stop_recording(void)
+{
+	close_database();
+	in_transaction = false;
+}
+
+/* An entry may come any number of times, and is kept once, with its highest count. */
+void record_event(const struct event *event, void *unused)
+{
+	struct event copy = *event;
+	struct query query;
+	__s64 port;
+
+	(void)unused;
+	begin_recording();
+	port = port_row(&event->port);
+	query = start_query("INSERT INTO events(port, " EVENT_COLUMNS ") VALUES"
+			    " (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+			    " ON CONFLICT(id, time_ms) DO UPDATE SET count = excluded.count,"
+			    " growing_ms = excluded.made_ms + excluded.growing_ms - made_ms"
+			    " WHERE excluded.count > count");
+	pass(&query, port);
+	pass_event(&query, &copy);
+	next_row(&query);
+}
+
+static void drop_unused_ports(void)
+{
+	run_script("DELETE FROM ports WHERE NOT EXISTS (SELECT 1 FROM events WHERE port = ports.port)"
+		   " AND port NOT IN (SELECT port FROM known UNION SELECT far FROM known)");
+}
+
+static void expire(void)
+{
+	struct query query = start_query("DELETE FROM events WHERE (boot, made_ms) < (?, ?)");
+	__s64 oldest = uptime_ms() - KEPT_MS - GROWING_MS;
+
+	pass_time(&query, &oldest);
+	next_row(&query);
+	drop_unused_ports();
+	expire_at = uptime_ms() + HOUR_MS;
+}
+
+static bool is_full(void)
+{
+	return (ask("PRAGMA page_count") - ask("PRAGMA freelist_count")) * ask("PRAGMA page_size") >
+	       FULL_BYTES;
+}
+
+/*
+ * Drop a tenth of the events: those that have the most newer ones of the same port and counter.
+ * So a storm pushes out only its own events.
+ */
+static void prune(void)
+{
+	run_script("DELETE FROM events WHERE rowid IN (SELECT rowid FROM events ORDER BY"
+		   " count(*) OVER (PARTITION BY port, counter ORDER BY boot, made_ms"
+		   "	ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) DESC, rowid"
+		   " LIMIT (SELECT count(*) / 10 + 1 FROM events))");
+	drop_unused_ports();
+}
+
+/* If nothing was recorded, nothing is written. After a problem, stop and start again. */
+char *commit_recording(void)
+{
+	g_autofree char *path = stored_path(OWNER_SELF, HISTORY);
+	bool changed;
+
+	begin_recording();
+	changed = database_changes() != changes;
+	if (changed && uptime_ms() >= expire_at)
+		expire();
+	if (changed && is_full())
+		prune();
+	note_this_boot(changed);
+	run_script("COMMIT");
+	in_transaction = false;
+
+	return problem_with(path, take_database_problem() ?:
+			    (has_database_moved() ? g_strdup("the file has been moved") : NULL));
+}

@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The tables of the history, and the records that their rows hold. */
+#include "database.h"
+
+#define VERSION		1
+#define APPLICATION	1886216547	/* "pmac" */
+
+/* A time is the number of a boot, and the milliseconds since that boot began. */
+static const char tables[] =
+	"PRAGMA journal_mode = WAL;"
+	"BEGIN IMMEDIATE;"
+	"CREATE TABLE IF NOT EXISTS boots(boot INTEGER PRIMARY KEY, id UNIQUE, wall_ms, last_ms);"
+
+	/* A port gets a new row when one of its labels changes. */
+	"CREATE TABLE IF NOT EXISTS ports(port INTEGER PRIMARY KEY, " PORT_COLUMNS ","
+	"	UNIQUE(" PORT_COLUMNS "));"
+	"CREATE INDEX IF NOT EXISTS ports_by_lid ON ports(lid, number);"
+
+	"CREATE TABLE IF NOT EXISTS events(port, " EVENT_COLUMNS ", UNIQUE(id, time_ms));"
+	"CREATE INDEX IF NOT EXISTS events_by_port ON events(port, counter, boot, made_ms);"
+
+	/* The host's own ports, and the last reading of each counter that is sampled. */
+	"CREATE TABLE IF NOT EXISTS known(port, far, " KNOWN_COLUMNS ");"
+	"CREATE TABLE IF NOT EXISTS samples(device, number, counter, source, value, boot, read_ms,"
+	"	PRIMARY KEY(device, number, counter)) WITHOUT ROWID;"
+
+	"PRAGMA application_id = " G_STRINGIFY(APPLICATION) ";"
+	"PRAGMA user_version = " G_STRINGIFY(VERSION) ";"
+	"COMMIT";
+
+/* A writer gives an empty file its tables. */
+char *check_format(bool to_write, bool *has_tables)
+{
+	__s64 application = ask("PRAGMA application_id"), version = ask("PRAGMA user_version");
+
+	*has_tables = application || ask("SELECT count(*) FROM sqlite_master");
+	if (*has_tables && application != APPLICATION)
+		note_damage("it is not a history of pmactr");
+	else if (*has_tables && version != VERSION)
+		return g_strdup_printf("it has format version %lld; this pmactr knows %d", version,
+				       VERSION);
+	else if (!*has_tables && to_write)
+		run_script(tables);
+	return take_database_problem();
+}
+
+void pass_port(struct query *query, struct port_id *id)
+{
+	struct plug key = port_key(id);
+
+	pass(query, key.guid);
+	pass(query, key.port);
+	pass(query, id->lid);
+	pass(query, id->remote);
+	pass(query, id->peer);
+	pass(query, id->local_guid);
+	pass_text(query, id->local.device, sizeof(id->local.device));
+	pass(query, id->local.port);
+	pass_text(query, id->description, sizeof(id->description));
+
+	id->guid = id->remote ? key.guid : 0;
+	id->remote_port = id->remote ? CLAMP(key.port, NONE, PMACTR_MAX_PORT) : NONE;
+	id->local.port = CLAMP(id->local.port, NONE, PMACTR_MAX_PORT);
+}
+
+static void pass_pace(struct query *query, struct pace *pace)
+{
+	pass(query, pace->lanes);
+	pass_text(query, pace->speed, sizeof(pace->speed));
+}
+
+static void pass_link(struct query *query, struct link *link)
+{
+	pass_text(query, link->state, sizeof(link->state));
+	pass_text(query, link->phys_state, sizeof(link->phys_state));
+	pass(query, link->lanes);
+	pass_text(query, link->speed, sizeof(link->speed));
+	pass(query, link->degraded);
+	pass_pace(query, &link->best);
+	link->mbps = pace_mbps(link_pace(link));
+}
+
+void pass_event(struct query *query, struct event *event)
+{
+	__s64 growing_ms = event->grown_at - event->made_at;
+
+	event->boot = pass_time(query, &event->made_at);
+	pass(query, growing_ms);
+	event->grown_at = event->made_at + growing_ms;
+	pass(query, event->id);
+	pass(query, event->time_ms);
+	pass(query, event->type);
+	pass_text(query, event->counter, sizeof(event->counter));
+	pass(query, event->count);
+	pass(query, event->unread_ms);
+	pass(query, event->link_lost);
+	pass(query, event->old_guid);
+	pass(query, event->old_lid);
+	pass_link(query, &event->link);
+}
+
+void pass_known(struct query *query, struct known_port *known)
+{
+	pass_text(query, known->port.bus_path, sizeof(known->port.bus_path));
+	pass(query, known->port.infiniband);
+	pass(query, known->present);
+	pass_time(query, &known->found_at);
+	pass_time(query, &known->up_at);
+	pass_pace(query, &known->link.fastest);
+	pass_link(query, &known->link);
+}
+
+/* Returns the number of a port's row, which is added if need be. */
+__s64 port_row(const struct port_id *id)
+{
+	struct query query = start_query("SELECT port FROM ports WHERE (" PORT_COLUMNS ") = "
+					 "(?, ?, ?, ?, ?, ?, ?, ?, ?)");
+	struct port_id copy = *id;
+	__s64 row;
+
+	pass_port(&query, &copy);
+	row = first_number(&query);
+	if (row)
+		return row;
+
+	query = start_query("INSERT INTO ports(" PORT_COLUMNS ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+	pass_port(&query, &copy);
+	next_row(&query);
+	return ask("SELECT last_insert_rowid()");
+}

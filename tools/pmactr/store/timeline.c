@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Puts the times of all boots on one line. Within a boot, its monotonic clock decides. The wall
+ * clock tells only how far apart two boots were, and cannot change their order.
+ */
+#include "database.h"
+
+/* The wall clock's time of a boot is stored again once the clock is set by more than this. */
+#define STEP_MS		1000
+
+struct boot {
+	__s64 row;
+	__u64 id;
+	__s64 began_at;
+	__s64 ended_at;
+};
+
+/* The latest comes first. They stay when the history is closed. */
+static struct {
+	struct boot *at;
+	size_t count;
+} boots;
+
+void load_timeline(void)
+{
+	struct query query = start_query("SELECT boot, id, wall_ms, last_ms FROM boots "
+					 "ORDER BY boot DESC");
+	__s64 next_began_at = 0, wall_now = boot_wall_ms();
+
+	boots.count = 0;
+	while (next_row(&query)) {
+		struct boot *boot = append(&boots);
+		__s64 wall, last_ms;
+
+		pass(&query, boot->row);
+		pass(&query, boot->id);
+		wall = pass_number(&query, 0);
+		last_ms = pass_number(&query, 0);
+		boot->ended_at = FAR_AHEAD;
+		if (boot->id == this_boot())
+			continue;
+
+		boot->ended_at = next_began_at - 1;
+		boot->began_at = MIN(wall - wall_now, boot->ended_at - last_ms - 1);
+		next_began_at = boot->began_at;
+	}
+}
+
+/* Store when this boot began, unless that is known and nothing else has @changed. */
+void note_this_boot(bool changed)
+{
+	struct query query;
+
+	query = start_query("INSERT INTO boots(id, wall_ms, last_ms) VALUES (?, ?, ?) "
+			    "ON CONFLICT(id) DO UPDATE SET wall_ms = ?2, last_ms = ?3 "
+			    "WHERE ? OR abs(wall_ms - ?2) > " G_STRINGIFY(STEP_MS));
+	pass_number(&query, this_boot());
+	pass_number(&query, boot_wall_ms());
+	pass_number(&query, uptime_ms());
+	pass_number(&query, changed);
+	next_row(&query);
+}
+
+/* Pass a time as two columns, and return the ID of its boot. */
+__u64 pass_time(struct query *query, __s64 *at)
+{
+	const struct boot *boot, *found = &(struct boot){};
+	__s64 row = query->has_row ? pass_number(query, 0) : 0;
+
+	for_each(boot, &boots) {
+		found = boot;
+		if (query->has_row ? boot->row <= row : boot->began_at <= *at)
+			break;
+	}
+	if (!query->has_row)
+		pass_number(query, found->row);
+	*at = found->began_at + pass_number(query, *at - found->began_at);
+	return found->id;
+}
+
+/* Without an open history, an earlier boot is placed by the wall clock alone. */
+__s64 place_moment(const struct moment *moment)
+{
+	__s64 by_wall = moment->wall_ms - boot_wall_ms();
+	const struct boot *boot;
+
+	if (moment->boot == this_boot())
+		return moment->uptime_ms;
+	for_each(boot, &boots)
+		if (boot->id == moment->boot)
+			return MIN(boot->began_at + moment->uptime_ms, boot->ended_at);
+	return MIN(by_wall, moment->boot ? -1 : uptime_ms());
+}

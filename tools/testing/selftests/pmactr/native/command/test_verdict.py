@@ -1,0 +1,357 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Broken hosts that must not pass, and the healthy ones that look most like them."""
+import os
+
+from hosts import DAY, HOUR, MINUTE
+from ktap import cases, eq
+from machine import Machine, write
+from messages import UAPI
+
+
+def pcie(folder, width=16, speed="32.0", most_width=16, most_speed="32.0"):
+    for name, text in {"current_link_width": width, "max_link_width": most_width,
+                       "current_link_speed": f"{speed} GT/s PCIe",
+                       "max_link_speed": f"{most_speed} GT/s PCIe"}.items():
+        write(folder / name, text)
+
+
+def behind_a_switch(host, card={}, slot={}, uplink={}, root={}):
+    one = host.add("mlx5_9", "0000:00:01.0/0000:10:00.0/0000:11:00.0/0000:12:00.0")
+    for folder, facts in zip([one.adapter.bus, *one.adapter.bus.parents], [card, slot, uplink, root]):
+        pcie(folder, **facts)
+    return one
+
+
+def aer(one, kind, total, folder=None):
+    label = {"correctable": "COR"}.get(kind, kind.upper())
+    write((folder or one.adapter.bus) / f"aer_dev_{kind}", f"RxErr 0\nTOTAL_ERR_{label} {total}")
+
+
+def cable(host, rate, enabled=(4, "HDR")):
+    """The link has never run at another rate, and both its ends enable this."""
+    far = host.watch(peer=True)
+    for one in host.port, far:
+        one.rate, one.fastest, one.enabled, one.best = rate, rate, enabled, enabled
+    return far
+
+
+def gone(host, prepare=lambda one: None, **options):
+    one = host.add("mlx5_9", "0000:00:00.1", **options)
+    one.adapter.show()
+    prepare(one)
+    host.pmactr("record once")
+    host.remove(one)
+
+
+def unused(host):
+    one = host.add("mlx5_9", "0000:09:00.0")
+    one.rate = one.fastest = None
+    return one
+
+
+def far_end_restarts(host):
+    host.flap(host.port)
+    host.count(host.port, "symbol_error", 65535, link_lost=True)
+    host.wait(HOUR)
+
+
+HEALTHY = {
+    "as it is": lambda host: None,
+    "an unused port": unused,
+    "a virtual function goes": lambda host: gone(host, lambda one: write(one.adapter.bus / "physfn", "")),
+    "a subfunction goes": lambda host: gone(host, lambda one: write(one.adapter.bus / "sfnum", 1)),
+    "a software device goes": lambda host: gone(host, lambda one: write(one.adapter.path / "node_desc", "rxe")),
+    "an adapter moves into a pod": lambda host: gone(host, lambda one: (one.adapter.bus / "infiniband").mkdir()),
+    "an adapter goes to a guest": lambda host: gone(
+        host, lambda one: (one.adapter.bus / "driver/module/drivers/pci:vfio-pci").mkdir(parents=True)),
+    "two functions become a bond": lambda host: gone(
+        host, lambda one: (one.adapter.bus / "net").mkdir(), layer="Ethernet"),
+    "a rename": lambda host: (host.reboot(), host.rename(host.port, "ibp0")),
+    "a card in another slot": lambda host: (
+        host.reboot(), host.remove(host.port),
+        host.add("mlx5_0", "0000:99:00.0", guid=host.port.adapter.guid)),
+    "an older adapter than its switch": lambda host: cable(host, (4, "EDR"), (4, "EDR")),
+    "the far end restarted an hour ago": far_end_restarts,
+    "a full PCIe path": behind_a_switch,
+    "a Gen5 card in a Gen4 slot": lambda host: behind_a_switch(
+        host, {"speed": "16.0"}, {"speed": "16.0", "most_speed": "16.0"}),
+    "an x16 card in an x8 slot": lambda host: behind_a_switch(
+        host, {"width": 8}, {"width": 8, "most_width": 8}),
+    "a guest's PCIe link": lambda host: behind_a_switch(
+        host, {"width": 0, "speed": "Unknown"}, {}, {"speed": "2.5", "most_speed": ""}),
+    "a few corrected PCIe errors": lambda host: aer(host.port, "correctable", 30),
+    "many of them in a long uptime": lambda host: (host.wait(90 * DAY),
+                                                   aer(host.port, "correctable", 10 ** 5)),
+    "AER files that are empty": lambda host: write(host.port.adapter.bus / "aer_dev_fatal", ""),
+}
+
+
+@cases(*HEALTHY)
+def test_healthy(name):
+    host = Machine(2)
+    HEALTHY[name](host)
+    host.expect(0, "OK: ")
+    host.reboot()
+    host.expect(0, "OK: ")
+
+
+BROKEN = {
+    "an adapter goes": (2, "mlx5_9/1: the adapter at 0000:00:00.1 has gone", gone),
+    "and no recorder runs": (2, "mlx5_1/1: the adapter at 0000:01:00.0 has gone",
+                             lambda host: host.remove(host.ports[1], logged=True)),
+    "all go": (2, "mlx5_0/1: the adapter",
+               lambda host: (host.reboot(), [host.remove(one) for one in host.ports])),
+    "another has taken its name": (2, "0000:00:00.0/1: the adapter", lambda host: (
+        host.reboot(), host.remove(host.port), host.rename(host.ports[1], "mlx5_0"))),
+    "an InfiniBand function's driver fails": (2, "has gone", lambda host: gone(
+        host, lambda one: (one.adapter.bus / "net").mkdir())),
+    "a link stays down after a reboot": (2, "mlx5_0/1: the link is down", lambda host: (
+        host.reboot(), vars(host.port).update(rate=None, fastest=None))),
+    "a narrow slot": (2, "mlx5_9/1: PCIe x8 at 32 GT/s, not x16 at 32 GT/s (0000:12:00.0)",
+                      lambda host: behind_a_switch(host, {"width": 8})),
+    "a slow uplink": (2, "PCIe x16 at 2.5 GT/s, not x16 at 32 GT/s (0000:10:00.0)",
+                      lambda host: behind_a_switch(host, uplink={"speed": "2.5"})),
+    "a fatal PCIe error": (2, "pcie_fatal_errors +1", lambda host: aer(host.port, "fatal", 1)),
+    "and a reboot": (2, "pcie_fatal_errors +1",
+                     lambda host: (aer(host.port, "fatal", 1), host.reboot())),
+    "one that the bridge counts": (1, "pcie_nonfatal_errors +2", lambda host: aer(
+        one := behind_a_switch(host), "nonfatal", 2, one.adapter.bus.parent)),
+    "a stream of corrected ones": (1, "pcie_correctable_errors",
+                                   lambda host: aer(host.port, "correctable", 5000)),
+    "half of what both ends enable": (1, "degraded: 4X EDR, but both ends enable 4X HDR",
+                                      lambda host: cable(host, (4, "EDR"))),
+    "a quarter of it": (2, "degraded: 1X HDR", lambda host: cable(host, (1, "HDR"))),
+    "errors after the far end's restart": (2, "symbol_error", lambda host: (
+        far_end_restarts(host), host.count(host.port, "symbol_error", 121))),
+}
+
+
+@cases(*BROKEN)
+def test_broken_until_it_is_acknowledged(name):
+    status, text, spoil = BROKEN[name]
+    host = Machine(2)
+    spoil(host)
+    host.expect(status, text)
+    assert text in host.run("links").stdout
+    assert f'level="{"critical" if status == 2 else "warning"}"' in host.run("metrics").stdout
+    assert host.run("metrics").stdout.endswith(f"\npmactr_check_status {status}\n")
+    assert text.split(": ")[-1] in host.pmactr("ack rate").split("Silenced ", 1)[1]
+    host.expect(0 if host.adapters else 3)
+    host.pmactr("ack undo")
+    host.expect(status, text)
+
+
+def test_an_adapter_that_returns_is_not_missing_and_can_go_again():
+    host = Machine(2)
+    host.reboot()
+    for _ in range(2):
+        host.remove(host.port)
+        host.expect(2, "has gone", "mlx5_0")
+        host.expect(0, "", "mlx5_1")
+        host.pmactr("ack 0000:00:00.0")
+        host.reboot()
+        host.expect(0, "1 link active, 1 port within")
+        host.adapters.append(host.port.adapter)
+        host.reboot()
+        host.expect(0, "2 links")
+
+
+def test_a_restart_of_the_far_end_is_one_loss_of_the_link():
+    host = Machine()
+    host.flap(host.port)
+    host.count(host.port, "symbol_error", 65535, link_lost=True)
+    host.expect(1, "link_downed +1")
+    assert "65,535 with a loss of the link" in host.pmactr("links")
+
+
+def test_an_accepted_rate_holds_until_the_link_has_run_faster():
+    host = Machine()
+    far = cable(host, (2, "HDR"))
+    host.pmactr("ack")
+    host.reboot()
+    host.pmactr("ack")
+    host.expect(0)
+    for rate, status in ((4, "HDR"), 0), ((2, "HDR"), 2):
+        for one in host.port, far:
+            host.retrain(one, rate)
+        host.expect(status)
+    assert "still at fault: degraded from 4X HDR to 2X HDR" in host.pmactr("ack")
+    host.expect(2)
+
+
+def mixed_host():
+    """Two EDR links, an SDR one, an unused port, and an Ethernet port."""
+    host = Machine(3)
+    host.ports[2].rate = host.ports[2].fastest = 4, "SDR"
+    unused(host)
+    host.add("mlx5_e", "0000:0e:00.0", layer="Ethernet")
+    return host
+
+
+EXPECTED = {
+    "expect 3 infiniband\nexpect 1 ethernet rate 100": None,
+    "expect 2 infiniband rate 100\nexpect mlx5_[01] rate 100\nexpect 0000:02:*/1": None,
+    "expect 3 infiniband rate 100": "mlx5_2/1: only 2 of 3 InfiniBand links are active at 100 Gb/s",
+    "expect mlx5_2/1 rate 56.5": "mlx5_2/1: degraded: 10 Gb/s, but 56.5 is expected",
+    "expect 0000:09:00.0": "mlx5_9/1: the link is down",
+    "expect mlx5_*": "mlx5_9/1: the link is down",
+    "expect mlx5_*\nignore mlx5_9": None,
+    "expect mlx5_7/1": "mlx5_7/1: expected, but the host has no such port",
+    "expect 2 ethernet": "this host: only 1 of 2 Ethernet links are active",
+    "expect 3 infiniband\nignore mlx5_0": "mlx5_9/1: only 2 of 3",
+    "links 3": None,
+    "links 4": "mlx5_9/1: only 3 of 4 InfiniBand links are active",
+}
+
+
+@cases(*range(len(EXPECTED)))
+def test_expect(number):
+    limits, text = list(EXPECTED.items())[number]
+    host = mixed_host()
+    host.limits(limits)
+    host.expect(2 if text else 0, f"CRITICAL: {text}" if text else "OK")
+    assert (text or "") in host.pmactr("links")
+    host.pmactr("ack rate")
+    host.expect(2 if text else 0)
+
+
+def test_a_lost_link_is_named_before_the_unused_ones():
+    host = mixed_host()
+    host.limits("expect 3 infiniband")
+    host.retrain(host.ports[1], None)
+    eq([row["device"] for row in host.json("links")], ["mlx5_1"])
+
+
+def test_expect_copies_a_good_host():
+    host = mixed_host()
+    lines = host.pmactr("expect")
+    eq([line.split("  #")[0] for line in lines.splitlines()][:3],
+       ["expect 3 infiniband rate 10", "expect 1 ethernet rate 100", "expect mlx5_0/1 rate 100"])
+    host.limits(lines)
+    host.expect(0)
+    host.port.rate = host.port.fastest = 2, "EDR"
+    host.expect(2, "mlx5_0/1: degraded: 50 Gb/s, but 100 is expected")
+
+
+def test_a_host_with_no_adapter():
+    host = Machine(0)
+    host.expect(3)
+    host.limits(host.pmactr("expect"))
+    host.expect(0)
+
+
+def test_an_ignored_port_is_shown_and_never_judged():
+    host = Machine(2)
+    host.limits("ignore 0000:00:00.0")
+    host.count(host.watch(peer=True), "symbol_error", 500)
+    host.retrain(host.port, None)
+    host.expect(0, "1 link active, 1 port within limits, 1 ignored")
+    eq([row["level"] for row in host.json("links")], ["note"])
+
+
+HELD = {
+    "errors": (2, lambda host: host.count(host.port, "symbol_error", 500)),
+    "a slow spell": (2, lambda host: [host.retrain(host.port, (lanes, "EDR")) for lanes in (1, 4)]),
+    "an outage": (2, lambda host: [host.retrain(host.port, rate) for rate in (None, (4, "EDR"))]),
+    "a warning": (0, lambda host: host.count(host.port, "symbol_error", 100)),
+    "errors that were never too many at once": (0, lambda host: [
+        (host.count(host.port, "symbol_error", 100), host.wait(2 * HOUR)) for _ in range(3)]),
+    "a link that goes with its host": (0, lambda host: (
+        host.retrain(host.port, None), host.reboot(), host.retrain(host.port, (4, "EDR")))),
+}
+
+
+@cases(*HELD)
+def test_hold_critical(name):
+    status, happen = HELD[name]
+    host = Machine()
+    happen(host)
+    host.reboot(DAY)
+    host.expect(0)
+    host.limits("hold critical")
+    host.expect(status)
+    host.pmactr("ack")
+    host.expect(0)
+
+
+@cases(("FAILING", 3, "the group fec cannot be read"),
+       ("SLOW_LINK", 0, "optional counters not read on 1 port"))
+def test_a_group_that_was_asked_for(state, status, text):
+    host = Machine()
+    host.port.more = {"fec": {"state": UAPI[f"GROUP_STATE_{state}"]}}
+    host.expect(status, text)
+
+
+def test_without_the_module():
+    host = Machine(2)
+    host.reboot()
+    host.loaded = False
+    aer(host.port, "nonfatal", 1)
+    host.expect(3, "module is not loaded")
+    result = host.run("metrics")
+    eq((result.returncode, result.stdout.splitlines()[-1]), (1, "pmactr_check_status 3"))
+    host.limits("module optional\npcie_nonfatal_errors off\nVL15_dropped warning 1/1h")
+    host.expect(0, "2 links active; no InfiniBand counters without the module")
+    host.limits("")
+    host.ports[1].rate = 1, "EDR"
+    host.expect(2, "CRITICAL: mlx5_1/1: degraded from 4X EDR to 1X EDR")
+
+
+def test_a_reason_names_the_adapter_first_and_is_short():
+    host = Machine()
+    host.count(host.watch(peer=True, description=b"x" * 64), "excessive_buffer_overrun_errors", 1)
+    host.expect(2, "CRITICAL: mlx5_0/1: excessive_buffer_overrun_errors at the far end; ")
+    host.count(host.port, "local_link_integrity_errors", 10 ** 9)
+    host.expect(2, "CRITICAL: mlx5_0/1: local_link_integrity_errors; ")
+
+
+def test_two_errors_get_no_advice():
+    host = Machine()
+    host.count(host.port, "symbol_error", 2)
+    eq(host.json("links")[0]["advice"], None)
+
+
+@cases(("SymbolErrorCounter=0x10", "write 'symbol_error warning 16/1h'"),
+       ("PortRcvErrors = 10", "write 'port_rcv_errors warning 10/1h'"),
+       ("PortXmitWait=1000", "remove this line"), ("expect 8", "'infiniband' or 'ethernet'"),
+       ("expect mlx5_0 rate 400G", "not a rate"), ("ignore a,b", "one name"),
+       ("hold", "'hold critical'"), ("module off", "'module optional'"))
+def test_a_bad_line_says_what_to_write(line, text):
+    host = Machine()
+    host.limits(line)
+    host.expect(3, text)
+
+
+@cases(("SymbolErrorCounter", "symbol_error"), ("VL15Dropped", "VL15_dropped"),
+       ("PortLoopingErrors", "rcv_looping_errors"))
+def test_the_names_of_perfquery(name, counter):
+    host = Machine()
+    host.limits(f"{name} critical 0/1h")
+    host.count(host.port, counter, 1)
+    host.expect(2)
+
+
+@cases("mlx5_0/1 local", "peer", "name leaf ports 7")
+def test_an_ack_of_one_end_covers_both_and_no_other_port(words):
+    host = Machine()
+    for one in host.port, host.watch(peer=True), host.watch(remote_port=8):
+        host.count(one, "symbol_error", 500)
+    eq(host.pmactr(f"ack {words}").count("Silenced"), 2)
+    eq([row["remote_port"] for row in host.json("links")], [8])
+    eq(host.pmactr(f"ack undo {words}").count("Took back"), 2)
+    eq(len(host.json("links")), 2)
+
+
+def test_an_ack_has_a_note_and_confirms_a_repair():
+    host = Machine()
+    host.port.totals["port_rcv_data"] = 7
+    host.count(host.port, "symbol_error", 500)
+    host.module().run("pmactr", "ack", "note", "new\tcable", "symbol_error=900")
+    host.wait(90 * MINUTE)
+    host.port.totals["port_rcv_data"] += 10 ** 9
+    said = r"mlx5_0/1: acknowledged: new\x09cable symbol_error=900"
+    assert host.pmactr("log").endswith(f"{said}\n") and said in host.pmactr("ack list")
+    assert "clean for 90 min since the ack, over 4.0GB of traffic" in host.pmactr("links all")
+    host.count(host.port, "symbol_error", 1)
+    assert "clean" not in host.pmactr("links all")
+    assert "=900" not in open(f"{os.environ['PMACTR_STATE_DIR']}/acks").read()
