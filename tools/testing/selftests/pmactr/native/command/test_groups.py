@@ -43,10 +43,10 @@ def test_uncorrectable_blocks(mode, bits):
 
 def test_show_says_why_there_are_none():
     state = UAPI["GROUP_STATE_UNKNOWN_LAYOUT"]
-    module = Module([port(1, {"symbol_error": 0}, fec={"state": state, "fec_mode": 13})])
-    assert "fec: their layout is not certain in FEC mode 13" in module.pmactr("show")
+    module = Module([port(1, {"symbol_error": 0}, fec={"state": state, "fec_mode": 3})])
+    assert "fec: their layout is not certain in FEC mode 3" in module.pmactr("show")
     eq(module.json("show")[0]["groups"],
-       {"fec": {"state": "unknown_layout", "age_ms": None, "fec_mode": 13}})
+       {"fec": {"state": "unknown_layout", "age_ms": None, "fec_mode": 3}})
 
 
 def test_top_counts_a_discard_once():

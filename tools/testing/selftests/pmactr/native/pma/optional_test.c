@@ -111,7 +111,7 @@ static void the_layout_follows_the_mode(void)
 		{ WIDE_CAPS, 2, 4, 0x40, RS_4X, PMACTR_GROUP_STATE_OK },
 		{ 0x1300, 0, 1, 0x10, FIRE_4X, PMACTR_GROUP_STATE_OK },
 		{ WIDE_CAPS, 2, 3, 0x20, 0, PMACTR_GROUP_STATE_UNKNOWN_LAYOUT },
-		{ WIDE_CAPS, 2, 14, 0x80, 0, PMACTR_GROUP_STATE_UNKNOWN_LAYOUT },
+		{ WIDE_CAPS, 2, 5, 0x80, 0, PMACTR_GROUP_STATE_UNKNOWN_LAYOUT },
 		{ WIDE_CAPS, 1, 2, 0x20, 0, PMACTR_GROUP_STATE_UNKNOWN_LAYOUT },
 		{ WIDE_CAPS, 0, 2, 0x20, 0, PMACTR_GROUP_STATE_UNKNOWN_LAYOUT },
 		{ WIDE_CAPS, 2, 2, 0x04, 0, PMACTR_GROUP_STATE_SLOW_LINK },
@@ -157,7 +157,7 @@ static void a_link_that_trains_is_asked_again_and_no_total_jumps(void)
 	port(1)->knobs.width = 1;
 	retrain(1);
 	EQ(present(1, FEC), RS_1X);
-	port(1)->knobs.fec_mode = 13;
+	port(1)->knobs.fec_mode = 3;
 	retrain(1);
 	EQ(present(1, FEC), 0);
 }
