@@ -1,155 +1,140 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# The limits are those of "pmactr check". A total less its least value is exactly its rise,
-# which increase() would extrapolate past a small limit. "metrics brief" feeds every rule.
+# These rules have no limits of their own. Each host judges its links as "pmactr check" does,
+# with its limits, acknowledgments and history. "metrics brief" feeds every rule.
 groups:
   - name: pmactr
     rules:
       - alert: InfinibandSymbolErrors
-        expr: pmactr_symbol_error_total - min_over_time(pmactr_symbol_error_total[12m]) > 3
-        labels: { severity: warning }
-        annotations:
-          summary: &port >-
-            {{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }}
-            {{- if $labels.remote_port }} (port {{ $labels.remote_port }} of
-            {{ or $labels.guid $labels.lid }}){{ end }}
-          description: "symbol_error rose by {{ $value }} in 12m"
-
-      - alert: InfinibandSymbolErrors
-        expr: pmactr_symbol_error_total - min_over_time(pmactr_symbol_error_total[1h]) > 120
-        labels: { severity: critical }
-        annotations:
-          summary: *port
-          description: "symbol_error rose by {{ $value }} in 1h"
+        expr: pmactr_finding{kind="rise",level!="unknown",counter="symbol_error"}
+        labels: &level
+          severity: '{{ if eq $labels.level "critical" }}critical{{ else }}warning{{ end }}'
+        annotations: &rise
+          summary: &cable >-
+            {{ $labels.instance }}{{ with $labels.end }} {{ . }}{{ end }}
+            {{- with $labels.far_end }} <-> {{ . }}{{ end }}
+          description: "{{ $labels.counter }} at {{ $labels.end }} is past its {{ $labels.level }} limit"
 
       - alert: InfinibandLinkRetraining
-        expr: >-
-          pmactr_link_error_recovery_total -
-          min_over_time(pmactr_link_error_recovery_total[1h]) > 10
-        labels: { severity: warning }
-        annotations:
-          summary: *port
-          description: "link_error_recovery rose by {{ $value }} in 1h"
-
-      - alert: InfinibandLinkRetraining
-        expr: >-
-          pmactr_link_error_recovery_total -
-          min_over_time(pmactr_link_error_recovery_total[10m]) > 50
-        labels: { severity: critical }
-        annotations:
-          summary: *port
-          description: "link_error_recovery rose by {{ $value }} in 10m"
+        expr: pmactr_finding{kind="rise",level!="unknown",counter="link_error_recovery"}
+        labels: *level
+        annotations: *rise
 
       - alert: InfinibandLinkFlapping
-        expr: pmactr_link_downed_total - min_over_time(pmactr_link_downed_total[1h]) > 0
-        labels: { severity: warning }
-        annotations:
-          summary: *port
-          description: "link_downed rose by {{ $value }} in 1h"
-
-      - alert: InfinibandLinkFlapping
-        expr: pmactr_link_downed_total - min_over_time(pmactr_link_downed_total[12h]) > 2
-        labels: { severity: critical }
-        annotations:
-          summary: *port
-          description: "link_downed rose by {{ $value }} in 12h"
+        expr: pmactr_finding{kind="rise",level!="unknown",counter="link_downed"}
+        labels: *level
+        annotations: *rise
 
       - alert: InfinibandReceiveErrors
-        expr: pmactr_port_rcv_errors_total - min_over_time(pmactr_port_rcv_errors_total[1h]) > 10
-        labels: { severity: warning }
-        annotations:
-          summary: *port
-          description: "port_rcv_errors rose by {{ $value }} in 1h"
-
-      - alert: InfinibandReceiveErrors
-        expr: >-
-          pmactr_port_rcv_errors_total -
-          min_over_time(pmactr_port_rcv_errors_total[10m]) > 6000
-        labels: { severity: critical }
-        annotations:
-          summary: *port
-          description: "port_rcv_errors rose by {{ $value }} in 10m"
+        expr: pmactr_finding{kind="rise",level!="unknown",counter="port_rcv_errors"}
+        labels: *level
+        annotations: *rise
 
       - alert: InfinibandLinkIntegrity
-        expr: >-
-          pmactr_local_link_integrity_errors_total -
-          min_over_time(pmactr_local_link_integrity_errors_total[1h]) > 0
-        labels: { severity: critical }
-        annotations:
-          summary: *port
-          description: "local_link_integrity_errors rose by {{ $value }} in 1h"
+        expr: pmactr_finding{kind="rise",level!="unknown",counter="local_link_integrity_errors"}
+        labels: *level
+        annotations: *rise
 
       - alert: InfinibandBufferOverruns
-        expr: >-
-          pmactr_excessive_buffer_overrun_errors_total -
-          min_over_time(pmactr_excessive_buffer_overrun_errors_total[1h]) > 0
-        labels: { severity: critical }
-        annotations:
-          summary: *port
-          description: "excessive_buffer_overrun_errors rose by {{ $value }} in 1h"
+        expr: pmactr_finding{kind="rise",level!="unknown",counter="excessive_buffer_overrun_errors"}
+        labels: *level
+        annotations: *rise
 
       - alert: InfinibandDiscards
-        expr: >-
-          pmactr_port_xmit_discards_total -
-          min_over_time(pmactr_port_xmit_discards_total[10m]) > 60000
-        labels: { severity: warning }
-        annotations:
-          summary: *port
-          description: "port_xmit_discards rose by {{ $value }} in 10m"
+        expr: pmactr_finding{kind="rise",level!="unknown",counter="port_xmit_discards"}
+        labels: *level
+        annotations: *rise
 
       - alert: InfinibandUncorrectableBlocks
-        expr: >-
-          pmactr_fec_uncorrectable_blocks_total -
-          min_over_time(pmactr_fec_uncorrectable_blocks_total[1h]) > 2
-        labels: { severity: warning }
-        annotations:
-          summary: *port
-          description: "fec_uncorrectable_blocks rose by {{ $value }} in 1h"
-
-      - alert: InfinibandUncorrectableBlocks
-        expr: >-
-          pmactr_fec_uncorrectable_blocks_total -
-          min_over_time(pmactr_fec_uncorrectable_blocks_total[1h]) > 10
-        labels: { severity: critical }
-        annotations:
-          summary: *port
-          description: "fec_uncorrectable_blocks rose by {{ $value }} in 1h"
+        expr: pmactr_finding{kind="rise",level!="unknown",counter="fec_uncorrectable_blocks"}
+        labels: *level
+        annotations: *rise
 
       - alert: InfinibandLinkDegraded
-        expr: pmactr_link_degraded == 1
+        expr: pmactr_finding{kind="degraded"}
         for: 2m
-        labels: { severity: critical }
+        labels: *level
         annotations:
-          summary: *port
-          description: the link runs below its best width or speed
+          summary: *cable
+          description: the link runs at a lower rate than it should
 
       # As long as gpud waits before it takes a link for dropped.
       - alert: InfinibandLinkLost
-        expr: pmactr_link_lost == 1
+        expr: pmactr_finding{kind="down"}
         for: 4m
-        labels: { severity: critical }
+        labels: *level
         annotations:
-          summary: *port
-          description: the link has been up, and is down
+          summary: *cable
+          description: the link should be up, and is down
 
-      # Those that have a limit. Others, such as port_xmit_wait, fill on any busy port.
       - alert: InfinibandCounterSaturated
-        expr: >-
-          pmactr_saturated{counter=~"symbol_error|link_.*|port_rcv_errors|port_xmit_discards"} or
-          pmactr_saturated{counter=~"local_link_.*|excessive_.*|fec_uncorrectable_blocks"}
+        expr: pmactr_finding{kind="saturated"}
         for: 5m
-        labels: { severity: warning }
+        labels: *level
         annotations:
-          summary: *port
-          description: "{{ $labels.counter }} stands at its ceiling, and counts nothing"
+          summary: *cable
+          description: "{{ $labels.counter }} at {{ $labels.end }} stands at its ceiling, and counts nothing"
 
       - alert: InfinibandPortStale
+        expr: pmactr_finding{kind="silent"}
+        for: 7m
+        labels: *level
+        annotations:
+          summary: *cable
+          description: "{{ $labels.end }} does not answer"
+
+      # All that the rules above leave out, which includes the kinds of a later pmactr.
+      # It waits because a link is missing or inactive for a while after each boot.
+      - alert: InfinibandOtherFinding
         expr: >-
-          pmactr_port_age_seconds > 120
-          and on (instance, device, port, guid, remote_port)
-          pmactr_port_info{state=~"failing|probing"}
+          pmactr_finding{kind!~"degraded|down|saturated|silent"}
+          unless pmactr_finding{kind="rise",level!="unknown",
+          counter=~"symbol_error|link_error_recovery|link_downed|port_rcv_errors|port_xmit_discards"}
+          unless pmactr_finding{kind="rise",level!="unknown",
+          counter=~"local_link_integrity_errors|excessive_buffer_overrun_errors|fec_uncorrectable_blocks"}
+        for: 4m
+        labels: *level
+        annotations:
+          summary: *cable
+          description: >-
+            {{ $labels.level }} finding: {{ $labels.kind }}{{ with $labels.counter }} of {{ . }}{{ end }};
+            run pmactr links
+
+      # A verdict that no finding accounts for, as when the module is not loaded.
+      - alert: InfinibandCheckFailing
+        expr: pmactr_check_status == 2 unless on (job, instance) pmactr_finding{level="critical"}
+        for: 5m
+        labels: { severity: critical }
+        annotations: &check
+          summary: *cable
+          description: "pmactr check exits with {{ $value }}; run it to see why"
+
+      - alert: InfinibandCheckFailing
+        expr: pmactr_check_status == 3 unless on (job, instance) pmactr_finding{level="unknown"}
         for: 5m
         labels: { severity: warning }
+        annotations: *check
+
+      # A host that has totals and no verdict runs a pmactr that is too old for these rules.
+      - alert: InfinibandMetricsMissing
+        expr: >-
+          group without (device, port, guid, lid, remote_port)
+          (last_over_time(pmactr_check_status[1d]) or pmactr_link_downed_total)
+          unless on (job, instance) pmactr_check_status
+        for: 10m
+        labels: { severity: warning }
         annotations:
-          summary: *port
-          description: "no good reading for {{ $value | humanizeDuration }}"
+          summary: *cable
+          description: no verdict arrives from this host, so no alert covers its links
+
+      # node_exporter serves an old file for ever. Comparing the file's time with its own
+      # earlier value does not depend on the host's clock being right.
+      - alert: InfinibandMetricsStale
+        expr: >-
+          node_textfile_mtime_seconds{file=~"(.*/)?pmactr.prom"}
+          == node_textfile_mtime_seconds{file=~"(.*/)?pmactr.prom"} offset 5m
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: *cable
+          description: pmactr.prom is no longer rewritten, so this host's verdict is old

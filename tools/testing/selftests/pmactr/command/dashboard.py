@@ -70,12 +70,13 @@ def test_every_query_finds_the_bad_cable():
     dashboard = json.loads(read(f"{TOOLS}/prometheus/dashboard.json"))
     for panel in dashboard["panels"]:
         for target in panel["targets"]:
+            names = {None} if target["expr"].startswith(("sum(", "max ")) else {"sim0", "leaf"}
             wait(lambda: (panel["title"], {name for name, value in query(target["expr"]).items()
                                            if value > 0}),
-                 (panel["title"], {None} if target["expr"][:4] == "sum(" else {"sim0", "leaf"}))
+                 (panel["title"], {"sim0"} if panel["title"] == "Findings" else names))
 
     metric, label = dashboard["templating"]["list"][1]["query"][13:-1].split(", ")
-    eq(query(f'count({metric}{{{label}!=""}})'), {None: 2})
+    eq(query(f'count({metric}{{{label}!=""}})'), {None: 1})
 
 
 main(globals())

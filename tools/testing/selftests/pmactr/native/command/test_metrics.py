@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 """The metrics, through the real promtool and node_exporter."""
-import json
 import os
 import re
 import subprocess
@@ -126,24 +125,3 @@ def test_brief_feeds_every_rule_and_panel():
     have = {name.split("{")[0] for name in samples(troubled.pmactr("metrics brief"))}
     for name in "pmactr.rules.yml", "dashboard.json":
         eq(set(re.findall(r"pmactr_\w+", (WRITER.parent / name).read_text())) - have, set(), name)
-
-
-def test_the_alerts_have_the_limits_of_check():
-    """One host is at each limit, and one is past it."""
-    tests = []
-    for limit in Module([port(link=link())]).json("check")["limits"]:
-        minutes, name = limit["window_ms"] // 60000, f"pmactr_{limit['counter']}_total"
-        firing = f'ALERTS{{severity="{limit["level"]}",alertstate="firing"}}'
-        tests.append({
-            "interval": "1m",
-            "input_series": [{"series": f'{name}{{instance="{more}"}}',
-                              "values": f"7+0x2 {7 + limit['count'] + more}+0x{minutes + 5}"}
-                             for more in (0, 1)],
-            "promql_expr_test": [
-                {"expr": f"count by (instance) ({firing})", "eval_time": f"{time}m",
-                 "exp_samples": [{"labels": '{instance="1"}', "value": 1}] * fires}
-                for time, fires in ((3, 1), (minutes + 1, 1), (minutes + 3, 0))]})
-    result = subprocess.run(
-        ["promtool", "test", "rules", "/dev/stdin"], text=True, capture_output=True,
-        input=json.dumps({"rule_files": [str(WRITER.parent / "pmactr.rules.yml")], "tests": tests}))
-    eq((result.returncode, len(tests) > 10), (0, True), result.stdout + result.stderr)
