@@ -44,7 +44,7 @@ Suggests:	infiniband-diags, pmactr-dkms
 
 This package has the pmactr command, a hardware check, systemd units for
 node_exporter and for the watch list, Prometheus alert rules, a Grafana
-dashboard, and examples for Slurm.
+dashboard, and scripts for Slurm and Kubernetes.
 
 %prep
 %setup -q

@@ -52,8 +52,9 @@ install: $(O)/pmactr
 	install -D -m 644 -t $(DESTDIR)$(prefix)/share/man/man8 pmactr.8 pmactr-hwcheck.8
 	install -D -m 644 completion.bash $(DESTDIR)$(prefix)/share/bash-completion/completions/pmactr
 	install -D -m 644 -t $(DESTDIR)$(prefix)/share/pmactr prometheus/pmactr.rules.yml \
-		prometheus/dashboard.json examples/limits.example
-	install -D -t $(DESTDIR)$(prefix)/share/pmactr examples/slurm-prolog examples/slurm-epilog
+		prometheus/dashboard.json examples/limits.example examples/npd-plugin.json
+	install -D -t $(DESTDIR)$(prefix)/share/pmactr examples/slurm-prolog examples/slurm-epilog \
+		examples/slurm-health examples/npd-plugin
 	install -D -t $(DESTDIR)$(prefix)/libexec/pmactr prometheus/write-textfile
 	install -D -m 644 -t $(DESTDIR)$(libdir)/udev/rules.d systemd/90-pmactr.rules
 	install -d $(DESTDIR)$(unitdir) $(DESTDIR)$(sysconfdir)/pmactr

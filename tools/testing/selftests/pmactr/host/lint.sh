@@ -70,7 +70,7 @@ hns_layout()
 
 shell_scripts()
 {
-	find tools drivers \( -name '*.sh' -o -name '*.bash' -o -name 'slurm-*' \) \
+	find tools drivers \( -name '*.sh' -o -name '*.bash' -o -name 'slurm-*' -o -name npd-plugin \) \
 		-exec shellcheck -x -P SCRIPTDIR .ci/run "$VM/init" \
 		tools/pmactr/prometheus/write-textfile debian/pmactr-tools.postrm {} +
 }

@@ -105,6 +105,7 @@ deep_jobs()
 	job 5.10 guest 5.10 1 "${OLDEST[@]}"
 	job 7.3-planted planted_bug
 	job rpm "$SELFTESTS/host/rpm.sh"
+	job slurm "$SELFTESTS/host/slurm.sh"
 }
 
 # These need two CPUs that really run at once. Soft-RoCE retransmits if it is kept waiting.

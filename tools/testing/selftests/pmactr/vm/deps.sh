@@ -13,7 +13,8 @@ declare -A NEEDS=(
 		 ibverbs-providers pkg-config libmnl-dev libjson-c-dev python3 util-linux mount
 		 ibsim-utils opensm libglib2.0-dev libsqlite3-dev $IBNETDISC"
 	[tests]="prometheus-node-exporter prometheus git"
-	[deep]="bc bison flex libssl-dev mmdebstrap lintian gcc-powerpc64-linux-gnu rpm atop collectl"
+	[deep]="bc bison flex libssl-dev mmdebstrap lintian gcc-powerpc64-linux-gnu rpm atop collectl
+		slurmctld slurmd slurm-client munge"
 	[lint]="sparse shellcheck flake8 mypy perl groff-base python3-yaml python3-jsonschema"
 	[docs]="python3-sphinx"
 	[deb]="build-essential debhelper dh-dkms fakeroot pkg-config libmnl-dev libjson-c-dev
@@ -34,7 +35,7 @@ install_quietly()
 	for package; do
 		case $package in
 		atop) units=(atop atopacct atop-rotate.timer) ;;
-		collectl | opensm | prometheus*) units=("$package") ;;
+		collectl | munge | opensm | prometheus* | slurmctld | slurmd) units=("$package") ;;
 		*) continue ;;
 		esac
 		! command -v systemctl >/dev/null || as_root systemctl disable "${units[@]}" || true
