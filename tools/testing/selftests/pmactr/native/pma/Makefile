@@ -12,7 +12,7 @@ SIM := ../../sim
 SANITIZE ?= -fsanitize=address,undefined -fno-sanitize-recover=all
 CFLAGS := -std=gnu11 -O1 -g -Wall -Werror -fno-strict-aliasing $(SANITIZE)
 CPPFLAGS := -Istubs -I$(OUT)/empty -I$(MODULE) -I$(TOP)/include -iquote $(SIM) \
-	    -include compat/compat.h -MMD -MP
+	    -include compat/compat.h '-DEXPORT_SYMBOL_GPL(name)=' -MMD -MP
 
 # What these kernel headers declare is in stubs/.
 EMPTY := $(patsubst %,$(OUT)/empty/%.h,linux/bitops linux/bits linux/kernel linux/ktime \

@@ -34,7 +34,6 @@
 #define BIT_ULL(n)		(1ULL << (n))
 #define GENMASK(high, low)	((2UL << (high)) - BIT(low))
 #define fallthrough		__extension__({ })
-#define EXPORT_SYMBOL_GPL(name)
 
 #define min			MIN
 #define max			MAX
