@@ -24,7 +24,7 @@ SlurmUser=root
 AuthType=auth/none
 CredType=cred/none
 ProctrackType=proctrack/linuxproc
-SchedulerParameters=batch_sched_delay=0
+SchedulerParameters=batch_sched_delay=0,sched_interval=1
 RebootProgram=/bin/false
 HealthCheckProgram={EXAMPLES}/slurm-health
 Prolog={EXAMPLES}/slurm-prolog
