@@ -4,7 +4,7 @@
 
 %global debug_package %{nil}
 %global _build_id_links none
-%global units pmactr-watch.service pmactr-log.service pmactr-metrics.timer
+%global units pmactr-watch.service pmactr-record.service pmactr-log.service pmactr-metrics.timer
 
 Name:		pmactr
 Version:	0.2.0
@@ -76,6 +76,10 @@ dkms remove pmactr/%{version} --all || :
 # The operator enables the metrics timer. systemd need not be running, or installed.
 %post tools
 [ "$1" != 1 ] || systemctl enable pmactr-watch.service || :
+# Version 0.1 had no recorder. If there is a history, the operator may have turned it off.
+[ "$1" != 1 ] && [ -e /var/lib/pmactr/history ] || systemctl enable pmactr-record.service || :
+systemctl daemon-reload || :
+! systemctl -q is-enabled pmactr-record.service || systemctl restart pmactr-record.service || :
 
 %preun tools
 if [ "$1" = 0 ]; then

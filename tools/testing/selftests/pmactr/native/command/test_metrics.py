@@ -96,7 +96,9 @@ def test_the_file_is_replaced_whole_or_removed():
         eq(old.read(), before)
     eq((os.listdir(path), os.stat(old.name).st_mode & 0o777), (["pmactr.prom"], 0o644))
 
-    eq((Module(loaded=False).run(WRITER, path).returncode, os.listdir(path)), (1, []))
+    Module(loaded=False).run(WRITER, path)
+    eq([line for line in open(old.name) if line[0] != "#"], ["pmactr_check_status 3\n"])
+    eq((Module().run(WRITER, path, "local", "nonsense").returncode, os.listdir(path)), (1, []))
 
 
 def test_json_has_the_same_samples():
