@@ -83,6 +83,7 @@ attribute-sets:
       - {name: only-risen, type: flag}
       - {name: no-smps, type: flag}
       - {name: local-guid, type: u64}
+      - {name: item, type: binary}
   - name: counter
     enum-name: pmactr-counter-attr
     attributes:
@@ -215,6 +216,30 @@ operations:
       doc: An entry of the log is new, or has grown.
       notify: event-get
       mcgrp: events
+    - name: suspend
+      doc: Stop counting and publishing.
+      attribute-set: pmactr
+      flags: [admin-perm]
+      do: {}
+    - name: save-get
+      doc: Dump all that a suspended module knows.
+      attribute-set: pmactr
+      flags: [admin-perm]
+      dump:
+        reply:
+          attributes: [item]
+    - name: restore
+      doc: Take up one item of a save, in a module that has never counted.
+      attribute-set: pmactr
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [item]
+    - name: resume
+      doc: Count and publish again.
+      attribute-set: pmactr
+      flags: [admin-perm]
+      do: {}
 
 mcast-groups:
   list:

@@ -116,7 +116,10 @@ static void pmactr_stop_ports(struct pmactr_dev *dev, bool all)
 
 	for (port = dev->ports; port < end; port++) {
 		if (port->started && (all || port->omitted)) {
-			pmactr_watch_flush(port, deadline, true);
+			if (port->omitted == PMACTR_OMIT_SUSPENDED)
+				pmactr_watch_park(port, deadline);
+			else
+				pmactr_watch_flush(port, deadline, true);
 			pmactr_port_stop(port, deadline);
 		}
 	}
@@ -134,11 +137,14 @@ static int pmactr_start_port(struct pmactr_port *port)
 {
 	int err = pmactr_port_start(port);
 
-	if (err)
+	if (err) {
 		pmactr_port_stop(port, jiffies);
-	else
-		pmactr_set_omitted(port, PMACTR_IN_SCOPE);
-	return err;
+		return err;
+	}
+
+	pmactr_watch_unpark(port);
+	pmactr_set_omitted(port, PMACTR_IN_SCOPE);
+	return 0;
 }
 
 /* Start and stop an adapter's ports as the parameters say. The other ports are not disturbed. */
@@ -202,14 +208,16 @@ static void pmactr_remove(struct ib_device *ibdev, void *data)
 {
 	struct pmactr_attachment *attachment = data;
 
-	mutex_lock(&pmactr_client_lock);
-	list_del(&attachment->list);
-	mutex_unlock(&pmactr_client_lock);
-
 	pmactr_dev_unlist(attachment->dev);
 	pmactr_debugfs_remove(attachment->debugfs);
 	ib_unregister_event_handler(&attachment->events);
+
+	/* No port may run once its adapter is off the list, where a suspension would miss it. */
+	mutex_lock(&pmactr_client_lock);
+	list_del(&attachment->list);
 	pmactr_stop_ports(attachment->dev, true);
+	mutex_unlock(&pmactr_client_lock);
+
 	pmactr_free(attachment);
 }
 
@@ -296,6 +304,18 @@ int __init pmactr_client_module_init(void)
 void pmactr_client_module_exit(void)
 {
 	ib_unregister_client(&pmactr_client);
+}
+
+/* Stop all ports, or start them again. After -ENOMEM, another call completes the change. */
+int pmactr_client_suspend(bool suspended)
+{
+	int err;
+
+	mutex_lock(&pmactr_client_lock);
+	WRITE_ONCE(pmactr_params.suspended, suspended);
+	err = pmactr_apply_all();
+	mutex_unlock(&pmactr_client_lock);
+	return err;
 }
 
 /*

@@ -2,6 +2,9 @@
 #ifndef PMACTR_CLIENT_H
 #define PMACTR_CLIENT_H
 
+#include <linux/types.h>
+
+int pmactr_client_suspend(bool suspended);
 int pmactr_client_module_init(void);
 void pmactr_client_module_exit(void);
 

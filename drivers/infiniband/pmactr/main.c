@@ -9,6 +9,7 @@
 #include "publish/netlink/family.h"
 #include "publish/sysfs.h"
 #include "version.h"
+#include "watches/parking.h"
 
 static int __init pmactr_init(void)
 {
@@ -35,7 +36,7 @@ static int __init pmactr_init(void)
 	if (err)
 		goto err_debugfs;
 
-	err = pmactr_netlink_module_init();
+	err = pmactr_netlink_module_init(pmactr_client_suspend);
 	if (err)
 		goto err_client;
 
@@ -65,6 +66,7 @@ static void __exit pmactr_exit(void)
 	pmactr_companion_module_exit();
 	pmactr_scope_module_exit();
 	pmactr_worker_module_exit();
+	pmactr_parked_flush();
 	pmactr_table_module_exit();
 	pmactr_log_module_exit();
 }

@@ -147,3 +147,5 @@ module_param_cb(clear, &pmactr_switch_ops, &pmactr_params.clear, 0644);
 MODULE_PARM_DESC(clear, "Clear narrow hardware counters before they fill (default on)");
 module_param_cb(transport, &pmactr_transport_ops, NULL, 0444);
 MODULE_PARM_DESC(transport, "How to reach local PMAs: auto (default), agent or direct");
+module_param_cb(suspended, &pmactr_switch_ops, &pmactr_params.suspended, 0444);
+MODULE_PARM_DESC(suspended, "Count and publish nothing until \"pmactr resume\" (default off)");

@@ -16,7 +16,7 @@ enum pmactr_transport_choice {
 
 /*
  * The parameters that several layers read. The first two can change at any
- * time, and the next four, like "exclude", under the client's lock.
+ * time, and the next five, like "exclude", under the client's lock.
  */
 struct pmactr_params {
 	unsigned int max_age_ms;
@@ -24,6 +24,7 @@ struct pmactr_params {
 	bool companion;
 	bool vfs;
 	bool sub_devices;
+	bool suspended;
 	unsigned long groups;
 	enum pmactr_transport_choice transport;
 };
@@ -38,6 +39,11 @@ static inline unsigned int pmactr_max_age_ms(void)
 static inline bool pmactr_may_clear(void)
 {
 	return READ_ONCE(pmactr_params.clear);
+}
+
+static inline bool pmactr_is_suspended(void)
+{
+	return READ_ONCE(pmactr_params.suspended);
 }
 
 int pmactr_set_ms(const char *text, unsigned int *param, unsigned int least);

@@ -38,6 +38,12 @@
  *	name a port, and an EVENT
  * @PMACTR_CMD_EVENT_NTF: a message like those of EVENT_GET, sent to the multicast group for
  *	each new entry and again whenever its COUNT has grown
+ * @PMACTR_CMD_SUSPEND: stop counting and publishing. Totals, watches and the log stay in the
+ *	module. This and the next three need CAP_NET_ADMIN in the first network namespace.
+ * @PMACTR_CMD_SAVE_GET: dump all that a suspended module knows, an ITEM in each message
+ * @PMACTR_CMD_RESTORE: take up one ITEM of that dump; give them in the same order. It fails
+ *	with EBUSY, even without an ITEM, unless the module is suspended and has never counted.
+ * @PMACTR_CMD_RESUME: count and publish again
  */
 enum pmactr_cmd {
 	PMACTR_CMD_UNSPEC,
@@ -50,6 +56,10 @@ enum pmactr_cmd {
 	PMACTR_CMD_WATCH_FLUSH,
 	PMACTR_CMD_EVENT_GET,
 	PMACTR_CMD_EVENT_NTF,
+	PMACTR_CMD_SUSPEND,
+	PMACTR_CMD_SAVE_GET,
+	PMACTR_CMD_RESTORE,
+	PMACTR_CMD_RESUME,
 };
 
 /**
@@ -96,6 +106,7 @@ enum pmactr_cmd {
  *	must give a LID and PORTS.
  * @PMACTR_A_LOCAL_GUID: u64, the node GUID of DEVICE, in a port or an event. It is absent
  *	if the device has none of its own.
+ * @PMACTR_A_ITEM: up to 16 KiB of a save, which only the module understands
  * @__PMACTR_A_MAX: not used
  */
 enum pmactr_attr {
@@ -135,6 +146,7 @@ enum pmactr_attr {
 	PMACTR_A_ONLY_RISEN,
 	PMACTR_A_NO_SMPS,
 	PMACTR_A_LOCAL_GUID,
+	PMACTR_A_ITEM,
 	__PMACTR_A_MAX
 };
 

@@ -32,8 +32,8 @@ void pmactr_record_destroy(struct pmactr_record *record)
 }
 
 /* Return a group's tally, which is started if need be, or NULL if memory is short. */
-static struct pmactr_tally *pmactr_get_tally(struct pmactr_record *record, unsigned int group,
-					     ktime_t now)
+struct pmactr_tally *pmactr_record_tally(struct pmactr_record *record, unsigned int group,
+					 ktime_t now)
 {
 	struct pmactr_tally *tally = record->tally[group];
 
@@ -49,7 +49,7 @@ static struct pmactr_tally *pmactr_get_tally(struct pmactr_record *record, unsig
 
 static bool pmactr_hold_group(struct pmactr_record *record, unsigned int group, ktime_t now)
 {
-	if (!record->held[group] && pmactr_get_tally(record, group, now))
+	if (!record->held[group] && pmactr_record_tally(record, group, now))
 		record->held[group] = kmemdup(record->tally[group], sizeof(struct pmactr_tally),
 					      GFP_KERNEL);
 	return record->held[group];
@@ -182,7 +182,7 @@ void pmactr_record_merge(struct pmactr_record *record, const struct pmactr_recor
 	unsigned int group;
 
 	for (group = 0; group < PMACTR_ALL_GROUPS; group++) {
-		if (!other->tally[group] || !pmactr_get_tally(record, group, 0))
+		if (!other->tally[group] || !pmactr_record_tally(record, group, 0))
 			continue;
 
 		pmactr_tally_merge(record->tally[group], other->tally[group]);

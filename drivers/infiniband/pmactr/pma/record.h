@@ -66,6 +66,8 @@ static inline const struct pmactr_tally *pmactr_latest(const struct pmactr_recor
 
 void pmactr_record_init(struct pmactr_record *record, ktime_t now);
 void pmactr_record_destroy(struct pmactr_record *record);
+struct pmactr_tally *pmactr_record_tally(struct pmactr_record *record, unsigned int group,
+					 ktime_t now);
 int pmactr_record_hold(struct pmactr_record *record, unsigned int group, const void *reader,
 		       u16 lid, ktime_t now);
 void pmactr_record_note_down(struct pmactr_record *record, ktime_t when);

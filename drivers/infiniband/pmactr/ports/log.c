@@ -5,7 +5,7 @@
  * Each port has a share of the log. When the log is full, a share that weighs most, to within a
  * factor of two, loses its oldest entry. So a storm pushes out no entries of a quiet port. An
  * entry about the host's own cables weighs a sixteenth of another. Clears all go into one
- * share, because one command can clear every counter of a fabric.
+ * common share, because one command can clear every counter of a fabric.
  *
  * Entries are numbered, and a gap in the numbers tells a reader how many it has missed.
  */
@@ -43,7 +43,7 @@ static LIST_HEAD(pmactr_log);
 static unsigned int pmactr_log_count;
 static u64 pmactr_last_id;
 static pmactr_listener *pmactr_log_listener;
-static struct pmactr_share *pmactr_clears;
+static struct pmactr_share *pmactr_common;
 
 /* The shares, by rank. The first on a list has been there longest. */
 static struct list_head pmactr_ranks[MAX_RANK + 1];
@@ -131,14 +131,14 @@ static struct pmactr_share *pmactr_own_share(struct pmactr_share **owner)
 
 /* If memory is short, the event is lost, and leaves a gap in the numbers. */
 static struct pmactr_log_entry *pmactr_new_entry(struct pmactr_share **owner,
-						 const struct pmactr_event *event, ktime_t now)
+						 const struct pmactr_event *event, u64 id)
 {
 	struct pmactr_log_entry *entry = kzalloc_obj(*entry, GFP_KERNEL);
 	struct pmactr_share *share;
 
-	pmactr_last_id++;
-	if (event->type == PMACTR_EVENT_CLEARED)
-		owner = &pmactr_clears;
+	pmactr_last_id = id;
+	if (!owner || event->type == PMACTR_EVENT_CLEARED)
+		owner = &pmactr_common;
 	if (pmactr_log_count == LOG_ENTRIES)
 		pmactr_drop_oldest(pmactr_largest_share(*owner));
 
@@ -149,13 +149,11 @@ static struct pmactr_log_entry *pmactr_new_entry(struct pmactr_share **owner,
 	}
 
 	entry->event = *event;
-	entry->event.id = pmactr_last_id;
-	entry->event.time_ms = ktime_to_ms(ktime_mono_to_real(now));
-	entry->event.made_at = now;
+	entry->event.id = id;
 	list_add_tail(&entry->in_log, &pmactr_log);
 	list_add_tail(&entry->in_share, &share->entries);
 	pmactr_log_count++;
-	if (share != pmactr_clears && (!event->subject.remote || event->subject.peer))
+	if (share != pmactr_common && (!event->subject.remote || event->subject.peer))
 		share->own_cable = true;
 	pmactr_resize(share, share->count + 1);
 	return entry;
@@ -174,16 +172,36 @@ void pmactr_log_add(struct pmactr_share **share, struct pmactr_dev *dev,
 	mutex_lock(&pmactr_log_lock);
 	now = ktime_get();
 	entry = pmactr_open_rise(*share, event, now);
-	if (entry)
+	if (entry) {
 		entry->event.count += event->count;
-	else
-		entry = pmactr_new_entry(share, event, now);
+	} else {
+		entry = pmactr_new_entry(share, event, pmactr_last_id + 1);
+		if (!entry)
+			goto out;
+		entry->event.time_ms = ktime_to_ms(ktime_mono_to_real(now));
+		entry->event.made_at = now;
+	}
 
-	if (entry)
-		entry->event.grown_at = now;
-	if (entry && pmactr_log_listener)
+	entry->event.grown_at = now;
+	if (pmactr_log_listener)
 		pmactr_log_listener(dev, &entry->event);
+out:
 	mutex_unlock(&pmactr_log_lock);
+}
+
+/*
+ * Append an entry of another module's log, with its number and its times. Without a @share it
+ * goes into the common one. Return 0, -ENOMEM, or -EEXIST if the log is past that number.
+ */
+int pmactr_log_restore(struct pmactr_share **share, const struct pmactr_event *event)
+{
+	int err = -EEXIST;
+
+	mutex_lock(&pmactr_log_lock);
+	if (event->id > pmactr_last_id)
+		err = pmactr_new_entry(share, event, event->id) ? 0 : -ENOMEM;
+	mutex_unlock(&pmactr_log_lock);
+	return err;
 }
 
 /* The owner of a share is about to be freed. Its entries stay. */

@@ -72,6 +72,7 @@ typedef int pmactr_log_fn(const struct pmactr_event *event, u64 lost, void *data
 
 void pmactr_log_add(struct pmactr_share **share, struct pmactr_dev *dev,
 		    const struct pmactr_event *event);
+int pmactr_log_restore(struct pmactr_share **share, const struct pmactr_event *event);
 void pmactr_log_disown(struct pmactr_share **share);
 void pmactr_log_listen(pmactr_listener *listener);
 int pmactr_log_walk(u64 *after, pmactr_log_fn *fn, void *data);

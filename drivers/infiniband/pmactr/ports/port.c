@@ -308,7 +308,7 @@ int pmactr_port_start(struct pmactr_port *port)
 	if (err || port->num > PMACTR_MAX_PORT)
 		return err;
 
-	port->entry = pmactr_entry_get(&key, port);
+	port->entry = pmactr_entry_get(&key, port, port->dev->index);
 	if (!port->entry)
 		return -ENOMEM;
 	if (!pmactr_choose_transport(port))

@@ -80,7 +80,7 @@ enum pmactr_omission pmactr_omission(struct pmactr_dev *dev, u32 num)
 		return PMACTR_OMIT_VF;
 	if (pmactr_is_sub_device(dev->ibdev) && !pmactr_params.sub_devices)
 		return PMACTR_OMIT_SUB_DEVICE;
-	return PMACTR_IN_SCOPE;
+	return pmactr_is_suspended() ? PMACTR_OMIT_SUSPENDED : PMACTR_IN_SCOPE;
 }
 
 void pmactr_scope_module_exit(void)

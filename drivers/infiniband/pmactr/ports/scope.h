@@ -11,6 +11,7 @@ enum pmactr_omission {
 	PMACTR_OMIT_EXCLUDED,
 	PMACTR_OMIT_VF,
 	PMACTR_OMIT_SUB_DEVICE,
+	PMACTR_OMIT_SUSPENDED,
 };
 
 int pmactr_scope_note_name(struct pmactr_dev *dev);

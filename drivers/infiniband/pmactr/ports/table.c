@@ -44,53 +44,117 @@ static void pmactr_drop(struct pmactr_entry *entry)
 	kmem_cache_free(pmactr_entry_cache, entry);
 }
 
-static struct pmactr_entry *pmactr_find(const struct pmactr_key *key, u32 hash,
-					const struct pmactr_port *owner)
+static u32 pmactr_hash(const struct pmactr_key *key)
+{
+	return jhash(key, sizeof(*key), 0);
+}
+
+static struct pmactr_entry *pmactr_find(const struct pmactr_key *key,
+					const struct pmactr_port *owner, u32 index)
 {
 	struct pmactr_entry *entry, *unused = NULL;
 
-	/* Two live devices on one bus address do not share their counters. */
-	hash_for_each_possible(pmactr_table, entry, hash, hash) {
+	/* Two live devices on one bus address do not share their counters, nor swap them. */
+	hash_for_each_possible(pmactr_table, entry, hash, pmactr_hash(key)) {
 		if (memcmp(&entry->key, key, sizeof(*key)))
 			continue;
-		if (!entry->users)
-			unused = entry;
-		else if (entry->owner == owner)
+		if (entry->users && owner && entry->owner == owner)
 			return entry;
+		if (!entry->users && (!unused || unused->index != index))
+			unused = entry;
 	}
 	return unused;
 }
 
+static struct pmactr_entry *pmactr_create(const struct pmactr_key *key)
+{
+	struct pmactr_entry *entry = kmem_cache_zalloc(pmactr_entry_cache, GFP_KERNEL);
+
+	if (entry) {
+		entry->key = *key;
+		entry->users = 1;
+		pmactr_record_init(&entry->record, ktime_get());
+		hash_add(pmactr_table, &entry->hash, pmactr_hash(key));
+	}
+	return entry;
+}
+
 /*
  * Find or create the entry for @key, and return it, or NULL if memory is short. @owner is the
- * local port that the key names, or that the remote port is behind.
+ * local port that the key names, or that the remote port is behind. @index is that of its device.
  */
 struct pmactr_entry *pmactr_entry_get(const struct pmactr_key *key,
-				      const struct pmactr_port *owner)
+				      const struct pmactr_port *owner, u32 index)
 {
-	u32 hash = jhash(key, sizeof(*key), 0);
 	struct pmactr_entry *entry;
 
 	mutex_lock(&pmactr_table_lock);
-	entry = pmactr_find(key, hash, owner);
-	if (entry) {
-		if (!entry->users++) {
-			pmactr_unlist(entry);
-			entry->record.state = PMACTR_STATE_PROBING;
-		}
-	} else {
-		entry = kmem_cache_zalloc(pmactr_entry_cache, GFP_KERNEL);
-		if (entry) {
-			entry->key = *key;
-			entry->users = 1;
-			pmactr_record_init(&entry->record, ktime_get());
-			hash_add(pmactr_table, &entry->hash, hash);
-		}
+	entry = pmactr_find(key, owner, index);
+	if (!entry) {
+		entry = pmactr_create(key);
+	} else if (!entry->users++) {
+		pmactr_unlist(entry);
+		entry->record.state = PMACTR_STATE_PROBING;
 	}
-	if (entry)
+	if (entry) {
 		entry->owner = owner;
+		entry->index = index;
+	}
 	mutex_unlock(&pmactr_table_lock);
 	return entry;
+}
+
+/* Return a new entry for the caller to fill and let go of, or NULL if memory is short. */
+struct pmactr_entry *pmactr_entry_add(const struct pmactr_key *key)
+{
+	struct pmactr_entry *entry;
+
+	mutex_lock(&pmactr_table_lock);
+	entry = pmactr_create(key);
+	mutex_unlock(&pmactr_table_lock);
+	return entry;
+}
+
+/* Return the unused entry that the device with that @index would get, or NULL. */
+struct pmactr_entry *pmactr_entry_peek(const struct pmactr_key *key, u32 index)
+{
+	struct pmactr_entry *entry;
+
+	mutex_lock(&pmactr_table_lock);
+	entry = pmactr_find(key, NULL, index);
+	mutex_unlock(&pmactr_table_lock);
+	return entry;
+}
+
+/* Tell whether the table already has the port of an entry that was just added. */
+bool pmactr_entry_has_twin(const struct pmactr_entry *entry)
+{
+	const struct pmactr_entry *other = pmactr_entry_peek(&entry->key, entry->index);
+
+	return other && other->index == entry->index;
+}
+
+/* Pass on the entries from @pos on, which is at first 0. An error of @fn leaves it at that one. */
+int pmactr_table_walk(u64 *pos, pmactr_entry_fn *fn, void *data)
+{
+	struct pmactr_entry *entry;
+	u64 bucket, here;
+	int err = 0;
+
+	/* The high half of a position is a bucket, and the low half a place in it. */
+	mutex_lock(&pmactr_table_lock);
+	for (bucket = *pos >> 32; !err && bucket < HASH_SIZE(pmactr_table); bucket++) {
+		here = bucket << 32;
+		hlist_for_each_entry(entry, &pmactr_table[bucket], hash) {
+			if (!err && here >= *pos) {
+				*pos = here;
+				err = fn(entry, data);
+			}
+			here++;
+		}
+	}
+	mutex_unlock(&pmactr_table_lock);
+	return err;
 }
 
 /*

@@ -41,6 +41,7 @@ struct pmactr_key {
  * @key: which port it is
  * @users: how many have it in use; under pmactr_table_lock, as are the fields below
  * @owner: the local port of those users
+ * @index: the index of the device that last had it
  * @hash: its place in the table
  * @unused: its place in the list of entries that may be dropped
  */
@@ -53,13 +54,33 @@ struct pmactr_entry {
 	struct pmactr_key key;
 	unsigned int users;
 	const struct pmactr_port *owner;
+	u32 index;
 	struct hlist_node hash;
 	struct list_head unused;
 };
 
+/* Turn the key of a local port into that of port @num of a node behind it. */
+static inline void pmactr_key_behind(struct pmactr_key *key, const struct pmactr_identity *node,
+				     u8 num)
+{
+	key->remote = true;
+	key->remote_port = num;
+	key->guid = node->guid;
+	key->lid = node->guid ? 0 : node->lid;
+}
+
+typedef int pmactr_entry_fn(const struct pmactr_entry *entry, void *data);
+
 struct pmactr_entry *pmactr_entry_get(const struct pmactr_key *key,
-				      const struct pmactr_port *owner);
+				      const struct pmactr_port *owner, u32 index);
 void pmactr_entry_put(struct pmactr_entry *entry, bool keep);
+
+/* These are for a module that is suspended, in which no port has an entry in use. */
+struct pmactr_entry *pmactr_entry_add(const struct pmactr_key *key);
+struct pmactr_entry *pmactr_entry_peek(const struct pmactr_key *key, u32 index);
+bool pmactr_entry_has_twin(const struct pmactr_entry *entry);
+int pmactr_table_walk(u64 *pos, pmactr_entry_fn *fn, void *data);
+
 int pmactr_table_module_init(void);
 void pmactr_table_module_exit(void);
 

@@ -5,6 +5,7 @@
 
 #include "watches/coverage.h"
 #include "watches/list.h"
+#include "watches/parking.h"
 #include "watches/polling.h"
 
 #define SIZING_MS	50
@@ -125,7 +126,7 @@ static int pmactr_select(struct pmactr_watch *watch, const struct pmactr_selecti
 	if (pmactr_is_empty(&watch->selection))
 		pmactr_watch_free(watch, false);
 	else
-		pmactr_polling_start(watch);
+		pmactr_polling_start(watch, watch->selection.lid);
 	return err;
 }
 
@@ -291,8 +292,22 @@ int pmactr_watch_del(struct pmactr_port *port, const struct pmactr_selection *fe
 	return found ? 0 : -ENOENT;
 }
 
-/* Drop all watches of a port. With @keep, their records stay for later watches. */
-void pmactr_watch_flush(struct pmactr_port *port, unsigned long deadline, bool keep)
+static void pmactr_park_watch(const struct pmactr_watch *watch)
+{
+	struct pmactr_parked parked = {
+		.key = pmactr_port_key(watch->port),
+		.selection = watch->selection,
+		.node = watch->node,
+		.bound = !xa_empty(&watch->entries),
+		.logged_failing = watch->logged_failing,
+	};
+
+	/* A device that has no ID could not be told from another. */
+	if (parked.key.adapter[0] && pmactr_park(&parked))
+		ibdev_warn(watch->port->dev->ibdev, "pmactr: no room to keep a watch\n");
+}
+
+static void pmactr_drop_all(struct pmactr_port *port, unsigned long deadline, bool keep, bool park)
 {
 	struct pmactr_watch *watch;
 	unsigned long slot;
@@ -302,8 +317,78 @@ void pmactr_watch_flush(struct pmactr_port *port, unsigned long deadline, bool k
 		pmactr_worker_signal(&watch->poller.worker, PMACTR_SIGNAL_STOP);
 	xa_for_each(&port->watches, slot, watch) {
 		pmactr_worker_stop(&watch->poller.worker, deadline);
+		if (park)
+			pmactr_park_watch(watch);
 		pmactr_watch_free(watch, keep);
 	}
+	mutex_unlock(&pmactr_change_lock);
+}
+
+/* Drop all watches of a port. With @keep, their records stay for later watches. */
+void pmactr_watch_flush(struct pmactr_port *port, unsigned long deadline, bool keep)
+{
+	pmactr_drop_all(port, deadline, keep, false);
+}
+
+/* Stop all watches of a port, and keep them and their records until the port starts again. */
+void pmactr_watch_park(struct pmactr_port *port, unsigned long deadline)
+{
+	pmactr_drop_all(port, deadline, true, true);
+}
+
+/* The watch goes on as one that has lost touch with its node, so its totals show at once. */
+static void pmactr_rebind(struct pmactr_watch *watch, const struct pmactr_identity *node)
+{
+	struct pmactr_entry *entry;
+	unsigned long num;
+
+	if (pmactr_coverage_bind(watch, node))
+		return;
+
+	watch->poller.node.finder.found = *node;
+	watch->poller.node.bound_guid = node->guid;
+	if (watch->selection.way == PMACTR_BY_CABLE)
+		xa_for_each(&watch->entries, num, entry)
+			pmactr_port_set_peer(watch->port, &entry->record.standard.link);
+}
+
+static int pmactr_unpark_watch(const struct pmactr_parked *parked, void *data)
+{
+	struct pmactr_port *port = data;
+	struct pmactr_watch *watch;
+	int err;
+
+	if (!port->agent.gsi || pmactr_watch_find(port, &parked->selection))
+		return 0;
+
+	watch = pmactr_watch_alloc(port, &parked->selection);
+	if (!watch)
+		return -ENOMEM;
+
+	watch->logged_failing = parked->logged_failing;
+	mutex_lock(&port->watch_lock);
+	err = pmactr_coverage_resize(watch, &parked->selection);
+	if (!err && parked->bound)
+		pmactr_rebind(watch, &parked->node);
+	if (!err)
+		xa_store(&port->watches, watch->slot, watch, GFP_KERNEL);
+	mutex_unlock(&port->watch_lock);
+
+	if (err)
+		pmactr_watch_free(watch, true);
+	else
+		pmactr_polling_start(watch, watch->node.lid);
+	return err;
+}
+
+/* Give a port that has just started the watches that were waiting for it. */
+void pmactr_watch_unpark(struct pmactr_port *port)
+{
+	struct pmactr_key key = pmactr_port_key(port);
+
+	mutex_lock(&pmactr_change_lock);
+	if (pmactr_unpark(&key, pmactr_unpark_watch, port))
+		ibdev_warn(port->dev->ibdev, "pmactr: no room to resume a watch\n");
 	mutex_unlock(&pmactr_change_lock);
 }
 

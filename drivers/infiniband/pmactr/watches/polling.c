@@ -197,16 +197,19 @@ void pmactr_polling_init(struct pmactr_watch *watch)
 	pmactr_poller_init(poller);
 }
 
-/* Start the poller of a stopped watch, with its present selection. It sweeps at once. */
-void pmactr_polling_start(struct pmactr_watch *watch)
+/*
+ * Start the poller of a stopped watch, with its present selection. It sweeps at once, and looks
+ * for the node at @lid unless that is 0.
+ */
+void pmactr_polling_start(struct pmactr_watch *watch, u16 lid)
 {
 	const struct pmactr_selection *selection = &watch->selection;
 	struct pmactr_poller *poller = &watch->poller;
 	struct pmactr_finder *finder = &poller->node.finder;
 
 	/* For a GUID, the LID is only a hint. Keep the LID at which the node already answers. */
-	if (selection->lid && poller->node.state != PMACTR_STATE_OK)
-		finder->found.lid = selection->lid;
+	if (lid && poller->node.state != PMACTR_STATE_OK)
+		finder->found.lid = lid;
 	finder->may_be_anonymous = selection->way == PMACTR_BY_LID &&
 				   !bitmap_empty(selection->ports, PMACTR_PORT_SET_BITS);
 	poller->interval_ms = selection->interval_ms;

@@ -5,6 +5,6 @@
 #include "watches/watch.h"
 
 void pmactr_polling_init(struct pmactr_watch *watch);
-void pmactr_polling_start(struct pmactr_watch *watch);
+void pmactr_polling_start(struct pmactr_watch *watch, u16 lid);
 
 #endif

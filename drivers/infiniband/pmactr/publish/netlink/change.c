@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Requests that change a watch list. */
 #include "watches/list.h"
+#include "watches/parking.h"
 #include "publish/netlink/change.h"
 #include "publish/netlink/target.h"
 
@@ -171,6 +172,8 @@ static int pmactr_flush(struct genl_info *info)
 		only = pmactr_find_dev(genl_info_net(info), info->attrs, info->extack);
 	if (IS_ERR(only))
 		return PTR_ERR(only);
+	if (!only && net_eq(genl_info_net(info), &init_net))
+		pmactr_parked_flush();
 
 	xa_for_each(&pmactr_devices, index, dev) {
 		if ((only && dev != only) ||

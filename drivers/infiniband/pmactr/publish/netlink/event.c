@@ -2,6 +2,7 @@
 /* The event log, as a dump and a multicast group. A namespace sees only its devices' events. */
 #include <net/sock.h>
 
+#include "params.h"
 #include "publish/netlink/event.h"
 #include "publish/netlink/message.h"
 
@@ -79,14 +80,16 @@ static int pmactr_put_event(struct sk_buff *skb, void *header, struct pmactr_dev
 	return 0;
 }
 
-/* A reload of its driver gives a device another index. */
+/* A reload of its driver gives a device another index, and one of ib_core starts them again. */
 static struct pmactr_dev *pmactr_device_of(const struct pmactr_subject *subject)
 {
 	struct pmactr_dev *dev = xa_load(&pmactr_devices, subject->index);
 	unsigned long index;
 
-	if (dev || !subject->adapter[0])
+	if (dev && !strcmp(dev->id, subject->adapter))
 		return dev;
+	if (!subject->adapter[0])
+		return NULL;
 
 	xa_for_each(&pmactr_devices, index, dev)
 		if (!strcmp(dev->id, subject->adapter))
@@ -121,6 +124,9 @@ int pmactr_event_dump(struct sk_buff *skb, struct netlink_callback *cb,
 {
 	struct pmactr_event_part part = { skb, cb, family };
 	int err;
+
+	if (pmactr_is_suspended())
+		return 0;
 
 	BUILD_BUG_ON(sizeof(part.at) > sizeof(cb->args));
 	memcpy(&part.at, cb->args, sizeof(part.at));
@@ -157,5 +163,17 @@ void pmactr_event_send(const struct genl_family *family, struct pmactr_dev *dev,
 	for_each_net_rcu(net)
 		if (genl_has_listeners(family, net, 0) && rdma_dev_access_netns(dev->ibdev, net))
 			pmactr_send_to(family, net, dev, event);
+	rcu_read_unlock();
+}
+
+/* The log can be read again, and may have been restored. Have the listeners look at it. */
+void pmactr_event_resume(const struct genl_family *family)
+{
+	struct net *net;
+
+	rcu_read_lock();
+	for_each_net_rcu(net)
+		if (genl_has_listeners(family, net, 0))
+			genl_set_err(family, net, 0, 0, ENOBUFS);
 	rcu_read_unlock();
 }

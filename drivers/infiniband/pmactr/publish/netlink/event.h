@@ -10,5 +10,6 @@ int pmactr_event_dump(struct sk_buff *skb, struct netlink_callback *cb,
 		      const struct genl_family *family);
 void pmactr_event_send(const struct genl_family *family, struct pmactr_dev *dev,
 		       const struct pmactr_event *event);
+void pmactr_event_resume(const struct genl_family *family);
 
 #endif

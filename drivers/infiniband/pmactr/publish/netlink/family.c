@@ -8,6 +8,7 @@
 #include "publish/netlink/target.h"
 
 static struct genl_family pmactr_family;
+static pmactr_suspend_fn pmactr_suspend __ro_after_init;
 
 static int pmactr_start(struct netlink_callback *cb)
 {
@@ -22,6 +23,20 @@ static int pmactr_event_get(struct sk_buff *skb, struct netlink_callback *cb)
 static void pmactr_notify(struct pmactr_dev *dev, const struct pmactr_event *event)
 {
 	pmactr_event_send(&pmactr_family, dev, event);
+}
+
+static int pmactr_suspend_or_resume(struct sk_buff *skb, struct genl_info *info)
+{
+	int err = pmactr_suspend_doit(skb, info, pmactr_suspend);
+
+	if (err != -EPERM && info->genlhdr->cmd == PMACTR_CMD_RESUME)
+		pmactr_event_resume(&pmactr_family);
+	return err;
+}
+
+static int pmactr_save_get(struct sk_buff *skb, struct netlink_callback *cb)
+{
+	return pmactr_save_dump(skb, cb, &pmactr_family);
 }
 
 static int pmactr_schema_get(struct sk_buff *skb, struct genl_info *info)
@@ -83,6 +98,21 @@ static const struct genl_ops pmactr_ops[] = {
 	}, {
 		.cmd = PMACTR_CMD_EVENT_GET,
 		.dumpit = pmactr_event_get,
+	}, {
+		.cmd = PMACTR_CMD_SUSPEND,
+		.doit = pmactr_suspend_or_resume,
+	}, {
+		.cmd = PMACTR_CMD_SAVE_GET,
+		.start = pmactr_save_start,
+		.dumpit = pmactr_save_get,
+	}, {
+		.cmd = PMACTR_CMD_RESTORE,
+		.doit = pmactr_restore_doit,
+		.policy = pmactr_restore_policy,
+		.maxattr = ARRAY_SIZE(pmactr_restore_policy) - 1,
+	}, {
+		.cmd = PMACTR_CMD_RESUME,
+		.doit = pmactr_suspend_or_resume,
 	},
 };
 
@@ -102,10 +132,12 @@ static struct genl_family pmactr_family __ro_after_init = {
 	.n_mcgrps = ARRAY_SIZE(pmactr_multicast_groups),
 };
 
-int __init pmactr_netlink_module_init(void)
+int __init pmactr_netlink_module_init(pmactr_suspend_fn suspend)
 {
-	int err = genl_register_family(&pmactr_family);
+	int err;
 
+	pmactr_suspend = suspend;
+	err = genl_register_family(&pmactr_family);
 	if (!err)
 		pmactr_log_listen(pmactr_notify);
 	return err;

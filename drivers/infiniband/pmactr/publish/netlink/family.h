@@ -2,7 +2,9 @@
 #ifndef PMACTR_PUBLISH_NETLINK_FAMILY_H
 #define PMACTR_PUBLISH_NETLINK_FAMILY_H
 
-int pmactr_netlink_module_init(void);
+#include "publish/netlink/suspend.h"
+
+int pmactr_netlink_module_init(pmactr_suspend_fn suspend);
 void pmactr_netlink_module_exit(void);
 
 #endif

@@ -24,6 +24,8 @@ static const char *pmactr_excuse(const struct pmactr_port *port)
 	case PMACTR_OMIT_SUB_DEVICE:
 		return "a sub-device, whose traffic its parent has too; to count those, write 1 to "
 		       PARAMETER("sub_devices");
+	case PMACTR_OMIT_SUSPENDED:
+		return "pmactr is suspended; to count again, run \"pmactr resume\"";
 	case PMACTR_IN_SCOPE:
 		break;
 	}

@@ -35,8 +35,8 @@ layers()
 	local layers=$SELFTESTS/host/layers.py module=drivers/infiniband/pmactr
 	local sim=${SELFTESTS#"$TOP/"}/sim
 
-	"$layers" $module "$BUILD/sparse/$module" main,client publish contexts watches ports \
-		mad pma params,compat,version
+	"$layers" $module "$BUILD/sparse/$module" main,client publish contexts save watches \
+		ports mad pma params,compat,version
 	"$layers" "$sim" "$BUILD/sparse/$sim"
 	"$layers" tools/pmactr tools/pmactr main commands,objects print judge store select kernel \
 		records base
@@ -53,7 +53,7 @@ kernel_doc()
 {
 	silent "$LINUX/scripts/kernel-doc" -none -Wall \
 		drivers/infiniband/pmactr/{.,publish,publish/netlink,contexts,watches}/*.[ch] \
-		drivers/infiniband/pmactr/{ports,mad,pma}/*.[ch] include/uapi/rdma/*.h
+		drivers/infiniband/pmactr/{save,ports,mad,pma}/*.[ch] include/uapi/rdma/*.h
 }
 
 netlink_spec()
@@ -72,7 +72,8 @@ shell_scripts()
 {
 	find tools drivers \( -name '*.sh' -o -name '*.bash' -o -name 'slurm-*' -o -name npd-plugin \) \
 		-exec shellcheck -x -P SCRIPTDIR .ci/run "$VM/init" \
-		tools/pmactr/prometheus/write-textfile debian/pmactr-tools.postrm {} +
+		tools/pmactr/prometheus/write-textfile tools/pmactr/modprobe/modprobe-hook \
+		debian/pmactr-tools.postrm {} +
 }
 
 python_sources()

@@ -11,7 +11,7 @@ from lib.sim import SimPort
 
 DEFAULTS = {"interval_ms": "1000", "max_age_ms": "10", "clear": "Y", "transport": "auto",
             "companion": "Y", "exclude": "", "vfs": "N", "sub_devices": "N", "smp_window": "4",
-            "groups": ""}
+            "groups": "", "suspended": "N"}
 
 
 def test_defaults():
