@@ -106,6 +106,7 @@ fi
 %dir /etc/pmactr
 %config(noreplace) /etc/pmactr/watches
 /usr/bin/pmactr*
+/usr/lib/modprobe.d/pmactr-resume.conf
 /usr/lib/systemd/system/pmactr-*
 /usr/lib/udev/rules.d/90-pmactr.rules
 /usr/libexec/pmactr

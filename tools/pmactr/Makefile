@@ -7,6 +7,7 @@ prefix ?= /usr/local
 sysconfdir ?= /etc
 libdir ?= $(prefix)/lib
 unitdir ?= $(libdir)/systemd/system
+modprobedir ?= $(libdir)/modprobe.d
 PKG_CONFIG ?= pkg-config
 LIBRARIES := glib-2.0 libmnl json-c sqlite3 libibnetdisc libibmad libibumad
 
@@ -57,7 +58,10 @@ install: $(O)/pmactr
 		examples/slurm-health examples/npd-plugin
 	install -D -t $(DESTDIR)$(prefix)/libexec/pmactr prometheus/write-textfile
 	install -D -m 644 -t $(DESTDIR)$(libdir)/udev/rules.d systemd/90-pmactr.rules
-	install -d $(DESTDIR)$(unitdir) $(DESTDIR)$(sysconfdir)/pmactr
+	install -D -t $(DESTDIR)$(prefix)/libexec/pmactr modprobe/hook
+	install -d $(DESTDIR)$(unitdir) $(DESTDIR)$(sysconfdir)/pmactr $(DESTDIR)$(modprobedir)
+	sed 's|@prefix@|$(prefix)|g' modprobe/pmactr-resume.conf \
+		>$(DESTDIR)$(modprobedir)/pmactr-resume.conf
 	for unit in $(UNITS); do \
 		sed 's|@prefix@|$(prefix)|; s|@sysconfdir@|$(sysconfdir)|' systemd/$$unit \
 			>$(DESTDIR)$(unitdir)/$$unit || exit; \

@@ -59,7 +59,7 @@ _pmactr()
 	case "${said[*]}" in
 	'')
 		choices='show links check ack expect log stat mark top metrics discover watch'
-		choices+=' record qp cq mr report help'
+		choices+=' record suspend resume qp cq mr report help'
 		;;
 	stat*' --')
 		mapfile -t COMPREPLY < <(compgen -c -- "$current")

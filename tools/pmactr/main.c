@@ -51,6 +51,7 @@ static const char usage[] =
 	"  qp|cq|mr [DEV] [id N | pid N] [raw] [diff SECONDS]\n"
 	"                              QPs, CQs or MRs; diff shows what moves or is stuck\n"
 	"  report [contexts]           write one archive for a bug report\n"
+	"  suspend | resume            carry totals and watches over a reload of the module\n"
 	"\n"
 	"SELECT: [DEV[/PORT]] [local | peer | lid L | guid G | name GLOB] [ports A-B,C]\n"
 	"WHEN: MARK | 10m | 03:00 | 2026-12-27T03:00\n"
@@ -90,6 +91,8 @@ static const struct command {
 	{ "cq", cmd_cq },
 	{ "mr", cmd_mr },
 	{ "report", cmd_report },
+	{ "suspend", cmd_suspend },
+	{ "resume", cmd_resume },
 	{ "help", cmd_help },
 };
 

@@ -21,8 +21,10 @@ int cmd_mr(char **words, bool json);
 int cmd_qp(char **words, bool json);
 int cmd_record(char **words, bool json);
 int cmd_report(char **words, bool json);
+int cmd_resume(char **words, bool json);
 int cmd_show(char **words, bool json);
 int cmd_stat(char **words, bool json);
+int cmd_suspend(char **words, bool json);
 int cmd_top(char **words, bool json);
 int cmd_watch(char **words, bool json);
 

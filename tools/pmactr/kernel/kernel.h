@@ -6,6 +6,7 @@
 #include "records/cable.h"
 #include "records/event.h"
 #include "records/port.h"
+#include "records/save.h"
 #include "records/selection.h"
 #include "records/watch.h"
 
@@ -72,6 +73,15 @@ bool is_elsewhere(const struct local_port *port, const struct local_ports *prese
 struct bus_link worst_bus_link(const struct local_port *port);
 void define_bus_counters(void);
 struct samples sample_port(const struct local_port *port);
+
+/* suspend.c */
+char *suspend_module(void);
+char *resume_module(void);
+char *identify_module(struct origin *origin);
+char *why_stale(const struct origin *saved, const struct origin *present);
+char *ask_if_counted(bool *counted);
+char *fetch_items(struct save *save);
+char *restore_items(const struct save *save);
 
 /* discovery.c */
 char *choose_fabric_port(struct target *target);

@@ -188,6 +188,16 @@ char *find_family(struct family *family)
 	return (sock ? NULL : open_socket(&sock)) ?: exchange(got_family, family);
 }
 
+bool family_exists(unsigned int id)
+{
+	g_autofree char *problem = NULL;
+
+	mnl_attr_put_u16(put_headers(GENL_ID_CTRL, CTRL_CMD_GETFAMILY, NLM_F_ACK),
+			 CTRL_ATTR_FAMILY_ID, id);
+	problem = (sock ? NULL : open_socket(&sock)) ?: exchange(NULL, NULL);
+	return !problem;
+}
+
 /* Returns a problem if the module is not there. */
 char *find_module(void)
 {

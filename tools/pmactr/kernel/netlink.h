@@ -14,6 +14,7 @@ struct family {
 
 char *open_socket(struct mnl_socket **new);
 char *find_family(struct family *family);
+bool family_exists(unsigned int id);
 struct nlmsghdr *request_start(int cmd, int flags, const struct target *target);
 char *request_send(mnl_cb_t callback, void *data);
 void parse_port(const struct nlmsghdr *message, struct port *port);

@@ -7,6 +7,7 @@
 #include "history.h"
 #include "records/cable.h"
 #include "records/port.h"
+#include "records/save.h"
 
 /* Whose state folder. */
 enum owner {
@@ -109,6 +110,13 @@ char *place_period(struct period *period, struct baseline *mark);
 /* cabling.c */
 char *load_cabling(struct cables *cables);
 char *remember_cabling(const struct fabric *fabric);
+
+/* save.c */
+void lock_save(void);
+char *read_save(struct save *save, bool *found);
+char *write_save(const struct save *save);
+char *remove_save(void);
+char *set_save_aside(char *problem);
 
 /* archive.c */
 struct archive {

@@ -14,6 +14,16 @@ await()
 	timeout 180 sh -c "until $1; do sleep 0.2; done"
 }
 
+port()
+{
+	cat "/sys/class/infiniband/sim0/ports/1/$1"
+}
+
+upgrade_tools()
+{
+	dpkg -i --force-confold "$1"/pmactr-tools_*.deb
+}
+
 modprobe ib_core
 insmod "$(dirname "$0")/../sim/pmactr_sim.ko"
 sim add sim0
@@ -54,3 +64,40 @@ modprobe pmactr
 await 'pmactr show sim0/1 | grep -E "symbol_error +6234"'
 sim event sim0/1 link_downed=3
 await 'journalctl -u pmactr-log | grep "sim0/1: link_downed rose by 3"'
+
+# Go back to the old release, and start a reader that polls through both upgrades.
+modprobe -r pmactr
+upgrade_tools /opt/old
+insmod /opt/old/pmactr.ko*
+await 'pmactr show sim0/1 | grep -E "symbol_error +6234"'
+"$(dirname "$0")/poll_total.py" sim0 symbol_error >/run/polled &
+await 'grep " 6234$" /run/polled'
+old_start=$(port pma_status/start_time_ms)
+
+# The old module cannot save, so its totals end.
+upgrade_tools /opt/source/build/deb
+modprobe -r pmactr
+sim reset sim0/1
+sim event sim0/1 symbol_error=40
+modprobe pmactr
+await 'grep " 40$" /run/polled'
+await 'pmactr watch list | grep "sim0/1 lid 100"'
+new_start=$(port pma_status/start_time_ms)
+
+# The new one hands on totals that the hardware has lost, and a watch that is in no file.
+sim reset sim0/1
+await 'pmactr log | grep "symbol_error.*cleared\|cleared.*symbol_error"'
+pmactr watch add sim0/1 lid 7
+upgrade_tools /opt/source/build/deb
+modprobe -r pmactr
+sim event sim0/1 symbol_error=2
+echo 'sim0/1 lid 8' >>/etc/pmactr/watches
+echo pmactr >/etc/modules-load.d/pmactr.conf
+systemctl restart systemd-modules-load
+await 'grep " 42$" /run/polled'
+pmactr watch list | grep "sim0/1 lid 7"
+await 'pmactr watch list | grep "sim0/1 lid 8"'
+await 'systemctl is-active pmactr-watch'
+
+kill $!
+printf '%s\n' "$old_start 6234" "$new_start 40" "$new_start 42" | diff - /run/polled

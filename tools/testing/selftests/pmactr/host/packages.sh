@@ -8,6 +8,8 @@ source "$(dirname "$0")/ktap.sh"
 BASE=$CACHE/root-bookworm
 WORK=$(mktemp -d "$CACHE/packages.XXXXXX")
 ROOT=$WORK/root
+# The last release whose module cannot be suspended.
+OLD_RELEASE=367a65e447367b3bde3dbc931298891269d02730
 trap 'as_root rm -rf --one-file-system "$WORK"' EXIT
 
 # The mounts end with the command.
@@ -70,6 +72,21 @@ make_a_clean_root()
 	inventory >"$WORK/before"
 }
 
+# The next test upgrades these. The guest needs their module, so it is built for 6.12 only.
+install_the_old_release()
+{
+	mkdir "$WORK/old"
+	git -C "$TOP" archive $OLD_RELEASE | tar -x -C "$WORK/old"
+	make -C "$WORK/old" deb
+	as_root cp -r "$WORK/old/build/deb" "$ROOT/opt/old"
+	# shellcheck disable=SC2016
+	in_root sh -ec 'headers=$(echo /lib/modules/6.1.*/build)
+		mv "$headers" /opt/old/headers
+		dpkg -i /opt/old/*.deb
+		mv /opt/old/headers "$headers"
+		cp /lib/modules/6.12.*/updates/dkms/pmactr.ko* /opt/old'
+}
+
 dkms_builds_for_both_kernels()
 {
 	local status
@@ -118,5 +135,5 @@ plain_make_install()
 }
 
 run_tests build_and_pass_lintian same_from_a_tarball_and_a_clone make_a_clean_root \
-	dkms_builds_for_both_kernels boots_and_serves_totals removal_leaves_nothing \
-	dkms_install_from_source plain_make_install
+	install_the_old_release dkms_builds_for_both_kernels boots_and_serves_totals \
+	removal_leaves_nothing dkms_install_from_source plain_make_install

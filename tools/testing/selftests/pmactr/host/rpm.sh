@@ -68,6 +68,8 @@ contents_and_dependencies()
 
 	files=$(query -l "$RPMS"/*.rpm)
 	contains "$files" /usr/lib/systemd/system/pmactr-watch.service
+	contains "$files" /usr/lib/modprobe.d/pmactr-resume.conf
+	contains "$files" /usr/libexec/pmactr/modprobe-hook
 	contains "$files" /usr/share/man/man8/pmactr.8
 	[[ $files != *selftests* && $files != */tests/* && $files != *.ko* ]]
 	query --configfiles "$RPMS"/pmactr-tools-*.rpm | lines /etc/pmactr/watches

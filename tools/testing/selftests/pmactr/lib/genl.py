@@ -7,10 +7,10 @@ import sys
 from .ktap import defer
 
 PORT_GET, WATCH_GET, WATCH_ADD, WATCH_DEL, SCHEMA_GET, WATCH_SET, WATCH_FLUSH = range(1, 8)
-EVENT_GET = 8
+EVENT_GET, _, SUSPEND, SAVE_GET, RESTORE, RESUME = range(8, 14)
 (DEVICE, PORT, STATE, AGE_MS, DIRECT, DATA_OCTETS, COUNTER, LID, PEER, GUID, DESCRIPTION,
  REMOTE_PORT, PORTS, CLEAR, CLEAR_PORTS, ALL_PORTS, STATE_NAME, INTERVAL_MS, SL) = range(2, 21)
-LINK, EVENT, FILTER, NODES, ONLY_RISEN, LOCAL_GUID = 26, 27, 28 | 0x8000, 29, 33, 35
+LINK, EVENT, FILTER, NODES, ONLY_RISEN, LOCAL_GUID, ITEM = 26, 27, 28 | 0x8000, 29, 33, 35, 36
 ACK, DUMP, MULTI, ACK_TLVS = 4, 0x300, 2, 0x200
 SOL_NETLINK, CAP_ACK, EXT_ACK = 270, 10, 11
 
@@ -37,6 +37,10 @@ class Socket:
         defer(self.socket.close)
         self.socket.setsockopt(SOL_NETLINK, CAP_ACK, 1)
         self.socket.setsockopt(SOL_NETLINK, EXT_ACK, 1)
+        self.find_family()
+
+    def find_family(self):
+        """Raise ValueError if the module is not loaded."""
         self.family = 16
         [reply], _, _ = self.request(3, {2: b"pmactr\0"})
         self.family, = struct.unpack("H", dict(reply)[1])

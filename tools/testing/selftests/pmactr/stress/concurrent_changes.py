@@ -8,7 +8,7 @@ import threading
 import time
 
 from lib import adapter, cases, eq, load, log, main, param, run, sim, switch, wait
-from lib.command import pmactr, watch
+from lib.command import pmactr, use_state, watch
 from lib.fabric import NARROW, errors
 from lib.genl import DEVICE, DUMP, WATCH_FLUSH, WATCH_GET, Socket
 
@@ -83,6 +83,7 @@ def test_a_port_that_two_watches_showed_outlives_the_one_that_lost_its_guid():
 def test_random_pairs(count):
     """SEED in the environment chooses other pairs."""
     log.allow(NOISE)
+    use_state()
     dice = random.Random(int(os.environ.get("SEED", count)))
     port = adapter()
     node = switch("leaf", 100, ports=4, latency_us=2000)
@@ -99,6 +100,7 @@ def test_random_pairs(count):
         command("watch add sim0/1 lid 100 with details,fec"),
         command("watch load - replace", [guid]),
         command("watch load -", lines),
+        *[flip(pmactr, "suspend", "resume")] * 2,
         flip(lambda value: param("exclude", value), "sim0", ""),
         flip(lambda value: param("smp_window", value), 0, 4),
         flip(lambda value: param("groups", value), "details,fec", "none"),

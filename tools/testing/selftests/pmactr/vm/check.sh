@@ -16,26 +16,28 @@ REMOTE=(watches/{remote_ports,interrupted_sweeps}.py module/{netlink,released_in
 	command/{show_and_watch,metrics,hwcheck,verdicts,report,stand_in}.py)
 FABRIC=(watches/{on_ibsim,packets_sent,watch_list}.py counting/{times_and_links,recovery}.py
 	module/event_log.py 'stress/concurrent_changes.py meets outlives')
-MLX5=(mlx5/{totals,events,port_kinds,contexts,on_ibsim}.py)
+MLX5=(mlx5/{totals,events,port_kinds,contexts,on_ibsim}.py module/suspend.py)
 # Those that lean on what differs between kernels: ib_core, the MAD layer, sysfs and netlink.
 PORTABILITY=(counting/totals.py module/{lifecycle,parameters,companion,debugfs_files,netlink}.py
 	'counting/failure_reports.py tracepoints' 'counting/optional_groups.py rdma'
 	'contexts/listings.py raw_bytes soft_roce halfway being_read'
 	'watches/remote_ports.py peer driver_reload' 'watches/packets_sent.py hint'
 	'watches/interrupted_sweeps.py adapter module' 'module/event_log.py follow namespace'
-	'watches/on_ibsim.py restarted' module/other_tools.py command/dashboard.py)
+	'watches/on_ibsim.py restarted' module/other_tools.py command/dashboard.py
+	'module/suspend.py next insmod many_parts administrator')
 # Those that reach what compat/ supplies to Linux 5.10, which has other limits on listings.
 OLDEST=(counting/totals.py module/{lifecycle,parameters,companion,debugfs_files,netlink}.py
 	'counting/drivers.py mlx5_vf' 'counting/times_and_links.py old_errors'
 	'counting/optional_groups.py parameter' 'module/event_log.py follow' contexts/old_kernel.py
 	'contexts/listings.py cq one_word filter being_read'
-	'watches/remote_ports.py peer driver_reload' 'watches/on_ibsim.py lacks')
+	'watches/remote_ports.py peer driver_reload' 'watches/on_ibsim.py lacks'
+	'module/suspend.py next insmod many_parts administrator')
 # KASAN makes a guest three times slower. It gets the cases that make, share and free things.
 CHECKED_LOCAL=('module/lifecycle.py rename another_source move_to leaving before_and_after'
 	'counting/bad_replies.py short unanswered' 'module/parameters.py exclude_drops companion_off'
 	'module/companion.py renamed' 'module/debugfs_files.py follows'
 	'contexts/listings.py oversized halfway' 'counting/optional_groups.py rdma a_watch'
-	stress/failslab.py)
+	stress/failslab.py 'module/suspend.py meanwhile impossible mutated')
 CHECKED_REMOTE=('watches/remote_ports.py peer_follows follow_the_guid driver_reload two_watches'
 	'watches/interrupted_sweeps.py gives_its_guid changes_hands' 'watches/watch_list.py replace'
 	'watches/packets_sent.py leaving' 'stress/concurrent_changes.py meets outlives'
