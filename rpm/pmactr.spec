@@ -76,10 +76,11 @@ dkms remove pmactr/%{version} --all || :
 # The operator enables the metrics timer. systemd need not be running, or installed.
 %post tools
 [ "$1" != 1 ] || systemctl enable pmactr-watch.service || :
-# Version 0.1 had no recorder. If there is a history, the operator may have turned it off.
-[ "$1" != 1 ] && [ -e /var/lib/pmactr/history ] || systemctl enable pmactr-record.service || :
-systemctl daemon-reload || :
-! systemctl -q is-enabled pmactr-record.service || systemctl restart pmactr-record.service || :
+[ "$1" != 1 ] || systemctl enable --now pmactr-record.service || :
+
+# Version 0.1 had no recorder.
+%triggerun tools -- pmactr-tools < 0.2.0
+systemctl enable --now pmactr-record.service || :
 
 %preun tools
 if [ "$1" = 0 ]; then
@@ -89,6 +90,7 @@ fi
 
 %postun tools
 systemctl daemon-reload || :
+[ "$1" = 0 ] || systemctl try-restart pmactr-record.service || :
 # Totals that no longer move must not go on being scraped.
 if [ "$1" = 0 ]; then
 	TEXTFILE_DIR=/var/lib/prometheus/node-exporter

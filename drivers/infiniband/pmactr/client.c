@@ -204,9 +204,9 @@ static void pmactr_enlist(struct pmactr_attachment *attachment)
 	list_add_tail(&attachment->list, &pmactr_attachments);
 }
 
-static void pmactr_remove(struct ib_device *ibdev, void *data)
+static void pmactr_detach(struct pmactr_attachment *attachment, bool removed)
 {
-	struct pmactr_attachment *attachment = data;
+	u32 i;
 
 	pmactr_dev_unlist(attachment->dev);
 	pmactr_debugfs_remove(attachment->debugfs);
@@ -215,10 +215,17 @@ static void pmactr_remove(struct ib_device *ibdev, void *data)
 	/* No port may run once its adapter is off the list, where a suspension would miss it. */
 	mutex_lock(&pmactr_client_lock);
 	list_del(&attachment->list);
+	for (i = 0; removed && i < attachment->dev->nr_ports; i++)
+		pmactr_port_log_removal(&attachment->dev->ports[i]);
 	pmactr_stop_ports(attachment->dev, true);
 	mutex_unlock(&pmactr_client_lock);
 
 	pmactr_free(attachment);
+}
+
+static void pmactr_remove(struct ib_device *ibdev, void *attachment)
+{
+	pmactr_detach(attachment, true);
 }
 
 static int pmactr_start(struct pmactr_attachment *attachment)
@@ -236,7 +243,7 @@ static int pmactr_start(struct pmactr_attachment *attachment)
 
 	err = err ?: pmactr_dev_list(dev);
 	if (err) {
-		pmactr_remove(dev->ibdev, attachment);
+		pmactr_detach(attachment, false);
 		return err;
 	}
 

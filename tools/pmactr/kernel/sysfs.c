@@ -161,7 +161,7 @@ struct link read_link(const struct target *port)
 
 static bool has_sibling(const struct local_port *port, const struct local_ports *present)
 {
-	const char *dot = strrchr(port->bus_path, '.');
+	const char *dot = strrchr(bus_address(port), '.');
 	const struct local_port *other;
 
 	for_each(other, present)

@@ -8,6 +8,14 @@
 DEFINE_XARRAY(pmactr_devices);
 DECLARE_RWSEM(pmactr_devices_lock);
 
+/* The parent of a subfunction is on the auxiliary bus. */
+static bool pmactr_is_made_at_will(struct ib_device *ibdev)
+{
+	return ibdev->ops.driver_id == RDMA_DRIVER_RXE || ibdev->ops.driver_id == RDMA_DRIVER_SIW ||
+	       pmactr_is_sub_device(ibdev) ||
+	       (ibdev->dev.parent->bus && !strcmp(ibdev->dev.parent->bus->name, "auxiliary"));
+}
+
 static void pmactr_identify(struct pmactr_dev *dev)
 {
 	struct ib_device *ibdev = dev->ibdev;
@@ -22,6 +30,7 @@ static void pmactr_identify(struct pmactr_dev *dev)
 	dev->guid = pmactr_is_sub_device(ibdev) ? 0 : be64_to_cpu(ibdev->node_guid);
 	dev->is_own_vf = parent && dev_is_pci(parent) && to_pci_dev(parent)->is_virtfn;
 	dev->is_vf = dev->is_own_vf || pmactr_is_virtual_function(ibdev);
+	dev->is_fixed = parent && !dev->is_own_vf && !pmactr_is_made_at_will(ibdev);
 	dev->in_init_net = net_eq(read_pnet(&ibdev->coredev.rdma_net), &init_net);
 }
 

@@ -34,6 +34,7 @@ struct pmactr_dev {
 	u64 guid;			/* its node GUID, or 0 if it has none of its own */
 	bool is_vf;
 	bool is_own_vf;			/* it is a VF whose physical function is on this host */
+	bool is_fixed;			/* it is neither software, nor a function made at will */
 	bool in_init_net;
 
 	spinlock_t lock;		/* guards the name */

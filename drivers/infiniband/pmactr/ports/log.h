@@ -33,7 +33,7 @@ struct pmactr_subject {
 /**
  * struct pmactr_event - an entry of the log
  * @subject: the port or node that it is about
- * @type: what happened, and so which of the next seven are set
+ * @type: what happened, and so which of the next eight are set
  * @counter: a row of the table of counters
  * @count: how much that counter rose
  * @unread_ms: if the port was out of reach before that rise, the time since its last reading
@@ -41,6 +41,7 @@ struct pmactr_subject {
  * @link: the new link
  * @old_guid: the GUID of the node that was there before
  * @old_lid: the LID that the node had before
+ * @was_fixed: the device that was removed is one that is meant to stay
  * @id: its number; the log sets this and the rest
  * @time_ms: when it was made, by the wall clock
  * @made_at: when it was made, by the monotonic clock
@@ -56,6 +57,7 @@ struct pmactr_event {
 	struct pmactr_link link;
 	u64 old_guid;
 	u16 old_lid;
+	bool was_fixed;
 
 	u64 id;
 	u64 time_ms;

@@ -70,6 +70,9 @@ static void pmactr_update_link(struct pmactr_port *port, ktime_t now)
 	spin_lock(&port->lock);
 	tally->link.enabled = port->row.link.enabled;
 	tally->link.far_enabled = port->row.link.far_enabled;
+	if (port->recabled)
+		tally->link.best_seen = tally->link.active;
+	port->recabled = false;
 	port->row.link = tally->link;
 	spin_unlock(&port->lock);
 
@@ -358,6 +361,20 @@ void pmactr_port_stop(struct pmactr_port *port, unsigned long deadline)
 	port->started = false;
 }
 
+/* Log that a port's device is going. The port must not be started or stopped meanwhile. */
+void pmactr_port_log_removal(struct pmactr_port *port)
+{
+	struct pmactr_event event;
+
+	if (!port->entry)
+		return;
+
+	pmactr_event_init(&event, port->dev, port->num);
+	event.type = PMACTR_EVENT_REMOVED;
+	event.was_fixed = port->dev->is_fixed;
+	pmactr_log_add(&port->entry->share, port->dev, &event);
+}
+
 /* Tell a port's pollers that its link, its LID or its P_Key table may have changed. */
 void pmactr_port_event(struct pmactr_port *port)
 {
@@ -379,12 +396,25 @@ bool pmactr_port_counted(struct pmactr_port *port)
 /**
  * pmactr_port_set_peer() - tell a port what the two ends of its cable enable
  * @port: a local port, whose driver does not report what is enabled
- * @peer: the link as the peer reports it, or all zeros if the peer is not watched
+ * @peer: the entry of its peer, or NULL if that is not watched
+ *
+ * Another peer means another cable, of which the best rate so far says nothing.
  */
-void pmactr_port_set_peer(struct pmactr_port *port, const struct pmactr_link *peer)
+void pmactr_port_set_peer(struct pmactr_port *port, const struct pmactr_entry *peer)
 {
+	struct pmactr_link far = peer ? peer->record.standard.link : (struct pmactr_link){};
+
 	spin_lock(&port->lock);
-	port->row.link.enabled = peer->far_enabled;
-	port->row.link.far_enabled = peer->enabled;
+	port->row.link.enabled = far.far_enabled;
+	port->row.link.far_enabled = far.enabled;
+	if (peer && peer->key.guid) {
+		if (port->peer_guid &&
+		    (port->peer_guid != peer->key.guid || port->peer_port != peer->key.remote_port)) {
+			port->row.link.best_seen = port->row.link.active;
+			port->recabled = true;
+		}
+		port->peer_guid = peer->key.guid;
+		port->peer_port = peer->key.remote_port;
+	}
 	spin_unlock(&port->lock);
 }

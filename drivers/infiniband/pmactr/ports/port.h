@@ -40,6 +40,9 @@ struct pmactr_port {
 	unsigned int backoff_ms;	/* the longest pause of anything that makes it fail */
 	u64 chosen;			/* the optional counters that are turned on */
 	bool counted;			/* it has, or may turn out to have, a PMA */
+	u64 peer_guid;			/* these two name the last peer that was found */
+	u8 peer_port;
+	bool recabled;			/* that has changed, and the poller does not know yet */
 	bool sweeping;
 	ktime_t swept_at;		/* KTIME_MAX while a refresh would be futile */
 	unsigned int sweep_ms;		/* how long the last sweep took */
@@ -61,9 +64,10 @@ int pmactr_ports_alloc(struct pmactr_dev *dev);
 struct pmactr_key pmactr_port_key(const struct pmactr_port *port);
 int pmactr_port_start(struct pmactr_port *port);
 void pmactr_port_stop(struct pmactr_port *port, unsigned long deadline);
+void pmactr_port_log_removal(struct pmactr_port *port);
 void pmactr_port_event(struct pmactr_port *port);
 bool pmactr_port_counted(struct pmactr_port *port);
-void pmactr_port_set_peer(struct pmactr_port *port, const struct pmactr_link *peer);
+void pmactr_port_set_peer(struct pmactr_port *port, const struct pmactr_entry *peer);
 
 /* Return a port's row, which stays as it is until pmactr_port_unlock_row(). Do not sleep. */
 static inline const struct pmactr_row *pmactr_port_lock_row(struct pmactr_port *port)

@@ -67,6 +67,7 @@ static const struct pmactr_saved_field pmactr_event_fields[] = {
 	FLAG(pmactr_event, link_lost),
 	NUMBER(pmactr_event, old_guid),
 	UP_TO(pmactr_event, old_lid, PMACTR_MAX_LID),
+	FLAG(pmactr_event, was_fixed),
 	{}
 };
 

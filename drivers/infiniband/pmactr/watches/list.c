@@ -45,7 +45,7 @@ static void pmactr_watch_free(struct pmactr_watch *watch, bool keep_totals)
 
 	pmactr_log_disown(&watch->share);
 	if (watch->selection.way == PMACTR_BY_CABLE)
-		pmactr_port_set_peer(port, &(struct pmactr_link){});
+		pmactr_port_set_peer(port, NULL);
 	if (watch->selection.way == PMACTR_BY_GUID) {
 		spin_lock(&pmactr_guid_lock);
 		hash_del(&watch->by_guid);
@@ -349,7 +349,7 @@ static void pmactr_rebind(struct pmactr_watch *watch, const struct pmactr_identi
 	watch->poller.node.bound_guid = node->guid;
 	if (watch->selection.way == PMACTR_BY_CABLE)
 		xa_for_each(&watch->entries, num, entry)
-			pmactr_port_set_peer(watch->port, &entry->record.standard.link);
+			pmactr_port_set_peer(watch->port, entry);
 }
 
 static int pmactr_unpark_watch(const struct pmactr_parked *parked, void *data)

@@ -134,7 +134,7 @@ static void pmactr_remote_finish(struct pmactr_watch *watch)
 		if (pmactr_state_is_news(&entry->logged_failing, entry->record.state, &type))
 			pmactr_log_state(watch, &entry->share, num, type);
 		if (watch->selection.way == PMACTR_BY_CABLE)
-			pmactr_port_set_peer(watch->port, &entry->record.standard.link);
+			pmactr_port_set_peer(watch->port, entry);
 	}
 }
 

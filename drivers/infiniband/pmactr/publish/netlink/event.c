@@ -52,6 +52,8 @@ static int pmactr_put_details(struct sk_buff *skb, const struct pmactr_event *ev
 	    (pmactr_put_u64(skb, PMACTR_A_EVENT_OLD_GUID, event->old_guid) ||
 	     nla_put_u32(skb, PMACTR_A_EVENT_OLD_LID, event->old_lid)))
 		return -EMSGSIZE;
+	if (event->was_fixed && nla_put_string(skb, PMACTR_A_EVENT_BUS, event->subject.adapter))
+		return -EMSGSIZE;
 
 	nla_nest_end(skb, nest);
 	return event->type == PMACTR_EVENT_LINK ? pmactr_put_link(skb, &event->link) : 0;

@@ -1,18 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Runs under systemd, in a guest whose root has the packages installed.
+# The first boot with the packages installed: the units, and two upgrades.
 set -eux
-
-sim()
-{
-	echo "$*" >/proc/pmactr_sim
-}
-
-await()
-{
-	timeout 180 sh -c "until $1; do sleep 0.2; done"
-}
+# shellcheck source=in_guest.sh
+source "$(dirname "$0")/in_guest.sh"
 
 port()
 {
@@ -24,8 +16,6 @@ upgrade_tools()
 	dpkg -i --force-confold "$1"/pmactr-tools_*.deb
 }
 
-modprobe ib_core
-insmod "$(dirname "$0")/../sim/pmactr_sim.ko"
 sim add sim0
 sim add leaf kind=switch ports=2 lid=100
 sim event sim0/1 symbol_error=1234
@@ -67,6 +57,7 @@ await 'journalctl -u pmactr-log | grep "sim0/1: link_downed rose by 3"'
 
 # Go back to the old release, and start a reader that polls through both upgrades.
 modprobe -r pmactr
+systemctl stop pmactr-record
 upgrade_tools /opt/old
 insmod /opt/old/pmactr.ko*
 await 'pmactr show sim0/1 | grep -E "symbol_error +6234"'
@@ -74,7 +65,9 @@ await 'pmactr show sim0/1 | grep -E "symbol_error +6234"'
 await 'grep " 6234$" /run/polled'
 old_start=$(port pma_status/start_time_ms)
 
-# The old module cannot save, so its totals end.
+# The old module cannot save, so its totals end. The recorder takes over its log.
+sim event sim0/1 port_rcv_errors=77
+await 'pmactr log | grep "port_rcv_errors rose by 77"'
 upgrade_tools /opt/source/build/deb
 modprobe -r pmactr
 sim reset sim0/1
@@ -82,6 +75,7 @@ sim event sim0/1 symbol_error=40
 modprobe pmactr
 await 'grep " 40$" /run/polled'
 await 'pmactr watch list | grep "sim0/1 lid 100"'
+pmactr links sim0/1 local | grep 'port_rcv_errors +77,'
 new_start=$(port pma_status/start_time_ms)
 
 # The new one hands on totals that the hardware has lost, and a watch that is in no file.
@@ -101,3 +95,13 @@ await 'systemctl is-active pmactr-watch'
 
 kill $!
 printf '%s\n' "$old_start 6234" "$new_start 40" "$new_start 42" | diff - /run/polled
+
+# rebooted.sh goes on from here. The guest ends as in a crash, so nothing is recorded after this.
+pmactr ack
+sim event sim0/1 link_downed=3
+await 'pmactr check | grep "link_downed +3"'
+sim event sim0/1 symbol_error=9000
+await 'pmactr check | grep "symbol_error +9,000"'
+rmmod pmactr
+await 'pmactr check | grep "symbol_error +9,000"'
+grep -x 'CapEff:.0*' "/proc/$(systemctl show -P MainPID pmactr-record)/status"

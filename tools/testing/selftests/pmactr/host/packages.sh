@@ -97,6 +97,13 @@ dkms_builds_for_both_kernels()
 	[[ -z $(in_root find /usr -name 'pmactr_sim*') ]]
 }
 
+# Only /var/lib/pmactr is kept from one boot to the next.
+boot()
+{
+	"$VM/boot.sh" -1 -s -d "$WORK/state" -r "$ROOT" "$WORK/guest" \
+		"/opt/source/${SELFTESTS#"$TOP/"}/host/$1"
+}
+
 boots_and_serves_totals()
 {
 	local release
@@ -105,7 +112,14 @@ boots_and_serves_totals()
 	in_root make -C /opt/source "-j$(nproc)" "KVER=$release" test-modules
 	RELEASE=$release stage_guest "$ROOT" "$WORK/guest"
 	ln -sf "$ROOT/boot/vmlinuz-$release" "$WORK/guest/vmlinuz"
-	"$VM/boot.sh" -1 -s -r "$ROOT" "$WORK/guest" "/opt/source/${SELFTESTS#"$TOP/"}/host/installed.sh"
+	mkfs.ext4 -q "$WORK/state" 100M
+	echo '/dev/vda /var/lib/pmactr ext4 x-systemd.device-timeout=0' | as_root tee "$ROOT/etc/fstab"
+	boot installed.sh
+}
+
+a_reboot_acquits_no_link()
+{
+	boot rebooted.sh
 }
 
 removal_leaves_nothing()
@@ -136,4 +150,4 @@ plain_make_install()
 
 run_tests build_and_pass_lintian same_from_a_tarball_and_a_clone make_a_clean_root \
 	install_the_old_release dkms_builds_for_both_kernels boots_and_serves_totals \
-	removal_leaves_nothing dkms_install_from_source plain_make_install
+	a_reboot_acquits_no_link removal_leaves_nothing dkms_install_from_source plain_make_install

@@ -68,6 +68,7 @@ contents_and_dependencies()
 
 	files=$(query -l "$RPMS"/*.rpm)
 	contains "$files" /usr/lib/systemd/system/pmactr-watch.service
+	contains "$files" /usr/lib/systemd/system/pmactr-record.service
 	contains "$files" /usr/lib/modprobe.d/pmactr-resume.conf
 	contains "$files" /usr/libexec/pmactr/modprobe-hook
 	contains "$files" /usr/share/man/man8/pmactr.8
@@ -105,6 +106,7 @@ installing_builds_for_each_kernel_with_headers()
 {
 	make_a_root
 	transaction -i "$RPMS"/*.rpm | lines "systemctl enable pmactr-watch.service" \
+		"systemctl enable --now pmactr-record.service" \
 		"dkms add $MODULE" "dkms install $MODULE -k new" "dkms install $MODULE -k old"
 	grep -x 'ExecStart=/usr/bin/pmactr .* /etc/pmactr/watches' \
 		"$ROOT/usr/lib/systemd/system/pmactr-watch.service"
@@ -139,14 +141,15 @@ replacing_the_same_version_keeps_the_module_and_the_watches()
 	transaction --reinstall "$RPMS"/*.rpm >"$WORK/calls"
 	grep ^dkms "$WORK/calls" | lines "dkms remove $MODULE --all" "dkms add $MODULE" \
 		"dkms install $MODULE -k new" "dkms install $MODULE -k old"
-	grep ^systemctl "$WORK/calls" | lines "systemctl daemon-reload"
+	grep ^systemctl "$WORK/calls" |
+		lines "systemctl daemon-reload" "systemctl try-restart pmactr-record.service"
 	grep -x 'sim0/1 peer' "$ROOT/etc/pmactr/watches"
 	[[ -e $ROOT/textfiles/pmactr.prom ]]
 }
 
 removal_leaves_only_the_edited_watches_even_if_dkms_fails()
 {
-	local units='pmactr-watch.service pmactr-log.service pmactr-metrics.timer'
+	local units='pmactr-watch.service pmactr-record.service pmactr-log.service pmactr-metrics.timer'
 
 	touch "$ROOT/broken"
 	transaction -e pmactr-dkms pmactr-tools | sort | lines "dkms remove $MODULE --all" \

@@ -49,6 +49,13 @@ int sim_add_parent(struct sim_node *node, const char *address, bool own_vf)
 		return err;
 	}
 
+	/* User space tells a VF by this link. */
+	err = own_vf ? sysfs_create_link(&parent->dev.kobj, &parent->dev.kobj, "physfn") : 0;
+	if (err) {
+		device_unregister(&parent->dev);
+		return err;
+	}
+
 	parent->is_virtfn = own_vf;
 	parent->dev.bus = own_vf ? &pci_bus_type : NULL;
 	function->users = 1;

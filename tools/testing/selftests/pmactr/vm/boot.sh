@@ -1,24 +1,26 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# boot.sh [-1is] [-r ROOT] DIR COMMAND...: run a command in a guest that build.sh
+# boot.sh [-1is] [-d DISK] [-r ROOT] DIR COMMAND...: run a command in a guest that build.sh
 # prepared in DIR, and exit with its status. The kernel's log goes to
 # $PMACTR_CONSOLE or DIR/console.log, and a warning there is a failure.
 #
 #   -1       one CPU rather than two, which is much cheaper to emulate
 #   -s       start systemd, and run the command once it is up
 #   -i       give the command the terminal
+#   -d DISK  an image that the guest gets as /dev/vda, and that keeps what is written
 #   -r ROOT  the guest's root directory, with modules of its own
 set -euo pipefail
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 
-interactive='' systemd='' root=/ cpus=2
-while getopts 1isr: option; do
+interactive='' systemd='' root=/ cpus=2 disk=()
+while getopts 1isd:r: option; do
 	case $option in
 	1) cpus=1 ;;
 	s) systemd=1 ;;
 	i) interactive=1 ;;
+	d) disk=(-drive "file=$OPTARG,format=raw,if=virtio") ;;
 	r) root=$OPTARG ;;
 	*) exit 2 ;;
 	esac
@@ -68,7 +70,7 @@ options=(console=ttyS1 panic=-1 oops=panic loglevel=6 log_buf_len=4M mitigations
 
 qemu=(qemu-system-x86_64 "${accel[@]}" -smp "$cpus,sockets=$cpus" -m 3G -nodefaults -display none -no-reboot
 	-kernel "$dir/vmlinuz" -initrd "$dir/initrd"
-	-append "${options[*]}"
+	-append "${options[*]}" "${disk[@]}"
 	-chardev "stdio,id=tty,signal=off" -serial chardev:tty -serial "file:$console"
 	-virtfs "local,path=$root,mount_tag=root,security_model=none,readonly=on,multidevs=remap"
 	-virtfs "local,path=$job,mount_tag=job,security_model=none")

@@ -16,7 +16,7 @@ REMOTE=(watches/{remote_ports,interrupted_sweeps}.py module/{netlink,released_in
 	command/{show_and_watch,metrics,hwcheck,verdicts,report,stand_in}.py)
 FABRIC=(watches/{on_ibsim,packets_sent,watch_list}.py counting/{times_and_links,recovery}.py
 	module/event_log.py 'stress/concurrent_changes.py meets outlives')
-MLX5=(mlx5/{totals,events,port_kinds,contexts,on_ibsim}.py module/suspend.py)
+MLX5=(mlx5/{totals,events,port_kinds,contexts,on_ibsim}.py module/suspend.py command/history.py)
 # Those that lean on what differs between kernels: ib_core, the MAD layer, sysfs and netlink.
 PORTABILITY=(counting/totals.py module/{lifecycle,parameters,companion,debugfs_files,netlink}.py
 	'counting/failure_reports.py tracepoints' 'counting/optional_groups.py rdma'
@@ -31,7 +31,7 @@ OLDEST=(counting/totals.py module/{lifecycle,parameters,companion,debugfs_files,
 	'counting/optional_groups.py parameter' 'module/event_log.py follow' contexts/old_kernel.py
 	'contexts/listings.py cq one_word filter being_read'
 	'watches/remote_ports.py peer driver_reload' 'watches/on_ibsim.py lacks'
-	'module/suspend.py next insmod many_parts administrator')
+	'module/suspend.py next insmod many_parts administrator' 'command/history.py missed')
 # KASAN makes a guest three times slower. It gets the cases that make, share and free things.
 CHECKED_LOCAL=('module/lifecycle.py rename another_source move_to leaving before_and_after'
 	'counting/bad_replies.py short unanswered' 'module/parameters.py exclude_drops companion_off'

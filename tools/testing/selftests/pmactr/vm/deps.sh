@@ -14,6 +14,7 @@ declare -A NEEDS=(
 		 ibsim-utils opensm libglib2.0-dev libsqlite3-dev $IBNETDISC"
 	[tests]="prometheus-node-exporter prometheus git"
 	[deep]="bc bison flex libssl-dev mmdebstrap lintian gcc-powerpc64-linux-gnu rpm atop collectl
+		e2fsprogs
 		slurmctld slurmd slurm-client munge"
 	[lint]="sparse shellcheck flake8 mypy perl groff-base python3-yaml python3-jsonschema"
 	[docs]="python3-sphinx"

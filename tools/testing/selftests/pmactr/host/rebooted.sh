@@ -1,0 +1,24 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The second boot, on the state that installed.sh has left. The hardware's counters are at zero.
+set -eux
+# shellcheck source=in_guest.sh
+source "$(dirname "$0")/in_guest.sh"
+
+check()
+{
+	setpriv --reuid=65534 pmactr check "$@" || echo "status $?"
+}
+
+sim add sim0
+modprobe pmactr
+await 'pmactr show sim0/1 | grep -E "symbol_error +0$"'
+systemctl is-active pmactr-record
+
+[[ $(check sim0) == *'symbol_error +9,000,'*'link_downed +3,'*'status 2' ]]
+[[ $(check sim1) == *'the adapter at sim1 has gone'*'status 2' ]]
+pmactr log | grep 'sim0/1: symbol_error rose by 9,0'
+
+pmactr ack
+[[ $(check) == OK:* ]]
