@@ -70,8 +70,8 @@ char *read_value(const char *folder, const char *name);
 #define MINUTE_MS	60000LL
 #define HOUR_MS		(60 * MINUTE_MS)
 #define DAY_MS		(24 * HOUR_MS)
-#define LONG_AGO	(-(1LL << 60))
-#define FAR_AHEAD	(1LL << 60)
+#define LONG_AGO	(-FAR_AHEAD)
+#define FAR_AHEAD	(G_MAXINT64 / 8)
 
 /* A time as it is stored, which place_moment() turns into an "at". */
 struct moment {

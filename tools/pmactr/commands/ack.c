@@ -50,6 +50,7 @@ static void put_findings(const struct survey *after, const struct end *end, bool
 
 static void print_result(const struct survey *before, const struct survey *after, bool json)
 {
+	static const char * const keys[] = { "silenced", "remaining" };
 	g_autofree char *count = plural_text(before->ends.count, "port");
 	struct json_object *object, *list;
 	const struct end *end;
@@ -61,7 +62,7 @@ static void print_result(const struct survey *before, const struct survey *after
 			list = json ? json_object_new_array() : NULL;
 			put_findings(after, end, kept, list);
 			if (json)
-				json_object_object_add(object, kept ? "remaining" : "silenced", list);
+				json_object_object_add(object, keys[kept], list);
 		}
 		if (json)
 			json_list_add(object);
@@ -132,7 +133,9 @@ static char *list_or_undo(const struct selection *selection, bool undo, bool jso
 		g_autofree char *time = time_text(ack->when.wall_ms);
 		g_autofree char *name = NULL;
 
-		if (problem || (!undo && (!is_chosen(ack, &choice) || recall(&acks, &ack->id) != ack)))
+		if (problem)
+			break;
+		if (!undo && (!is_chosen(ack, &choice) || recall(&acks, &ack->id) != ack))
 			continue;
 
 		use_present_name(&ack->id, &choice.ports);

@@ -93,7 +93,8 @@ static void take_event(struct follower *follower, const struct event *event, boo
 		drop_old_rises(follower);
 	if (is_new)
 		put_event(follower->reader, event);
-	if (event->type == PMACTR_EVENT_RISE && uptime_ms() - event->grown_at < 1000 * QUIET_SECONDS)
+	if (event->type == PMACTR_EVENT_RISE &&
+	    uptime_ms() - event->grown_at < 1000 * QUIET_SECONDS)
 		*append(&follower->rises) = (struct growing) {
 			*event, event->count, now(), now() + 1, 1
 		};

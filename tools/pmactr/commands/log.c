@@ -8,9 +8,9 @@
 
 int cmd_log(char **words, bool json)
 {
+	g_autofree struct events log = {};
 	struct reader reader = { SELECT_ALL, .json = json };
 	char **at = words, *problem = NULL;
-	g_autofree struct events log = {};
 
 	while (*at && !problem) {
 		if (!reader.period.until_text && take(&at, "follow"))

@@ -107,11 +107,6 @@ static void put_gaps(const struct reader *reader, const struct events *log, bool
 	put_lost(reader, time_ms, lost);
 }
 
-static void ignore_port(struct port *port, void *data)
-{
-	(void)port, (void)data;
-}
-
 /* A device that has gone may still have events. Any other that is unknown is a mistake. */
 static char *check_device(const struct selection *selection, const struct events *log)
 {
@@ -122,8 +117,7 @@ static char *check_device(const struct selection *selection, const struct events
 	for_each(event, log)
 		if (!strcmp(event->port.local.device, device))
 			return NULL;
-	return *device && !has_device_history(device) ? walk_any_ports(&local, ignore_port, NULL) :
-							NULL;
+	return *device && !has_device_history(device) ? walk_any_ports(&local, NULL, NULL) : NULL;
 }
 
 static int by_time_and_port(const void *first, const void *second)

@@ -104,8 +104,9 @@ static void receive_until(struct recorder *recorder, double time)
 	enum received received;
 	struct event event;
 
-	while (!stopped && now() < time) {
-		g_autofree char *changed = receive_event(&event, 1000 * (time - now()) + 1, &received);
+	for (double asked_at = now(); !stopped && asked_at < time; asked_at = now()) {
+		int timeout_ms = 1000 * (time - asked_at) + 1;
+		g_autofree char *changed = receive_event(&event, timeout_ms, &received);
 
 		if (received == RECEIVED_EVENT && recorder->recording)
 			record_event(&event, NULL);

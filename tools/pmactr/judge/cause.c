@@ -22,7 +22,7 @@ static const struct pattern {
 	const char *advice;
 } patterns[] = {
 	{ FAULT_MISSING, NULL, "adapter",
-	  "Adapter: look for HERE in lspci and the kernel's log. If it was taken out, acknowledge it." },
+	  "Adapter: look for it in lspci and dmesg. If it was taken out, acknowledge HERE." },
 	{ FAULT_DOWN, "disabled", "configuration", "Configuration: someone has disabled HERE." },
 	{ FAULT_DOWN, NULL, "cable",
 	  "Cable or optics, unless THERE is switched off. Look at that end first." },

@@ -27,7 +27,7 @@ static void add_uncounted_ends(struct survey *survey)
 		end = search_first(&((struct ends){ survey->ends.at, counted.count }), port,
 				   compare_ports);
 		if (!end) {
-			/* A function that its host has made for a guest or a pod is their concern. */
+			/* A function that was made for a guest or a pod is their concern. */
 			if (!is_wanted(survey, &port->id) || port->is_function ||
 			    (!survey->no_module && is_left_out(&port->id.local)))
 				continue;
@@ -57,7 +57,8 @@ static void note_removed_ports(struct survey *survey)
 		if (!known) {
 			known = append(&survey->known_ports);
 			known->port.id = event->port;
-			snprintf(known->port.bus_path, BUS_PATH_SIZE, "bus/pci/devices/%s", event->bus);
+			snprintf(known->port.bus_path, BUS_PATH_SIZE, "bus/pci/devices/%s",
+				 event->bus);
 		}
 		known->found_at = MAX(known->found_at, event->made_at);
 	}
@@ -151,6 +152,7 @@ void add_host_ends(struct survey *survey)
 /* Judge the adapter's PCIe link, and read the counters that the module does not keep. */
 void judge_adapter(struct survey *survey, struct end *end)
 {
+	enum level level = survey->limits.of_condition[CONDITION_PCIE];
 	struct bus_link bus;
 
 	if (!end->local)
@@ -161,5 +163,5 @@ void judge_adapter(struct survey *survey, struct end *end)
 	if (bus.width && !survey->period.until_text &&
 	    !(end->ack && end->ack->accepted_bus &&
 	      bus_link_share(&bus) * 1000 >= end->ack->accepted_bus))
-		add_finding(end, FAULT_PCIE, survey->limits.of_condition[CONDITION_PCIE])->bus = bus;
+		add_finding(end, FAULT_PCIE, level)->bus = bus;
 }

@@ -36,7 +36,7 @@ struct finding {
 			__u64 age_ms;
 			__u64 whole_count;	/* since the port's start */
 			__u64 recent;		/* within the limit's time */
-			__u64 with_loss;	/* of the count, what came with a loss of the link */
+			__u64 with_loss;	/* the part that came with a loss of the link */
 			struct limit limit;	/* the one that it has passed, or may have */
 		};
 		__u64 usual;		/* for a lane, the median of the others */
@@ -135,7 +135,7 @@ enum ask {
 	ASK_FRESH = 2,		/* with that, wait a little for the next reading of remote ports */
 	ASK_TRAFFIC = 4,	/* the traffic of each port is wanted */
 	ASK_BOTH_ENDS = 8,	/* a cable is selected if one of its ends is */
-	ASK_OLD_ERRORS = 16,	/* errors of earlier boots are wanted, even past every limit's time */
+	ASK_OLD_ERRORS = 16,	/* read the history further back than the limits look */
 	ASK_ONLY_RATES = 32,	/* decide only which links are degraded */
 	ASK_LENIENT = 64,	/* a stored file that cannot be read gives only a warning */
 	ASK_EVEN_UNLOADED = 128,	/* without the module, judge what needs none */

@@ -94,7 +94,7 @@ static char *parse_rate(const char *text, unsigned int *mbps)
 static char *parse_glob(const char *text, struct target *glob)
 {
 	if (!*text || strchr(text, ','))
-		return g_strdup("expected one name or bus address, such as mlx5_0/1 or 0000:3b:00.*");
+		return g_strdup("expected one name or bus address, such as mlx5_0/1 or mlx5_*");
 	return parse_target(text, glob);
 }
 

@@ -60,7 +60,7 @@ static void read_history(struct gathering *gathering, bool with_changes)
 	const struct survey *survey = gathering->survey;
 	const struct limits *limits = &survey->limits;
 	const struct end *end = gathering->end;
-	__s64 since = has_period(survey) ? survey->period.since : end->ack ? end->ack->at : LONG_AGO;
+	__s64 since = has_period(survey) || !end->ack ? survey->period.since : end->ack->at;
 	unsigned int i;
 
 	if (with_changes)
@@ -127,10 +127,10 @@ static void keep_one_route(struct past *past)
 
 struct past gather_past(struct survey *survey, const struct end *end)
 {
+	g_autofree struct matches logged = {};
 	struct gathering gathering = { survey, end, { .logged_since = FAR_AHEAD } };
 	bool ack_can_lapse = end->ack && (end->ack->down || end->ack->accepted_mbps);
 	struct past *past = &gathering.past;
-	g_autofree struct matches logged = {};
 	void **match;
 
 	if (survey->asks & ASK_ONLY_RATES && !ack_can_lapse)

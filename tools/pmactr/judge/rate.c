@@ -81,8 +81,8 @@ void judge_rate(const struct survey *survey, struct end *end, const struct past 
 
 	/* The stored cabling may be old, so it can add a finding but excuses none. */
 	if (!able.lanes && !end->far && cable && cable->far_lanes && link->enabled_lanes)
-		able = limit_pace(enabled_pace(link), make_pace(cable->far_lanes,
-								 cable->far_lane_mbps));
+		able = limit_pace(enabled_pace(link),
+				  make_pace(cable->far_lanes, cable->far_lane_mbps));
 	if (end->accepted_mbps && link->mbps >= end->accepted_mbps) {
 		fastest = (struct pace){};
 		able = fastest;

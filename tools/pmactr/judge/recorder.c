@@ -62,7 +62,8 @@ static void record_new_rate(const struct known_port *known, struct link link, bo
 /* An Ethernet port of mlx5 reports 4X QDR when it knows no rate. */
 static bool has_real_rate(const struct local_port *port, const struct link *link)
 {
-	return is_active(link) && (port->infiniband || link->lanes != 4 || strcmp(link->speed, "QDR"));
+	return is_active(link) &&
+	       (port->infiniband || link->lanes != 4 || strcmp(link->speed, "QDR"));
 }
 
 /* While a link is down, its last rate stays. */
@@ -89,7 +90,8 @@ static void note_link(struct known_port *known, const struct link *link, bool wi
 static bool differs(const struct known_port *a, const struct known_port *b)
 {
 	return compare_ports(&a->port.id, &b->port.id) ||
-	       strcmp(a->port.bus_path, b->port.bus_path) || a->port.infiniband != b->port.infiniband ||
+	       strcmp(a->port.bus_path, b->port.bus_path) ||
+	       a->port.infiniband != b->port.infiniband ||
 	       a->found_at != b->found_at || a->up_at != b->up_at ||
 	       strcmp(a->link.state, b->link.state) || a->link.mbps != b->link.mbps ||
 	       pace_mbps(a->link.fastest) != pace_mbps(b->link.fastest) ||

@@ -148,7 +148,8 @@ static void take_sample(struct account *account, const struct sample *sample)
 	if (account->survey->period.until_text)
 		return;
 
-	if (load_sample(&account->end->id, &recorded, &read_at) && recorded.source == sample->source)
+	if (load_sample(&account->end->id, &recorded, &read_at) &&
+	    recorded.source == sample->source)
 		count = sample_gain(&recorded, sample);
 	else
 		count = sample_gain(is_marked ? &marked : NULL, sample);

@@ -91,11 +91,6 @@ static void keep_selected(struct survey *survey)
 	}
 }
 
-static void ignore_port(struct port *port, void *data)
-{
-	(void)port, (void)data;
-}
-
 static char *find_ends(struct survey *survey)
 {
 	g_autofree char *problem = survey->no_module ? NULL : add_counted_ends(survey);
@@ -115,7 +110,7 @@ static char *find_ends(struct survey *survey)
 	if (survey->ends.count || survey->no_module)
 		return NULL;
 	if (survey->asks & ASK_BOTH_ENDS)
-		return walk_ports(&survey->selection, ignore_port, NULL);
+		return walk_ports(&survey->selection, NULL, NULL);
 	return g_steal_pointer(&problem);
 }
 

@@ -103,7 +103,7 @@ char *reserve_room_for_events(void)
 	int bytes = STORM_BYTES;
 
 	if (problem ||
-	    setsockopt(mnl_socket_get_fd(live), SOL_SOCKET, SO_RCVBUFFORCE, &bytes, sizeof(bytes)) ||
+	    setsockopt(mnl_socket_get_fd(live), SOL_SOCKET, SO_RCVBUFFORCE, &bytes, sizeof(int)) ||
 	    syscall(SYS_capget, &header, held))
 		return problem;
 

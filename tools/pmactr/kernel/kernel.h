@@ -15,7 +15,10 @@ char *find_module(void);
 int request_errno(void);
 char *fetch_schema(void);
 
-/* ports.c: a port lasts only for the call. walk_ports() also fails if the words select none. */
+/*
+ * ports.c: a port lasts only for the callback, which may be NULL. walk_ports() also fails if the
+ * words select none.
+ */
 typedef void (*port_cb_t)(struct port *port, void *data);
 
 char *walk_any_ports(const struct selection *selection, port_cb_t callback, void *data);

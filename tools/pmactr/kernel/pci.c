@@ -82,7 +82,7 @@ static void add_errors(const char *folder, size_t i, struct sample *sample, bool
 
 	if (total)
 		sample->value += strtoull(total + strlen(errors[i].total), NULL, 10);
-	*found |= total != NULL;
+	*found = *found || total;
 }
 
 /* Either end of the adapter's link may be the one that counts an error. */

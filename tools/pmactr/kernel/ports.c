@@ -25,7 +25,8 @@ static int got_port(const struct nlmsghdr *message, void *data)
 	parse_port(message, &port);
 	if (selects(walk->selection, &port.id)) {
 		walk->count++;
-		walk->callback(&port, walk->data);
+		if (walk->callback)
+			walk->callback(&port, walk->data);
 	}
 	return MNL_CB_OK;
 }

@@ -63,7 +63,8 @@ static void find_adapter(const char *folder, struct local_port *port)
 	g_strlcpy(port->bus_path, place ? place + 1 : "", sizeof(port->bus_path));
 	port->is_virtual = !place || !strcmp(description, "rxe") ||
 			   g_str_has_prefix(description, "Software iWARP");
-	port->is_function = !port->is_virtual && (has_file(link, "physfn") || has_file(link, "sfnum"));
+	port->is_function = !port->is_virtual &&
+			    (has_file(link, "physfn") || has_file(link, "sfnum"));
 	port->is_virtual |= port->is_function;
 }
 
@@ -79,7 +80,7 @@ static void add_ports(const char *folder, struct local_ports *ports)
 		g_autofree char *path = port_path(&port.id.local);
 		g_autofree char *layer = read_value(path, "link_layer");
 
-		/* Representors and the planes of a port have no addresses, and no links of their own. */
+		/* Representors and the planes of a port have no GIDs, and no links. */
 		if (!has_file(path, "gids/0"))
 			break;
 		port.infiniband = !strcmp(layer, "InfiniBand");
@@ -179,6 +180,7 @@ bool is_elsewhere(const struct local_port *port, const struct local_ports *prese
 {
 	g_autofree char *folder = sysfs_path(port->bus_path);
 
-	return has_file(folder, "infiniband") || has_file(folder, "driver/module/drivers/pci:vfio-pci") ||
+	return has_file(folder, "infiniband") ||
+	       has_file(folder, "driver/module/drivers/pci:vfio-pci") ||
 	       (!port->infiniband && has_file(folder, "net") && has_sibling(port, present));
 }

@@ -90,7 +90,8 @@ static char *degraded_text(const struct finding *finding)
 		return outage_text(finding, was);
 	if (finding->expected_mbps)
 		return g_strdup_printf("degraded: %g Gb/s, but %g is expected",
-				       pace_mbps(finding->pace) / 1e3, finding->expected_mbps / 1e3);
+				       pace_mbps(finding->pace) / 1e3,
+				       finding->expected_mbps / 1e3);
 	if (finding->never_faster)
 		return g_strdup_printf("degraded: %s, but both ends enable %s", pace, best);
 	return g_strdup_printf("degraded from %s to %s", best, pace);
@@ -113,7 +114,8 @@ static char *shortfall_text(const struct finding *finding)
 	if (!expected->count)
 		return g_strdup("no port has a link");
 	return g_strdup_printf("only %u of %u %slinks are active%s", finding->found,
-			       expected->count, layers[expected->layer], expected->mbps ? rate : "");
+			       expected->count, layers[expected->layer],
+			       expected->mbps ? rate : "");
 }
 
 static char *missing_text(const struct end *end)

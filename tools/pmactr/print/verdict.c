@@ -24,8 +24,8 @@ static const char *gist(const struct finding *finding)
 static void add_headline(GString *text, const struct end *end, const struct finding *finding,
 			 const char *reason)
 {
+	g_autofree char *name = local_end(end) ? end_name(&local_end(end)->id) : NULL;
 	const struct end *local = local_end(end);
-	g_autofree char *name = local ? end_name(&local->id) : NULL;
 
 	if (local && (local != end || strlen(reason) > HEADLINE_BYTES))
 		g_string_append_printf(text, "%s: %s%s; ", name, gist(finding),

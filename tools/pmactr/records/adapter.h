@@ -12,7 +12,7 @@ struct local_port {
 	struct port_id id;
 	char bus_path[BUS_PATH_SIZE];	/* its adapter's folder under /sys, if it has one */
 	bool is_function;		/* a virtual function or a subfunction of this host */
-	bool is_virtual;		/* that, or a software device: it comes and goes by design */
+	bool is_virtual;		/* that or software, which come and go by design */
 	bool infiniband;
 };
 

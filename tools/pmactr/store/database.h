@@ -36,7 +36,8 @@ __s64 pass_number(struct query *query, __s64 number);
 void pass_text(struct query *query, char *text, size_t size);
 void give_text(struct query *query, const char *text);
 
-#define pass(query, field)	({ typeof(field) *at_ = &(field); *at_ = pass_number(query, *at_); })
+#define pass(query, field) \
+	({ typeof(field) *at_ = &(field); *at_ = pass_number(query, *at_); })
 
 /* tables.c */
 #define PORT_COLUMNS \

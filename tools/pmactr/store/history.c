@@ -31,8 +31,8 @@ char *close_history(void)
 	close_database();
 	if (!cause)
 		return NULL;
-	return g_strdup_printf("%s: %s%s", file, cause,
-			       is_database_damaged() ? "; \"pmactr record once\" sets it aside" : "");
+	return g_strdup_printf("%s: %s%s", file, cause, is_database_damaged() ?
+			       "; \"pmactr record once\" sets it aside" : "");
 }
 
 /*
@@ -50,9 +50,9 @@ void walk_history(__s64 since, event_cb_t callback, void *data)
 		__s64 made_at = since - GROWING_MS;
 
 		query = start_query("SELECT events.rowid, " PORT_COLUMNS ", " EVENT_COLUMNS
-				    " FROM events CROSS JOIN ports USING (port)"
-				    " WHERE events.rowid > ? AND (boot, made_ms) >= (?, ?)"
-				    " ORDER BY events.rowid LIMIT " G_STRINGIFY(PAGE_ROWS));
+				    " FROM events CROSS JOIN ports USING (port)\n"
+				    "WHERE events.rowid > ? AND (boot, made_ms) >= (?, ?)\n"
+				    "ORDER BY events.rowid LIMIT " G_STRINGIFY(PAGE_ROWS));
 		pass(&query, row);
 		pass_time(&query, &made_at);
 		for (page.count = 0; next_row(&query);) {
@@ -76,9 +76,9 @@ void walk_history(__s64 since, event_cb_t callback, void *data)
 /* The rows that may be of this port. */
 static struct query find_port_rows(const struct port_id *id)
 {
-	struct query query = start_query("SELECT port, " PORT_COLUMNS " FROM ports WHERE"
-					 " guid = ?1 AND number = ?2 AND ?1 OR"
-					 " lid = ?3 AND number = ?2");
+	struct query query = start_query("SELECT port, " PORT_COLUMNS " FROM ports WHERE\n"
+					 "guid = ?1 AND number = ?2 AND ?1 OR\n"
+					 "lid = ?3 AND number = ?2");
 
 	pass_number(&query, port_key(id).guid);
 	pass_number(&query, port_key(id).port);
@@ -140,9 +140,9 @@ bool has_device_history(const char *device)
 /* How many of these entries of the module's log have been recorded? */
 __u64 count_recorded(__u64 first_id, __u64 last_id)
 {
-	struct query query = start_query("SELECT count(DISTINCT events.id) FROM events"
-					 " JOIN boots USING (boot)"
-					 " WHERE events.id BETWEEN ? AND ? AND boots.id = ?");
+	struct query query = start_query("SELECT count(DISTINCT events.id) FROM events\n"
+					 "JOIN boots USING (boot)\n"
+					 "WHERE events.id BETWEEN ? AND ? AND boots.id = ?");
 
 	pass(&query, first_id);
 	pass(&query, last_id);

@@ -40,8 +40,8 @@ void record_known_ports(const struct known_ports *ports)
 		__s64 port = port_row(&known->port.id);
 		__s64 far = known->far.remote ? port_row(&known->far) : 0;
 
-		query = start_query("INSERT INTO known(port, far, " KNOWN_COLUMNS ") VALUES"
-				    " (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+		query = start_query("INSERT INTO known(port, far, " KNOWN_COLUMNS ") VALUES\n"
+				    "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
 		pass(&query, port);
 		pass(&query, far);
 		pass_known(&query, known);
@@ -62,8 +62,8 @@ static void give_sample_key(struct query *query, const struct port_id *id, int c
 /* Fill in the last recorded reading of the counter that @sample names, if there is one. */
 bool load_sample(const struct port_id *id, struct sample *sample, __s64 *read_at)
 {
-	struct query query = start_query("SELECT source, value, boot, read_ms FROM samples"
-					 " WHERE (device, number, counter) = (?, ?, ?)");
+	struct query query = start_query("SELECT source, value, boot, read_ms FROM samples\n"
+					 "WHERE (device, number, counter) = (?, ?, ?)");
 
 	give_sample_key(&query, id, sample->counter);
 	if (!next_row(&query))

@@ -39,8 +39,8 @@ static char *open_to_write(const char *path)
 
 static char *set_aside(const char *path, char *damage)
 {
-	static const char * const endings[] = { "-shm", "-wal", "" };
 	g_autofree char *cause = damage;
+	static const char * const endings[] = { "-shm", "-wal", "" };
 	size_t i;
 
 	stop_recording();
@@ -84,11 +84,11 @@ void record_event(const struct event *event, void *unused)
 	(void)unused;
 	begin_recording();
 	port = port_row(&event->port);
-	query = start_query("INSERT INTO events(port, " EVENT_COLUMNS ") VALUES"
-			    " (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-			    " ON CONFLICT(id, time_ms) DO UPDATE SET count = excluded.count,"
-			    " growing_ms = excluded.made_ms + excluded.growing_ms - made_ms"
-			    " WHERE excluded.count > count");
+	query = start_query("INSERT INTO events(port, " EVENT_COLUMNS ") VALUES\n"
+			    "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+			    "ON CONFLICT(id, time_ms) DO UPDATE SET count = excluded.count,\n"
+			    "growing_ms = excluded.made_ms + excluded.growing_ms - made_ms\n"
+			    "WHERE excluded.count > count");
 	pass(&query, port);
 	pass_event(&query, &copy);
 	next_row(&query);
@@ -96,8 +96,9 @@ void record_event(const struct event *event, void *unused)
 
 static void drop_unused_ports(void)
 {
-	run_script("DELETE FROM ports WHERE NOT EXISTS (SELECT 1 FROM events WHERE port = ports.port)"
-		   " AND port NOT IN (SELECT port FROM known UNION SELECT far FROM known)");
+	run_script("DELETE FROM ports\n"
+		   "WHERE NOT EXISTS (SELECT 1 FROM events WHERE port = ports.port)\n"
+		   "AND port NOT IN (SELECT port FROM known UNION SELECT far FROM known)");
 }
 
 static void expire(void)
@@ -123,10 +124,10 @@ static bool is_full(void)
  */
 static void prune(void)
 {
-	run_script("DELETE FROM events WHERE rowid IN (SELECT rowid FROM events ORDER BY"
-		   " count(*) OVER (PARTITION BY port, counter ORDER BY boot, made_ms"
-		   "	ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) DESC, rowid"
-		   " LIMIT (SELECT count(*) / 10 + 1 FROM events))");
+	run_script("DELETE FROM events WHERE rowid IN (SELECT rowid FROM events ORDER BY\n"
+		   "count(*) OVER (PARTITION BY port, counter ORDER BY boot, made_ms\n"
+		   "ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) DESC, rowid\n"
+		   "LIMIT (SELECT count(*) / 10 + 1 FROM events))");
 	drop_unused_ports();
 }
 

@@ -12,8 +12,8 @@ static const char tables[] =
 	"CREATE TABLE IF NOT EXISTS boots(boot INTEGER PRIMARY KEY, id UNIQUE, wall_ms, last_ms);"
 
 	/* A port gets a new row when one of its labels changes. */
-	"CREATE TABLE IF NOT EXISTS ports(port INTEGER PRIMARY KEY, " PORT_COLUMNS ","
-	"	UNIQUE(" PORT_COLUMNS "));"
+	"CREATE TABLE IF NOT EXISTS ports(port INTEGER PRIMARY KEY, " PORT_COLUMNS ",\n"
+	"UNIQUE(" PORT_COLUMNS "));"
 	"CREATE INDEX IF NOT EXISTS ports_by_lid ON ports(lid, number);"
 
 	"CREATE TABLE IF NOT EXISTS events(port, " EVENT_COLUMNS ", UNIQUE(id, time_ms));"
@@ -21,8 +21,8 @@ static const char tables[] =
 
 	/* The host's own ports, and the last reading of each counter that is sampled. */
 	"CREATE TABLE IF NOT EXISTS known(port, far, " KNOWN_COLUMNS ");"
-	"CREATE TABLE IF NOT EXISTS samples(device, number, counter, source, value, boot, read_ms,"
-	"	PRIMARY KEY(device, number, counter)) WITHOUT ROWID;"
+	"CREATE TABLE IF NOT EXISTS samples(device, number, counter, source, value, boot, read_ms,\n"
+	"PRIMARY KEY(device, number, counter)) WITHOUT ROWID;"
 
 	"PRAGMA application_id = " G_STRINGIFY(APPLICATION) ";"
 	"PRAGMA user_version = " G_STRINGIFY(VERSION) ";"
@@ -113,7 +113,7 @@ void pass_known(struct query *query, struct known_port *known)
 /* Returns the number of a port's row, which is added if need be. */
 __s64 port_row(const struct port_id *id)
 {
-	struct query query = start_query("SELECT port FROM ports WHERE (" PORT_COLUMNS ") = "
+	struct query query = start_query("SELECT port FROM ports WHERE (" PORT_COLUMNS ") =\n"
 					 "(?, ?, ?, ?, ?, ?, ?, ?, ?)");
 	struct port_id copy = *id;
 	__s64 row;
@@ -123,7 +123,8 @@ __s64 port_row(const struct port_id *id)
 	if (row)
 		return row;
 
-	query = start_query("INSERT INTO ports(" PORT_COLUMNS ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+	query = start_query("INSERT INTO ports(" PORT_COLUMNS ")\n"
+			    "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
 	pass_port(&query, &copy);
 	next_row(&query);
 	return ask("SELECT last_insert_rowid()");

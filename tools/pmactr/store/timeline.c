@@ -23,7 +23,7 @@ static struct {
 
 void load_timeline(void)
 {
-	struct query query = start_query("SELECT boot, id, wall_ms, last_ms FROM boots "
+	struct query query = start_query("SELECT boot, id, wall_ms, last_ms FROM boots\n"
 					 "ORDER BY boot DESC");
 	__s64 next_began_at = 0, wall_now = boot_wall_ms();
 
@@ -51,8 +51,8 @@ void note_this_boot(bool changed)
 {
 	struct query query;
 
-	query = start_query("INSERT INTO boots(id, wall_ms, last_ms) VALUES (?, ?, ?) "
-			    "ON CONFLICT(id) DO UPDATE SET wall_ms = ?2, last_ms = ?3 "
+	query = start_query("INSERT INTO boots(id, wall_ms, last_ms) VALUES (?, ?, ?)\n"
+			    "ON CONFLICT(id) DO UPDATE SET wall_ms = ?2, last_ms = ?3\n"
 			    "WHERE ? OR abs(wall_ms - ?2) > " G_STRINGIFY(STEP_MS));
 	pass_number(&query, this_boot());
 	pass_number(&query, boot_wall_ms());

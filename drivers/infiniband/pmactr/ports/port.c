@@ -408,8 +408,8 @@ void pmactr_port_set_peer(struct pmactr_port *port, const struct pmactr_entry *p
 	port->row.link.enabled = far.far_enabled;
 	port->row.link.far_enabled = far.enabled;
 	if (peer && peer->key.guid) {
-		if (port->peer_guid &&
-		    (port->peer_guid != peer->key.guid || port->peer_port != peer->key.remote_port)) {
+		if (port->peer_guid && (port->peer_guid != peer->key.guid ||
+					port->peer_port != peer->key.remote_port)) {
 			port->row.link.best_seen = port->row.link.active;
 			port->recabled = true;
 		}

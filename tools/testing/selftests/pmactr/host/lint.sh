@@ -18,7 +18,7 @@ checkpatch()
 	said=$("$LINUX/scripts/checkpatch.pl" --strict --no-tree --quiet --terse --no-summary \
 		--show-types --file "${C_FILES[@]}" drivers/infiniband/pmactr/Kconfig 2>&1) ||
 		[[ $said ]]
-	silent sed -E '/^$|Avoid CamelCase: <G(Error|String)>$/d' <<<"$said"
+	silent sed -E '/^$|Avoid CamelCase: <G(Error|HashTable|String)>$/d' <<<"$said"
 }
 
 # Debian's sparse is too old for the headers of later kernels.

@@ -23,9 +23,9 @@ int __wrap_nanosleep(const struct timespec *pause, struct timespec *left)
 	return 0;
 }
 
-int __real_g_file_get_contents(const char *path, char **text, size_t *size, GError **error);
+int __real_g_file_get_contents(const char *path, char **text, size_t *size, void *error);
 
-int __wrap_g_file_get_contents(const char *path, char **text, size_t *size, GError **error)
+int __wrap_g_file_get_contents(const char *path, char **text, size_t *size, void *error)
 {
 	if (!g_str_has_suffix(path, "/boot_id"))
 		return __real_g_file_get_contents(path, text, size, error);

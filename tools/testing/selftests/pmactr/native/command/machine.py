@@ -51,8 +51,9 @@ class Port:
                     fastest=self.fastest if self.fastest != self.rate else None, **enabled or {})
 
     def message(self):
+        ages = {name: clock("UPTIME_MS") - at for name, at in self.rose_at.items()}
         return port(self.number, self.totals, start_time_ms=self.start_time_ms, link=self.link(),
-                    rise_age_ms={name: clock("UPTIME_MS") - at for name, at in self.rose_at.items()},
+                    rise_age_ms=ages,
                     infiniband=not self.node and self.adapter.layer == "InfiniBand",
                     state=self.state, **self.name(), **self.more)
 
@@ -69,7 +70,7 @@ class Adapter:
         return self.sys / "class/infiniband" / self.name
 
     def show(self):
-        write(self.path / "node_guid", ":".join(f"{self.guid:016x}"[i:i + 4] for i in (0, 4, 8, 12)))
+        write(self.path / "node_guid", self.guid.to_bytes(8, "big").hex(":", 2))
         if self.bus and not (self.path / "device").exists():
             self.bus.mkdir(parents=True, exist_ok=True)
             (self.path / "device").symlink_to(self.bus)

@@ -74,9 +74,10 @@ def test_the_log_needs_no_module_and_follows_a_rename():
        (0, True, True))
 
 
-TIMES = {"since 90m": [2, 3], "until 90m": [1], "since 04:00": [2, 3], "since 03:30 until 04:30": [2],
-         "since 2026-12-27T04:30": [3], "since 2026-12-27 until 03:59:30": [1], "since job": [2, 3],
-         "until job": [1], "since 23:00": [1, 2, 3], "since 04:30 until 06:00": [3]}
+TIMES = {"since 90m": [2, 3], "until 90m": [1], "since 04:00": [2, 3],
+         "since 03:30 until 04:30": [2], "since 2026-12-27T04:30": [3],
+         "since 2026-12-27 until 03:59:30": [1], "since job": [2, 3], "until job": [1],
+         "since 23:00": [1, 2, 3], "since 04:30 until 06:00": [3]}
 
 
 @cases(*TIMES)
@@ -151,7 +152,8 @@ def test_a_damaged_file_is_named_and_set_aside(name):
     host.count(host.port, "symbol_error", 500)
     for words, status in ("check", 2), ("links", 0), ("log", 0), ("record once", 0):
         result = host.run(words)
-        eq((result.returncode, f"{history()}: the file is damaged" in result.stderr), (status, True))
+        eq((result.returncode, f"{history()}: the file is damaged" in result.stderr),
+           (status, True))
     eq(history(".damaged").read_bytes(), damaged)
     host.reboot()
     host.expect(2, "+500")

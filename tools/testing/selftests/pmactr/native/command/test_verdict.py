@@ -17,7 +17,8 @@ def pcie(folder, width=16, speed="32.0", most_width=16, most_speed="32.0"):
 
 def behind_a_switch(host, card={}, slot={}, uplink={}, root={}):
     one = host.add("mlx5_9", "0000:00:01.0/0000:10:00.0/0000:11:00.0/0000:12:00.0")
-    for folder, facts in zip([one.adapter.bus, *one.adapter.bus.parents], [card, slot, uplink, root]):
+    folders = one.adapter.bus, *one.adapter.bus.parents
+    for folder, facts in zip(folders, [card, slot, uplink, root]):
         pcie(folder, **facts)
     return one
 
@@ -35,10 +36,12 @@ def cable(host, rate, enabled=(4, "HDR")):
     return far
 
 
-def gone(host, prepare=lambda one: None, **options):
+def gone(host, file=None, text="", **options):
+    """An adapter that has had this file in sysfs goes."""
     one = host.add("mlx5_9", "0000:00:00.1", **options)
     one.adapter.show()
-    prepare(one)
+    if file:
+        write(one.adapter.path / file, text)
     host.pmactr("record once")
     host.remove(one)
 
@@ -58,14 +61,12 @@ def far_end_restarts(host):
 HEALTHY = {
     "as it is": lambda host: None,
     "an unused port": unused,
-    "a virtual function goes": lambda host: gone(host, lambda one: write(one.adapter.bus / "physfn", "")),
-    "a subfunction goes": lambda host: gone(host, lambda one: write(one.adapter.bus / "sfnum", 1)),
-    "a software device goes": lambda host: gone(host, lambda one: write(one.adapter.path / "node_desc", "rxe")),
-    "an adapter moves into a pod": lambda host: gone(host, lambda one: (one.adapter.bus / "infiniband").mkdir()),
-    "an adapter goes to a guest": lambda host: gone(
-        host, lambda one: (one.adapter.bus / "driver/module/drivers/pci:vfio-pci").mkdir(parents=True)),
-    "two functions become a bond": lambda host: gone(
-        host, lambda one: (one.adapter.bus / "net").mkdir(), layer="Ethernet"),
+    "a virtual function goes": lambda host: gone(host, "device/physfn"),
+    "a subfunction goes": lambda host: gone(host, "device/sfnum"),
+    "a software device goes": lambda host: gone(host, "node_desc", "rxe"),
+    "an adapter moves into a pod": lambda host: gone(host, "device/infiniband"),
+    "or to a guest": lambda host: gone(host, "device/driver/module/drivers/pci:vfio-pci"),
+    "two functions become a bond": lambda host: gone(host, "device/net", layer="Ethernet"),
     "a rename": lambda host: (host.reboot(), host.rename(host.port, "ibp0")),
     "a card in another slot": lambda host: (
         host.reboot(), host.remove(host.port),
@@ -103,8 +104,7 @@ BROKEN = {
                lambda host: (host.reboot(), [host.remove(one) for one in host.ports])),
     "another has taken its name": (2, "0000:00:00.0/1: the adapter", lambda host: (
         host.reboot(), host.remove(host.port), host.rename(host.ports[1], "mlx5_0"))),
-    "an InfiniBand function's driver fails": (2, "has gone", lambda host: gone(
-        host, lambda one: (one.adapter.bus / "net").mkdir())),
+    "an InfiniBand function's driver fails": (2, "has gone", lambda host: gone(host, "device/net")),
     "a link stays down after a reboot": (2, "mlx5_0/1: the link is down", lambda host: (
         host.reboot(), vars(host.port).update(rate=None, fastest=None))),
     "a narrow slot": (2, "mlx5_9/1: PCIe x8 at 32 GT/s, not x16 at 32 GT/s (0000:12:00.0)",
