@@ -6,13 +6,14 @@ import sys
 
 sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 import counting  # noqa: E402
+import history  # noqa: E402
 import peers  # noqa: E402
 import reads  # noqa: E402
 import scale  # noqa: E402
 from figures import LATENCY_US, report  # noqa: E402
 from lib.ktap import run_one, select  # noqa: E402
 
-benchmarks = {name[6:]: function for module in (reads, peers, scale, counting)
+benchmarks = {name[6:]: function for module in (reads, peers, scale, counting, history)
               for name, function in vars(module).items() if name.startswith("bench_")}
 chosen = [benchmarks[name] for name in select(benchmarks)]
 
