@@ -73,7 +73,7 @@ static void print_result(const struct survey *before, const struct survey *after
 		printf("Judging %s from now on.\n", count);
 }
 
-/* The survey would go on without a damaged file, which then could not be added to. */
+/* A survey only warns of damaged acks, but no ack can be added to them. */
 static char *check_acks(void)
 {
 	struct baseline acks __cleanup(free_baseline) = {};

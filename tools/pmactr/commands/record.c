@@ -20,7 +20,9 @@
 
 struct recorder {
 	bool recording;		/* the history is open */
+	bool ending;
 	bool subscribed;
+	bool must_subscribe;	/* that failed, although the module may be there */
 	bool behind;		/* the module's log may have entries that were not received */
 	bool had_counters;
 	bool has_sampled;
@@ -53,7 +55,7 @@ static void look_at_ports(struct recorder *recorder)
 
 	record_samples(&ports, !recorder->has_sampled);
 	recorder->has_sampled = true;
-	if (now() < recorder->look_at && !stopped)
+	if (now() < recorder->look_at && !recorder->ending)
 		return;
 
 	/* A module that has been resumed has its old entries back, and announces none. */
@@ -82,6 +84,8 @@ static char *do_round(struct recorder *recorder)
 	}
 	if (!problem)
 		look_at_ports(recorder);
+	if (!problem && recorder->ending)
+		record_last_moment();
 
 	problem = problem ?: commit_recording();
 	recorder->recording = !problem;
@@ -93,7 +97,11 @@ static char *do_round(struct recorder *recorder)
 static void subscribe(struct recorder *recorder)
 {
 	g_autofree char *problem = subscribe_to_events();
+	bool failed = problem && request_errno() != ENOENT;
 
+	if (failed && !recorder->must_subscribe)
+		complain(g_strdup(problem));
+	recorder->must_subscribe = failed;
 	recorder->subscribed = !problem;
 	recorder->behind = true;
 	look_soon(recorder);
@@ -147,6 +155,8 @@ static char *record_until_stopped(struct recorder *recorder)
 	signal(SIGTERM, stop);
 	subscribe(recorder);
 	while (!stopped) {
+		if (recorder->must_subscribe)
+			subscribe(recorder);
 		try_round(recorder);
 		receive_until(recorder, now() + ROUND_SECONDS);
 	}
@@ -154,7 +164,7 @@ static char *record_until_stopped(struct recorder *recorder)
 	/* The events that wait may be of a module that has gone. */
 	for (double until = now() + ROUND_SECONDS; received != RECEIVED_NOTHING && now() < until;) {
 		free(receive_event(&event, 0, &received));
-		if (received == RECEIVED_EVENT)
+		if (received == RECEIVED_EVENT && recorder->recording)
 			record_event(&event, NULL);
 	}
 	recorder->behind = true;
@@ -178,6 +188,7 @@ int cmd_record(char **words, bool json)
 			free(g_steal_pointer(&problem));
 	}
 
+	recorder.ending = true;
 	problem = problem ?: do_round(&recorder);
 	stop_recording();
 	return status_of(problem);

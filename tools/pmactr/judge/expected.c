@@ -21,8 +21,14 @@ static bool is_whole_host(const struct selection *selection)
 
 static struct end *add_absent_end(struct survey *survey, const struct target *name)
 {
-	struct end *end = add_end(survey, &(struct port_id){ *name, .remote_port = NONE });
+	struct port_id id = { *name, .remote_port = NONE };
+	struct end *end;
 
+	for_each(end, &survey->ends)
+		if (end->missing && !compare_ports(end, &id))
+			return end;
+
+	end = add_end(survey, &id);
 	end->missing = true;
 	return end;
 }
@@ -33,14 +39,13 @@ static void expect_ports(struct survey *survey, const struct expectation *expect
 	struct end *end;
 
 	for_each(end, &survey->ends) {
-		if (!matches(&expected->glob, end))
+		/* An adapter that has gone and was acknowledged no longer belongs to the host. */
+		if (!matches(&expected->glob, end) || (end->missing && !end->findings.count))
 			continue;
 
 		found = true;
-		end->named = true;
+		end->expected = true;
 		end->expected_mbps = MAX(end->expected_mbps, expected->mbps);
-		if (end->missing && !end->findings.count)
-			add_finding(end, FAULT_MISSING, LEVEL_CRITICAL);
 	}
 	if (!found && all_here)
 		add_finding(add_absent_end(survey, &expected->glob), FAULT_MISSING, LEVEL_CRITICAL);
@@ -49,6 +54,7 @@ static void expect_ports(struct survey *survey, const struct expectation *expect
 static bool is_of_layer(const struct end *end, enum layer layer)
 {
 	return !end->id.remote && !end->ignored && (!end->missing || end->known) &&
+	       !(end->local && end->local->is_function) &&
 	       (layer == LAYER_ANY || end->infiniband == (layer == LAYER_INFINIBAND));
 }
 
@@ -79,7 +85,7 @@ static void add_shortfall(struct end *end, const struct expectation *expected, u
 }
 
 /* Name the ports that have lost their link. If they are too few, any unused one may be meant. */
-static void expect_count(struct survey *survey, struct expectation expected)
+static void expect_count(struct survey *survey, struct expectation expected, bool all_here)
 {
 	unsigned int counts[STANDINGS] = {};
 	bool lost_suffice;
@@ -91,9 +97,14 @@ static void expect_count(struct survey *survey, struct expectation expected)
 	if (expected.layer == LAYER_MAIN)
 		expected.layer = LAYER_ANY;
 
-	for_each(end, &survey->ends)
-		counts[standing(end, &expected)] += is_of_layer(end, expected.layer);
-	if (counts[STANDING_GOOD] >= expected.count)
+	for_each(end, &survey->ends) {
+		if (!is_of_layer(end, expected.layer))
+			continue;
+		counts[standing(end, &expected)]++;
+		if (standing(end, &expected) == STANDING_GOOD)
+			end->expected_mbps = MAX(end->expected_mbps, expected.mbps);
+	}
+	if (!all_here || counts[STANDING_GOOD] >= expected.count)
 		return;
 
 	lost_suffice = counts[STANDING_GOOD] + counts[STANDING_LOST] >= expected.count;
@@ -118,7 +129,7 @@ static void expect_a_link(struct survey *survey)
 			return;
 		first = first ?: end;
 	}
-	if (first && !first->named)
+	if (first && !first->named && !first->expected)
 		add_shortfall(first, &(struct expectation){}, 0,
 			      survey->limits.of_condition[CONDITION_DOWN]);
 }
@@ -141,11 +152,10 @@ void apply_expectations(struct survey *survey)
 		has_count |= !expected->glob.device[0];
 		if (expected->glob.device[0])
 			expect_ports(survey, expected, all_here);
-		else if (all_here)
-			expect_count(survey, *expected);
+		else
+			expect_count(survey, *expected, all_here);
 	}
-	if (all_here)
-		expect_count(survey, (struct expectation){ .count = limits->links, LAYER_MAIN });
+	expect_count(survey, (struct expectation){ .count = limits->links, LAYER_MAIN }, all_here);
 	if (is_now && !(has_count && all_here))
 		expect_a_link(survey);
 }

@@ -64,15 +64,12 @@ static void note_removed_ports(struct survey *survey)
 	}
 }
 
-/* A new card in its slot takes an adapter's place, and so does the same card in another slot. */
 static bool is_missing(const struct survey *survey, const struct known_port *known)
 {
 	const struct local_port *port;
 
 	for_each(port, &survey->local_ports)
-		if (port->id.local.port == known->port.id.local.port &&
-		    (!strcmp(bus_address(port), bus_address(&known->port)) ||
-		     (port->id.local_guid && port->id.local_guid == known->port.id.local_guid)))
+		if (place_of_port(&survey->known_ports, &survey->local_ports, port) == known)
 			return false;
 	return !find_end(&survey->ends, &known->port.id) &&
 	       !is_elsewhere(&known->port, &survey->local_ports);
@@ -132,13 +129,15 @@ void add_host_ends(struct survey *survey)
 	const struct known_port *known;
 	struct end *end;
 
+	forget_other_host(&survey->known_ports, &survey->local_ports);
 	add_uncounted_ends(survey);
 	if (!only_rates)
 		note_removed_ports(survey);
 
 	for_each(end, &survey->ends)
-		if (!end->id.remote)
-			end->known = find_known_port(&survey->known_ports, &end->id);
+		if (end->local)
+			end->known = place_of_port(&survey->known_ports, &survey->local_ports,
+						   end->local);
 	if (only_rates)
 		return;
 
@@ -160,8 +159,12 @@ void judge_adapter(struct survey *survey, struct end *end)
 
 	end->samples = sample_port(end->local);
 	bus = worst_bus_link(end->local);
-	if (bus.width && !survey->period.until_text &&
-	    !(end->ack && end->ack->accepted_bus &&
-	      bus_link_share(&bus) * 1000 >= end->ack->accepted_bus))
+	if (!bus.width || survey->period.until_text)
+		return;
+
+	if (end->ack && end->ack->accepted_bus &&
+	    bus_link_share(&bus) * 1000 >= end->ack->accepted_bus)
+		end->accepted_bus = end->ack->accepted_bus;
+	else
 		add_finding(end, FAULT_PCIE, level)->bus = bus;
 }

@@ -86,14 +86,17 @@ struct end {
 	enum since since;
 	__u64 exact;		/* the counters whose totals say what came after the baseline */
 	__u64 octets;		/* the traffic after the baseline, in both directions */
+	bool disturbed;		/* its link has been down or degraded since its ack */
 	char *growing;		/* as in struct remembered */
 
 	/* What the user has said of it. */
-	bool named;		/* it is meant to be in use */
+	bool named;		/* by its number, so it is meant to be in use */
+	bool expected;		/* the limits demand its link */
 	bool ignored;
 	bool retired;		/* it was down at its ack, and has been since */
 	unsigned int expected_mbps;
-	unsigned int accepted_mbps;
+	unsigned int accepted_mbps;	/* these two as in its ack, unless that has lapsed */
+	unsigned int accepted_bus;
 
 	struct {
 		struct finding *at;
@@ -111,7 +114,7 @@ struct ends {
 /* A local port, and the port that is taken for the far end of its cable. */
 struct own_cable {
 	struct port_id near;
-	struct port_id far;	/* "remote" is false if none was found, or a peer gives it */
+	struct port_id far;	/* "remote" is false if none was found, or if it has a peer */
 	bool no_smps;
 };
 
@@ -244,6 +247,7 @@ int verdict_status(enum level level);
 
 /* recorder.c */
 bool record_links(const struct local_ports *present, bool with_module);
+void record_last_moment(void);
 void record_samples(const struct local_ports *present, bool after_pause);
 
 /* rows.c: cables, each by its worse end. */

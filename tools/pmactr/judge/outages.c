@@ -2,6 +2,9 @@
 /* Finds the times at which a link was down or degraded, and has since recovered. */
 #include "judge.h"
 
+/* A link that goes down this shortly before its host does is taken to have gone with it. */
+#define SHUTDOWN_MS	(2 * MINUTE_MS)
+
 static struct finding *find_outage(struct end *end, enum fault fault, enum level level)
 {
 	struct finding *finding;
@@ -15,60 +18,68 @@ static struct finding *find_outage(struct end *end, enum fault fault, enum level
 	return finding;
 }
 
+/* Was it slow then, in a way that the link's present state does not tell? */
+static bool was_slow(const struct survey *survey, const struct end *end, const struct link *link)
+{
+	const struct finding *present = find_fault(end, FAULT_DEGRADED, NULL);
+
+	if (!is_active(link) || !link->degraded)
+		return false;
+	if (link->mbps != end->link.mbps)
+		return has_period(survey) || !end->accepted_mbps || link->mbps < end->accepted_mbps;
+	return has_period(survey) && (!present || present->ended) &&
+	       (end->link.degraded || pace_mbps(end->link.fastest) > link->mbps);
+}
+
 /* The link was as @change says until @next, which is NULL if that is the last that is known. */
 static void judge_stretch(const struct survey *survey, struct end *end, const struct event *change,
 			  const struct event *next, __s64 since)
 {
-	struct pace best = faster_pace(link_pace(&end->link), end->link.best);
-	__s64 until = MIN(next ? next->made_at : change->made_at, survey->period.until);
-	const enum level *levels = survey->limits.of_condition;
+	bool is_closed = next && next->boot == change->boot, is_old = change->boot != this_boot();
+	enum fault fault = is_down(&change->link) ? FAULT_DOWN : FAULT_DEGRADED;
+	enum condition condition = fault == FAULT_DOWN ? CONDITION_DOWN : CONDITION_DEGRADED;
+	enum level level = survey->limits.of_condition[condition];
 	const struct link *link = &change->link;
+	__s64 until = change->made_at;
 	struct finding *finding;
-	enum fault fault;
-	enum level level;
 
-	/* A link that goes down and returns only in the next boot went with its host. */
-	if (is_down(link) && next && next->boot == change->boot)
-		fault = FAULT_DOWN;
-	else if (is_active(link) && link->mbps < pace_mbps(best) && link->mbps != end->link.mbps &&
-		 !(end->accepted_mbps && link->mbps >= end->accepted_mbps))
-		fault = FAULT_DEGRADED;
-	else if (is_active(link) && end->link.degraded && survey->period.until_text &&
-		 link->mbps == end->link.mbps && !find_fault(end, FAULT_DEGRADED, NULL))
-		fault = FAULT_DEGRADED;
-	else
+	if (is_closed)
+		until = next->made_at;
+	else if (is_old)
+		until = MAX(until, last_recorded_at(change->boot));
+	else if (link->mbps == end->link.mbps)
+		until = uptime_ms();
+
+	if (fault == FAULT_DOWN ? !is_closed && !(is_old && until - change->made_at > SHUTDOWN_MS) :
+				  !was_slow(survey, end, link))
 		return;
 
-	level = levels[fault == FAULT_DOWN ? CONDITION_DOWN : CONDITION_DEGRADED];
-	if (change->made_at > survey->period.until || until < since ||
+	until = MIN(until, survey->period.until);
+	if (until < MAX(since, change->made_at) ||
 	    (!has_period(survey) && (change->made_at <= since || level != LEVEL_CRITICAL)))
 		return;
 
 	finding = find_outage(end, fault, level);
 	finding->count++;
 	finding->duration_ms += until - MAX(change->made_at, since);
-	finding->best = best;
+	finding->best = faster_pace(finding->best, link->best);
 	if (!finding->pace.lanes || link->mbps < pace_mbps(finding->pace))
 		finding->pace = link_pace(link);
 }
 
-/* They count within a period that is asked for, and after the last ack under "hold critical". */
+/* An outage is a finding if a period is asked for, or if "hold critical" keeps it until an ack. */
 void judge_outages(const struct survey *survey, struct end *end, const struct past *past)
 {
 	__s64 since = has_period(survey) || !end->ack ? survey->period.since : end->ack->at;
 	const struct event *change, *last = past->changes.at + past->changes.count;
 
-	if (!has_period(survey) && !survey->limits.hold_critical)
-		return;
-
 	for_each(change, &past->changes) {
-		const struct event *next = change + 1;
-
-		/* The same port, as another local port saw it, has each change twice. */
-		if (!is_same_route(&change->port, &past->changes.at->port))
-			continue;
-		while (next < last && !is_same_route(&next->port, &change->port))
-			next++;
-		judge_stretch(survey, end, change, next < last ? next : NULL, since);
+		if (change->made_at > since)
+			end->disturbed |= is_down(&change->link) ||
+					  (change->link.degraded &&
+					   change->link.mbps != end->link.mbps);
+		if (has_period(survey) || survey->limits.hold_critical)
+			judge_stretch(survey, end, change, change + 1 < last ? change + 1 : NULL,
+				      since);
 	}
 }

@@ -2,6 +2,8 @@
 /* What has happened to one port: the history, joined with the module's log. */
 #include "judge.h"
 
+#define TWIN_MS		(2 * MINUTE_MS)
+
 struct gathering {
 	const struct survey *survey;
 	const struct end *end;
@@ -79,17 +81,13 @@ static void read_history(struct gathering *gathering, bool with_changes)
 
 		if (counters[i].kind != PMACTR_KIND_ERROR)
 			continue;
+		/* Any loss of the link shows that a port that is down has been in use. */
+		if (is_down(&end->link) && !strcmp(counters[i].name, "link_downed"))
+			from = since;
 		walk_port_history(&end->id, counters[i].name,
 				  survey->log_has_gaps && find_rise(end, i) ? MIN(from, 0) : from,
 				  take_recorded, gathering);
 	}
-}
-
-static int by_boot_and_route(const void *first, const void *second)
-{
-	const struct rise *a = first, *b = second;
-
-	return compare_u64(a->boot, b->boot) ?: compare_u64(a->route, b->route);
 }
 
 static int by_counter_and_time(const void *first, const void *second)
@@ -106,23 +104,42 @@ static int by_time(const void *first, const void *second)
 	return (a->made_at > b->made_at) - (a->made_at < b->made_at) ?: compare_event_ids(a, b);
 }
 
-/*
- * A port that is watched through two local ports has each error twice. So in each boot, only
- * one route counts: the present one, if that saw any.
- */
-static void keep_one_route(struct past *past)
+static bool has_twin(const struct past *past, const struct rise *rise, int step)
 {
-	struct rise *rise, *last = NULL;
-	size_t count = 0;
+	const struct rise *other;
+	size_t i;
 
-	sort(&past->rises, by_boot_and_route);
-	for_each(rise, &past->rises) {
-		if (last && rise->boot == last->boot && rise->route != last->route)
-			continue;
-		last = &past->rises.at[count++];
-		*last = *rise;
+	for (i = rise - past->rises.at + step; i < past->rises.count; i += step) {
+		other = &past->rises.at[i];
+		if (other->counter != rise->counter ||
+		    llabs(other->grown_at - rise->grown_at) > TWIN_MS)
+			break;
+		if (other->route < rise->route)
+			return true;
 	}
-	past->rises.count = count;
+	return false;
+}
+
+/*
+ * A port that is watched through two local ports has each error twice. So of entries that are
+ * close in time, only those of one route count: the present one, if that has any.
+ */
+static void drop_twins(struct past *past)
+{
+	struct rise *rise;
+
+	for_each(rise, &past->rises)
+		if (rise->route && (has_twin(past, rise, -1) || has_twin(past, rise, 1)))
+			rise->count = 0;
+}
+
+/* It has each change of its link twice too. */
+static int compare_states(const void *first, const void *second)
+{
+	const struct event *a = first, *b = second;
+
+	return is_same_route(&a->port, &b->port) || a->link.mbps != b->link.mbps ||
+	       strcmp(a->link.state, b->link.state);
 }
 
 struct past gather_past(struct survey *survey, const struct end *end)
@@ -147,12 +164,13 @@ struct past gather_past(struct survey *survey, const struct end *end)
 			past->logged_since = MIN(past->logged_since, event->grown_at);
 	}
 	if (has_port_history(&end->id))
-		read_history(&gathering,
-			     ack_can_lapse || has_period(survey) || survey->limits.hold_critical);
+		read_history(&gathering, ack_can_lapse || survey->asks & ASK_OLD_ERRORS ||
+			     survey->limits.hold_critical);
 
-	keep_one_route(past);
 	sort(&past->rises, by_counter_and_time);
+	drop_twins(past);
 	sort(&past->changes, by_time);
+	unique(&past->changes, compare_states, NULL, NULL);
 	return *past;
 }
 

@@ -52,9 +52,11 @@ static struct pace fastest_pace(const struct end *end)
 /* An ack accepts a rate until the link has run faster. */
 static unsigned int accepted_mbps(const struct end *end, const struct past *past)
 {
+	const struct known_port *known = local_end(end) ? local_end(end)->known : NULL;
 	const struct event *change;
 
-	if (!end->ack)
+	if (!end->ack || (known && known->fastest_at > end->ack->at &&
+			  pace_mbps(known->link.fastest) > end->ack->accepted_mbps))
 		return 0;
 
 	for_each(change, &past->changes)
@@ -102,8 +104,9 @@ void judge_rate(const struct survey *survey, struct end *end, const struct past 
 		return;
 	}
 
-	finding = add_finding(end, FAULT_DEGRADED,
-			      MIN(level, survey->limits.of_condition[CONDITION_DEGRADED]));
+	if (link->mbps >= expected)
+		level = MIN(level, survey->limits.of_condition[CONDITION_DEGRADED]);
+	finding = add_finding(end, FAULT_DEGRADED, level);
 	finding->pace = link_pace(link);
 	finding->best = link->best;
 	finding->expected_mbps = link->best_mbps;

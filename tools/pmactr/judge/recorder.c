@@ -5,6 +5,7 @@
 
 struct update {
 	struct known_ports known;
+	const struct local_ports *present;
 	struct ports counted;
 	bool changed;
 };
@@ -19,21 +20,6 @@ static const struct port *find_counted(const struct update *update, const struct
 		    !strcmp(port->id.local.device, id->local.device))
 			return port;
 	return NULL;
-}
-
-/* A card that has moved keeps what is known of it. A new card in its slot starts afresh. */
-static struct known_port *place_of(struct update *update, const struct local_port *port)
-{
-	struct known_port *known = find_known_port(&update->known, &port->id);
-
-	if (known)
-		return known;
-
-	for_each(known, &update->known)
-		if (!known->present && known->port.id.local.port == port->id.local.port &&
-		    !strcmp(bus_address(&known->port), bus_address(port)))
-			return memset(known, 0, sizeof(*known));
-	return append(&update->known);
 }
 
 static void note_change(const struct event *event, void *found)
@@ -82,6 +68,8 @@ static void note_link(struct known_port *known, const struct link *link, bool wi
 	if (known->link.mbps && known->link.mbps != link->mbps)
 		record_new_rate(known, *link, with_module);
 	known->link.fastest = faster_pace(known->link.fastest, link_pace(link));
+	if (link->mbps != known->link.mbps && link->mbps == pace_mbps(known->link.fastest))
+		known->fastest_at = uptime_ms();
 	known->link.lanes = link->lanes;
 	known->link.mbps = link->mbps;
 	strcpy(known->link.speed, link->speed);
@@ -90,6 +78,7 @@ static void note_link(struct known_port *known, const struct link *link, bool wi
 static bool differs(const struct known_port *a, const struct known_port *b)
 {
 	return compare_ports(&a->port.id, &b->port.id) ||
+	       a->port.id.local_guid != b->port.id.local_guid ||
 	       strcmp(a->port.bus_path, b->port.bus_path) ||
 	       a->port.infiniband != b->port.infiniband ||
 	       a->found_at != b->found_at || a->up_at != b->up_at ||
@@ -103,14 +92,22 @@ static void note_port(struct update *update, const struct local_port *port)
 	const struct port *counted = find_counted(update, &port->id, false);
 	const struct port *peer = find_counted(update, &port->id, true);
 	struct link link = counted ? counted->link : read_link(&port->id.local);
-	struct known_port *known = place_of(update, port), before = *known;
+	struct known_port *known = place_of_port(&update->known, update->present, port) ?:
+				   append(&update->known);
+	struct known_port before = *known;
 
 	if (!known->present || known->found_at < 0)
 		known->found_at = uptime_ms();
-	if (known->port.infiniband != port->infiniband)
-		known->link = (struct link){};
 	known->present = true;
 	known->port = *port;
+
+	/* A port that changes its link layer has lost its link, until it has a new one. */
+	if (known->link.fastest.lanes && before.port.infiniband != port->infiniband) {
+		if (is_active(&link))
+			known->link = (struct link){};
+		else
+			known->port.infiniband = before.port.infiniband;
+	}
 
 	/* Another far end means another cable. */
 	if (peer && peer->id.guid && !is_stale(peer)) {
@@ -127,7 +124,7 @@ static void note_port(struct update *update, const struct local_port *port)
 /* Note which adapters and links the host has. Returns true if the module counts any of them. */
 bool record_links(const struct local_ports *present, bool with_module)
 {
-	struct update update = { load_known_ports() };
+	struct update update = { load_known_ports(), present };
 	struct selection own = SELECT_ALL;
 	const struct local_port *port;
 	struct known_port *known;
@@ -137,6 +134,7 @@ bool record_links(const struct local_ports *present, bool with_module)
 	if (with_module)
 		free(fetch_ports(&own, false, NULL, &update.counted));
 
+	update.changed = forget_other_host(&update.known, present);
 	for_each(known, &update.known) {
 		if (known->present && !find_local_port(present, &known->port.id)) {
 			known->present = false;
@@ -165,4 +163,15 @@ void record_samples(const struct local_ports *present, bool after_pause)
 		for_each(sample, &samples)
 			record_sample(&port->id, sample, after_pause);
 	}
+}
+
+/* Call this as the recorder stops. A link that is down then did not just go with its host. */
+void record_last_moment(void)
+{
+	g_autofree struct known_ports ports = load_known_ports();
+	const struct known_port *known;
+
+	for_each(known, &ports)
+		if (is_down(&known->link) && known->link.fastest.lanes)
+			record_uptime();
 }

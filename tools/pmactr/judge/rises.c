@@ -27,7 +27,7 @@ struct account {
 	__u64 with_loss;
 	__u64 covered;		/* by an ack, although it was read afterwards */
 	__u64 of_totals;	/* what the entries have of the present totals */
-	__u64 most;		/* if it is exact and sampled, its rise after the baseline */
+	__u64 most;		/* for a sampled counter, what it has gained since the baseline */
 	__s64 last_at;
 };
 
@@ -99,7 +99,10 @@ static __u64 most_within(const struct account *account, __u64 window_ms, bool ev
 	return most;
 }
 
-/* @unlogged is what the totals have, and a full log may have lost after @logged_since. */
+/*
+ * Give a rise its level. @unlogged is the part of it that no entry accounts for. If the log has
+ * dropped that, it came before @logged_since.
+ */
 static void judge_rise(const struct account *account, struct finding *rise, __u64 unlogged,
 		       __s64 logged_since)
 {
@@ -117,7 +120,7 @@ static void judge_rise(const struct account *account, struct finding *rise, __u6
 		    uptime_ms() - (__s64)rise->age_ms < since)
 			continue;
 
-		/* The totals alone show that there was one. */
+		/* The last rise was within the window, so at least one error was. */
 		recent = most_within(account, limit->window_ms, ever) ?: !!unlogged;
 		if (account->survey->log_has_gaps && logged_since >= since)
 			doubted = unlogged;

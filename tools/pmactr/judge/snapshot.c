@@ -59,7 +59,7 @@ struct baseline make_acks(const struct survey *survey, bool accept_rates, const 
 		ack->missing = end->missing;
 		ack->far = end->far ? port_key(&end->far->id) : (struct plug){};
 		ack->accepted_mbps = end->accepted_mbps;
-		ack->accepted_bus = end->ack ? end->ack->accepted_bus : 0;
+		ack->accepted_bus = end->accepted_bus;
 		if (slow && !slow->ended && (accept_rates || slow->never_faster))
 			ack->accepted_mbps = end->link.mbps;
 		if (bus && accept_rates)

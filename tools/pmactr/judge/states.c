@@ -9,6 +9,9 @@ static bool is_retired(const struct end *end, const struct past *past)
 
 	if (!end->ack || !end->ack->down || (end->known && end->known->up_at > end->ack->at))
 		return false;
+	/* In release 0.1, an ack did not retire a local port. */
+	if (!end->id.remote && !end->ack->when.boot)
+		return false;
 
 	for_each(change, &past->changes)
 		if (change->made_at > end->ack->at && !is_down(&change->link))
@@ -21,7 +24,7 @@ static bool is_meant_to_be_up(const struct survey *survey, const struct end *end
 {
 	bool went_down = find_fault(end, FAULT_RISE, "link_downed");
 
-	if (end->named)
+	if (end->named || end->expected)
 		return true;
 	if (end->retired && !(went_down && !has_period(survey)))
 		return false;
@@ -40,17 +43,22 @@ static bool is_as_in_period(const struct survey *survey, const struct past *past
 		past->changes.at[past->changes.count - 1].made_at <= survey->period.until);
 }
 
+static enum level level_of(const struct survey *survey, const struct end *end,
+			   enum condition condition)
+{
+	return end->expected ? LEVEL_CRITICAL : survey->limits.of_condition[condition];
+}
+
 void judge_link(const struct survey *survey, struct end *end, const struct past *past)
 {
-	const enum level *levels = survey->limits.of_condition;
 	size_t other_findings = end->findings.count;
 
 	end->retired = is_retired(end, past);
 	judge_rate(survey, end, past);
 	if (is_down(&end->link) && is_meant_to_be_up(survey, end))
-		add_finding(end, FAULT_DOWN, levels[CONDITION_DOWN]);
+		add_finding(end, FAULT_DOWN, level_of(survey, end, CONDITION_DOWN));
 	else if (end->link.state[0] && !is_down(&end->link) && !is_active(&end->link))
-		add_finding(end, FAULT_INACTIVE, levels[CONDITION_INACTIVE]);
+		add_finding(end, FAULT_INACTIVE, level_of(survey, end, CONDITION_INACTIVE));
 
 	if (!is_as_in_period(survey, past))
 		end->findings.count = other_findings;

@@ -61,7 +61,7 @@ static bool is_selected(const struct selection *selection, const struct end *end
 	return selects(selection, &end->id) || (end->missing && selects(selection, &by_bus));
 }
 
-/* Drop the ends that are not selected, and the missing ones that nobody asks for any more. */
+/* Drop the ends that are not selected, and the missing ones that have been acknowledged. */
 static void keep_selected(struct survey *survey)
 {
 	g_autofree bool *kept = g_new0(bool, survey->ends.count);
@@ -157,7 +157,10 @@ static void judge_ends(struct survey *survey)
 	}
 }
 
-/* All but the question must be zeros before. A history that cannot be read is no problem. */
+/*
+ * The caller fills in the fields of the question, and leaves the others at zero. A history that
+ * cannot be read does not make this fail.
+ */
 char *take_survey(struct survey *survey)
 {
 	char *problem = fetch_schema();

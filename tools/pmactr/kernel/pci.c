@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An adapter's way to the PCIe root, and the errors on it. A guest shows little of either. */
-#include <sys/stat.h>
-
 #include "kernel.h"
 
 static const struct {
@@ -91,16 +89,15 @@ struct samples sample_port(const struct local_port *port)
 	g_autofree char *folder = sysfs_path(port->bus_path);
 	g_autofree char *bridge = g_path_get_dirname(folder);
 	struct samples samples = {};
-	struct stat status;
 	size_t i;
 
-	if (port->is_virtual || stat(folder, &status))
+	if (port->is_virtual)
 		return samples;
 
 	for (i = 0; i < ARRAY_SIZE(errors); i++) {
 		struct sample sample = {
 			define_sampled(errors[i].counter, PMACTR_KIND_ERROR),
-			.source = this_boot() + status.st_ino, .from_zero = true,
+			.source = this_boot(), .from_zero = true,
 		};
 		bool found = false;
 

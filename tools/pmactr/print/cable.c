@@ -93,7 +93,8 @@ static bool is_clean(const struct end *end)
 	size_t i;
 
 	for (i = 0; i < ARRAY_SIZE(both); i++)
-		if (both[i]->level || both[i]->then != both[i]->ack || is_down(&both[i]->link))
+		if (both[i]->level || both[i]->disturbed || both[i]->then != both[i]->ack ||
+		    is_down(&both[i]->link))
 			return false;
 	return end->ack;
 }

@@ -29,6 +29,7 @@ struct known_port {
 	bool present;
 	__s64 found_at;		/* when it last appeared */
 	__s64 up_at;		/* when its link last came up */
+	__s64 fastest_at;	/* when that last came to its best rate */
 };
 
 struct known_ports {
@@ -36,16 +37,11 @@ struct known_ports {
 	size_t count;
 };
 
-static inline struct known_port *find_known_port(const struct known_ports *ports,
-						 const struct port_id *id)
-{
-	struct known_port *known;
-
-	for_each(known, ports)
-		if (is_same_port(&known->port.id, id))
-			return known;
-	return NULL;
-}
+/* known.c */
+struct known_port *find_known_port(const struct known_ports *known, const struct port_id *id);
+struct known_port *place_of_port(const struct known_ports *known, const struct local_ports *present,
+				 const struct local_port *port);
+bool forget_other_host(struct known_ports *known, const struct local_ports *present);
 
 /* Such as 0000:3b:00.0, or empty. */
 static inline const char *bus_address(const struct local_port *port)

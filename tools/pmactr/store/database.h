@@ -48,8 +48,8 @@ void give_text(struct query *query, const char *text);
 	"boot, made_ms, growing_ms, id, time_ms, type, counter, count, unread_ms, link_lost, " \
 	"old_guid, old_lid, " LINK_COLUMNS
 #define KNOWN_COLUMNS \
-	"bus_path, infiniband, present, found_boot, found_ms, up_boot, up_ms, fastest_lanes, " \
-	"fastest_speed, " LINK_COLUMNS
+	"bus_path, infiniband, present, found_boot, found_ms, up_boot, up_ms, fastest_boot, " \
+	"fastest_ms, fastest_lanes, fastest_speed, " LINK_COLUMNS
 
 char *check_format(bool to_write, bool *has_tables);
 void pass_port(struct query *query, struct port_id *id);

@@ -18,11 +18,13 @@ __u64 count_recorded(__u64 first_id, __u64 last_id);
 
 /* timeline.c */
 __s64 place_moment(const struct moment *moment);
+__s64 last_recorded_at(__u64 boot);
 
 /* recording.c: what is recorded counts once commit_recording() has succeeded. */
 char *start_recording(void);
 char *commit_recording(void);
 void stop_recording(void);
+void record_uptime(void);
 void record_event(const struct event *event, void *unused);
 
 /* inventory.c */

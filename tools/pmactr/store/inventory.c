@@ -28,7 +28,7 @@ struct known_ports load_known_ports(void)
 	return ports;
 }
 
-/* They replace all that were known. */
+/* Store these in place of all the ports that were known. */
 void record_known_ports(const struct known_ports *ports)
 {
 	struct known_port *known;
@@ -41,7 +41,7 @@ void record_known_ports(const struct known_ports *ports)
 		__s64 far = known->far.remote ? port_row(&known->far) : 0;
 
 		query = start_query("INSERT INTO known(port, far, " KNOWN_COLUMNS ") VALUES\n"
-				    "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+				    "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
 		pass(&query, port);
 		pass(&query, far);
 		pass_known(&query, known);

@@ -74,6 +74,12 @@ void stop_recording(void)
 	in_transaction = false;
 }
 
+void record_uptime(void)
+{
+	begin_recording();
+	note_this_boot(true);
+}
+
 /* An entry may come any number of times, and is kept once, with its highest count. */
 void record_event(const struct event *event, void *unused)
 {
@@ -103,9 +109,11 @@ static void drop_unused_ports(void)
 
 static void expire(void)
 {
-	struct query query = start_query("DELETE FROM events WHERE (boot, made_ms) < (?, ?)");
 	__s64 oldest = uptime_ms() - KEPT_MS - GROWING_MS;
+	struct query query;
 
+	load_timeline();
+	query = start_query("DELETE FROM events WHERE (boot, made_ms) < (?, ?)");
 	pass_time(&query, &oldest);
 	next_row(&query);
 	drop_unused_ports();

@@ -106,6 +106,7 @@ void pass_known(struct query *query, struct known_port *known)
 	pass(query, known->present);
 	pass_time(query, &known->found_at);
 	pass_time(query, &known->up_at);
+	pass_time(query, &known->fastest_at);
 	pass_pace(query, &known->link.fastest);
 	pass_link(query, &known->link);
 }

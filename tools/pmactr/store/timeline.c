@@ -12,7 +12,8 @@ struct boot {
 	__s64 row;
 	__u64 id;
 	__s64 began_at;
-	__s64 ended_at;
+	__s64 last_at;		/* the last time at which something was recorded */
+	__s64 ended_at;		/* at the latest */
 };
 
 /* The latest comes first. They stay when the history is closed. */
@@ -42,6 +43,7 @@ void load_timeline(void)
 
 		boot->ended_at = next_began_at - 1;
 		boot->began_at = MIN(wall - wall_now, boot->ended_at - last_ms - 1);
+		boot->last_at = boot->began_at + last_ms;
 		next_began_at = boot->began_at;
 	}
 }
@@ -90,4 +92,15 @@ __s64 place_moment(const struct moment *moment)
 		if (boot->id == moment->boot)
 			return MIN(boot->began_at + moment->uptime_ms, boot->ended_at);
 	return MIN(by_wall, moment->boot ? -1 : uptime_ms());
+}
+
+/* Until when an earlier boot is known to have lasted. */
+__s64 last_recorded_at(__u64 id)
+{
+	const struct boot *boot;
+
+	for_each(boot, &boots)
+		if (boot->id == id)
+			return boot->last_at;
+	return LONG_AGO;
 }

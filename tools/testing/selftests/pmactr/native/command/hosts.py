@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """A host with one cable, as the module would describe it."""
+import os
+from pathlib import Path
+
 from fake_module import Module
 from messages import COUNTERS, event, link, port
 
@@ -30,3 +33,12 @@ def check(module, *words):
     result = module.run("pmactr", "check", *words)
     [line] = result.stdout.splitlines()
     return result.returncode, line
+
+
+def store(kind, rows):
+    """Write a file of format 1 to the state folder."""
+    text = f"pmactr {kind} 1\n{rows}"
+    digest = 0xcbf29ce484222325
+    for byte in text.encode():
+        digest = (digest ^ byte) * 0x100000001b3 % 2 ** 64
+    Path(os.environ["PMACTR_STATE_DIR"], kind).write_text(f"{text}end {digest:016x}\n")

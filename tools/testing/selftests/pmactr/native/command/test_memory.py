@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """No reboot, rename, change of the clock or trouble elsewhere loses a verdict, or invents one."""
-from hosts import DAY, HOUR, MINUTE
+from hosts import DAY, HOUR, MINUTE, store
 from ktap import cases, eq
-from machine import Machine
+from machine import Machine, clock
 
 
 def test_two_flaps_a_reboot_and_a_third():
@@ -220,3 +220,30 @@ def test_links_tells_what_happened_in_a_period():
     host.wait(8000)
     host.retrain(host.port, (4, "EDR"))
     eq(host.findings("since 1h"), ["the link was down for 10 s"])
+
+
+def test_a_watch_that_moves_to_another_adapter_keeps_its_past():
+    host = Machine(2)
+    host.count(host.watch(), "symbol_error", 5000)
+    host.wait(10 * MINUTE)
+    host.remote.clear()
+    far = host.watch(host.ports[1])
+    host.count(far, "symbol_error", 1)
+    host.expect(2, "+5,001", "name leaf")
+
+
+def test_a_port_that_went_down_long_before_a_reboot():
+    host = Machine()
+    far = host.watch()
+    host.count(far, "link_downed", 1)
+    far.rate = None
+    host.reboot(DAY)
+    host.expect(2, "the link is down", "name leaf")
+
+
+def test_an_ack_of_release_0_1_retires_no_local_port():
+    host = Machine()
+    host.retrain(host.port, None)
+    host.add("mlx5_1", "0000:01:00.0")
+    store("acks", f"{clock('WALL_MS')}\nmlx5_0\t1\t0\t0\t0\t-1\t{clock('WALL_MS')}\t1\t1\t\n")
+    host.expect(2, "the link is down")

@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from hosts import PEER, check, end, host
+from hosts import PEER, check, end, host, store
 from ktap import cases, eq
 from messages import link, watch
 
@@ -15,12 +15,7 @@ ERRORS = {"symbol_error": [(500, 0)]}
 def discovered(*cables):
     """Write what "discover" would, for cables of (GUID, port, GUID, port) that enable 4X EDR."""
     rows = sorted(row for a, b, c, d in cables for row in [(a, b, c, d), (c, d, a, b)])
-    text = "pmactr cabling 1\n" + "".join("%#x\t%d\t%#x\t%d\t0\t4\t25000\tfar\n" % row
-                                          for row in rows)
-    digest = 0xcbf29ce484222325
-    for byte in text.encode():
-        digest = (digest ^ byte) * 0x100000001b3 % 2 ** 64
-    Path(os.environ["PMACTR_STATE_DIR"], "cabling").write_text(f"{text}end {digest:016x}\n")
+    store("cabling", "".join("%#x\t%d\t%#x\t%d\t0\t4\t25000\tfar\n" % row for row in rows))
 
 
 def switch_port(guid, lanes, enabled, best=None):

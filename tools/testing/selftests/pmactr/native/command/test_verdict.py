@@ -7,6 +7,8 @@ from ktap import cases, eq
 from machine import Machine, write
 from messages import UAPI
 
+EDR = 4, "EDR"
+
 
 def pcie(folder, width=16, speed="32.0", most_width=16, most_speed="32.0"):
     for name, text in {"current_link_width": width, "max_link_width": most_width,
@@ -71,6 +73,11 @@ HEALTHY = {
     "a card in another slot": lambda host: (
         host.reboot(), host.remove(host.port),
         host.add("mlx5_0", "0000:99:00.0", guid=host.port.adapter.guid)),
+    "an image of another host": lambda host: (
+        host.reboot(), [host.remove(one) for one in host.ports],
+        host.add("mlx5_0", "0000:99:00.0", guid=0x5555)),
+    "a port is set to Ethernet": lambda host: (
+        host.reboot(), vars(host.port.adapter).update(layer="Ethernet"), host.reboot()),
     "an older adapter than its switch": lambda host: cable(host, (4, "EDR"), (4, "EDR")),
     "the far end restarted an hour ago": far_end_restarts,
     "a full PCIe path": behind_a_switch,
@@ -107,6 +114,15 @@ BROKEN = {
     "an InfiniBand function's driver fails": (2, "has gone", lambda host: gone(host, "device/net")),
     "a link stays down after a reboot": (2, "mlx5_0/1: the link is down", lambda host: (
         host.reboot(), vars(host.port).update(rate=None, fastest=None))),
+    "another has taken its address": (2, "has gone", lambda host: (
+        host.reboot(), host.remove(host.port), host.remove(host.ports[1]),
+        host.add("mlx5_1", "0000:00:00.0", guid=host.ports[1].adapter.guid), host.reboot())),
+    "a new card has no cable": (2, "mlx5_0/1: the link is down", lambda host: (
+        host.reboot(), vars(host.port.adapter).update(guid=0x5555),
+        vars(host.port).update(rate=None, fastest=None), host.reboot())),
+    "a port falls back to Ethernet": (2, "mlx5_0/1: the link is down", lambda host: (
+        host.reboot(), vars(host.port.adapter).update(layer="Ethernet"),
+        vars(host.port).update(rate=None, fastest=None), host.reboot())),
     "a narrow slot": (2, "mlx5_9/1: PCIe x8 at 32 GT/s, not x16 at 32 GT/s (0000:12:00.0)",
                       lambda host: behind_a_switch(host, {"width": 8})),
     "a slow uplink": (2, "PCIe x16 at 2.5 GT/s, not x16 at 32 GT/s (0000:10:00.0)",
@@ -199,6 +215,8 @@ EXPECTED = {
     "expect mlx5_7/1": "mlx5_7/1: expected, but the host has no such port",
     "expect 2 ethernet": "this host: only 1 of 2 Ethernet links are active",
     "expect 3 infiniband\nignore mlx5_0": "mlx5_9/1: only 2 of 3",
+    "expect mlx5_2 rate 100\ndegraded off": "mlx5_2/1: degraded",
+    "expect mlx5_9\ndown warning": "mlx5_9/1: the link is down",
     "links 3": None,
     "links 4": "mlx5_9/1: only 3 of 4 InfiniBand links are active",
 }
@@ -253,6 +271,10 @@ HELD = {
     "errors": (2, lambda host: host.count(host.port, "symbol_error", 500)),
     "a slow spell": (2, lambda host: [host.retrain(host.port, (lanes, "EDR")) for lanes in (1, 4)]),
     "an outage": (2, lambda host: [host.retrain(host.port, rate) for rate in (None, (4, "EDR"))]),
+    "an outage until a reboot": (2, lambda host: (host.retrain(host.port, None), host.wait(HOUR),
+                                                  host.reboot(), setattr(host.port, "rate", EDR))),
+    "a faster cable": (0, lambda host: (host.retrain(host.port, EDR),
+                                        host.retrain(host.port, (4, "HDR")))),
     "a warning": (0, lambda host: host.count(host.port, "symbol_error", 100)),
     "errors that were never too many at once": (0, lambda host: [
         (host.count(host.port, "symbol_error", 100), host.wait(2 * HOUR)) for _ in range(3)]),
@@ -355,3 +377,61 @@ def test_an_ack_has_a_note_and_confirms_a_repair():
     host.count(host.port, "symbol_error", 1)
     assert "clean" not in host.pmactr("links all")
     assert "=900" not in open(f"{os.environ['PMACTR_STATE_DIR']}/acks").read()
+
+
+def test_a_link_that_was_slow_since_its_ack_is_not_clean():
+    host = Machine()
+    host.pmactr("ack")
+    for rate in (1, "EDR"), EDR:
+        host.retrain(host.port, rate)
+    assert "clean" not in host.pmactr("links all")
+
+
+def test_an_accepted_rate_does_not_come_back():
+    host = Machine()
+    host.retrain(host.port, (1, "EDR"))
+    host.pmactr("ack rate")
+    assert "was degraded" in host.pmactr("links since 1h")
+    host.retrain(host.port, EDR)
+    host.reboot(32 * DAY)
+    host.wait(HOUR)
+    host.retrain(host.port, (1, "EDR"))
+    host.pmactr("record once")
+    host.expect(2)
+
+
+def test_nor_does_an_accepted_pcie_link():
+    host = Machine()
+    one = behind_a_switch(host, {"width": 4})
+    for width, words in (4, "ack rate"), (4, "ack"), (16, "ack"):
+        pcie(one.adapter.bus, width)
+        host.wait(MINUTE)
+        host.pmactr(words)
+        host.expect(0)
+    pcie(one.adapter.bus, 4)
+    host.expect(2)
+
+
+def test_a_virtual_function_is_no_expected_link():
+    host = Machine(2)
+    write(host.port.adapter.bus / "physfn", "")
+    host.limits("expect 2 infiniband\nexpect 1 ethernet")
+    host.expect(2, "only 1 of 2")
+    eq(host.pmactr("metrics").count("\npmactr_finding{"), 1)
+
+
+def test_a_glob_does_not_ask_for_a_retired_adapter():
+    host = Machine(2)
+    gone(host)
+    host.pmactr("ack")
+    for limits, status in ("expect mlx5_*", 0), ("expect mlx5_9", 2):
+        host.limits(limits)
+        host.expect(status)
+
+
+def test_an_expected_rate_is_good_enough():
+    host = Machine()
+    cable(host, (2, "HDR"))
+    for limits in "expect 1 infiniband rate 100", "expect mlx5_0 rate 100":
+        host.limits(limits)
+        host.expect(0)

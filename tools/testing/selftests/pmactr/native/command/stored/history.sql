@@ -8,8 +8,8 @@ INSERT INTO "events" VALUES(1,1,601000,0,1,1798340401000,1,'',0,0,0,0,0,'down','
 INSERT INTO "events" VALUES(1,1,603000,0,2,1798340403000,0,'link_downed',1,0,0,0,0,'','',0,'',0,0,'');
 INSERT INTO "events" VALUES(1,1,605000,0,3,1798340405000,1,'',0,0,0,0,0,'active','link_up',4,'EDR',0,0,'');
 INSERT INTO "events" VALUES(2,1,607000,0,4,1798340407000,0,'symbol_error',500,0,0,0,0,'','',0,'',0,0,'');
-CREATE TABLE known(port, far, bus_path, infiniband, present, found_boot, found_ms, up_boot, up_ms, fastest_lanes, fastest_speed, state, phys_state, lanes, speed, degraded, best_lanes, best_speed);
-INSERT INTO "known" VALUES(1,2,'devices/pci0000:00/0000:00:00.0',1,1,1,608000,1,608000,4,'EDR','active','',4,'EDR',0,0,'');
+CREATE TABLE known(port, far, bus_path, infiniband, present, found_boot, found_ms, up_boot, up_ms, fastest_boot, fastest_ms, fastest_lanes, fastest_speed, state, phys_state, lanes, speed, degraded, best_lanes, best_speed);
+INSERT INTO "known" VALUES(1,2,'devices/pci0000:00/0000:00:00.0',1,1,1,608000,1,608000,1,608000,4,'EDR','active','',4,'EDR',0,0,'');
 CREATE TABLE ports(port INTEGER PRIMARY KEY, guid, number, lid, remote, peer, local_guid, device, local_port, description,	UNIQUE(guid, number, lid, remote, peer, local_guid, device, local_port, description));
 INSERT INTO "ports" VALUES(1,4096,1,0,0,0,4096,'mlx5_0',1,'');
 INSERT INTO "ports" VALUES(2,119,7,12,1,1,4096,'mlx5_0',1,'leaf');

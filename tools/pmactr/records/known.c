@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Matches the ports that a host has with those that it has had. */
+#include "adapter.h"
+
+struct known_port *find_known_port(const struct known_ports *known, const struct port_id *id)
+{
+	struct known_port *port;
+
+	for_each(port, known)
+		if (is_same_port(&port->port.id, id))
+			return port;
+	return NULL;
+}
+
+static bool is_present(const struct known_port *known, const struct local_ports *present)
+{
+	const struct local_port *port;
+
+	for_each(port, present)
+		if (is_same_port(&known->port.id, &port->id))
+			return true;
+	return false;
+}
+
+/* A card that has moved keeps what is known of it. A new card takes over its slot's cables. */
+struct known_port *place_of_port(const struct known_ports *known, const struct local_ports *present,
+				 const struct local_port *port)
+{
+	struct known_port *place = find_known_port(known, &port->id);
+
+	if (place)
+		return place;
+
+	for_each(place, known)
+		if (place->port.id.local.port == port->id.local.port &&
+		    !strcmp(bus_address(&place->port), bus_address(port)) &&
+		    !is_present(place, present))
+			return place;
+	return NULL;
+}
+
+/*
+ * If a boot finds adapters, but none that is known, then the disk has moved to another host, as
+ * an image does. Returns true if the known ports were dropped for that reason.
+ */
+bool forget_other_host(struct known_ports *known, const struct local_ports *present)
+{
+	const struct known_port *old;
+	const struct local_port *port;
+	bool has_adapters = false;
+
+	for_each(old, known)
+		if (old->found_at >= 0)
+			return false;
+	for_each(port, present) {
+		if (place_of_port(known, present, port))
+			return false;
+		has_adapters |= !port->is_virtual;
+	}
+	if (has_adapters)
+		known->count = 0;
+	return has_adapters;
+}
