@@ -14,6 +14,7 @@ struct family {
 
 char *open_socket(struct mnl_socket **new);
 char *find_family(struct family *family);
+unsigned int highest_family(void);
 bool family_exists(unsigned int id);
 struct nlmsghdr *request_start(int cmd, int flags, const struct target *target);
 char *request_send(mnl_cb_t callback, void *data);

@@ -4,7 +4,6 @@
 
 #include "netlink.h"
 
-#define BOOT_ID		"/proc/sys/kernel/random/boot_id"
 #define UEVENT		"/sys/module/pmactr/uevent"
 
 static const struct target whole_host = { .port = NONE };
@@ -45,27 +44,26 @@ char *resume_module(void)
 
 char *identify_module(struct origin *origin)
 {
-	g_autofree char *boot_id = NULL;
+	g_autofree char *boot_id = read_value("/proc/sys/kernel/random", "boot_id");
 	struct family family;
 	char *problem;
-
-	if (!g_file_get_contents(BOOT_ID, &boot_id, NULL, NULL))
-		return g_strdup("cannot read " BOOT_ID);
 
 	g_strlcpy(origin->boot_id, boot_id, sizeof(origin->boot_id));
 	problem = find_family(&family);
 	origin->family = family.id;
+	origin->last_family = highest_family();
 	return problem;
 }
 
 /*
  * Returns a problem unless the present module is the first since the one that saved. The kernel
  * hands out the numbers of families in a circle. So a module that came and went in between, and
- * may have published higher totals, has left a number between the two that nobody has.
+ * may have published higher totals, has left a number that nobody has: one between the last
+ * that was in use at the save, and the present module's.
  */
 char *why_stale(const struct origin *saved, const struct origin *present)
 {
-	unsigned int id = saved->family;
+	unsigned int id = MAX(saved->family, saved->last_family);
 
 	if (strcmp(saved->boot_id, present->boot_id))
 		return g_strdup("it is from another boot");

@@ -10,6 +10,7 @@
 struct origin {
 	char boot_id[37];
 	unsigned int family;
+	unsigned int last_family;	/* the highest number that any family had then, or 0 */
 };
 
 /* Only the module knows what these bytes mean. */

@@ -11,8 +11,8 @@ import shutil
 import struct
 import time
 
-from lib import (IB, adapter, burst, cases, eq, load, log, main, netns, param, read, run,
-                 sim, switch, unload, wait, write)
+from lib import (IB, adapter, burst, cases, defer, eq, load, log, main, netns, param, read,
+                 run, sim, switch, unload, wait, write)
 from lib.command import pmactr, remote, show, use_state, watch
 from lib.fabric import NARROW, errors, start
 from lib.genl import (COUNTER, DEVICE, DUMP, EVENT_GET, ITEM, LID, PORT_GET, RESTORE, RESUME,
@@ -200,6 +200,20 @@ def test_a_reader_never_sees_a_total_fall():
         pmactr("suspend")
         wait(lambda: reload(interval_ms=20), None)
         eq(resume(), "")
+
+
+def test_a_restart_of_the_drivers_is_no_sign_of_another_module():
+    """Like the modules of a vendor's stack, this one has a netlink family."""
+    saved, port = f"{use_state()}/saved", start()
+    run("modprobe", "team")
+    defer(run, "rmmod", "team")
+    lose_errors(port)
+    pmactr("suspend")
+    unload()
+    run("rmmod", "team")
+    run("modprobe", "team")
+    reload()
+    eq((resume(), first_total(port), os.path.exists(f"{saved}.bad")), ("", 70, False))
 
 
 @cases("rmmod", "insmod", "twice", "counted")
