@@ -18,7 +18,9 @@ checkpatch()
 	said=$("$LINUX/scripts/checkpatch.pl" --strict --no-tree --quiet --terse --no-summary \
 		--show-types --file "${C_FILES[@]}" drivers/infiniband/pmactr/Kconfig 2>&1) ||
 		[[ $said ]]
-	silent sed -E '/^$|Avoid CamelCase: <G(Error|HashTable|String)>$/d' <<<"$said"
+	# These names are GLib's, and those of the kernel's own ethtool.h.
+	silent sed -E -e '/^$|Avoid CamelCase: <G(Error|HashTable|String)>$/d' \
+		-e '/mlx5_core.ethtool.c.*Avoid CamelCase: <(Symbol|Frame)/d' <<<"$said"
 }
 
 # Debian's sparse is too old for the headers of later kernels.

@@ -25,6 +25,23 @@ static int model_qp_command(struct model_function *function, u16 opcode, void *i
 	return 0;
 }
 
+#define SET_Q_COUNTER(field, factor) \
+	MLX5_SET(query_q_counter_out, out, field, knobs->q_start + knobs->q_events * (factor))
+
+/* Each has a factor of its own, so that a sum shows which went into it. They have 32 bits. */
+static void model_query_q_counters(const struct sim_knobs *knobs, void *out)
+{
+	SET_Q_COUNTER(local_ack_timeout_err, 1);
+	SET_Q_COUNTER(req_transport_retries_exceeded, 2);
+	SET_Q_COUNTER(packet_seq_err, 4);
+	SET_Q_COUNTER(implied_nak_seq_err, 8);
+	SET_Q_COUNTER(out_of_sequence, 16);
+	SET_Q_COUNTER(rnr_nak_retry_err, 32);
+	SET_Q_COUNTER(out_of_buffer, 64);
+	SET_Q_COUNTER(duplicate_request, 128);
+	SET_Q_COUNTER(rx_write_requests, 256);
+}
+
 /* As in the real core, a command that frees something succeeds even after a fatal error. */
 int mlx5_cmd_exec(struct mlx5_core_dev *core, void *in, int in_size, void *out, int out_size)
 {
@@ -51,8 +68,9 @@ int mlx5_cmd_exec(struct mlx5_core_dev *core, void *in, int in_size, void *out, 
 	case MLX5_CMD_OP_CREATE_RMP:
 		/* These replies all have the new object's number in the same place. */
 		MLX5_SET(alloc_pd_out, out, pd, model_new_number());
-		fallthrough;
+		return model_health(core);
 	case MLX5_CMD_OP_QUERY_Q_COUNTER:
+		model_query_q_counters(&function->port->knobs, out);
 		return model_health(core);
 	case MLX5_CMD_OP_DEALLOC_PD:
 	case MLX5_CMD_OP_DEALLOC_Q_COUNTER:

@@ -40,6 +40,9 @@ static void model_set_caps(struct model_function *function)
 	SET_CAP(vport_counters, 1);	/* the driver answers PMA Gets itself */
 	SET_CAP(set_deth_sqpn, 1);	/* QP1 sends through one UD QP for each P_Key */
 	SET_CAP(max_qp_cnt, 8);		/* the driver has hw_counters */
+	SET_CAP(out_of_seq_cnt, 1);
+	SET_CAP(retransmission_q_counters, 1);
+	SET_CAP(enhanced_error_q_counters, 1);
 	SET_CAP(log_max_qp, 16);
 	SET_CAP(log_max_qp_sz, 15);
 	SET_CAP(log_max_cq, 16);

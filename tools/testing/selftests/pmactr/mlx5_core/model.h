@@ -82,6 +82,9 @@ static inline int model_health(const struct mlx5_core_dev *core)
 	return READ_ONCE(core->state) == MLX5_DEVICE_STATE_INTERNAL_ERROR ? -EIO : 0;
 }
 
+/* ethtool.c: the private data of a netdev is a pointer to its sim_port. */
+extern const struct ethtool_ops model_ethtool_ops;
+
 /* netdev.c */
 int model_add_netdev(struct model_function *function);
 void model_remove_netdev(struct model_function *function);

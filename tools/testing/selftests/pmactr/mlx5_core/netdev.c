@@ -13,6 +13,7 @@ static netdev_tx_t model_xmit(struct sk_buff *skb, struct net_device *netdev)
 
 static const struct net_device_ops model_netdev_ops = {
 	.ndo_start_xmit = model_xmit,
+	.ndo_set_mac_address = eth_mac_addr,
 };
 
 void model_update_carrier(struct model_function *function)
@@ -31,11 +32,13 @@ int model_add_netdev(struct model_function *function)
 	if (!function->kind->ethernet)
 		return 0;
 
-	netdev = alloc_etherdev(0);
+	netdev = alloc_etherdev(sizeof(struct sim_port *));
 	if (!netdev)
 		return -ENOMEM;
 
+	*(struct sim_port **)netdev_priv(netdev) = function->port;
 	netdev->netdev_ops = &model_netdev_ops;
+	netdev->ethtool_ops = &model_ethtool_ops;
 	eth_hw_addr_random(netdev);
 	SET_NETDEV_DEV(netdev, function->core.device);
 	err = register_netdev(netdev);

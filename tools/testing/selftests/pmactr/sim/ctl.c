@@ -46,7 +46,9 @@ static const struct sim_field sim_knob_fields[] = {
 	KNOB(redirect_qp), KNOB(redirect_qkey), KNOB(redirect_sl), KNOB(drop_sls), KNOB(sm_lid),
 	KNOB(dead_below), KNOB(lost_attr), KNOB(unaffiliated), KNOB(width), KNOB(speed),
 	KNOB(widths), KNOB(speeds), KNOB(options), KNOB(samples_only), KNOB(fec_mode),
-	KNOB(fec_told), KNOB(ibsim_sma), KNOB(fatal), KNOB(probe_lid),
+	KNOB(fec_told), KNOB(ibsim_sma), KNOB(fatal), KNOB(probe_lid), KNOB(q_start),
+	KNOB(q_events), KNOB(eth_symbols), KNOB(eth_fcs), KNOB(eth_lost_blocks),
+	KNOB(eth_mended_blocks), KNOB(eth_losses), KNOB(eth_pauses), KNOB(eth_pfc),
 };
 
 static const struct sim_field sim_call_fields[] = {

@@ -86,6 +86,15 @@ struct sim_knobs {
 	u32 unaffiliated;	/* 1: down, and port 1 answers; 2: from the next query on */
 	u32 fatal;		/* for the real mlx5 driver: the firmware has died */
 	u32 probe_lid;		/* likewise: the LID changes to this during the next probe */
+	u32 q_start;		/* likewise: each counter of its QPs began at this, */
+	u32 q_events;		/* and has gained a multiple of this */
+	u32 eth_symbols;	/* these seven are the statistics of its netdev */
+	u32 eth_fcs;
+	u32 eth_lost_blocks;
+	u32 eth_mended_blocks;
+	u32 eth_losses;
+	u32 eth_pauses;
+	u32 eth_pfc;
 	u32 pkey;
 	u32 pkey_index;		/* where the table has it; QP1 drops any other */
 	u32 wrap;
