@@ -18,10 +18,14 @@ static void put_json(const struct reader *reader, struct json_object *object)
 
 void put_event(const struct reader *reader, const struct event *event)
 {
+	struct event shown = *event;
+
+	shown.link.ethernet = event->type == PMACTR_EVENT_LINK && !event->port.remote &&
+			      is_ethernet(&event->port.local);
 	if (reader->json)
-		put_json(reader, event_json(event));
+		put_json(reader, event_json(&shown));
 	else
-		print_event_text(event);
+		print_event_text(&shown);
 }
 
 void put_lost(const struct reader *reader, __u64 time_ms, __u64 count)

@@ -14,6 +14,8 @@
 #define SYNTAX		"record [once]"
 
 #define ROUND_SECONDS	2
+/* Sampling takes several calls to the firmware of each port. */
+#define SECONDS_BETWEEN_SAMPLES		10
 /* Asking for the links keeps the module from being unloaded for a moment, so it is done seldom. */
 #define MOST_SECONDS_BETWEEN_LOOKS	64
 #define MOST_SECONDS_BETWEEN_TRIES	64
@@ -26,7 +28,8 @@ struct recorder {
 	bool behind;		/* the module's log may have entries that were not received */
 	bool had_counters;
 	bool has_sampled;
-	size_t nr_ports;
+	unsigned int signature;
+	double sample_at;
 	double look_at, look_pause;
 	double try_at, try_pause;
 };
@@ -47,14 +50,18 @@ static void look_soon(struct recorder *recorder)
 static void look_at_ports(struct recorder *recorder)
 {
 	g_autofree struct local_ports ports = list_local_ports();
+	unsigned int signature = links_signature(&ports);
 	bool has_counters;
 
-	if (ports.count != recorder->nr_ports)
+	if (signature != recorder->signature)
 		look_soon(recorder);
-	recorder->nr_ports = ports.count;
+	recorder->signature = signature;
 
-	record_samples(&ports, !recorder->has_sampled);
-	recorder->has_sampled = true;
+	if (now() >= recorder->sample_at || !recorder->look_at || recorder->ending) {
+		record_samples(&ports, !recorder->has_sampled);
+		recorder->has_sampled = true;
+		recorder->sample_at = now() + SECONDS_BETWEEN_SAMPLES;
+	}
 	if (now() < recorder->look_at && !recorder->ending)
 		return;
 
@@ -133,6 +140,7 @@ static void try_round(struct recorder *recorder)
 	g_autofree char *problem = now() < recorder->try_at ? NULL : do_round(recorder);
 
 	if (recorder->recording) {
+		announce_recorder();
 		recorder->try_pause = 0;
 	} else if (problem) {
 		if (!recorder->try_pause)

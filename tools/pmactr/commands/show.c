@@ -20,7 +20,6 @@ int cmd_show(char **words, bool json)
 	struct survey survey __cleanup(free_survey) = {
 		SELECT_ALL, ASK_TOTALS | ASK_ONLY_RATES | ASK_LENIENT
 	};
-	struct baseline baseline __cleanup(free_baseline) = {};
 	char **at = words, *problem = NULL;
 	const char *mark = NULL;
 	struct ports *ports;
@@ -38,15 +37,13 @@ int cmd_show(char **words, bool json)
 	if (problem)
 		return usage_error(problem);
 
-	survey.asks |= mark ? ASK_FRESH : 0;
-	problem = (mark ? load_mark(mark, &baseline) : NULL) ?: take_survey(&survey);
+	if (mark)
+		survey.asks = ASKS_OF_DIFFERENCE;
+	problem = (mark ? load_mark(mark, &survey.mark) : NULL) ?: take_survey(&survey);
 	if (problem)
 		return status_of(problem);
 
-	ports = judged_ports(&survey);
-	if (mark)
-		for_each(port, ports)
-			keep_difference(port, &baseline);
+	ports = mark ? added_since_mark(&survey) : judged_ports(&survey);
 	if (sum)
 		sum_ports(ports);
 	sort(ports, by_address);

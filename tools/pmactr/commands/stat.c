@@ -6,7 +6,6 @@
 
 #define SYNTAX		"stat [SELECT] -- COMMAND..."
 #define NAME_WIDTH	28
-#define ASKS		(ASK_TOTALS | ASK_FRESH | ASK_LENIENT)
 
 static void print_amount(const struct port *port, const char *name)
 {
@@ -24,6 +23,24 @@ static void print_amount(const struct port *port, const char *name)
 	}
 }
 
+/* Print what was sampled: the errors, or all else. Returns true if there was any. */
+static bool print_gains(const struct port *port, bool errors, const char *before)
+{
+	const struct gain *gain;
+	bool any = false;
+
+	for_each(gain, &port->gains) {
+		g_autofree char *name = counter_text(gain->counter, gain->part);
+		g_autofree char *count = count_text(gain->count);
+
+		if (has_counter(counters_of_kind(PMACTR_KIND_ERROR), gain->counter) != errors)
+			continue;
+		printf("%s%s +%s", any ? ", " : before, name, count);
+		any = true;
+	}
+	return any;
+}
+
 static void print_errors(const struct port *port)
 {
 	__u64 errors = counters_of_kind(PMACTR_KIND_ERROR) & (port->risen | port->saturated);
@@ -33,13 +50,20 @@ static void print_errors(const struct port *port)
 	for_each_counter(i, errors) {
 		g_autofree char *count = count_text(port->totals[i]);
 
+		if (find_gain(&port->gains, i, ""))
+			continue;
 		printf("%s%s +%s%s", separator, counters[i].name, count,
 		       has_counter(port->saturated, i) ? " (saturated)" :
 		       has_counter(port->lower_bound, i) ? " or more" : "");
 		separator = ", ";
 	}
-	if (!errors)
-		fputs(is_stale(port) ? "  none seen" : "  none", stdout);
+	if (!print_gains(port, true, separator) && !errors)
+		fputs(is_stale(port) || port->lacks_errors || port->samples_restarted ?
+		      "  none seen" : "  none", stdout);
+	if (port->lacks_errors)
+		fputs(" [no error counters on its link]", stdout);
+	if (port->samples_restarted)
+		fputs(" [its driver restarted]", stdout);
 }
 
 static void print_row(const struct port *port)
@@ -62,21 +86,21 @@ static void print_row(const struct port *port)
 	if (port->link.degraded)
 		printf(" [degraded to %s]", rate);
 	putchar('\n');
+	if (print_gains(port, false, "    "))
+		putchar('\n');
 }
 
 static bool is_unused(const struct port *port)
 {
-	return !port->risen && !port->link.best.lanes &&
+	return !port->risen && !port->gains.count && !port->link.best.lanes &&
 	       (is_down(&port->link) || (port->id.peer && !port->start_time_ms));
 }
 
-static char *report(const struct selection *selection, const struct baseline *before,
-		    double seconds, bool json)
+static char *report(struct survey *survey, double seconds, bool json)
 {
 	g_autofree char *title = g_strdup_printf("Added in %.1f s", seconds);
-	struct survey survey __cleanup(free_survey) = { *selection, ASKS };
-	char *problem = take_survey(&survey);
-	struct port *port;
+	char *problem = take_survey(survey);
+	const struct port *port;
 
 	/* Standard output belongs to the job. */
 	if (problem || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
@@ -85,8 +109,7 @@ static char *report(const struct selection *selection, const struct baseline *be
 	if (!json)
 		printf("\n%-*s %9s %9s %9s  %s\n", NAME_WIDTH, title, "RECEIVED", "SENT", "WAITING",
 		       "ERRORS");
-	for_each(port, judged_ports(&survey)) {
-		keep_difference(port, before);
+	for_each(port, added_since_mark(survey)) {
 		if (json)
 			print_totals_json(port);
 		else if (!is_unused(port))
@@ -103,28 +126,29 @@ static char *report(const struct selection *selection, const struct baseline *be
 
 static char *remember_totals(const struct selection *selection, struct baseline *before)
 {
-	struct survey survey __cleanup(free_survey) = { *selection, ASKS };
+	struct survey survey __cleanup(free_survey) = {
+		*selection, ASK_TOTALS | ASK_FRESH | ASK_LENIENT
+	};
 	char *problem = take_survey(&survey);
 
 	*before = make_baseline(&survey);
-	return problem ?: (survey.ports.count ? NULL : g_strdup(NO_COUNTERS));
+	return problem ?: (survey.ends.count ? NULL : g_strdup(NO_COUNTERS));
 }
 
 int cmd_stat(char **words, bool json)
 {
-	struct baseline before __cleanup(free_baseline) = {};
-	struct selection selection = SELECT_ALL;
+	struct survey after __cleanup(free_survey) = { SELECT_ALL, ASKS_OF_DIFFERENCE };
 	char **at = words, *problem = NULL;
 	double began_at;
 	int status;
 
 	while (*at && !problem && !take(&at, "--"))
-		problem = take_selection(&at, at == words, &selection, SYNTAX);
+		problem = take_selection(&at, at == words, &after.selection, SYNTAX);
 	if (problem || !*at)
 		return usage_error(problem ?: g_strdup("expected: " SYNTAX));
-	selection.own_cables = !names_node(&selection);
+	after.selection.own_cables = !names_node(&after.selection);
 
-	problem = remember_totals(&selection, &before);
+	problem = remember_totals(&after.selection, &after.mark);
 	if (problem) {
 		complain(problem);
 		warnx("running the command without a report");
@@ -133,6 +157,6 @@ int cmd_stat(char **words, bool json)
 
 	began_at = now();
 	status = run_child(at);
-	complain(report(&selection, &before, now() - began_at, json));
+	complain(report(&after, now() - began_at, json));
 	return status;
 }

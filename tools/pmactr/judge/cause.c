@@ -11,6 +11,8 @@
 #define OVERRUN	"Configuration: THERE sends more than HERE has room for. " \
 		"Compare their MTU and virtual lanes."
 #define BUS	"Adapter: reseat the card of HERE and its riser, and check the slot's settings."
+#define LOST	"The network or another host: packets of HERE are lost or late. " \
+		"Look for a rank that died, and then at the links on the way."
 #define BUSY	"Congestion: management packets come faster than HERE takes them. " \
 		"Look for tools that scan the fabric."
 
@@ -75,6 +77,11 @@ static const struct pattern {
 	  "Congestion: packets for HERE outlived the switch's lifetime limit." },
 	{ FAULT_RISE, "xmit_hoq_discards", "congestion",
 	  "Congestion: packets timed out at the head of the queue, as THERE did not take them." },
+	{ FAULT_RISE, "icrc_errors", "elsewhere",
+	  "Any cable or switch on the way: packets arrive at HERE damaged." },
+	{ FAULT_RISE, "retries_exhausted", "elsewhere", LOST },
+	{ FAULT_RISE, "transport_timeouts", "elsewhere", LOST },
+	{ FAULT_RISE, "sequence_errors", "elsewhere", LOST },
 	{ FAULT_SILENT, NULL, "unknown",
 	  "Nothing can be told. See that the node is on and can be reached." },
 	{ FAULT_GROUP, NULL, "unknown",
@@ -85,7 +92,7 @@ static const struct pattern {
 
 static size_t rank(const struct end *end, const struct finding *finding)
 {
-	const char *detail = finding->counter == NONE ? end->link.phys_state :
+	const char *detail = finding->counter == NONE ? finding->reason ?: end->link.phys_state :
 							counters[finding->counter].name;
 	size_t i;
 

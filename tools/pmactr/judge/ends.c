@@ -143,6 +143,7 @@ void free_end(void *element, void *unused)
 
 	(void)unused;
 	free(end->findings.at);
+	free(end->netdevs.at);
 	free(end->samples.at);
 	free(end->growing);
 }

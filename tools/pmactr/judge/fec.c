@@ -57,7 +57,7 @@ static void judge_lanes(struct end *end, const struct port *port)
 
 		if (count >= LANE_LEAST && count / LANE_FACTOR > usual)
 			*append(&end->findings) = (struct finding) {
-				FAULT_LANE, LEVEL_NOTE, of_lane[i], count, .usual = usual
+				FAULT_LANE, LEVEL_NOTE, of_lane[i], .count = count, .usual = usual
 			};
 	}
 }

@@ -17,6 +17,15 @@ static struct end *find_end(const struct ends *ends, const struct port_id *id)
 	return NULL;
 }
 
+static void add_local_facts(struct end *end, const struct local_port *port)
+{
+	end->local = port;
+	end->netdevs = find_netdevs(port);
+	end->link.ethernet = !port->infiniband;
+	if (end->netdevs.count == 1 && end->link.lanes)
+		end->link.netdev_mbps = netdev_mbps(end->netdevs.at);
+}
+
 static void add_uncounted_ends(struct survey *survey)
 {
 	const struct ends counted = survey->ends;
@@ -39,7 +48,7 @@ static void add_uncounted_ends(struct survey *survey)
 			if (!end->link.state[0])
 				end->state = PMACTR_STATE_PROBING;
 		}
-		end->local = port;
+		add_local_facts(end, port);
 	}
 }
 
@@ -67,6 +76,9 @@ static void note_removed_ports(struct survey *survey)
 static bool is_missing(const struct survey *survey, const struct known_port *known)
 {
 	const struct local_port *port;
+
+	if (!known->port.bus_path[0])
+		return false;
 
 	for_each(port, &survey->local_ports)
 		if (place_of_port(&survey->known_ports, &survey->local_ports, port) == known)
@@ -148,6 +160,17 @@ void add_host_ends(struct survey *survey)
 	}
 }
 
+/* What an Ethernet port's PMA says of errors is not about its cable, so its zeros prove nothing. */
+static bool counts_damage(const struct samples *samples)
+{
+	const struct sample *sample;
+
+	for_each(sample, samples)
+		if (sample->is_damage)
+			return true;
+	return false;
+}
+
 /* Judge the adapter's PCIe link, and read the counters that the module does not keep. */
 void judge_adapter(struct survey *survey, struct end *end)
 {
@@ -157,7 +180,12 @@ void judge_adapter(struct survey *survey, struct end *end)
 	if (!end->local)
 		return;
 
-	end->samples = sample_port(end->local);
+	/* What is no error matters only as the difference from a mark. */
+	end->samples = sample_port(end->local, &end->netdevs,
+				   !(survey->asks & ASK_FRESH) && !survey->mark.count);
+	if (end->link.ethernet)
+		end->lacks_errors = !counts_damage(&end->samples);
+
 	bus = worst_bus_link(end->local);
 	if (!bus.width || survey->period.until_text)
 		return;

@@ -21,11 +21,22 @@ enum fault {
 	FAULT_MISSING,		/* the host has had this port, or should have it */
 };
 
+/* Who has counted a rise. Several may count the same thing, and then the largest count holds. */
+enum witness {
+	WITNESS_MODULE,
+	WITNESS_SAMPLES,
+	WITNESS_EVENTS,		/* of the link, which tell of its losses */
+	WITNESSES
+};
+
 /* One thing that is wrong with a port, or that explains what is. */
 struct finding {
 	enum fault fault;
 	enum level level;
 	int counter;		/* or NONE */
+	char part[PART_SIZE];
+	enum witness witness;
+	const char *reason;	/* why an Ethernet link is down, or NULL */
 
 	__u64 count;		/* since the baseline: of errors, or of times in that state */
 	bool ended;		/* it was so for a time, and has passed */
@@ -70,10 +81,13 @@ struct end {
 	struct link link;
 	bool uncounted;		/* the module does not report it */
 	bool missing;		/* nor does sysfs */
-	bool lacks_errors;	/* it has no error counter */
+	bool lacks_errors;	/* nothing counts the errors of its link */
 	unsigned int unread_groups;	/* those that are on, but that it does not have */
 	const struct port *port;	/* all its totals, with ASK_TOTALS */
+	struct netdevs netdevs;
 	struct samples samples;
+	bool samples_restarted;	/* since the baseline */
+	bool unrated;		/* a sampled counter has a limit, but no recorder follows it */
 
 	/* What is known of it from elsewhere. Each may be NULL. */
 	const struct cable *cable;	/* as it was discovered */
@@ -142,6 +156,7 @@ enum ask {
 	ASK_ONLY_RATES = 32,	/* decide only which links are degraded */
 	ASK_LENIENT = 64,	/* a stored file that cannot be read gives only a warning */
 	ASK_EVEN_UNLOADED = 128,	/* without the module, judge what needs none */
+	ASK_SINCE_MARK = 256,	/* the period begins at the mark that the caller has filled in */
 };
 
 struct survey {
@@ -161,6 +176,7 @@ struct survey {
 	struct ports ports;
 	struct events log;	/* see module_log() */
 	struct port_index log_index;
+	bool has_recorder;
 	bool has_log;
 	bool log_has_gaps;
 
@@ -178,8 +194,15 @@ struct ports *judged_ports(struct survey *survey);
 
 static inline bool has_period(const struct survey *survey)
 {
-	return survey->period.since_text || survey->period.until_text;
+	return survey->period.since_text || survey->period.until_text ||
+	       survey->asks & ASK_SINCE_MARK;
 }
+
+/* added.c */
+#define ASKS_OF_DIFFERENCE	(ASK_TOTALS | ASK_FRESH | ASK_LENIENT | ASK_OLD_ERRORS | \
+				 ASK_SINCE_MARK)
+
+struct ports *added_since_mark(struct survey *survey);
 
 /* fetch.c */
 char *fetch_ports(const struct selection *selection, bool fresh, struct cabling *cabling,
@@ -213,6 +236,8 @@ struct rise {
 	__u64 unread_ms;
 	bool link_lost;
 	__u64 route;		/* 0 if it was seen through the local port that it is now */
+	enum witness witness;
+	char part[PART_SIZE];
 };
 
 struct past {
@@ -232,6 +257,7 @@ void free_past(struct past *past);
 void judge_fec(struct end *end, const struct port *port, const struct remembered *then);
 void judge_rises(const struct survey *survey, struct end *end, const struct past *past);
 void judge_rate(const struct survey *survey, struct end *end, const struct past *past);
+bool went_with_host(const struct event *change);
 void judge_outages(const struct survey *survey, struct end *end, const struct past *past);
 void judge_link(const struct survey *survey, struct end *end, const struct past *past);
 void judge_silence(struct ends *ends);
@@ -248,6 +274,7 @@ int verdict_status(enum level level);
 /* recorder.c */
 bool record_links(const struct local_ports *present, bool with_module);
 void record_last_moment(void);
+unsigned int links_signature(const struct local_ports *present);
 void record_samples(const struct local_ports *present, bool after_pause);
 
 /* rows.c: cables, each by its worse end. */

@@ -25,6 +25,7 @@ static const char * const defaults[] = {
 	"pcie_correctable_errors          warning 1000/1h",
 	"pcie_nonfatal_errors             warning 0/1h",
 	"pcie_fatal_errors                critical 0/1h",
+	"transport_timeouts               warning 600/10m",
 	"degraded critical",
 	"down critical",
 	"inactive critical",
@@ -208,7 +209,7 @@ char *load_limits(const char *path, bool with_module, struct limits *limits)
 	char *bad_line = NULL;
 	size_t i;
 
-	define_bus_counters();
+	define_sampled_counters();
 	for (i = 0; i < ARRAY_SIZE(defaults); i++) {
 		g_autofree char *line = g_strdup(defaults[i]);
 

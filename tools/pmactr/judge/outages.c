@@ -5,6 +5,13 @@
 /* A link that goes down this shortly before its host does is taken to have gone with it. */
 #define SHUTDOWN_MS	(2 * MINUTE_MS)
 
+/* Takes the last change of a link in its boot, by which it went down. */
+bool went_with_host(const struct event *change)
+{
+	return change->boot != this_boot() &&
+	       last_recorded_at(change->boot) - change->made_at <= SHUTDOWN_MS;
+}
+
 static struct finding *find_outage(struct end *end, enum fault fault, enum level level)
 {
 	struct finding *finding;
@@ -50,7 +57,7 @@ static void judge_stretch(const struct survey *survey, struct end *end, const st
 	else if (link->mbps == end->link.mbps)
 		until = uptime_ms();
 
-	if (fault == FAULT_DOWN ? !is_closed && !(is_old && until - change->made_at > SHUTDOWN_MS) :
+	if (fault == FAULT_DOWN ? !is_closed && (!is_old || went_with_host(change)) :
 				  !was_slow(survey, end, link))
 		return;
 

@@ -43,6 +43,10 @@ static void take_event(struct gathering *gathering, const struct event *event)
 	if (!is_same_route(id, &gathering->end->id))
 		rise.route = (id->local_guid ?: g_str_hash(id->local.device)) * 512 +
 			     id->local.port * 2 + 1;
+	if (is_own_event(event)) {
+		rise.witness = WITNESS_SAMPLES;
+		g_strlcpy(rise.part, id->description, sizeof(rise.part));
+	}
 	rise.counter = define_error(event->counter);
 	if (rise.counter != NONE)
 		*append(&past->rises) = rise;
@@ -63,10 +67,12 @@ static void read_history(struct gathering *gathering, bool with_changes)
 	const struct limits *limits = &survey->limits;
 	const struct end *end = gathering->end;
 	__s64 since = has_period(survey) || !end->ack ? survey->period.since : end->ack->at;
+	int losses = counter_index("link_downed", 0);
+	__s64 recently = uptime_ms() - (losses == NONE ? 0 : longest_window(limits, losses));
 	unsigned int i;
 
-	if (with_changes)
-		walk_port_history(&end->id, "", LONG_AGO, take_recorded, gathering);
+	walk_port_history(&end->id, "", with_changes ? LONG_AGO : recently, take_recorded,
+			  gathering);
 	if (survey->asks & ASK_ONLY_RATES)
 		return;
 
@@ -142,6 +148,32 @@ static int compare_states(const void *first, const void *second)
 	       strcmp(a->link.state, b->link.state);
 }
 
+static void add_loss(struct past *past, const struct event *change)
+{
+	struct rise loss = {
+		counter_index("link_downed", 0), change->id, change->time_ms, change->boot,
+		change->made_at, change->made_at, 1, .witness = WITNESS_EVENTS
+	};
+
+	if (loss.counter != NONE)
+		*append(&past->rises) = loss;
+}
+
+/* Many ports have no link_downed. The module logs no first reading, but tells if a link was up. */
+static void count_losses(struct past *past)
+{
+	const struct event *change, *last = past->changes.at + past->changes.count;
+
+	for_each(change, &past->changes) {
+		bool is_first = change == past->changes.at || change[-1].boot != change->boot;
+		bool is_last = change + 1 == last || change[1].boot != change->boot;
+
+		if (is_down(&change->link) && !(is_last && went_with_host(change)) &&
+		    (is_first ? change->link.best.lanes : !is_down(&change[-1].link)))
+			add_loss(past, change);
+	}
+}
+
 struct past gather_past(struct survey *survey, const struct end *end)
 {
 	g_autofree struct matches logged = {};
@@ -171,6 +203,7 @@ struct past gather_past(struct survey *survey, const struct end *end)
 	drop_twins(past);
 	sort(&past->changes, by_time);
 	unique(&past->changes, compare_states, NULL, NULL);
+	count_losses(past);
 	return *past;
 }
 

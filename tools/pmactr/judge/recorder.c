@@ -28,21 +28,25 @@ static void note_change(const struct event *event, void *found)
 			  is_active(&event->link);
 }
 
-/* The module logs no first reading, so it has no entry for a rate that a reboot has changed. */
-static void record_new_rate(const struct known_port *known, struct link link, bool with_module)
+static void record_change(const struct known_port *known, struct link link)
 {
 	struct event event = own_event(&known->port.id, PMACTR_EVENT_LINK);
-	bool logged = false;
-
-	if (with_module)
-		walk_port_history(&known->port.id, "", 0, note_change, &logged);
-	if (logged)
-		return;
 
 	link.best = known->link.fastest;
-	link.degraded = link.mbps < pace_mbps(link.best);
+	link.degraded = is_active(&link) && link.mbps < pace_mbps(link.best);
 	event.link = link;
 	record_event(&event, NULL);
+}
+
+/* The module logs no first reading, so it has no entry for a rate that a reboot has changed. */
+static void record_new_rate(const struct known_port *known, const struct link *link, bool counted)
+{
+	bool logged = false;
+
+	if (counted)
+		walk_port_history(&known->port.id, "", 0, note_change, &logged);
+	if (!logged)
+		record_change(known, *link);
 }
 
 /* An Ethernet port of mlx5 reports 4X QDR when it knows no rate. */
@@ -52,9 +56,12 @@ static bool has_real_rate(const struct local_port *port, const struct link *link
 	       (port->infiniband || link->lanes != 4 || strcmp(link->speed, "QDR"));
 }
 
-/* While a link is down, its last rate stays. */
-static void note_link(struct known_port *known, const struct link *link, bool with_module)
+/* While a link is down, its last rate stays. @was_here says that it was last seen in this boot. */
+static void note_link(struct known_port *known, const struct link *link, bool counted,
+		      bool was_here)
 {
+	bool is_news = was_here && !counted && strcmp(known->link.state, link->state);
+
 	if (!link->state[0])
 		return;
 
@@ -62,11 +69,13 @@ static void note_link(struct known_port *known, const struct link *link, bool wi
 	if (is_active(link) && (!is_active(&known->link) || known->up_at < 0))
 		known->up_at = uptime_ms();
 	strcpy(known->link.state, link->state);
+	if (is_news)
+		record_change(known, *link);
 	if (!has_real_rate(&known->port, link))
 		return;
 
-	if (known->link.mbps && known->link.mbps != link->mbps)
-		record_new_rate(known, *link, with_module);
+	if (!is_news && known->link.mbps && known->link.mbps != link->mbps)
+		record_new_rate(known, link, counted);
 	known->link.fastest = faster_pace(known->link.fastest, link_pace(link));
 	if (link->mbps != known->link.mbps && link->mbps == pace_mbps(known->link.fastest))
 		known->fastest_at = uptime_ms();
@@ -95,11 +104,14 @@ static void note_port(struct update *update, const struct local_port *port)
 	struct known_port *known = place_of_port(&update->known, update->present, port) ?:
 				   append(&update->known);
 	struct known_port before = *known;
+	bool was_here = known->present && known->found_at >= 0;
 
-	if (!known->present || known->found_at < 0)
+	if (!was_here)
 		known->found_at = uptime_ms();
 	known->present = true;
 	known->port = *port;
+	if (port->is_virtual)
+		known->port.bus_path[0] = '\0';
 
 	/* A port that changes its link layer has lost its link, until it has a new one. */
 	if (known->link.fastest.lanes && before.port.infiniband != port->infiniband) {
@@ -117,8 +129,25 @@ static void note_port(struct update *update, const struct local_port *port)
 		}
 		known->far = peer->id;
 	}
-	note_link(known, &link, counted);
+	note_link(known, &link, counted, was_here);
 	update->changed |= differs(&before, known);
+}
+
+/* A software device has no place on a bus, and is forgotten when it goes. */
+static void note_absent_ports(struct update *update, const struct local_ports *present)
+{
+	struct known_port *known;
+	size_t count = 0;
+
+	for_each(known, &update->known) {
+		if (known->present && !find_local_port(present, &known->port.id)) {
+			known->present = false;
+			update->changed = true;
+		}
+		if (known->present || known->port.bus_path[0])
+			update->known.at[count++] = *known;
+	}
+	update->known.count = count;
 }
 
 /* Note which adapters and links the host has. Returns true if the module counts any of them. */
@@ -127,7 +156,6 @@ bool record_links(const struct local_ports *present, bool with_module)
 	struct update update = { load_known_ports(), present };
 	struct selection own = SELECT_ALL;
 	const struct local_port *port;
-	struct known_port *known;
 
 	own.own_cables = true;
 	own.only_risen = true;
@@ -135,14 +163,9 @@ bool record_links(const struct local_ports *present, bool with_module)
 		free(fetch_ports(&own, false, NULL, &update.counted));
 
 	update.changed = forget_other_host(&update.known, present);
-	for_each(known, &update.known) {
-		if (known->present && !find_local_port(present, &known->port.id)) {
-			known->present = false;
-			update.changed = true;
-		}
-	}
+	note_absent_ports(&update, present);
 	for_each(port, present)
-		if (!port->is_virtual)
+		if (!port->is_function)
 			note_port(&update, port);
 
 	if (update.changed)
@@ -152,17 +175,51 @@ bool record_links(const struct local_ports *present, bool with_module)
 	return update.counted.count;
 }
 
+/*
+ * A number that changes when a port comes or goes, or when a link does that the module tells
+ * nothing of. Reading a netdev's carrier costs the driver nothing, unlike reading a port's state.
+ */
+unsigned int links_signature(const struct local_ports *present)
+{
+	unsigned int signature = present->count;
+	const struct local_port *port;
+	const struct netdev *netdev;
+
+	for_each(port, present) {
+		g_autofree char *path = port_path(&port->id.local);
+		g_autofree struct netdevs netdevs = {};
+		g_autofree char *state = NULL;
+
+		if (port->is_function || has_file(path, "pma_counters"))
+			continue;
+
+		netdevs = find_netdevs(port);
+		for_each(netdev, &netdevs)
+			signature = signature * 31 + 2 * netdev->changes + netdev->enabled;
+		state = netdevs.count ? NULL : read_value(path, "state");
+		signature = signature * 31 + g_str_hash(state ?: "");
+	}
+	return signature;
+}
+
+static void record_errors(const struct local_port *port, bool after_pause)
+{
+	g_autofree struct netdevs netdevs = find_netdevs(port);
+	g_autofree struct samples samples = sample_port(port, &netdevs, true);
+	const struct sample *sample;
+
+	for_each(sample, &samples)
+		record_sample(&port->id, sample, after_pause);
+}
+
+/* Only errors are recorded, so a busy and healthy port adds nothing to the history. */
 void record_samples(const struct local_ports *present, bool after_pause)
 {
 	const struct local_port *port;
-	const struct sample *sample;
 
-	for_each(port, present) {
-		g_autofree struct samples samples = sample_port(port);
-
-		for_each(sample, &samples)
-			record_sample(&port->id, sample, after_pause);
-	}
+	for_each(port, present)
+		if (!port->is_function)
+			record_errors(port, after_pause);
 }
 
 /* Call this as the recorder stops. A link that is down then did not just go with its host. */

@@ -12,11 +12,13 @@ struct part {
 	__u64 spread_ms;	/* if not 0, it came at some time within this long */
 };
 
-/* All that is known of one counter of one port. */
+/* All that one witness knows of one counter, of a port or of a part of it. */
 struct account {
 	const struct survey *survey;
 	const struct end *end;
 	int counter;
+	enum witness witness;
+	const char *part;
 	__s64 since;		/* the baseline */
 	bool exact;		/* the totals tell what came after it */
 	struct {
@@ -27,8 +29,14 @@ struct account {
 	__u64 with_loss;
 	__u64 covered;		/* by an ack, although it was read afterwards */
 	__u64 of_totals;	/* what the entries have of the present totals */
-	__u64 most;		/* for a sampled counter, what it has gained since the baseline */
+	__u64 gained;		/* by the samples, since those of the baseline */
+	__u64 later;		/* what the entries have that came well after the baseline */
 	__s64 last_at;
+};
+
+struct accounts {
+	struct account *at;
+	size_t count;
 };
 
 static __u64 part_after_baseline(struct account *account, const struct rise *rise)
@@ -48,7 +56,7 @@ static __u64 part_after_baseline(struct account *account, const struct rise *ris
 	/* An ack covers what a port had counted while it could not be read. */
 	if (rise->unread_ms && !has_period(account->survey) && rise->made_at >= account->since &&
 	    rise->made_at - (__s64)rise->unread_ms <= account->since &&
-	    !counters[rise->counter].sampled) {
+	    account->witness == WITNESS_MODULE) {
 		account->covered += rise->count;
 		return 0;
 	}
@@ -66,11 +74,14 @@ static void take_rise(struct account *account, const struct rise *rise)
 
 	account->counted += count;
 	account->last_at = rise->grown_at;
+	if (rise->made_at - MAX((__s64)rise->unread_ms, MINUTE_MS) > account->since)
+		account->later += count;
 	if (rise->link_lost)
 		account->with_loss += count;
 	else
 		*append(&account->parts) = (struct part) {
-			rise->grown_at, count, counters[rise->counter].sampled ? rise->unread_ms : 0
+			rise->grown_at, count,
+			account->witness == WITNESS_SAMPLES ? rise->unread_ms : 0
 		};
 }
 
@@ -140,63 +151,96 @@ static void judge_rise(const struct account *account, struct finding *rise, __u6
 }
 
 /* Add what a sampled counter has gained since the recorder, or the baseline, last read it. */
-static void take_sample(struct account *account, const struct sample *sample)
+static void take_sample(struct account *account, struct end *end, const struct sample *sample)
 {
-	const struct remembered *then = account->end->then;
 	struct sample recorded = *sample, marked = *sample;
-	bool is_marked = recall_sample(then, &marked);
+	const struct survey *survey = account->survey;
+	bool is_marked = recall_sample(end->then, &marked);
+	struct rise rise = { sample->counter, .made_at = uptime_ms(), .grown_at = uptime_ms() };
+	const struct sample *before = NULL;
 	__s64 read_at = 0;
-	__u64 count;
+	bool is_followed;
 
-	if (account->survey->period.until_text)
-		return;
+	if (load_sample(&end->id, &recorded, &read_at) && is_same_source(&recorded, sample))
+		before = &recorded;
+	is_followed = before && survey->has_recorder;
+	end->unrated |= !is_followed && !sample->from_zero &&
+			longest_window(&survey->limits, sample->counter);
 
-	if (load_sample(&account->end->id, &recorded, &read_at) &&
-	    recorded.source == sample->source)
-		count = sample_gain(&recorded, sample);
-	else
-		count = sample_gain(is_marked ? &marked : NULL, sample);
-	if (is_marked) {
-		count = MIN(count, sample_gain(&marked, sample));
-		read_at = MAX(read_at, then->at);
+	end->samples_restarted |= !is_same_source(&marked, sample);
+	is_marked &= is_same_source(&marked, sample);
+	if (is_marked && (!before || read_at <= end->then->at)) {
+		before = &marked;
+		read_at = end->then->at;
 	}
-	take_rise(account, &(struct rise) {
-		sample->counter, .made_at = uptime_ms(), .grown_at = uptime_ms(), .count = count,
-		.unread_ms = uptime_ms() - MAX(read_at, 0)
-	});
-	account->exact = is_marked;
-	account->most = is_marked ? sample_gain(&marked, sample) : 0;
+
+	rise.count = sample_gain(before, sample);
+	rise.link_lost = came_with_loss(before, sample);
+	rise.unread_ms = is_followed ? 0 : uptime_ms() - (before ? MAX(read_at, 0) : 0);
+	take_rise(account, &rise);
+	account->exact |= is_marked;
+	account->gained += is_marked ? sample_gain(&marked, sample) : rise.count;
+}
+
+/* Of two witnesses, the one with the worse level or else the larger count is heard. */
+static void add_rise(struct end *end, struct finding rise)
+{
+	struct finding *other;
+
+	for_each(other, &end->findings) {
+		if (other->fault != FAULT_RISE || other->counter != rise.counter ||
+		    strcmp(other->part, rise.part))
+			continue;
+
+		if (other->count >= rise.count) {
+			rise.count = other->count;
+			rise.witness = other->witness;
+		}
+		if (rise.level > other->level ||
+		    (rise.level == other->level && rise.count > other->count))
+			*other = rise;
+		other->count = rise.count;
+		other->witness = rise.witness;
+		return;
+	}
+	*append(&end->findings) = rise;
 }
 
 static void settle(struct account *account, struct end *end, const struct past *past)
 {
-	struct finding *rise = find_rise(end, account->counter);
+	struct finding new = {
+		FAULT_RISE, LEVEL_OK, account->counter, .witness = account->witness
+	};
+	struct finding *rise = new.witness == WITNESS_MODULE ? find_rise(end, new.counter) : NULL;
 	__s64 rose_at = rise ? uptime_ms() - (__s64)rise->age_ms : LONG_AGO;
 	__u64 count = account->counted, unlogged = 0;
 
 	if (rise && !account->survey->period.until_text)
 		unlogged = rise->whole_count - MIN(account->of_totals, rise->whole_count);
 
-	if (account->exact) {
-		count = rise ? rise->count : account->most;
+	/* A driver may zero a counter without a restart. Then only the entries have its rise. */
+	if (account->exact && account->witness == WITNESS_SAMPLES) {
+		count = MAX(account->gained, account->later);
+	} else if (account->exact) {
+		count = rise ? rise->count : 0;
 		count -= MIN(account->covered, count);
 	} else if (rose_at >= account->since && past->logged_since >= account->since) {
 		count += unlogged;
 	}
 
-	if (!rise && !count)
-		return;
-	rise = rise ?: add_finding(end, FAULT_RISE, LEVEL_OK);
-	rise->counter = account->counter;
+	rise = rise ?: &new;
 	rise->count = count;
 	rise->with_loss = MIN(account->with_loss, count);
 	if (rose_at == LONG_AGO || account->survey->period.until_text)
 		rise->age_ms = uptime_ms() - MAX(account->last_at, account->since);
-	if (counters[account->counter].kind != PMACTR_KIND_ERROR)
-		return;
+	if (counters[account->counter].kind == PMACTR_KIND_ERROR) {
+		rise->level = LEVEL_NOTE;
+		judge_rise(account, rise, MIN(unlogged, count), past->logged_since);
+	}
 
-	rise->level = LEVEL_NOTE;
-	judge_rise(account, rise, MIN(unlogged, count), past->logged_since);
+	g_strlcpy(new.part, account->part, sizeof(new.part));
+	if (new.count)
+		add_rise(end, new);
 }
 
 static void drop_empty_rises(struct end *end)
@@ -216,47 +260,66 @@ static char *growing_text(const struct past *past)
 	GString *text = g_string_new(NULL);
 	const struct rise *rise;
 
-	for_each(rise, &past->rises) {
-		bool is_last = rise + 1 == past->rises.at + past->rises.count ||
-			       rise[1].counter != rise->counter;
-
-		if (is_last && rise->made_at > uptime_ms() - GROWING_MS)
+	for_each(rise, &past->rises)
+		if (rise->made_at > uptime_ms() - GROWING_MS && rise->witness != WITNESS_EVENTS)
 			add_growing(text, rise->id, rise->time_ms, rise->count);
-	}
 	return g_string_free(text, false);
+}
+
+/* @blank is an account of the same port that has nothing in it. */
+static struct account *find_account(struct accounts *accounts, const struct account *blank,
+				    int counter, enum witness witness, const char *part)
+{
+	struct account *account;
+
+	for_each(account, accounts)
+		if (account->counter == counter && account->witness == witness &&
+		    !strcmp(account->part, part))
+			return account;
+
+	account = append(accounts);
+	*account = *blank;
+	account->counter = counter;
+	account->witness = witness;
+	account->part = part;
+	account->exact = witness == WITNESS_MODULE && has_counter(blank->end->exact, counter) &&
+			 !blank->survey->period.until_text;
+	return account;
 }
 
 void judge_rises(const struct survey *survey, struct end *end, const struct past *past)
 {
-	const struct rise *rise, *next = past->rises.at;
+	const struct account blank = {
+		survey, end, .since = end->then ? end->then->at : survey->period.since,
+		.last_at = LONG_AGO
+	};
+	g_autofree struct accounts accounts = {};
 	const struct finding *finding;
 	const struct sample *sample;
-	__u64 risen = 0;
-	unsigned int i;
+	struct account *account;
+	const struct rise *rise;
+	enum witness witness;
 
-	for_each(rise, &past->rises)
-		risen |= 1ULL << rise->counter;
-	for_each(sample, &end->samples)
-		risen |= 1ULL << sample->counter;
 	for_each(finding, &end->findings)
 		if (finding->fault == FAULT_RISE)
-			risen |= 1ULL << finding->counter;
-
-	for_each_counter(i, risen) {
-		struct account account = {
-			survey, end, i, end->then ? end->then->at : survey->period.since,
-			has_counter(end->exact, i) && !survey->period.until_text,
-			.last_at = LONG_AGO
-		};
-
-		for (; next < past->rises.at + past->rises.count && next->counter == (int)i; next++)
-			take_rise(&account, next);
-		for_each(sample, &end->samples)
-			if (sample->counter == (int)i)
-				take_sample(&account, sample);
-		settle(&account, end, past);
-		free(account.parts.at);
+			find_account(&accounts, &blank, finding->counter, WITNESS_MODULE, "");
+	for_each(rise, &past->rises) {
+		account = find_account(&accounts, &blank, rise->counter, rise->witness, rise->part);
+		take_rise(account, rise);
 	}
+	for_each(sample, &end->samples) {
+		account = find_account(&accounts, &blank, sample->counter, WITNESS_SAMPLES,
+				       sample->part);
+		if (!survey->period.until_text)
+			take_sample(account, end, sample);
+	}
+
+	for (witness = 0; witness < WITNESSES; witness++)
+		for_each(account, &accounts)
+			if (account->witness == witness)
+				settle(account, end, past);
+	for_each(account, &accounts)
+		free(account->parts.at);
 	drop_empty_rises(end);
 	if (survey->asks & ASK_TOTALS && past->rises.count)
 		end->growing = growing_text(past);

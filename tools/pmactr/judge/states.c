@@ -19,6 +19,17 @@ static bool is_retired(const struct end *end, const struct past *past)
 	return true;
 }
 
+/* Without the module's memory of a link, its netdev's has to do. */
+static bool has_had_carrier(const struct end *end)
+{
+	const struct netdev *netdev;
+
+	for_each(netdev, &end->netdevs)
+		if (end->uncounted && netdev->has_had_carrier)
+			return true;
+	return false;
+}
+
 /* Most hosts and switches have ports that are down because nothing is plugged in. */
 static bool is_meant_to_be_up(const struct survey *survey, const struct end *end)
 {
@@ -32,7 +43,8 @@ static bool is_meant_to_be_up(const struct survey *survey, const struct end *end
 	/* A remote port that was already down at a mark is no news about the time after it. */
 	if (has_period(survey) && end->id.remote && end->then && end->then->down)
 		return went_down;
-	return went_down || end->link.best.lanes || (end->cable && !end->cable->missing);
+	return went_down || end->link.best.lanes || has_had_carrier(end) ||
+	       (end->cable && !end->cable->missing);
 }
 
 /* A period that has ended gets the link's present state only if that has not changed since. */
@@ -49,15 +61,41 @@ static enum level level_of(const struct survey *survey, const struct end *end,
 	return end->expected ? LEVEL_CRITICAL : survey->limits.of_condition[condition];
 }
 
+/* The drivers of RoCE call every port without a carrier "disabled". */
+static void add_down(struct end *end, const struct netdev *netdev, enum level level)
+{
+	struct finding *finding = add_finding(end, FAULT_DOWN, level);
+
+	if (end->link.ethernet)
+		finding->reason = netdev && !netdev->carrier ? down_reason(netdev) : NO_CARRIER;
+	if (netdev && netdev->is_member)
+		g_strlcpy(finding->part, netdev->name, sizeof(finding->part));
+}
+
+/* A bond's port stays active while any member is, and every member is meant to be. */
+static void judge_down(const struct survey *survey, struct end *end)
+{
+	enum level level = level_of(survey, end, CONDITION_DOWN);
+	const struct netdev *netdev;
+
+	if (is_down(&end->link) && !is_meant_to_be_up(survey, end))
+		return;
+
+	if (is_down(&end->link))
+		add_down(end, end->netdevs.count == 1 ? end->netdevs.at : NULL, level);
+	for_each(netdev, &end->netdevs)
+		if (netdev->is_member && !netdev->carrier && !survey->period.until_text)
+			add_down(end, netdev, level);
+}
+
 void judge_link(const struct survey *survey, struct end *end, const struct past *past)
 {
 	size_t other_findings = end->findings.count;
 
 	end->retired = is_retired(end, past);
 	judge_rate(survey, end, past);
-	if (is_down(&end->link) && is_meant_to_be_up(survey, end))
-		add_finding(end, FAULT_DOWN, level_of(survey, end, CONDITION_DOWN));
-	else if (end->link.state[0] && !is_down(&end->link) && !is_active(&end->link))
+	judge_down(survey, end);
+	if (end->link.state[0] && !is_down(&end->link) && !is_active(&end->link))
 		add_finding(end, FAULT_INACTIVE, level_of(survey, end, CONDITION_INACTIVE));
 
 	if (!is_as_in_period(survey, past))

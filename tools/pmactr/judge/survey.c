@@ -22,6 +22,11 @@ static char *load_files(struct survey *survey)
 	if (problem)
 		return problem;
 
+	if (survey->asks & ASK_SINCE_MARK) {
+		index_baseline(&survey->mark);
+		survey->period.since = place_moment(&survey->mark.when);
+	}
+
 	problem = load_acks(&survey->acks);
 	if (problem)
 		survey->acks.index.count = 0;
@@ -135,7 +140,7 @@ static int by_weight(const void *first, const void *second)
 	const struct finding *a = first, *b = second;
 
 	return (int)b->level - (int)a->level ?: (int)b->fault - (int)a->fault ?:
-	       a->ended - b->ended ?: a->counter - b->counter;
+	       a->ended - b->ended ?: a->counter - b->counter ?: strcmp(a->part, b->part);
 }
 
 static void judge_ends(struct survey *survey)
@@ -168,6 +173,7 @@ char *take_survey(struct survey *survey)
 	if (problem && request_errno() == ENOENT && survey->asks & ASK_EVEN_UNLOADED)
 		survey->no_module = g_steal_pointer(&problem);
 
+	survey->has_recorder = is_recorder_at_work();
 	open_history();
 	survey->local_ports = list_local_ports();
 	survey->known_ports = load_known_ports();
@@ -180,8 +186,11 @@ char *take_survey(struct survey *survey)
 
 void free_survey(struct survey *survey)
 {
+	struct port *port;
 	struct end *end;
 
+	for_each(port, &survey->ports)
+		free(port->gains.at);
 	for_each(end, &survey->ends)
 		free_end(end, NULL);
 	free(survey->ends.at);

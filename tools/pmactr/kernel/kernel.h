@@ -64,6 +64,8 @@ char *sysfs_path(const char *name);
 char *device_path(const char *device);
 char *port_path(const struct target *port);
 bool has_file(const char *folder, const char *name);
+bool read_count(const char *folder, const char *name, __u64 *count);
+bool is_ethernet(const struct target *port);
 bool device_exists(const char *device);
 __u64 device_guid(const char *device);
 struct local_ports list_local_ports(void);
@@ -74,8 +76,18 @@ bool is_elsewhere(const struct local_port *port, const struct local_ports *prese
 
 /* pci.c */
 struct bus_link worst_bus_link(const struct local_port *port);
-void define_bus_counters(void);
-struct samples sample_port(const struct local_port *port);
+
+/* netdev.c and ethtool.c */
+#define NO_CARRIER	"no carrier"
+
+struct netdevs find_netdevs(const struct local_port *port);
+unsigned int netdev_mbps(const struct netdev *netdev);
+const char *down_reason(const struct netdev *netdev);
+
+/* samples.c and sample_port.c */
+void define_sampled_counters(void);
+struct samples sample_port(const struct local_port *port, const struct netdevs *netdevs,
+			   bool only_errors);
 
 /* suspend.c */
 char *suspend_module(void);

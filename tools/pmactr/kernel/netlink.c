@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* One request at a time to the module's generic netlink family. */
+/* One request at a time to the module's generic netlink family, or to ethtool's. */
 #include <linux/genetlink.h>
 
 #include "netlink.h"
@@ -180,11 +180,11 @@ char *open_socket(struct mnl_socket **new)
 	return problem;
 }
 
-char *find_family(struct family *family)
+static char *look_up(const char *name, struct family *family)
 {
 	*family = (struct family){};
 	mnl_attr_put_strz(put_headers(GENL_ID_CTRL, CTRL_CMD_GETFAMILY, NLM_F_ACK),
-			  CTRL_ATTR_FAMILY_NAME, PMACTR_GENL_NAME);
+			  CTRL_ATTR_FAMILY_NAME, name);
 	return (sock ? NULL : open_socket(&sock)) ?: exchange(got_family, family);
 }
 
@@ -217,6 +217,11 @@ bool family_exists(unsigned int id)
 	return !problem;
 }
 
+char *find_family(struct family *family)
+{
+	return look_up(PMACTR_GENL_NAME, family);
+}
+
 /* Returns a problem if the module is not there. */
 char *find_module(void)
 {
@@ -239,4 +244,19 @@ struct nlmsghdr *request_start(int cmd, int flags, const struct target *target)
 	if (target->port != NONE)
 		mnl_attr_put_u32(message, PMACTR_A_PORT, target->port);
 	return message;
+}
+
+/* The same for ethtool, which keeps its number. Returns NULL if the kernel is older than 5.6. */
+struct nlmsghdr *ethtool_request_start(int cmd)
+{
+	static struct family family;
+	static bool absent;
+
+	/* Each request for a family that is absent would have the kernel run modprobe. */
+	if (!absent && (!family.id || !sock)) {
+		free(look_up("ethtool", &family));
+		absent = sock && last_errno == ENOENT;
+	}
+	subject = (struct target){ .port = NONE };
+	return family.id && sock ? put_headers(family.id, cmd, NLM_F_ACK) : NULL;
 }

@@ -17,6 +17,7 @@ char *find_family(struct family *family);
 unsigned int highest_family(void);
 bool family_exists(unsigned int id);
 struct nlmsghdr *request_start(int cmd, int flags, const struct target *target);
+struct nlmsghdr *ethtool_request_start(int cmd);
 char *request_send(mnl_cb_t callback, void *data);
 void parse_port(const struct nlmsghdr *message, struct port *port);
 void parse_message(const struct nlmsghdr *message, const struct nlattr **attrs);

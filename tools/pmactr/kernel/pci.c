@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An adapter's way to the PCIe root, and the errors on it. A guest shows little of either. */
-#include "kernel.h"
+#include "samples.h"
 
 static const struct {
-	const char *counter;
+	enum sampled counter;
 	const char *file;
 	const char *total;
 } errors[] = {
-	{ "pcie_correctable_errors", "aer_dev_correctable", "TOTAL_ERR_COR " },
-	{ "pcie_nonfatal_errors", "aer_dev_nonfatal", "TOTAL_ERR_NONFATAL " },
-	{ "pcie_fatal_errors", "aer_dev_fatal", "TOTAL_ERR_FATAL " },
+	{ PCIE_CORRECTABLE_ERRORS, "aer_dev_correctable", "TOTAL_ERR_COR " },
+	{ PCIE_NONFATAL_ERRORS, "aer_dev_nonfatal", "TOTAL_ERR_NONFATAL " },
+	{ PCIE_FATAL_ERRORS, "aer_dev_fatal", "TOTAL_ERR_FATAL " },
 };
 
 /* Returns 0 for a file that is absent or empty, or says "Unknown". */
@@ -65,14 +65,6 @@ struct bus_link worst_bus_link(const struct local_port *port)
 	return worst;
 }
 
-void define_bus_counters(void)
-{
-	size_t i;
-
-	for (i = 0; i < ARRAY_SIZE(errors); i++)
-		define_sampled(errors[i].counter, PMACTR_KIND_ERROR);
-}
-
 static void add_errors(const char *folder, size_t i, struct sample *sample, bool *found)
 {
 	g_autofree char *text = read_value(folder, errors[i].file);
@@ -84,27 +76,19 @@ static void add_errors(const char *folder, size_t i, struct sample *sample, bool
 }
 
 /* Either end of the adapter's link may be the one that counts an error. */
-struct samples sample_port(const struct local_port *port)
+void sample_bus(struct sampling *sampling)
 {
-	g_autofree char *folder = sysfs_path(port->bus_path);
+	g_autofree char *folder = sysfs_path(sampling->port->bus_path);
 	g_autofree char *bridge = g_path_get_dirname(folder);
-	struct samples samples = {};
 	size_t i;
 
-	if (port->is_virtual)
-		return samples;
-
-	for (i = 0; i < ARRAY_SIZE(errors); i++) {
-		struct sample sample = {
-			define_sampled(errors[i].counter, PMACTR_KIND_ERROR),
-			.source = this_boot(), .from_zero = true,
-		};
+	for (i = 0; i < ARRAY_SIZE(errors) && !sampling->port->is_virtual; i++) {
+		struct sample sample = { .source = this_boot(), .from_zero = true };
 		bool found = false;
 
 		add_errors(folder, i, &sample, &found);
 		add_errors(bridge, i, &sample, &found);
-		if (found && sample.counter != NONE)
-			*append(&samples) = sample;
+		if (found)
+			add_sample(sampling, errors[i].counter, sample);
 	}
-	return samples;
 }

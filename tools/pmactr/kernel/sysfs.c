@@ -30,6 +30,25 @@ bool has_file(const char *folder, const char *name)
 	return !access(path, F_OK);
 }
 
+/* Returns false unless the file holds a number, which may be in hex. */
+bool read_count(const char *folder, const char *name, __u64 *count)
+{
+	g_autofree char *text = read_value(folder, name);
+	char *end;
+
+	*count = strtoull(text, &end, 0);
+	return g_ascii_isdigit(*text) && !*end;
+}
+
+/* This holds for every port that is there and is not InfiniBand. EFA's link layer is "Unknown". */
+bool is_ethernet(const struct target *port)
+{
+	g_autofree char *path = port_path(port);
+	g_autofree char *layer = read_value(path, "link_layer");
+
+	return *layer && strcmp(layer, "InfiniBand");
+}
+
 bool device_exists(const char *device)
 {
 	g_autofree char *path = device_path(device);
@@ -78,12 +97,11 @@ static void add_ports(const char *folder, struct local_ports *ports)
 
 	for (port.id.local.port = 1; port.id.local.port <= PMACTR_MAX_PORT; port.id.local.port++) {
 		g_autofree char *path = port_path(&port.id.local);
-		g_autofree char *layer = read_value(path, "link_layer");
 
 		/* Representors and the planes of a port have no GIDs, and no links. */
 		if (!has_file(path, "gids/0"))
 			break;
-		port.infiniband = !strcmp(layer, "InfiniBand");
+		port.infiniband = !is_ethernet(&port.id.local);
 		*append(ports) = port;
 	}
 }

@@ -94,7 +94,7 @@ static bool is_clean(const struct end *end)
 
 	for (i = 0; i < ARRAY_SIZE(both); i++)
 		if (both[i]->level || both[i]->disturbed || both[i]->then != both[i]->ack ||
-		    is_down(&both[i]->link))
+		    is_down(&both[i]->link) || both[i]->lacks_errors)
 			return false;
 	return end->ack;
 }
@@ -143,6 +143,10 @@ static struct json_object *finding_json(const struct end *end, const struct find
 	add_string(object, "text", text);
 	if (finding->counter != NONE)
 		add_string(object, "counter", counters[finding->counter].name);
+	if (finding->part[0])
+		add_string(object, "part", finding->part);
+	if (finding->reason)
+		add_string(object, "reason", finding->reason);
 	if (finding->count)
 		add_u64(object, "count", finding->count);
 	if (finding->ended)

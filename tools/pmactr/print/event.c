@@ -67,6 +67,8 @@ struct json_object *event_json(const struct event *event)
 								  "unknown");
 	if (event->counter[0])
 		add_string(object, "counter", event->counter);
+	if (is_own_event(event) && event->port.description[0])
+		add_string(object, "part", event->port.description);
 	if (event->type == PMACTR_EVENT_RISE)
 		add_u64(object, "count", event->count);
 	if (event->link_lost)

@@ -39,6 +39,7 @@ char *subject_text(const struct end *end, const struct finding *finding)
 
 static char *rise_text(const struct finding *rise)
 {
+	g_autofree char *name = counter_text(rise->counter, rise->part);
 	g_autofree char *window = duration_text(rise->limit.window_ms);
 	g_autofree char *limit = count_text(rise->limit.count);
 	g_autofree char *recent = count_text(rise->recent);
@@ -47,7 +48,7 @@ static char *rise_text(const struct finding *rise)
 	g_autofree char *lost = count_text(rise->with_loss);
 	g_autofree char *text = NULL;
 
-	text = g_strdup_printf("%s +%s, last %s ago", counters[rise->counter].name, count, age);
+	text = g_strdup_printf("%s +%s, last %s ago", name, count, age);
 	if (rise->level < LEVEL_UNKNOWN && rise->with_loss)
 		return g_strdup_printf("%s (%s with a loss of the link)", text, lost);
 	if (rise->level < LEVEL_UNKNOWN)
@@ -80,10 +81,10 @@ static char *outage_text(const struct finding *outage, const char *state)
 				     g_strdup(state);
 }
 
-static char *degraded_text(const struct finding *finding)
+static char *degraded_text(const struct end *end, const struct finding *finding)
 {
-	g_autofree char *best = pace_text(finding->best);
-	g_autofree char *pace = pace_text(finding->pace);
+	g_autofree char *best = pace_text(finding->best, &end->link);
+	g_autofree char *pace = pace_text(finding->pace, &end->link);
 	g_autofree char *was = g_strdup_printf("was degraded from %s to %s", best, pace);
 
 	if (finding->ended)
@@ -95,6 +96,16 @@ static char *degraded_text(const struct finding *finding)
 	if (finding->never_faster)
 		return g_strdup_printf("degraded: %s, but both ends enable %s", pace, best);
 	return g_strdup_printf("degraded from %s to %s", best, pace);
+}
+
+static char *down_text(const struct end *end, const struct finding *finding)
+{
+	g_autofree char *part = printable(finding->part);
+
+	if (finding->ended)
+		return outage_text(finding, "the link was down");
+	return g_strdup_printf("the link %s%s%sis down (%s)", *part ? "of " : "", part,
+			       *part ? " " : "", finding->reason ?: end->link.phys_state);
 }
 
 static char *bus_text(const struct bus_link *bus)
@@ -152,7 +163,7 @@ char *finding_text(const struct end *end, const struct finding *finding)
 	case FAULT_SATURATED:
 		return g_strdup_printf("%s is saturated", counters[finding->counter].name);
 	case FAULT_DEGRADED:
-		return degraded_text(finding);
+		return degraded_text(end, finding);
 	case FAULT_GROUP:
 		return g_strdup_printf("the group %s cannot be read", group_names[finding->group]);
 	case FAULT_PCIE:
@@ -162,9 +173,7 @@ char *finding_text(const struct end *end, const struct finding *finding)
 	case FAULT_MISSING:
 		return missing_text(end);
 	case FAULT_DOWN:
-		if (finding->ended)
-			return outage_text(finding, "the link was down");
-		return g_strdup_printf("the link is down (%s)", end->link.phys_state);
+		return down_text(end, finding);
 	case FAULT_INACTIVE:
 		return g_strdup_printf("the link is in state %s, not active", end->link.state);
 	case FAULT_SILENT:

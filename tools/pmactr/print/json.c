@@ -147,6 +147,8 @@ struct json_object *link_json(const struct link *link)
 	json_object_object_add(object, "speed", speed);
 	json_object_object_add(object, "gbps", gbps);
 	json_object_object_add(object, "degraded", json_object_new_boolean(link->degraded));
+	if (link->ethernet)
+		json_object_object_add(object, "ethernet", json_object_new_boolean(true));
 	return object;
 }
 
@@ -167,7 +169,7 @@ struct json_object *port_json(const struct port *port)
 
 	if (port->id.is_sum)
 		json_object_object_add(object, "ports", port_set_json(&port->id.summed));
-	add_string(object, "state", state_name(port->state));
+	add_string(object, "state", port->uncounted ? "uncounted" : state_name(port->state));
 	add_u64(object, "age_ms", port->age_ms);
 	return object;
 }

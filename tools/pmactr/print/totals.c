@@ -17,6 +17,22 @@ const char *since_excuse(const struct port *port)
 	return sinces[port->since].excuse;
 }
 
+static struct json_object *gains_json(const struct gains *gains)
+{
+	struct json_object *object, *list = json_object_new_array();
+	const struct gain *gain;
+
+	for_each(gain, gains) {
+		object = json_object_new_object();
+		add_string(object, "counter", counters[gain->counter].name);
+		if (gain->part[0])
+			add_string(object, "part", gain->part);
+		add_u64(object, "count", gain->count);
+		json_object_array_add(list, object);
+	}
+	return list;
+}
+
 void print_totals_json(const struct port *port)
 {
 	struct json_object *object = port_json(port), *widths = json_object_new_object();
@@ -37,6 +53,8 @@ void print_totals_json(const struct port *port)
 	add_groups_json(object, port);
 	if (port->since)
 		add_string(object, "since", sinces[port->since].name);
+	if (port->gains.count)
+		json_object_object_add(object, "sampled", gains_json(&port->gains));
 	json_list_add(object);
 }
 
@@ -51,10 +69,12 @@ static void print_heading(const struct port *port)
 	fputs(name, stdout);
 	if (port->id.guid)
 		printf(" \"%s\" 0x%016llx", node, port->id.guid);
-	printf(": %s, ", state_name(port->state));
+	printf(": %s, ", port->uncounted ? "uncounted" : state_name(port->state));
 
 	if (since_excuse(port))
 		fputs(since_excuse(port), stdout);
+	else if (port->uncounted)
+		fputs("only sampled", stdout);
 	else if (!port->present)
 		fputs("never read", stdout);
 	else
@@ -95,13 +115,23 @@ static void print_counter(const struct port *port, unsigned int i)
 	putchar('\n');
 }
 
+static void print_gain(const struct gain *gain)
+{
+	g_autofree char *name = counter_text(gain->counter, gain->part);
+
+	printf("  %-40s %14llu  sampled\n", name, gain->count);
+}
+
 void print_totals_text(const struct port *port)
 {
+	const struct gain *gain;
 	unsigned int i;
 
 	print_heading(port);
 	for_each_counter(i, port->present)
 		if (!port->since || port->totals[i] || has_counter(port->saturated, i))
 			print_counter(port, i);
+	for_each(gain, &port->gains)
+		print_gain(gain);
 	print_group_excuses(port);
 }

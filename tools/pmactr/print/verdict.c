@@ -72,8 +72,8 @@ static void add_reasons(struct line *line, const struct ends *ends)
 }
 
 struct census {
-	size_t local, active, down, ignored, judged;
-	size_t unwatched, without_errors, with_unread_groups;
+	size_t local, active, down, ignored, judged, infiniband;
+	size_t unwatched, without_errors, unrated, with_unread_groups;
 	bool can_have_peers;
 };
 
@@ -95,7 +95,10 @@ static struct census take_census(const struct survey *survey)
 			continue;
 		}
 		census.judged += !end->lacks_errors && !(end->uncounted && !is_local);
-		census.without_errors += end->lacks_errors && in_use;
+		census.without_errors += end->lacks_errors && in_use &&
+					 !(survey->no_module && end->infiniband);
+		census.infiniband += end->infiniband;
+		census.unrated += end->unrated && in_use;
 		census.with_unread_groups += end->unread_groups != 0;
 		census.active += is_local && in_use;
 		census.down += is_local && is_down(&end->link);
@@ -131,10 +134,11 @@ static void summarize(GString *text, const struct survey *survey)
 	if (survey->selection.own_cables)
 		add_count(text, "; ", census.unwatched, "far end", census.can_have_peers ?
 			  " not watched (pmactr watch add all peer)" : " not watched");
-	if (survey->no_module)
+	if (survey->no_module && census.infiniband)
 		g_string_append(text, "; no InfiniBand counters without the module");
-	else
-		add_count(text, "; no error counters on ", census.without_errors, "port", "");
+	add_count(text, "; no error counters on ", census.without_errors, "port", "");
+	add_count(text, "; no recorder to give error rates on ", census.unrated, "port",
+		  " (pmactr record)");
 	add_count(text, "; optional counters not read on ", census.with_unread_groups, "port",
 		  " (pmactr show)");
 }

@@ -67,16 +67,30 @@ char *time_text(unsigned long long time_ms)
 	return g_strdup(text);
 }
 
-char *pace_text(struct pace pace)
+/* symbol_error, or symbol_error (eth1) */
+char *counter_text(int counter, const char *part)
 {
+	g_autofree char *text = printable(part);
+
+	return *part ? g_strdup_printf("%s (%s)", counters[counter].name, text) :
+		       g_strdup(counters[counter].name);
+}
+
+/* In the words of this kind of link: "4X EDR", or "100 Gb/s" */
+char *pace_text(struct pace pace, const struct link *link)
+{
+	if (link->ethernet)
+		return g_strdup_printf("%g Gb/s", pace_mbps(pace) / 1e3);
 	return g_strdup_printf("%uX %s", pace.lanes, pace.speed);
 }
 
-/* "4X EDR", "down", or "-" */
+/* "4X EDR", "100 Gb/s Ethernet", "down", or "-" */
 char *rate_text(const struct link *link)
 {
+	if (link->lanes && link->ethernet)
+		return g_strdup_printf("%g Gb/s Ethernet", (link->netdev_mbps ?: link->mbps) / 1e3);
 	if (link->lanes)
-		return pace_text(link_pace(link));
+		return pace_text(link_pace(link), link);
 	return g_strdup(link->state[0] ? link->state : "-");
 }
 
@@ -84,17 +98,20 @@ char *rate_text(const struct link *link)
 char *best_text(const struct link *link)
 {
 	if (link->best.lanes)
-		return pace_text(link->best);
+		return pace_text(link->best, link);
 	return g_strdup_printf("%g Gb/s", link->best_mbps / 1e3);
 }
 
-/* The link must be known. */
+/* The link must be known. The physical state of an Ethernet link says nothing. */
 char *link_text(const struct link *link)
 {
+	g_autofree char *gbps = g_strdup_printf(", %g Gb/s", link->mbps / 1e3);
 	g_autofree char *best = link->degraded ? best_text(link) : NULL;
+	g_autofree char *rate = rate_text(link);
 
 	if (!link->lanes)
-		return g_strdup_printf("%s (%s)", link->state, link->phys_state);
-	return g_strdup_printf("%s, %uX %s, %g Gb/s%s%s", link->state, link->lanes, link->speed,
-			       link->mbps / 1e3, best ? ", DEGRADED from " : "", best ?: "");
+		return link->ethernet ? g_strdup(link->state) :
+					g_strdup_printf("%s (%s)", link->state, link->phys_state);
+	return g_strdup_printf("%s, %s%s%s%s", link->state, rate, link->ethernet ? "" : gbps,
+			       best ? ", DEGRADED from " : "", best ?: "");
 }

@@ -4,6 +4,7 @@
 
 #include "link.h"
 #include "port_id.h"
+#include "sample.h"
 
 #define BUS_PATH_SIZE	256
 
@@ -23,7 +24,7 @@ struct local_ports {
 
 /* A port that the host has had, as the recorder remembers it. */
 struct known_port {
-	struct local_port port;
+	struct local_port port;	/* a software device's has no bus_path */
 	struct port_id far;	/* "remote" is false if it has had no peer */
 	struct link link;	/* as last seen; "fastest" is the best that it has run at */
 	bool present;
@@ -63,24 +64,19 @@ static inline double bus_link_share(const struct bus_link *link)
 	return link->width ? link->width * link->speed / link->most_width / link->most_speed : 1;
 }
 
-/* One reading of a counter that the module does not keep. */
-struct sample {
-	int counter;
-	__u64 value;
-	__u64 source;	/* readings of different sources cannot be compared */
-	bool from_zero;	/* all that a new source shows has happened in this boot, and counts */
+/* The network device of an Ethernet port, or a member of its bond. */
+struct netdev {
+	char name[16];
+	bool is_member;
+	bool enabled;		/* someone has set it up */
+	bool carrier;
+	bool has_had_carrier;	/* since its driver started */
+	unsigned int changes;	/* of the carrier */
+	__u64 source;		/* as in struct sample */
 };
 
-/* How much a counter has risen since an earlier reading, which is NULL if there is none. */
-static inline __u64 sample_gain(const struct sample *before, const struct sample *sample)
-{
-	if (!before || before->source != sample->source)
-		return sample->from_zero ? sample->value : 0;
-	return sample->value - MIN(before->value, sample->value);
-}
-
-struct samples {
-	struct sample *at;
+struct netdevs {
+	struct netdev *at;
 	size_t count;
 };
 

@@ -35,6 +35,15 @@ struct events {
 
 typedef void (*event_cb_t)(const struct event *event, void *data);
 
+/*
+ * The recorder's own events have IDs that the module never reaches. In those, the description of
+ * the port names the part of it that they are about.
+ */
+static inline bool is_own_event(const struct event *event)
+{
+	return (__s64)event->id < 0;
+}
+
 /* Takes any structure that starts with an event. */
 static inline int compare_event_ids(const void *first, const void *second)
 {

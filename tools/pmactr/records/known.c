@@ -32,7 +32,7 @@ struct known_port *place_of_port(const struct known_ports *known, const struct l
 		return place;
 
 	for_each(place, known)
-		if (place->port.id.local.port == port->id.local.port &&
+		if (place->port.bus_path[0] && place->port.id.local.port == port->id.local.port &&
 		    !strcmp(bus_address(&place->port), bus_address(port)) &&
 		    !is_present(place, present))
 			return place;
@@ -50,10 +50,10 @@ bool forget_other_host(struct known_ports *known, const struct local_ports *pres
 	bool has_adapters = false;
 
 	for_each(old, known)
-		if (old->found_at >= 0)
+		if (old->found_at >= 0 && old->port.bus_path[0])
 			return false;
 	for_each(port, present) {
-		if (place_of_port(known, present, port))
+		if (!port->is_virtual && place_of_port(known, present, port))
 			return false;
 		has_adapters |= !port->is_virtual;
 	}

@@ -15,6 +15,7 @@ struct pace {
 struct link {
 	char state[8];
 	char phys_state[16];
+	bool ethernet;		/* its widths and speeds only stand for a rate */
 	bool degraded;		/* as the module sees it, until judge_rate() has decided */
 	struct pace best;	/* what it should run at, if it is degraded or lost */
 	unsigned int best_mbps;	/* in place of that, the rate that the limits expect */
@@ -24,6 +25,7 @@ struct link {
 	unsigned int lanes;
 	char speed[8];
 	unsigned int mbps;
+	unsigned int netdev_mbps;	/* its true rate, which those may only come near, or 0 */
 	unsigned int enabled_lanes;	/* these two are the most that this end enables, or 0 */
 	unsigned int enabled_lane_mbps;
 };

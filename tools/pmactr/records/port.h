@@ -4,6 +4,7 @@
 
 #include "link.h"
 #include "port_id.h"
+#include "sample.h"
 #include "schema.h"
 
 /* What a port's totals are, once a mark has been subtracted. */
@@ -37,6 +38,12 @@ struct port {
 	struct link link;
 	struct group groups[PMACTR_GROUPS];
 	enum since since;
+
+	/* Only from added_since_mark(). */
+	bool uncounted;		/* the module does not report it */
+	bool lacks_errors;
+	bool samples_restarted;
+	struct gains gains;
 
 	__u64 present;
 	__u64 lower_bound;

@@ -38,22 +38,11 @@ bool define_counter(const char *name, enum pmactr_kind kind, enum pmactr_unit un
 	return true;
 }
 
-/* For a name that does not come from the module. These two return the index, or NONE. */
+/* For a name that does not come from the module. Returns the index, or NONE. */
 int define_error(const char *name)
 {
 	define_counter(name, PMACTR_KIND_ERROR, PMACTR_UNIT_EVENTS, "");
 	return counter_index(name, 0);
-}
-
-int define_sampled(const char *name, enum pmactr_kind kind)
-{
-	int i;
-
-	define_counter(name, kind, PMACTR_UNIT_EVENTS, "");
-	i = counter_index(name, 0);
-	if (i != NONE)
-		counters[i].sampled = true;
-	return i;
 }
 
 /* States must be defined in order, from 0. */

@@ -15,7 +15,6 @@ struct counter {
 	enum pmactr_kind kind;
 	enum pmactr_unit unit;
 	int parent;	/* the counter that this is a detail of, or NONE */
-	bool sampled;	/* the command reads it, not the module */
 };
 
 extern struct counter counters[MAX_COUNTERS];
@@ -25,7 +24,6 @@ extern const char * const group_names[PMACTR_GROUPS];
 bool define_counter(const char *name, enum pmactr_kind kind, enum pmactr_unit unit,
 		    const char *parent);
 int define_error(const char *name);
-int define_sampled(const char *name, enum pmactr_kind kind);
 void define_state(unsigned int state, const char *name);
 int counter_index(const char *name, unsigned int first);
 __u64 counters_of_kind(enum pmactr_kind kind);

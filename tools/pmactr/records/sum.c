@@ -2,8 +2,9 @@
 /* Adds up the ports of each node. */
 #include "port.h"
 
-static void add_up(struct port *sum, const struct port *port)
+static void add_up(struct port *sum, struct port *port)
 {
+	const struct gain *gain;
 	unsigned int i;
 
 	/* A port that lacks a counter makes the sum of it a lower bound. */
@@ -23,6 +24,11 @@ static void add_up(struct port *sum, const struct port *port)
 			sum->widths[i] = port->widths[i];
 	}
 
+	for_each(gain, &port->gains)
+		add_gain(&sum->gains, gain->counter, gain->part, gain->count);
+	free(port->gains.at);
+
+	sum->uncounted &= port->uncounted;
 	sum->risen |= port->risen;
 	sum->saturated |= port->saturated;
 	if (port->start_time_ms > sum->start_time_ms)

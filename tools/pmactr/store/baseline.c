@@ -49,23 +49,27 @@ char *samples_text(const struct samples *samples)
 	GString *text = g_string_new(NULL);
 	const struct sample *sample;
 
-	for_each(sample, samples)
-		g_string_append_printf(text, "%s:%llx:%llu ", counters[sample->counter].name,
-				       sample->source, sample->value);
+	for_each(sample, samples) {
+		g_autofree char *key = sample_key(sample);
+
+		g_string_append_printf(text, "%s:%llx:%llu ", key, sample->source, sample->value);
+	}
 	return g_string_free(text, false);
 }
 
-/* Replace a reading by that of then. Returns false if there was none from the same source. */
+/* Replace a reading by that of then, whatever its source. Returns false if there was none. */
 bool recall_sample(const struct remembered *then, struct sample *sample)
 {
 	const char *text = then ? then->samples : NULL;
+	g_autofree char *key = sample_key(sample);
 	__u64 source, value;
 	char name[64];
 	int length;
 
 	for (; text && sscanf(text, " %63[^:]:%llx:%llu%n", name, &source, &value, &length) == 3;
 	     text += length) {
-		if (source == sample->source && !strcmp(name, counters[sample->counter].name)) {
+		if (!strcmp(name, key)) {
+			sample->source = source;
 			sample->value = value;
 			return true;
 		}

@@ -27,6 +27,11 @@ void stop_recording(void);
 void record_uptime(void);
 void record_event(const struct event *event, void *unused);
 
+/* presence.c */
+void announce_recorder(void);
+void withdraw_recorder(void);
+bool is_recorder_at_work(void);
+
 /* inventory.c */
 struct known_ports load_known_ports(void);
 void record_known_ports(const struct known_ports *ports);

@@ -49,23 +49,24 @@ void record_known_ports(const struct known_ports *ports)
 	}
 }
 
-static void give_sample_key(struct query *query, const struct port_id *id, int counter)
+static void give_sample_key(struct query *query, const struct port_id *id, const char *key)
 {
 	if (id->local_guid)
 		pass_number(query, id->local_guid);
 	else
 		give_text(query, id->local.device);
 	pass_number(query, id->local.port);
-	give_text(query, counters[counter].name);
+	give_text(query, key);
 }
 
-/* Fill in the last recorded reading of the counter that @sample names, if there is one. */
+/* Fill in the last recorded reading of the counter that @sample names, whatever its source. */
 bool load_sample(const struct port_id *id, struct sample *sample, __s64 *read_at)
 {
 	struct query query = start_query("SELECT source, value, boot, read_ms FROM samples\n"
 					 "WHERE (device, number, counter) = (?, ?, ?)");
+	g_autofree char *key = sample_key(sample);
 
-	give_sample_key(&query, id, sample->counter);
+	give_sample_key(&query, id, key);
 	if (!next_row(&query))
 		return false;
 
@@ -80,7 +81,9 @@ static void keep_latest(const struct event *event, void *data)
 {
 	struct event *rise = data;
 
-	if (!event->unread_ms && event->boot == this_boot() &&
+	if (is_own_event(event) && !event->unread_ms && event->boot == this_boot() &&
+	    !strcmp(event->port.description, rise->port.description) &&
+	    event->link_lost == rise->link_lost &&
 	    event->made_at > rise->grown_at - MINUTE_MS) {
 		rise->id = event->id;
 		rise->time_ms = event->time_ms;
@@ -89,7 +92,7 @@ static void keep_latest(const struct event *event, void *data)
 	}
 }
 
-/* An event that the recorder makes itself. Its ID is one that the module never reaches. */
+/* An event that the recorder makes itself. */
 struct event own_event(const struct port_id *id, enum pmactr_event_type type)
 {
 	struct event event = { *id, .type = type, .time_ms = wall_ms(), .made_at = uptime_ms() };
@@ -106,18 +109,21 @@ struct event own_event(const struct port_id *id, enum pmactr_event_type type)
 void record_sample(const struct port_id *id, const struct sample *sample, bool after_pause)
 {
 	struct event rise = own_event(id, PMACTR_EVENT_RISE);
+	g_autofree char *key = sample_key(sample);
 	struct sample before = *sample;
 	struct query query;
 	__s64 read_at = 0;
 	bool is_known;
 
 	begin_recording();
-	is_known = load_sample(id, &before, &read_at) && before.source == sample->source;
-	if (is_known && before.value == sample->value)
+	is_known = load_sample(id, &before, &read_at) && is_same_source(&before, sample);
+	if (is_known && before.value == sample->value && before.source == sample->source)
 		return;
 
 	g_strlcpy(rise.counter, counters[sample->counter].name, sizeof(rise.counter));
+	g_strlcpy(rise.port.description, sample->part, sizeof(rise.port.description));
 	rise.count = sample_gain(is_known ? &before : NULL, sample);
+	rise.link_lost = came_with_loss(is_known ? &before : NULL, sample);
 	if (after_pause || !is_known)
 		rise.unread_ms = rise.made_at - (is_known ? read_at : 0) ?: 1;
 	if (rise.count && !rise.unread_ms)
@@ -126,7 +132,7 @@ void record_sample(const struct port_id *id, const struct sample *sample, bool a
 		record_event(&rise, NULL);
 
 	query = start_query("REPLACE INTO samples VALUES (?, ?, ?, ?, ?, ?, ?)");
-	give_sample_key(&query, id, sample->counter);
+	give_sample_key(&query, id, key);
 	pass_number(&query, sample->source);
 	pass_number(&query, sample->value);
 	pass_time(&query, &rise.grown_at);

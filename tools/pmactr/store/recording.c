@@ -70,6 +70,7 @@ char *start_recording(void)
 
 void stop_recording(void)
 {
+	withdraw_recorder();
 	close_database();
 	in_transaction = false;
 }

@@ -43,7 +43,7 @@ struct remembered {
 	bool down;
 	char *gains;	/* NAME=COUNT of each total that had grown since the start */
 	char *growing;	/* ID:TIME:COUNT of each entry of the log that could still grow */
-	char *samples;	/* NAME:SOURCE:VALUE of each sampled counter */
+	char *samples;	/* KEY:SOURCE:VALUE of each sampled counter */
 
 	/* For an ack. */
 	bool missing;

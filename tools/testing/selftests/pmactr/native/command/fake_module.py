@@ -14,7 +14,7 @@ from dumps import dump_ports
 from ktap import defer, eq, fixtures
 from messages import UAPI, attribute, encode, schema, zero_padding
 
-NLMSG_ERROR, NLMSG_DONE, GENL_ID_CTRL, FAMILY = 2, 3, 16, 40
+NLMSG_ERROR, NLMSG_DONE, GENL_ID_CTRL, FAMILY, ETHTOOL = 2, 3, 16, 40, 41
 NLM_F_MULTI, NLM_F_ACK, NLM_F_DUMP, NLM_F_ACK_TLVS = 2, 4, 0x300, 0x200
 CTRL_ATTR_FAMILY_ID = NLMSGERR_ATTR_MSG = 1
 SANITIZER_STATUS = 99
@@ -39,7 +39,8 @@ fixtures.append(_fresh_state)
 class Module:
     """Each dump of ports gets the next list of them; the last one repeats. So do the schemas."""
 
-    def __init__(self, *dumps, watches=(), events=(), schemas=(schema(),), loaded=True, live=()):
+    def __init__(self, *dumps, watches=(), events=(), schemas=(schema(),), loaded=True, live=(),
+                 netdevs=()):
         """The live events follow the first dump of the log, and then the module goes."""
         self.replies = {UAPI["CMD_PORT_GET"]: list(dumps) or [[]],
                         UAPI["CMD_WATCH_GET"]: [watches],
@@ -47,6 +48,7 @@ class Module:
                         UAPI["CMD_SCHEMA_GET"]: [[one] for one in schemas]}
         self.loaded = loaded
         self.live = live
+        self.netdevs, self.has_ethtool, self.ethtool_lookups = netdevs, True, 0
         self.refusals = []
         self.requests = []
 
@@ -59,6 +61,13 @@ class Module:
 
     def _answer(self, family, command, payload):
         """Return the replies, an errno and the reason for it."""
+        if family == GENL_ID_CTRL and b"ethtool" in payload:
+            self.ethtool_lookups += 1
+            found = attribute(CTRL_ATTR_FAMILY_ID, struct.pack("H", ETHTOOL))
+            return ([found], 0, "") if self.has_ethtool else ([], errno.ENOENT, "")
+        if family == ETHTOOL:
+            [netdev] = [one for one in self.netdevs if f"{one.name}\0".encode() in payload]
+            return *netdev.answer(command), ""
         if family == GENL_ID_CTRL and not self.loaded:
             return [], errno.ENOENT, ""
         if family == GENL_ID_CTRL:

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* In place of libmnl's socket: the one that fake_module.py hands down, in $MODULE_FD. */
+#include <linux/sockios.h>
 #include <libmnl/libmnl.h>
 #include <stdlib.h>
 #include <sys/socket.h>
@@ -46,4 +47,12 @@ ssize_t __wrap_mnl_socket_sendto(const struct mnl_socket *sock, const void *buff
 ssize_t __wrap_mnl_socket_recvfrom(const struct mnl_socket *sock, void *buffer, size_t size)
 {
 	return recv(sock->fd, buffer, size, 0) ?: -1;
+}
+
+int __real_ioctl(int fd, unsigned long request, void *data);
+
+/* No test may ask a netdev of the real host. */
+int __wrap_ioctl(int fd, unsigned long request, void *data)
+{
+	return request == SIOCETHTOOL ? -1 : __real_ioctl(fd, request, data);
 }

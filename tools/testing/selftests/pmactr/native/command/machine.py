@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 from fake_module import Module, directory
+from fake_netdev import write
 from hosts import MINUTE, check
 from ktap import eq
 from messages import LANE_MBPS, event, link, port, u64
@@ -15,11 +16,6 @@ ERRORS = "symbol_error", "link_downed", "port_rcv_errors"
 
 def clock(name):
     return int(os.environ[name])
-
-
-def write(path, text):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(f"{text}\n")
 
 
 class Port:
@@ -88,6 +84,7 @@ class Machine:
     def __init__(self, adapters=1):
         os.environ.update(WALL_MS=str(1798340400000), UPTIME_MS=str(10 * MINUTE), TZ="UTC")
         self.adapters, self.remote, self.log, self.loaded, self.last_id = [], [], [], True, 0
+        self.netdevs = []
         self.ports = [self.add(f"mlx5_{i}", f"0000:0{i}:00.0") for i in range(adapters)]
         self.port = self.ports[0] if adapters else None
 
@@ -182,12 +179,12 @@ class Machine:
             previous = entry["id"]
 
     def module(self):
-        for adapter in self.adapters:
-            adapter.show()
+        for device in *self.adapters, *self.netdevs:
+            device.show()
         ports = [one for adapter in self.adapters if adapter.counted for one in adapter.ports]
         ports += [one for one in self.remote if one.adapter in self.adapters]
         return Module([one.message() for one in ports], events=list(self._events()),
-                      loaded=self.loaded)
+                      loaded=self.loaded, netdevs=self.netdevs)
 
     def run(self, words, **options):
         return self.module().run("pmactr", *words.split(), **options)

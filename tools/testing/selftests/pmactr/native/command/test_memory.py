@@ -219,7 +219,8 @@ def test_links_tells_what_happened_in_a_period():
     eq(host.findings("since during until after"), [slow % 10])
     host.wait(8000)
     host.retrain(host.port, (4, "EDR"))
-    eq(host.findings("since 1h"), ["the link was down for 10 s"])
+    eq(host.findings("since 1h"),
+       ["the link was down for 10 s", "link_downed +1, last 11 s ago (limit 0 in 60 min)"])
 
 
 def test_a_watch_that_moves_to_another_adapter_keeps_its_past():

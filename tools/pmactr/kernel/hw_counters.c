@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What a driver's own hw_counters say of the transport, in the same few words for all drivers. */
+#include <dirent.h>
+
+#include "samples.h"
+
+/* Of each event, a driver has some of these names, and they add up. */
+static const char * const names[NR_SAMPLED][14] = {
+	[TRANSPORT_TIMEOUTS] = {
+		"local_ack_timeout_err",		/* mlx5, and bnxt_re from Linux 6.18 */
+		"to_retransmits",			/* bnxt_re */
+		"retrans_timeout_events",		/* efa */
+		"tx_rdma_ack_timeout",			/* ionic */
+		"RTO",					/* irdma */
+		"completer_retry_err",			/* rxe, for any resend */
+	},
+	[RETRIES_EXHAUSTED] = {
+		"req_transport_retries_exceeded",	/* mlx5 */
+		"max_retry_exceeded",			/* bnxt_re */
+		"unresponsive_remote_events",		/* efa */
+		"req_tx_retry_excd_err",		/* ionic */
+		"retry_exceeded_err",			/* rxe */
+	},
+	/* As the sender or as the receiver. */
+	[SEQUENCE_ERRORS] = {
+		"packet_seq_err", "implied_nak_seq_err", "out_of_sequence",
+		"seq_err_naks_rcvd", "missing_resp", "oos_drop_count",
+		"req_rx_pkt_seq_err", "req_rx_impl_nak_seq_err", "resp_rx_outouf_seq",
+		"Nak Sequence Error", "Nak Sequence Error Implied", "Rcvd Out of order packets",
+		"rcvd_seq_err", "out_of_seq_request",
+	},
+	[ICRC_ERRORS] = { "rx_icrc_encapsulated", "CRC errors" },
+	[RECEIVER_NOT_READY] = {
+		"rnr_nak_retry_err", "out_of_buffer", "rnr_naks_rcvd", "rx_out_of_buffer",
+		"req_rx_rnr_retry_err", "resp_rx_outof_buf", "rcvd_rnr_err", "send_rnr_err",
+	},
+	/* Those that this port received, which tell it to slow down. */
+	[CONGESTION_NOTICES] = {
+		"rp_cnp_handled", "rp_cnp_ignored", "rx_cnp_pkts", "rx_rdma_cnp_pkts",
+		"cnpHandled", "cnpIgnored", "rx_cnp_pkt",
+	},
+	[LINK_DOWNED] = { "link_downed" },		/* rxe */
+};
+
+static enum sampled find_event(const char *name)
+{
+	enum sampled event;
+	size_t i;
+
+	for (event = 0; event < NR_SAMPLED; event++)
+		for (i = 0; i < ARRAY_SIZE(names[0]) && names[event][i]; i++)
+			if (!strcmp(names[event][i], name))
+				return event;
+	return NR_SAMPLED;
+}
+
+/* Soft-RoCE counts the losses of its netdev's link, which that netdev may have told already. */
+static bool has_losses(const struct samples *samples)
+{
+	const struct sample *sample;
+
+	for_each(sample, samples)
+		if (!sample->part[0] && !strcmp(counters[sample->counter].name, "link_downed"))
+			return true;
+	return false;
+}
+
+void sample_transport(struct sampling *sampling)
+{
+	g_autofree char *port = port_path(&sampling->port->id.local);
+	g_autofree char *folder = g_build_filename(port, "hw_counters", NULL);
+	__u64 source = source_of(folder);
+	DIR *list = opendir(folder);
+	struct dirent *file;
+
+	if (!list)
+		return;
+
+	while ((file = readdir(list))) {
+		const char *name = file->d_name;
+		enum sampled event = find_event(name);
+		struct sample sample = { .term = g_str_hash(name), .source = source };
+
+		if (event == NR_SAMPLED || !is_sampled(sampling, event) ||
+		    (event == LINK_DOWNED && has_losses(&sampling->samples)))
+			continue;
+
+		/* The kernel does not widen mlx5's counters of queue pairs. */
+		sample.wraps = event != CONGESTION_NOTICES && event != ICRC_ERRORS;
+		if (read_count(folder, name, &sample.value))
+			add_sample(sampling, event, sample);
+	}
+	closedir(list);
+}
