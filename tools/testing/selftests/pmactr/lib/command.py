@@ -24,6 +24,12 @@ def show(words=""):
     return json.loads(pmactr(f"-j show {words}"))
 
 
+def sampled(report):
+    """What the JSON of "stat" or "show since" has of sampled counters."""
+    return {f"{gain['counter']} {gain.get('part', '')}".strip(): gain["count"]
+            for port in json.loads(report) for gain in port.get("sampled", [])}
+
+
 def watch(*lines):
     pmactr("watch load -", input="".join(f"sim0/1 {line}\n" for line in lines))
 

@@ -6,7 +6,7 @@ import subprocess
 from .host import IB, Port, read, run
 from .ktap import defer, wait
 
-NETDEV = "pmactr-veth"
+NETDEV, PEER = "pmactr-veth", "pmactr-peer"
 
 
 def link(state):
@@ -17,9 +17,9 @@ def link(state):
 def create():
     run("modprobe", "rdma_rxe")
     run("ip", "link", "add", NETDEV, "address", "02:00:00:00:00:01", "type", "veth",
-        "peer", "name", "pmactr-peer")
+        "peer", "name", PEER)
     defer(run, "ip", "link", "del", NETDEV)
-    run("ip", "link", "set", "pmactr-peer", "up")
+    run("ip", "link", "set", PEER, "up")
     run("ip", "addr", "add", "192.0.2.1/32", "dev", NETDEV)
     run("ip", "link", "set", NETDEV, "up")
     run("rdma", "link", "add", "rxetest", "type", "rxe", "netdev", NETDEV)
@@ -28,8 +28,21 @@ def create():
     return Port("rxetest")
 
 
+def create_pair():
+    """A device at each end. Between their first GIDs, which are link-local, packets cross over."""
+    first = create()
+    run("rdma", "link", "add", "rxepeer", "type", "rxe", "netdev", PEER)
+    defer(lambda: run("rdma", "link", "del", "rxepeer", check=False))
+    for netdev in NETDEV, PEER:
+        wait(lambda: "fe80" in run("ip", "-6", "addr", "show", "dev", netdev, "-tentative"))
+    return first, Port("rxepeer")
+
+
 def pingpong(*options, client=False, program="ibv_rc_pingpong", stderr=None):
-    """Start one end of ibv_rc_pingpong, and return once it has its QP and its first_psn."""
+    """Start one end of ibv_rc_pingpong, and return once it has its QP and its first_psn.
+
+    The options may name another device and GID.
+    """
     def gid_index():
         return [i for i in range(4) if read(f"{IB}/rxetest/ports/1/gids/{i}").endswith("c000:0201")]
     wait(lambda: bool(gid_index()))

@@ -117,7 +117,8 @@ stage_guest()
 		xz -dcf "$1" >"$2/$(basename "$1" .xz)"
 	}
 
-	for file in $(closure team ib_core ib_umad ib_uverbs rdma_rxe crc32_generic dummy veth); do
+	for file in $(closure team ib_core ib_umad ib_uverbs rdma_rxe crc32_generic dummy veth \
+		sch_netem bonding); do
 		copy "$file" "$modules"
 	done
 	(($# == 0)) || find "$@" -name '*.ko' -exec cp -t "$modules" {} +

@@ -11,7 +11,7 @@ declare -A NEEDS=(
 	[guest]="build-essential gcc-12 kmod cpio xz-utils busybox-static qemu-system-x86 pahole
 		 libelf-dev debian-archive-keyring iproute2 infiniband-diags ibverbs-utils
 		 ibverbs-providers pkg-config libmnl-dev libjson-c-dev python3 util-linux mount
-		 ibsim-utils opensm libglib2.0-dev libsqlite3-dev $IBNETDISC"
+		 ibsim-utils opensm ethtool libglib2.0-dev libsqlite3-dev $IBNETDISC"
 	[tests]="prometheus-node-exporter prometheus git"
 	[deep]="bc bison flex libssl-dev mmdebstrap lintian gcc-powerpc64-linux-gnu rpm atop collectl
 		e2fsprogs
