@@ -44,6 +44,11 @@ int cmd_show(char **words, bool json)
 		return status_of(problem);
 
 	ports = mark ? added_since_mark(&survey) : judged_ports(&survey);
+	if (!ports->count && survey.selection.target.device[0]) {
+		g_autofree char *name = target_text(&survey.selection.target);
+
+		return status_of(g_strdup_printf("%s: " NO_AGENT, name));
+	}
 	if (sum)
 		sum_ports(ports);
 	sort(ports, by_address);
