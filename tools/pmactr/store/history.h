@@ -5,7 +5,7 @@
 #include "records/adapter.h"
 #include "records/event.h"
 
-/* history.c: if there is no history, or it cannot be read, these find nothing. */
+/* reading.c: if there is no history, or it cannot be read, these find nothing. */
 void open_history(void);
 char *close_history(void);
 void walk_history(__s64 since, event_cb_t callback, void *data);
