@@ -50,7 +50,7 @@ _pmactr()
 	local -a said=()
 	local -A own=([show]='sum since' [links]='all since until limits' [check]=limits
 		[ack]='list undo rate note' [log]='since until follow' [stat]=--
-		[top]='interval count sort' [metrics]=brief)
+		[top]='interval count sort' [metrics]=brief [congestion]=interval)
 
 	for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
 		[[ $word == -* && $word != -- ]] || said+=("$word")
@@ -59,7 +59,7 @@ _pmactr()
 	case "${said[*]}" in
 	'')
 		choices='show links check ack expect log stat mark top metrics discover watch'
-		choices+=' record suspend resume qp cq mr report help'
+		choices+=' congestion record suspend resume qp cq mr report help'
 		;;
 	stat*' --')
 		mapfile -t COMPREPLY < <(compgen -c -- "$current")

@@ -23,6 +23,8 @@ static const char usage[] =
 	"  log [SELECT] [since WHEN] [until WHEN | follow]\n"
 	"                              what happened, and when\n"
 	"  record [once]               keep a history that outlives a reboot\n"
+	"  congestion [SELECT] [interval SECONDS]\n"
+	"                              the likely roots of the waiting on a fabric\n"
 	"  stat [SELECT] -- COMMAND... run it, and report what it added\n"
 	"  mark [NAME | del NAME]      remember all totals; alone, list the marks\n"
 	"\n"
@@ -77,6 +79,7 @@ static const struct command {
 	{ "show", cmd_show },
 	{ "links", cmd_links },
 	{ "check", cmd_check, check_failed },
+	{ "congestion", cmd_congestion },
 	{ "ack", cmd_ack },
 	{ "expect", cmd_expect },
 	{ "log", cmd_log },

@@ -10,6 +10,7 @@
  */
 int cmd_ack(char **words, bool json);
 int cmd_check(char **words, bool json);
+int cmd_congestion(char **words, bool json);
 int cmd_cq(char **words, bool json);
 int cmd_discover(char **words, bool json);
 int cmd_expect(char **words, bool json);

@@ -123,6 +123,8 @@ void add_counted_end(struct port *port, void *data)
 	struct survey *survey = data;
 	struct end *end = add_end(survey, &port->id);
 
+	if (survey->port_callback)
+		survey->port_callback(port, survey->port_data);
 	end->uncounted = false;
 	end->state = port->state;
 	end->age_ms = port->age_ms;

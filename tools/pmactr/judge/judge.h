@@ -106,6 +106,7 @@ struct end {
 	/* What the user has said of it. */
 	bool named;		/* by its number, so it is meant to be in use */
 	bool expected;		/* the limits demand its link */
+	bool selected;		/* only with ASK_UNSELECTED can it be false */
 	bool ignored;
 	bool retired;		/* it was down at its ack, and has been since */
 	unsigned int expected_mbps;
@@ -157,6 +158,7 @@ enum ask {
 	ASK_LENIENT = 64,	/* a stored file that cannot be read gives only a warning */
 	ASK_EVEN_UNLOADED = 128,	/* without the module, judge what needs none */
 	ASK_SINCE_MARK = 256,	/* the period begins at the mark that the caller has filled in */
+	ASK_UNSELECTED = 2048,	/* with ASK_BOTH_ENDS, keep the other cables too */
 };
 
 struct survey {
@@ -165,6 +167,8 @@ struct survey {
 	unsigned int asks;
 	const char *limits_path;
 	struct period period;	/* with none, what counts is what came after each port's ack */
+	port_cb_t port_callback;	/* if set, it sees each port of the dump */
+	void *port_data;
 
 	/* The facts. */
 	struct limits limits;

@@ -42,6 +42,7 @@ static char *add_counted_ends(struct survey *survey)
 
 	/* On a fabric, most of a dump would be traffic. */
 	if (!(survey->asks & ASK_TOTALS)) {
+		selection.only_sending = survey->selection.only_sending;
 		selection.only_risen = !selection.own_cables && !(survey->asks & ASK_TRAFFIC);
 		return walk_cables(&selection, &survey->cabling, add_counted_end, survey);
 	}
@@ -74,6 +75,7 @@ static void keep_selected(struct survey *survey)
 	bool both = survey->asks & ASK_BOTH_ENDS;
 	struct ends *ends = &survey->ends;
 	size_t i, count = 0;
+	bool any = false;
 
 	for (i = 0; i < ends->count; i++) {
 		const struct end *end = &ends->at[i];
@@ -85,7 +87,11 @@ static void keep_selected(struct survey *survey)
 				  (end->far && is_selected(selection, end->far));
 	}
 	for (i = 0; i < ends->count; i++) {
-		if (kept[i])
+		ends->at[i].selected = kept[i];
+		any |= kept[i];
+	}
+	for (i = 0; i < ends->count; i++) {
+		if (kept[i] || (any && survey->asks & ASK_UNSELECTED))
 			ends->at[count++] = ends->at[i];
 		else
 			free_end(&ends->at[i], NULL);

@@ -18,7 +18,7 @@ static void parse_event(const struct nlmsghdr *message, struct event *event)
 	const struct nlattr *outer[PMACTR_A_MAX + 1], *attrs[PMACTR_A_EVENT_MAX + 1];
 	struct port port = {};
 
-	parse_port(message, &port);
+	parse_port(message, false, &port);
 	*event = (struct event){ port.id, port.link };
 	parse_message(message, outer);
 	parse_nest(outer[PMACTR_A_EVENT], attrs, PMACTR_A_EVENT_MAX);

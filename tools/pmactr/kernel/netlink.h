@@ -19,7 +19,7 @@ bool family_exists(unsigned int id);
 struct nlmsghdr *request_start(int cmd, int flags, const struct target *target);
 struct nlmsghdr *ethtool_request_start(int cmd);
 char *request_send(mnl_cb_t callback, void *data);
-void parse_port(const struct nlmsghdr *message, struct port *port);
+void parse_port(const struct nlmsghdr *message, bool only_sending, struct port *port);
 void parse_message(const struct nlmsghdr *message, const struct nlattr **attrs);
 void parse_nest(const struct nlattr *nest, const struct nlattr **attrs, int max);
 void get_string(const struct nlattr *attr, char *string, size_t size);

@@ -136,9 +136,23 @@ static int got_attr(const struct nlattr *attr, void *data)
 	return MNL_CB_OK;
 }
 
+/* Most of the work on a port is for its counters. A counter's name is the first of its facts. */
+static int got_attr_if_sending(const struct nlattr *attr, void *data)
+{
+	const char *name;
+
+	if (mnl_attr_get_type(attr) != PMACTR_A_COUNTER)
+		return got_attr(attr, data);
+
+	name = mnl_attr_get_str(mnl_attr_get_payload(attr));
+	if (!strcmp(name, "port_xmit_data") || !strcmp(name, "port_xmit_wait"))
+		get_counter(attr, data);
+	return MNL_CB_OK;
+}
+
 /* The port must be all zeros before. */
-void parse_port(const struct nlmsghdr *message, struct port *port)
+void parse_port(const struct nlmsghdr *message, bool only_sending, struct port *port)
 {
 	port->id.remote_port = NONE;
-	mnl_attr_parse(message, GENL_HDRLEN, got_attr, port);
+	mnl_attr_parse(message, GENL_HDRLEN, only_sending ? got_attr_if_sending : got_attr, port);
 }

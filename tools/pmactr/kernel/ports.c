@@ -22,7 +22,7 @@ static int got_port(const struct nlmsghdr *message, void *data)
 	struct walk *walk = data;
 	struct port port = {};
 
-	parse_port(message, &port);
+	parse_port(message, walk->selection->only_sending, &port);
 	if (selects(walk->selection, &port.id)) {
 		walk->count++;
 		if (walk->callback)

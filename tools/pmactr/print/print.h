@@ -36,6 +36,12 @@ bool name_far_end(const struct end *end, struct port_id *far);
 void print_cable(const struct end *end, bool on_terminal);
 struct json_object *cable_json(const struct end *end);
 
+/* congestion.c */
+struct congestion;
+
+void print_congestion_text(const struct congestion *congestion);
+void print_congestion_json(const struct congestion *congestion);
+
 /* event.c */
 void print_event_text(const struct event *event);
 struct json_object *event_json(const struct event *event);

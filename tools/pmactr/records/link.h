@@ -42,6 +42,7 @@ static inline bool is_down(const struct link *link)
 
 struct pace link_pace(const struct link *link);
 unsigned int pace_mbps(struct pace pace);
+unsigned int data_mbps(const struct link *link);
 struct pace faster_pace(struct pace a, struct pace b);
 struct pace make_pace(unsigned int lanes, unsigned int lane_mbps);
 struct pace limit_pace(struct pace pace, struct pace most);

@@ -2,9 +2,6 @@
 /* Rates, from the totals of one frame and the next. */
 #include "rates.h"
 
-/* An age is rounded, and a dump takes time. Within this, a reading may be the same one. */
-#define SAME_READING_SECONDS	0.25
-
 static const char * const sources[] = {
 	[RATE_RCV_BITS] = "port_rcv_data",
 	[RATE_XMIT_BITS] = "port_xmit_data",

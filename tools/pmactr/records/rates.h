@@ -4,6 +4,9 @@
 
 #include "port.h"
 
+/* An age is rounded, and a dump takes time. Within this, a reading may be the same one. */
+#define SAME_READING_SECONDS	0.25
+
 enum rate {
 	RATE_RCV_BITS,
 	RATE_XMIT_BITS,

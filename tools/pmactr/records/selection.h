@@ -15,6 +15,7 @@ struct selection {
 	const char *name;	/* a glob on the node's name */
 	struct port_set ports;
 	bool only_risen;	/* of the standard counters, only those that rose or are full */
+	bool only_sending;	/* of those, only port_xmit_data and port_xmit_wait */
 	const char *syntax;	/* of the command, in case the device is a mistyped word */
 };
 
