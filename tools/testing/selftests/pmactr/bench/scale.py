@@ -1,13 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
 """Fabrics of a thousand nodes and more."""
 import itertools
+import json
 import os
+import signal
+import subprocess
 import tempfile
 import time
 
 from figures import (HOUR, LATENCY_US, Sweeper, kernel_memory, ms, probe, ratio, report, rounds,
                      spread, time_command)
-from lib import adapter, eq, load, log, param, sim, switch, unload, wait
+from lib import adapter, eq, load, log, param, read, sim, switch, unload, wait
 from lib.command import pmactr, watch
 from lib.fabric import NARROW
 
@@ -48,6 +51,23 @@ def remember_cabling(guids):
         file.write(f"{text}end {digest:016x}\n")
 
 
+def time_congestion(sweeper):
+    """Its processor time, which includes its dumps. It is stopped while the fabric is swept."""
+    with tempfile.TemporaryFile() as output:
+        pid = subprocess.Popen("pmactr -j congestion interval 2".split(), stdout=output).pid
+        wait(lambda: "nanosleep" in read(f"/proc/{pid}/wchan"), timeout=600)
+        os.kill(pid, signal.SIGSTOP)
+        for i in range(1000):
+            sim("event", f"sw{i}", port_xmit_data=9, port_xmit_wait=10 ** 12 * (i % 10 == 0))
+        sweeper.sweep()
+        os.kill(pid, signal.SIGCONT)
+        usage = os.wait4(pid, 0)[2]
+        output.seek(0)
+        found = json.load(output)
+    eq((found["measured"] >= 36000, found["held_up"]), (True, 3600))
+    return usage.ru_utime + usage.ru_stime
+
+
 def bench_questions():
     """The commands on a cabled fabric whose ports are all busy, and of which 100 have errors."""
     port = adapter()
@@ -72,6 +92,13 @@ def bench_questions():
     for words, took in zip(questions, answers):
         report(f"{words}, of 36,000 ports", ms(took), f"one dump {ms(dump)}")
         report("  as long as a dump", ratio(took, dump))
+
+    sweeper = Sweeper(port, 1000)
+    before, took, after = zip(*((probe(1)[0], time_congestion(sweeper), probe(1)[0])
+                                for _ in rounds(7)))
+    dumps = [a + b for a, b in zip(before, after)]
+    report("congestion, with 3,600 of them held up", ms(took), f"two dumps {ms(dumps)}")
+    report("  as long as two dumps", ratio(took, dumps))
 
 
 def bench_outage():
