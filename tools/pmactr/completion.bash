@@ -16,7 +16,7 @@ _pmactr_ports()
 _pmactr_after_select()
 {
 	(($1 > 1)) || _pmactr_ports
-	[[ " $2 " =~ \ (local|peer|lid|guid|name)\  ]] || echo local peer lid guid name
+	[[ " $2 " =~ \ (local|peer|lid|guid|name|hosts)\  ]] || echo local peer lid guid name hosts
 	echo ports
 }
 
@@ -59,18 +59,20 @@ _pmactr()
 	case "${said[*]}" in
 	'')
 		choices='show links check ack expect log stat mark top metrics discover watch'
-		choices+=' congestion record suspend resume qp cq mr report help'
+		choices+=' cabling congestion record suspend resume qp cq mr report help'
 		;;
 	stat*' --')
 		mapfile -t COMPREPLY < <(compgen -c -- "$current")
 		return
 		;;
-	'watch load' | *' limits' | *' from' | stat*' -- '*)
+	'watch load' | *' limits' | *' from' | *' against' | stat*' -- '*)
 		compopt -o filenames 2>/dev/null
 		mapfile -t COMPREPLY < <(compgen -f -- "$current")
 		return
 		;;
 	*' lid' | *' guid' | *' name' | *' ports' | *' interval' | *' sl' | *' count' | *' part') ;;
+	*' hosts' | 'cabling '*) ;;
+	cabling) choices='against accept' ;;
 	*' since' | *' until' | 'mark del') choices=$(_pmactr_marks) ;;
 	*' with') choices='details fec details,fec' ;;
 	*' sort') choices='rx tx rxpkt txpkt wait use errors port' ;;
@@ -81,8 +83,8 @@ _pmactr()
 	[qcm][pqr]*' id' | [qcm][pqr]*' pid' | [qcm][pqr]*' diff') ;;
 	[qcm][pqr]' '*) choices='id pid raw diff' ;;
 	mark) choices=del ;;
-	discover) choices="from part $(_pmactr_ports)" ;;
-	'discover '*) choices='from part' ;;
+	discover) choices="from part adapters $(_pmactr_ports)" ;;
+	'discover '*) choices='from part adapters' ;;
 	watch*) choices=$(_pmactr_watch "${said[*]}") ;;
 	*)
 		choices=${own[${said[0]}]}

@@ -37,8 +37,10 @@ static const char usage[] =
 	"  metrics [SELECT] [brief]    totals for Prometheus\n"
 	"\n"
 	"Other nodes\n"
-	"  discover [DEV/PORT] [from FILE] [part K/N]\n"
+	"  discover [DEV/PORT] [from FILE] [part K/N] [adapters]\n"
 	"                              print a watch for each switch; remember the cabling\n"
+	"  cabling [against FILE]      what is missing, new or moved since it was accepted\n"
+	"  cabling accept              take the last discovery as right\n"
 	"  watch add DEV[/PORT]|all peer [OPTION...]\n"
 	"                              also count the far end of each cable\n"
 	"  watch add DEV/PORT guid GUID [lid LID] [ports A-B,C] [OPTION...]\n"
@@ -55,7 +57,9 @@ static const char usage[] =
 	"  report [contexts]           write one archive for a bug report\n"
 	"  suspend | resume            carry totals and watches over a reload of the module\n"
 	"\n"
-	"SELECT: [DEV[/PORT]] [local | peer | lid L | guid G | name GLOB] [ports A-B,C]\n"
+	"SELECT: [DEV[/PORT]] [local | peer | lid L | guid G | name GLOB | hosts LIST]\n"
+	"        [ports A-B,C]\n"
+	"LIST: gpu[01-04,7],login1\n"
 	"WHEN: MARK | 10m | 03:00 | 2026-12-27T03:00\n"
 	"\n"
 	"  -j, --json                  print JSON\n"
@@ -89,6 +93,7 @@ static const struct command {
 	{ "top", cmd_top },
 	{ "metrics", cmd_metrics },
 	{ "discover", cmd_discover },
+	{ "cabling", cmd_cabling },
 	{ "watch", cmd_watch },
 	{ "qp", cmd_qp },
 	{ "cq", cmd_cq },

@@ -35,8 +35,12 @@ void *array_append(void *array, size_t size)
 void array_sort(void *array, size_t size, compare_cb_t compare)
 {
 	struct array copy = header(array);
+	size_t i = 1;
 
-	if (copy.count)
+	/* Many are in order already, and their elements may be large. */
+	while (i < copy.count && compare(copy.at + (i - 1) * size, copy.at + i * size) <= 0)
+		i++;
+	if (i < copy.count)
 		qsort(copy.at, copy.count, size, compare);
 }
 
@@ -56,10 +60,15 @@ void array_unique(void *array, size_t size, compare_cb_t compare, drop_cb_t drop
 	char *element, *end = copy.at + copy.count * size;
 
 	for (element = copy.at, copy.count = 0; element < end; element += size) {
-		if (!copy.count || compare(copy.at + (copy.count - 1) * size, element))
-			memmove(copy.at + copy.count++ * size, element, size);
-		else if (drop)
+		char *next = copy.at + copy.count * size;
+
+		if (!copy.count || compare(next - size, element)) {
+			if (next != element)
+				memcpy(next, element, size);
+			copy.count++;
+		} else if (drop) {
 			drop(element, data);
+		}
 	}
 	memcpy(array, &copy, sizeof(copy));
 }

@@ -51,7 +51,7 @@ static void put_findings(const struct survey *after, const struct end *end, bool
 static void print_result(const struct survey *before, const struct survey *after, bool json)
 {
 	static const char * const keys[] = { "silenced", "remaining" };
-	g_autofree char *count = plural_text(before->ends.count, "port");
+	g_autofree char *count = plural_text(count_ports(&before->ends), "port");
 	struct json_object *object, *list;
 	const struct end *end;
 	int kept;
@@ -128,7 +128,8 @@ static char *list_or_undo(const struct selection *selection, bool undo, bool jso
 
 	open_history();
 	complain(close_history());
-	problem = undo ? undo_acks(is_chosen, &choice, &acks) : load_acks(&acks);
+	problem = look_up_hosts(selection) ?:
+		  (undo ? undo_acks(is_chosen, &choice, &acks) : load_acks(&acks));
 	for_each(ack, &acks) {
 		g_autofree char *time = time_text(ack->when.wall_ms);
 		g_autofree char *name = NULL;

@@ -88,7 +88,9 @@ static int conclude(const struct survey *survey, bool json)
 
 int cmd_check(char **words, bool json)
 {
-	struct survey survey __cleanup(free_survey) = { SELECT_ALL, ASK_EVEN_UNLOADED };
+	struct survey survey __cleanup(free_survey) = {
+		SELECT_ALL, ASK_EVEN_UNLOADED | ASK_FAR_NAMES
+	};
 	char **at = words, *problem = NULL;
 
 	while (*at && !problem) {

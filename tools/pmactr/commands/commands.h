@@ -9,6 +9,7 @@
  * signal that the program is to end by.
  */
 int cmd_ack(char **words, bool json);
+int cmd_cabling(char **words, bool json);
 int cmd_check(char **words, bool json);
 int cmd_congestion(char **words, bool json);
 int cmd_cq(char **words, bool json);

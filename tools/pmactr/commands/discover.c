@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* pmactr discover: a watch for each switch. */
+/* pmactr discover: a watch for each switch, and on request for each adapter. */
 #include "commands.h"
-#include "kernel/kernel.h"
-#include "print/json.h"
+#include "print/print.h"
 #include "select/select.h"
-#include "store/store.h"
 
-#define SYNTAX		"discover [DEV/PORT] [from FILE] [part K/N]"
+#define SYNTAX		"discover [DEV/PORT] [from FILE] [part K/N] [adapters]"
 #define MAX_PARTS	4096
 
 struct part {
@@ -48,16 +46,17 @@ static char *parse_part(const char *text, struct part *part)
 	       parse_number("part", first, 1, part->count, &part->number);
 }
 
-static void print_switch(const struct target *through, const struct node *node, bool json)
+static void print_node(const struct target *through, const struct node *node, bool json)
 {
 	g_autofree char *target = target_text(through);
 	const char *name = mapped_name(node->guid) ?: node->description;
 	unsigned int lid = node->lid <= PMACTR_MAX_LID ? node->lid : 0;
+	__u64 guid = node->port_guid ?: node->guid;
 	g_autofree char *comment = printable(name);
 	struct json_object *object;
 
 	if (!json) {
-		printf("%s guid 0x%016llx", target, node->guid);
+		printf("%s guid 0x%016llx", target, guid);
 		if (lid)
 			printf(" lid %u", lid);
 		printf("  # %s\n", comment);
@@ -65,22 +64,36 @@ static void print_switch(const struct target *through, const struct node *node, 
 	}
 
 	object = target_json(through);
-	json_object_object_add(object, "guid", guid_json(node->guid));
+	json_object_object_add(object, "guid", guid_json(guid));
 	json_object_object_add(object, "lid", nonzero_json(lid));
 	add_string(object, "description", node->description);
 	add_string(object, "name", name);
 	json_list_add(object);
 }
 
-static void print_switches(const struct target *through, const struct fabric *fabric,
-			   struct part part, bool json)
+/* This host's own ports are counted without a watch. */
+static bool is_local(const struct local_ports *ports, const struct node *node)
 {
+	const struct local_port *port;
+
+	for_each(port, ports)
+		if (port->id.local_guid == node->guid)
+			return true;
+	return false;
+}
+
+/* An adapter is in the part of its switch, so that one host has both ends of its cable. */
+static void print_nodes(const struct target *through, const struct fabric *fabric, struct part part,
+			bool with_adapters, bool json)
+{
+	g_autofree struct local_ports ports = list_local_ports();
 	const struct node *node;
 	size_t count = 0;
 
 	for_each(node, &fabric->nodes) {
-		if (node->is_switch && is_in_part(node->guid, part)) {
-			print_switch(through, node, json);
+		if ((node->is_switch || (with_adapters && !is_local(&ports, node))) &&
+		    is_in_part(node->far_guid ?: node->guid, part)) {
+			print_node(through, node, json);
 			count++;
 		}
 	}
@@ -90,12 +103,32 @@ static void print_switches(const struct target *through, const struct fabric *fa
 		puts("# no switch");	/* For "watch load", no output at all is a failure. */
 }
 
+static char *remember(const struct cables *found)
+{
+	g_autofree struct changes changes = {};
+	g_autofree struct cables accepted = {};
+	g_autofree struct cables cables = {};
+	g_autofree char *places = NULL;
+	char *problem = remember_cabling(found, &cables, &accepted);
+
+	if (problem)
+		return problem;
+
+	changes = compare_cabling(&accepted, &cables);
+	places = plural_text(changes.count, "place");
+	if (changes.count)
+		warnx("the cabling differs from the accepted one in %s; see \"pmactr cabling\"",
+		      places);
+	return NULL;
+}
+
 int cmd_discover(char **words, bool json)
 {
 	struct target through = { .port = NONE };
 	char **at = words, *problem = NULL;
 	struct part part = { 1, 1 };
 	struct fabric fabric = {};
+	bool with_adapters = false;
 	const char *cache = NULL;
 
 	while (*at && !problem) {
@@ -103,6 +136,8 @@ int cmd_discover(char **words, bool json)
 			problem = take_file(&at, &cache);
 		else if (take(&at, "part"))
 			problem = parse_part(value(&at), &part);
+		else if (take(&at, "adapters"))
+			with_adapters = true;
 		else if (at == words)
 			problem = parse_target(value(&at), &through);
 		else
@@ -112,9 +147,9 @@ int cmd_discover(char **words, bool json)
 		return usage_error(problem);
 
 	problem = choose_fabric_port(&through) ?: discover_fabric(through, cache, &fabric) ?:
-		  remember_cabling(&fabric);
+		  remember(&fabric.cables);
 	if (!problem)
-		print_switches(&through, &fabric, part, json);
+		print_nodes(&through, &fabric, part, with_adapters, json);
 	free(fabric.nodes.at);
 	free(fabric.cables.at);
 	return status_of(problem);

@@ -43,7 +43,7 @@ static void print_rows(const struct ends *ends, bool all, bool json)
 int cmd_links(char **words, bool json)
 {
 	struct survey survey __cleanup(free_survey) = {
-		SELECT_ALL, ASK_OLD_ERRORS | ASK_EVEN_UNLOADED
+		SELECT_ALL, ASK_OLD_ERRORS | ASK_EVEN_UNLOADED | ASK_FAR_NAMES
 	};
 	char **at = words, *problem = NULL;
 	bool all = false;

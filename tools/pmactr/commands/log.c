@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr log: what happened, and when? */
 #include "commands.h"
+#include "judge/judge.h"
 #include "log_entries.h"
 #include "select/select.h"
 
@@ -25,7 +26,8 @@ int cmd_log(char **words, bool json)
 	if (problem)
 		return usage_error(problem);
 
-	problem = reader.follow ? follow(&reader) : put_past(&reader, &log);
+	problem = look_up_hosts(&reader.selection) ?:
+		  (reader.follow ? follow(&reader) : put_past(&reader, &log));
 	if (json && !reader.follow && !problem)
 		json_list_end();
 	return status_of(problem);

@@ -293,7 +293,6 @@ static bool repeats_labels(const struct end *end, const struct finding *finding)
 static void put_findings(const struct end *end)
 {
 	const struct finding *finding;
-	struct port_id far;
 
 	for_each(finding, &end->findings) {
 		g_autofree char *there = NULL;
@@ -303,7 +302,7 @@ static void put_findings(const struct end *end)
 			continue;
 
 		here = subject_text(end, finding);
-		there = name_far_end(end, &far) ? end_name(&far) : NULL;
+		there = far_end_name(end);
 		start_sample(&end->id);
 		add_label("kind", fault_name(finding->fault));
 		add_label("level", level_names[finding->level]);

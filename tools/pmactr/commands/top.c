@@ -12,7 +12,8 @@
 
 #define NAME_WIDTH	30
 #define COLUMN_WIDTH	9
-#define FULL_WIDTH	(NAME_WIDTH + (RATES + 1) * COLUMN_WIDTH)
+#define ERRORS_WIDTH	8
+#define FULL_WIDTH	((RATES + 1) * COLUMN_WIDTH)
 
 static const struct {
 	const char *word, *heading, *key;
@@ -83,12 +84,42 @@ static char *cell(const struct meter *meter, unsigned int column)
 				    prefixed_text(meter->rates[column]);
 }
 
-static void print_row(const struct meter *meter, bool narrow)
+static const struct end *end_of(const struct ends *ends, const struct meter *meter)
 {
-	g_autofree char *name = port_name(&meter->port.id);
+	return search_first(ends, meter, compare_ports);
+}
+
+static char *row_name(const struct end *end)
+{
+	g_autofree char *far = far_end_name(end);
+	g_autofree char *near = end_name(&end->id);
+
+	return g_strjoin(" <-> ", near, far, NULL);
+}
+
+static int widest_name(const struct meters *meters, size_t count, const struct ends *ends)
+{
+	int width = NAME_WIDTH;
+	size_t i;
+
+	for (i = 0; i < count; i++) {
+		g_autofree char *name = row_name(end_of(ends, &meters->at[i]));
+
+		width = MAX(width, g_utf8_strlen(name, -1));
+	}
+	return width;
+}
+
+/* With no width, the name gets a line of its own. */
+static void print_row(const struct meter *meter, const struct end *end, int width, bool narrow)
+{
+	g_autofree char *name = row_name(end);
 	unsigned int i;
 
-	printf("%-*s", NAME_WIDTH, name);
+	if (width)
+		printf("%s%*s", name, width - (int)g_utf8_strlen(name, -1), "");
+	else
+		printf("%s\n", name);
 	for (i = 0; i < RATES; i++) {
 		g_autofree char *text = cell(meter, i);
 
@@ -105,39 +136,51 @@ static void print_row(const struct meter *meter, bool narrow)
 	putchar('\n');
 }
 
-static void print_text(const struct meters *meters)
+static void print_text(const struct meters *meters, const struct ends *ends)
 {
 	struct winsize window = {};
 	bool screen = !ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) && window.ws_row > 3;
-	bool narrow = screen && window.ws_col < FULL_WIDTH;
-	size_t i, count = meters->count;
+	size_t i, count = screen ? MIN(meters->count, window.ws_row - 2U) : meters->count;
+	int width = widest_name(meters, count, ends), needed = width + ERRORS_WIDTH;
+	bool narrow = screen && window.ws_col < width + FULL_WIDTH;
+	unsigned int lines = 1;
+
+	for (i = 0; i < RATES; i++)
+		needed += is_shown(i, narrow) ? COLUMN_WIDTH : 0;
+	if (screen && width > NAME_WIDTH && needed > window.ws_col) {
+		narrow = window.ws_col < FULL_WIDTH;
+		width = 0;
+		lines = 2;
+	}
 
 	/* Clear the screen, and cut long lines while drawing. */
 	if (screen)
 		fputs("\033[H\033[J\033[?7l", stdout);
-	if (screen && count + 2 > window.ws_row)
-		count = window.ws_row - 3;
+	if (screen && lines * meters->count + 2 > window.ws_row)
+		count = (window.ws_row - 3) / lines;
 
-	printf("%-*s", NAME_WIDTH, "PORT");
+	printf("%-*s", width, width ? "PORT" : "");
 	for (i = 0; i < RATES; i++)
 		if (is_shown(i, narrow))
 			printf("%*s", COLUMN_WIDTH, columns[i].heading);
 	printf(" %7s\n", "ERRORS");
 	for (i = 0; i < count; i++)
-		print_row(&meters->at[i], narrow);
+		print_row(&meters->at[i], end_of(ends, &meters->at[i]), width, narrow);
 	if (count < meters->count)
 		printf("... and %zu more\n", meters->count - count);
 	fputs(screen ? "\033[?7h" : "\n", stdout);
 }
 
-static void print_json(const struct meters *meters)
+static void print_json(const struct meters *meters, const struct ends *ends)
 {
 	const struct meter *meter;
+	struct port_id far;
 	unsigned int i;
 
 	for_each(meter, meters) {
 		struct json_object *object = port_json(&meter->port);
 		struct json_object *errors = json_object_new_object();
+		const struct end *end = end_of(ends, meter);
 
 		for (i = 0; i < RATES; i++)
 			json_object_object_add(object, columns[i].key,
@@ -147,24 +190,33 @@ static void print_json(const struct meters *meters)
 			if (meter->errors[i])
 				add_u64(errors, counters[i].name, meter->errors[i]);
 		json_object_object_add(object, "errors", errors);
+		json_object_object_add(object, "far",
+				       name_far_end(end, &far) ? port_name_json(&far) : NULL);
+		json_object_object_add(object, "far_unchecked",
+				       json_object_new_boolean(is_far_end_unchecked(end)));
 		json_list_add(object);
 	}
 	json_list_end();
 }
 
-static char *update(struct meters *meters, const struct selection *selection, unsigned int frame)
+/* The ends serve only to name the far end of each port. */
+static char *update(struct meters *meters, struct survey *survey, unsigned int frame)
 {
-	g_autofree struct ports ports = {};
-	char *problem = fetch_ports(selection, false, NULL, &ports);
+	char *problem = fetch_ports(&survey->selection, false, &survey->cabling, &survey->ports);
+	const struct port *port;
 
-	update_meters(meters, &ports, frame);
+	update_meters(meters, &survey->ports, frame);
+	survey->ends.count = 0;
+	for_each(port, &survey->ports)
+		copy_link(add_end(survey, &port->id), port);
+	join_ends(&survey->ends, &survey->cabling);
 	return problem;
 }
 
 int cmd_top(char **words, bool json)
 {
 	unsigned int frame, interval_ms = 1000, count = UINT_MAX - 1;
-	struct selection selection = SELECT_ALL;
+	struct survey survey __cleanup(free_survey) = { SELECT_ALL };
 	g_autofree struct meters meters = {};
 	char **at = words, *problem = NULL;
 
@@ -176,18 +228,19 @@ int cmd_top(char **words, bool json)
 		else if (take(&at, "sort"))
 			problem = take_column(&at);
 		else
-			problem = take_selection(&at, at == words, &selection, SYNTAX);
+			problem = take_selection(&at, at == words, &survey.selection, SYNTAX);
 	}
 	if (problem)
 		return usage_error(problem);
 
-	problem = update(&meters, &selection, 0);
+	complain(load_cabling(&survey.cabling.discovered));
+	problem = look_up_hosts(&survey.selection) ?: update(&meters, &survey, 0);
 	for (frame = 1; !problem && frame <= count && !fflush(stdout); frame++) {
 		pause_ms(interval_ms);
-		problem = update(&meters, &selection, frame);
+		problem = update(&meters, &survey, frame);
 		sort(&meters, by_interest);
 		if (!problem)
-			(json ? print_json : print_text)(&meters);
+			(json ? print_json : print_text)(&meters, &survey.ends);
 	}
 	return status_of(problem);
 }

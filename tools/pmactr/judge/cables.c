@@ -21,14 +21,6 @@ static const struct cable *find_cable(const struct cabling *cabling, const struc
 	return search_first(&cabling->discovered, &plug, compare_plugs);
 }
 
-/* The far end of a cable, as it would be watched through a local port. */
-static struct port_id far_id(const struct target *local, const struct cable *cable)
-{
-	return (struct port_id) {
-		*local, true, .guid = cable->far.guid, .remote_port = cable->far.port
-	};
-}
-
 static void note_port(struct port *port, void *data)
 {
 	struct walk *walk = data;
@@ -90,7 +82,7 @@ static char *find_far_end(struct walk *walk, struct own_cable *own)
 
 	cable = find_cable(walk->cabling, &own->near);
 	if (cable && (unsigned int)cable->far.port <= PMACTR_MAX_PORT)
-		own->far = far_id(local, cable);
+		own->far = far_end_of(cable, local);
 	return NULL;
 }
 
@@ -153,11 +145,25 @@ void join_ends(struct ends *ends, const struct cabling *cabling)
 	for_each(end, ends) {
 		end->cable = find_cable(cabling, &end->id);
 		if (end->cable && end->id.remote && !end->far) {
-			struct port_id far = far_id(&end->id.local, end->cable);
+			struct port_id far = far_end_of(end->cable, &end->id.local);
 
 			join(ends, end, &far);
 		}
 	}
+}
+
+/* Returns false if the far end is unknown, as is a peer that has never been found. */
+bool name_far_end(const struct end *end, struct port_id *far)
+{
+	if (end->far && (!end->far->id.remote || end->far->id.guid))
+		*far = end->far->id;
+	else if (end->id.peer)
+		*far = (struct port_id){ end->id.local, .remote_port = NONE };
+	else if (end->cable)
+		*far = far_end_of(end->cable, &end->id.local);
+	else
+		return false;
+	return true;
 }
 
 void free_cabling(struct cabling *cabling)

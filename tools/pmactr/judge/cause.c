@@ -25,6 +25,8 @@ static const struct pattern {
 } patterns[] = {
 	{ FAULT_MISSING, NULL, "adapter",
 	  "Adapter: look for it in lspci and dmesg. If it was taken out, acknowledge HERE." },
+	{ FAULT_AWAY, NULL, "node",
+	  "Not the cables: HERE was restarted or lost its power, or all its links were pulled." },
 	{ FAULT_DOWN, "disabled", "configuration", "Configuration: someone has disabled HERE." },
 	{ FAULT_DOWN, NULL, "cable",
 	  "Cable or optics, unless THERE is switched off. Look at that end first." },

@@ -37,6 +37,16 @@ const struct end *local_end(const struct end *end)
 	return end->far && !end->far->id.remote ? end->far : NULL;
 }
 
+size_t count_ports(const struct ends *ends)
+{
+	const struct end *end;
+	size_t count = 0;
+
+	for_each(end, ends)
+		count += !end->is_node;
+	return count;
+}
+
 /* An ack of a local port covers its peer too, even if that could not be found then. */
 static const struct remembered *find_ack(const struct baseline *acks, const struct port_id *id)
 {
@@ -59,7 +69,8 @@ struct end *add_end(struct survey *survey, const struct port_id *id)
 	end->then = has_period(survey) ? recall(&survey->mark, id) : end->ack;
 	end->named = !(survey->asks & ASK_BOTH_ENDS) &&
 		     (has_ports(&selection->ports) ||
-		      (!id->remote && selection->target.port != NONE));
+		      (!id->remote && selection->target.port != NONE)) &&
+		     (!selects_cables(survey) || selects(selection, id));
 	return end;
 }
 
@@ -117,6 +128,19 @@ static void note_groups(struct end *end, const struct port *port)
 	}
 }
 
+void copy_link(struct end *end, const struct port *port)
+{
+	unsigned int i;
+
+	end->link = port->link;
+	for_each_counter(i, port->risen) {
+		if (!strcmp(counters[i].name, "link_downed")) {
+			end->has_been_down = true;
+			end->downed_at = uptime_ms() - port->rise_age_ms[i];
+		}
+	}
+}
+
 /* This subtracts the baseline from the port. */
 void add_counted_end(struct port *port, void *data)
 {
@@ -129,7 +153,7 @@ void add_counted_end(struct port *port, void *data)
 	end->state = port->state;
 	end->age_ms = port->age_ms;
 	end->infiniband = port->infiniband;
-	end->link = port->link;
+	copy_link(end, port);
 	end->lacks_errors = port->present && !(port->present & counters_of_kind(PMACTR_KIND_ERROR));
 	if (survey->asks & ASK_ONLY_RATES)
 		return;
@@ -137,6 +161,12 @@ void add_counted_end(struct port *port, void *data)
 	note_counters(survey, end, port);
 	if (!survey->period.until_text)
 		note_groups(end, port);
+}
+
+void free_past(struct past *past)
+{
+	free(past->rises.at);
+	free(past->changes.at);
 }
 
 void free_end(void *element, void *unused)
@@ -148,4 +178,6 @@ void free_end(void *element, void *unused)
 	free(end->netdevs.at);
 	free(end->samples.at);
 	free(end->growing);
+	free(end->losses.at);
+	free_past(&end->past);
 }

@@ -19,6 +19,7 @@ enum fault {
 	FAULT_INACTIVE,		/* the link is up, but no subnet manager has made it active */
 	FAULT_SILENT,		/* there is no good reading */
 	FAULT_MISSING,		/* the host has had this port, or should have it */
+	FAULT_AWAY,		/* a switch or a host has lost all its links at once */
 };
 
 /* Who has counted a rise. Several may count the same thing, and then the largest count holds. */
@@ -28,6 +29,27 @@ enum witness {
 	WITNESS_EVENTS,		/* of the link, which tell of its losses */
 	WITNESSES
 };
+
+/* What happens at one moment is seen within this time at the different ports. */
+#define SLACK_MS	10000
+
+struct span {
+	__s64 from;		/* or LONG_AGO, if that is not known */
+	__s64 until;		/* or FAR_AHEAD, if it lasts */
+};
+
+/* Takes any structure that starts with a span. */
+static inline int compare_spans(const void *first, const void *second)
+{
+	const struct span *a = first, *b = second;
+
+	return (a->from > b->from) - (a->from < b->from);
+}
+
+static inline bool spans_meet(struct span a, struct span b)
+{
+	return a.from <= b.until + SLACK_MS && b.from <= a.until + SLACK_MS;
+}
 
 /* One thing that is wrong with a port, or that explains what is. */
 struct finding {
@@ -57,6 +79,11 @@ struct finding {
 		};
 		enum pmactr_group_id group;
 		struct bus_link bus;
+		/* For a node, its latest absence. */
+		struct {
+			struct span away;
+			size_t nr_cables;
+		};
 		struct {
 			struct expectation expected;
 			unsigned int found;
@@ -70,6 +97,44 @@ struct finding {
 			__u64 duration_ms;
 		};
 	};
+};
+
+/* What has happened to one port, each in the order of time. */
+struct rise {
+	int counter;
+	__u64 id;
+	__u64 time_ms;
+	__u64 boot;
+	__s64 made_at;
+	__s64 grown_at;
+	__u64 count;
+	__u64 unread_ms;
+	bool link_lost;
+	__u64 excused;		/* of the count, what another node's absence explains */
+	__u64 route;		/* 0 if it was seen through the local port that it is now */
+	enum witness witness;
+	char part[PART_SIZE];
+};
+
+static inline bool is_link_downed(const struct rise *rise)
+{
+	return !strcmp(counters[rise->counter].name, "link_downed");
+}
+
+struct past {
+	struct {
+		struct rise *at;
+		size_t count;
+	} rises;
+	struct events changes;	/* of the link */
+	__s64 logged_since;	/* the module's log has lost nothing of this port after that */
+};
+
+/* A time in which a link was down. */
+struct loss {
+	struct span span;
+	bool considered;	/* it is part of a node's absence */
+	bool excused;		/* and so is no fault of its cable */
 };
 
 /* One end of a cable: what is kept of a port in order to judge it. */
@@ -96,6 +161,16 @@ struct end {
 	const struct known_port *known;
 	const struct remembered *ack;
 	const struct remembered *then;	/* its row in the baseline: that ack, or a mark */
+
+	struct past past;
+	struct {
+		struct loss *at;
+		size_t count;
+	} losses;		/* in the order of time */
+	bool has_been_down;	/* by its total of link_downed, which last rose at this time */
+	__s64 downed_at;
+	bool out_of_reach;	/* a node that is away explains its silence */
+	bool is_node;		/* it is no port, and only holds the findings of a whole node */
 
 	enum since since;
 	__u64 exact;		/* the counters whose totals say what came after the baseline */
@@ -145,6 +220,7 @@ struct cabling {
 char *walk_cables(const struct selection *selection, struct cabling *cabling, port_cb_t callback,
 		  void *data);
 void join_ends(struct ends *ends, const struct cabling *cabling);
+bool name_far_end(const struct end *end, struct port_id *far);
 void free_cabling(struct cabling *cabling);
 
 /* survey.c: the selected ports, joined by their cables and judged. */
@@ -158,6 +234,7 @@ enum ask {
 	ASK_LENIENT = 64,	/* a stored file that cannot be read gives only a warning */
 	ASK_EVEN_UNLOADED = 128,	/* without the module, judge what needs none */
 	ASK_SINCE_MARK = 256,	/* the period begins at the mark that the caller has filled in */
+	ASK_FAR_NAMES = 1024,	/* as ASK_BOTH_ENDS, if the selection is by name or by host */
 	ASK_UNSELECTED = 2048,	/* with ASK_BOTH_ENDS, keep the other cables too */
 };
 
@@ -183,11 +260,16 @@ struct survey {
 	bool has_recorder;
 	bool has_log;
 	bool log_has_gaps;
+	struct {
+		struct span *at;
+		size_t count;
+	} silences;		/* in each, one node could not be reached */
 
 	/* Why something could not be read. */
 	char *no_module;
 	char *no_history;
 	char *no_log;
+	char *no_hosts;
 
 	struct ends ends;
 };
@@ -208,6 +290,19 @@ static inline bool has_period(const struct survey *survey)
 
 struct ports *added_since_mark(struct survey *survey);
 
+/* If so, all ports are looked at, and a cable is selected if one of its ends is. */
+static inline bool selects_cables(const struct survey *survey)
+{
+	bool by_name = survey->selection.name || survey->selection.hosts;
+
+	return survey->asks & ASK_BOTH_ENDS || (survey->asks & ASK_FAR_NAMES && by_name);
+}
+
+/* chosen.c */
+void choose_ends(struct survey *survey);
+void keep_chosen(struct survey *survey);
+char *look_up_hosts(const struct selection *selection);
+
 /* fetch.c */
 char *fetch_ports(const struct selection *selection, bool fresh, struct cabling *cabling,
 		  struct ports *ports);
@@ -215,11 +310,14 @@ char *fetch_ports(const struct selection *selection, bool fresh, struct cabling 
 /* ends.c */
 void add_counted_end(struct port *port, void *survey);
 struct end *add_end(struct survey *survey, const struct port_id *id);
+void copy_link(struct end *end, const struct port *port);
+void free_past(struct past *past);
 void free_end(void *end, void *unused);
 struct finding *add_finding(struct end *end, enum fault fault, enum level level);
 struct finding *find_fault(const struct end *end, enum fault fault, const char *counter);
 struct finding *find_rise(const struct end *end, int counter);
 const struct end *local_end(const struct end *end);
+size_t count_ports(const struct ends *ends);
 
 /* host.c */
 void add_host_ends(struct survey *survey);
@@ -228,34 +326,34 @@ void judge_adapter(struct survey *survey, struct end *end);
 /* expected.c */
 void apply_expectations(struct survey *survey);
 
-/* past.c: what has happened to one port, each in the order of time. */
-struct rise {
-	int counter;
-	__u64 id;
-	__u64 time_ms;
-	__u64 boot;
-	__s64 made_at;
-	__s64 grown_at;
-	__u64 count;
-	__u64 unread_ms;
-	bool link_lost;
-	__u64 route;		/* 0 if it was seen through the local port that it is now */
-	enum witness witness;
-	char part[PART_SIZE];
-};
-
-struct past {
-	struct {
-		struct rise *at;
-		size_t count;
-	} rises;
-	struct events changes;	/* of the link */
-	__s64 logged_since;	/* the module's log has lost nothing of this port after that */
-};
-
+/* past.c */
 const struct events *module_log(struct survey *survey);
 struct past gather_past(struct survey *survey, const struct end *end);
-void free_past(struct past *past);
+
+/* losses.c */
+struct span rise_span(const struct rise *rise);
+struct loss *find_loss(const struct end *end, struct span span);
+void find_losses(struct end *end);
+void excuse_loss(struct end *end, struct loss *loss);
+bool is_excused_at(const struct end *end, __s64 at);
+bool is_far_end_unchecked(const struct end *end);
+
+/* absence.c */
+struct absence {
+	struct port_id id;
+	bool selected;		/* one of its cables is */
+	struct finding findings[2];	/* by "ended"; one with no count is none */
+};
+
+struct absences {
+	struct absence *at;
+	size_t count;
+};
+
+struct absences find_absences(struct survey *survey);
+
+/* strays.c */
+void excuse_strays(struct survey *survey);
 
 /* fec.c, rises.c, rate.c, outages.c and states.c */
 void judge_fec(struct end *end, const struct port *port, const struct remembered *then);

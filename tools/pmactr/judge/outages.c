@@ -63,6 +63,7 @@ static void judge_stretch(const struct survey *survey, struct end *end, const st
 
 	until = MIN(until, survey->period.until);
 	if (until < MAX(since, change->made_at) ||
+	    (fault == FAULT_DOWN && is_excused_at(end, change->made_at)) ||
 	    (!has_period(survey) && (change->made_at <= since || level != LEVEL_CRITICAL)))
 		return;
 

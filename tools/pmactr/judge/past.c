@@ -206,9 +206,3 @@ struct past gather_past(struct survey *survey, const struct end *end)
 	count_losses(past);
 	return *past;
 }
-
-void free_past(struct past *past)
-{
-	free(past->rises.at);
-	free(past->changes.at);
-}

@@ -27,7 +27,7 @@ struct account {
 	} parts;
 	__u64 counted;		/* their sum, and what came with a loss of the link */
 	__u64 with_loss;
-	__u64 covered;		/* by an ack, although it was read afterwards */
+	__u64 covered;		/* excused, or acknowledged before it was read */
 	__u64 of_totals;	/* what the entries have of the present totals */
 	__u64 gained;		/* by the samples, since those of the baseline */
 	__u64 later;		/* what the entries have that came well after the baseline */
@@ -67,6 +67,8 @@ static void take_rise(struct account *account, const struct rise *rise)
 {
 	__u64 count = part_after_baseline(account, rise);
 
+	account->covered += MIN(count, rise->excused);
+	count -= MIN(count, rise->excused);
 	if (rise->boot == this_boot() && !rise->route)
 		account->of_totals += rise->count;
 	if (!count)

@@ -13,7 +13,7 @@ static __u64 weight(const struct end *end)
 			break;
 		/* A link that is down or slow harms every job that crosses it. */
 		if (finding->fault == FAULT_DOWN || finding->fault == FAULT_INACTIVE ||
-		    finding->fault == FAULT_MISSING)
+		    finding->fault == FAULT_MISSING || finding->fault == FAULT_AWAY)
 			return ~0ULL;
 		count = finding->fault == FAULT_DEGRADED ? ~0ULL - 1 :
 			finding->fault == FAULT_RISE && finding->recent ? finding->recent :

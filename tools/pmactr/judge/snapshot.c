@@ -24,10 +24,15 @@ struct baseline make_baseline(const struct survey *survey)
 	const struct end *end;
 
 	for_each(end, &survey->ends)
-		if (!end->missing)
+		if (!end->missing && !end->is_node)
 			remember(&baseline, end);
 	index_baseline(&baseline);
 	return baseline;
+}
+
+static bool has_had_trouble(const struct end *end)
+{
+	return end && (end->findings.count || end->losses.count);
 }
 
 /* The ports of a whole fabric would fill the file. Most have nothing to forgive. */
@@ -35,7 +40,9 @@ static bool needs_ack(const struct survey *survey, const struct end *end)
 {
 	if (end->missing)
 		return end->known;
-	return end->findings.count || (end->far && end->far->findings.count) || local_end(end) ||
+	if (end->is_node)
+		return false;
+	return has_had_trouble(end) || has_had_trouble(end->far) || local_end(end) ||
 	       end->state != PMACTR_STATE_OK || is_down(&end->link) ||
 	       has_ports(&survey->selection.ports);
 }

@@ -43,8 +43,7 @@ static bool is_meant_to_be_up(const struct survey *survey, const struct end *end
 	/* A remote port that was already down at a mark is no news about the time after it. */
 	if (has_period(survey) && end->id.remote && end->then && end->then->down)
 		return went_down;
-	return went_down || end->link.best.lanes || has_had_carrier(end) ||
-	       (end->cable && !end->cable->missing);
+	return went_down || end->link.best.lanes || has_had_carrier(end) || end->cable;
 }
 
 /* A period that has ended gets the link's present state only if that has not changed since. */
@@ -78,7 +77,8 @@ static void judge_down(const struct survey *survey, struct end *end)
 	enum level level = level_of(survey, end, CONDITION_DOWN);
 	const struct netdev *netdev;
 
-	if (is_down(&end->link) && !is_meant_to_be_up(survey, end))
+	if (is_excused_at(end, FAR_AHEAD) ||
+	    (is_down(&end->link) && !is_meant_to_be_up(survey, end)))
 		return;
 
 	if (is_down(&end->link))
@@ -107,7 +107,7 @@ static bool is_silent(const struct end *end)
 {
 	const struct end *local = local_end(end) ?: end;
 
-	if (end->state == PMACTR_STATE_OK || is_down(&local->link))
+	if (end->state == PMACTR_STATE_OK || end->out_of_reach || is_down(&local->link))
 		return false;
 	if (end->state != PMACTR_STATE_LINK_DOWN)
 		return true;

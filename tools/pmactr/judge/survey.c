@@ -3,6 +3,9 @@
 #include "judge.h"
 #include "select/select.h"
 
+/* No host has more on its own cables. */
+#define FEW_PORTS	40
+
 static char *unless_lenient(const struct survey *survey, char *problem)
 {
 	if (!(survey->asks & ASK_LENIENT))
@@ -30,13 +33,20 @@ static char *load_files(struct survey *survey)
 	problem = load_acks(&survey->acks);
 	if (problem)
 		survey->acks.index.count = 0;
-	return unless_lenient(survey, problem) ?:
-	       unless_lenient(survey, load_cabling(&survey->cabling.discovered));
+	problem = unless_lenient(survey, problem) ?:
+		  unless_lenient(survey, load_cabling(&survey->cabling.discovered));
+
+	/* Without the map, a name would select only some of its nodes. */
+	if (!problem && (survey->selection.name || survey->selection.hosts))
+		problem = load_node_names();
+	if (!problem && survey->selection.hosts)
+		find_host_cables(survey->selection.hosts, &survey->cabling.discovered);
+	return problem;
 }
 
 static char *add_counted_ends(struct survey *survey)
 {
-	struct selection selection = survey->asks & ASK_BOTH_ENDS ? SELECT_ALL : survey->selection;
+	struct selection selection = selects_cables(survey) ? SELECT_ALL : survey->selection;
 	const struct port *port;
 	char *problem;
 
@@ -58,48 +68,50 @@ static char *add_counted_ends(struct survey *survey)
 	return problem;
 }
 
-static bool is_selected(const struct selection *selection, const struct end *end)
+/* A node that is or was away gets an end of its own, unless a watch of it has found no port. */
+static void add_absences(struct survey *survey, const struct absences *absences)
 {
-	struct port_id by_bus = end->id;
+	const size_t nr_ports = survey->ends.count;
+	const struct absence *absence;
+	struct end *end;
+	int ended;
 
-	if (end->known)
-		g_strlcpy(by_bus.local.device, bus_address(&end->known->port), DEVICE_SIZE);
-	return selects(selection, &end->id) || (end->missing && selects(selection, &by_bus));
+	for_each(absence, absences) {
+		end = search_first(&((struct ends){ survey->ends.at, nr_ports }), absence,
+				   compare_ports);
+		if (!end) {
+			end = add_end(survey, &absence->id);
+			end->is_node = true;
+		}
+		end->selected |= absence->selected;
+		for (ended = false; ended <= true; ended++)
+			if (absence->findings[ended].count)
+				*append(&end->findings) = absence->findings[ended];
+	}
+	if (absences->count) {
+		sort(&survey->ends, compare_ports);
+		join_ends(&survey->ends, &survey->cabling);
+	}
 }
 
-/* Drop the ends that are not selected, and the missing ones that have been acknowledged. */
-static void keep_selected(struct survey *survey)
+/* What happened at one port may be explained by others, even by those that are not selected. */
+static void gather_pasts(struct survey *survey)
 {
-	g_autofree bool *kept = g_new0(bool, survey->ends.count);
-	const struct selection *selection = &survey->selection;
-	bool both = survey->asks & ASK_BOTH_ENDS;
-	struct ends *ends = &survey->ends;
-	size_t i, count = 0;
-	bool any = false;
+	g_autofree struct absences absences = {};
+	struct end *end;
 
-	for (i = 0; i < ends->count; i++) {
-		const struct end *end = &ends->at[i];
+	if (survey->ends.count > FEW_PORTS && !(survey->asks & ASK_ONLY_RATES))
+		index_history();
+	for_each(end, &survey->ends) {
+		end->past = gather_past(survey, end);
+		find_losses(end);
+	}
+	if (survey->asks & ASK_ONLY_RATES)
+		return;
 
-		if (end->missing)
-			kept[i] = end->findings.count && is_selected(selection, end);
-		else
-			kept[i] = !both || is_selected(selection, end) ||
-				  (end->far && is_selected(selection, end->far));
-	}
-	for (i = 0; i < ends->count; i++) {
-		ends->at[i].selected = kept[i];
-		any |= kept[i];
-	}
-	for (i = 0; i < ends->count; i++) {
-		if (kept[i] || (any && survey->asks & ASK_UNSELECTED))
-			ends->at[count++] = ends->at[i];
-		else
-			free_end(&ends->at[i], NULL);
-	}
-	if (count < ends->count) {
-		ends->count = count;
-		join_ends(ends, &survey->cabling);
-	}
+	absences = find_absences(survey);
+	add_absences(survey, &absences);
+	excuse_strays(survey);
 }
 
 static char *find_ends(struct survey *survey)
@@ -116,28 +128,33 @@ static char *find_ends(struct survey *survey)
 	apply_expectations(survey);
 	sort(&survey->ends, compare_ports);
 	join_ends(&survey->ends, &survey->cabling);
-	keep_selected(survey);
+	choose_ends(survey);
+	gather_pasts(survey);
+	keep_chosen(survey);
+	survey->no_hosts = unmatched_hosts(survey->selection.hosts);
 
 	if (survey->ends.count || survey->no_module)
 		return NULL;
-	if (survey->asks & ASK_BOTH_ENDS)
+	if (survey->no_hosts)
+		return g_steal_pointer(&survey->no_hosts);
+	if (selects_cables(survey))
 		return walk_ports(&survey->selection, NULL, NULL);
 	return g_steal_pointer(&problem);
 }
 
 static void judge_end(struct survey *survey, struct end *end)
 {
-	struct past past __cleanup(free_past) = gather_past(survey, end);
+	const struct past *past = &end->past;
 
 	if (survey->asks & ASK_ONLY_RATES) {
-		judge_rate(survey, end, &past);
+		judge_rate(survey, end, past);
 		return;
 	}
 
 	judge_adapter(survey, end);
-	judge_rises(survey, end, &past);
-	judge_link(survey, end, &past);
-	judge_outages(survey, end, &past);
+	judge_rises(survey, end, past);
+	judge_link(survey, end, past);
+	judge_outages(survey, end, past);
 }
 
 /* Within a level, the state of the link comes before its counters. */
@@ -187,6 +204,10 @@ char *take_survey(struct survey *survey)
 	if (!problem)
 		judge_ends(survey);
 	survey->no_history = close_history();
+	if (survey->no_hosts && !survey->selection.hosts->is_reported) {
+		complain(g_strdup(survey->no_hosts));
+		survey->selection.hosts->is_reported = true;
+	}
 	return problem ?: g_steal_pointer(&survey->no_log);
 }
 
@@ -212,6 +233,8 @@ void free_survey(struct survey *survey)
 	free(survey->no_module);
 	free(survey->no_history);
 	free(survey->no_log);
+	free(survey->no_hosts);
+	free(survey->silences.at);
 }
 
 /* The ports of a survey with ASK_TOTALS, whose links are now as it has judged them. */

@@ -17,6 +17,8 @@ const char *verdict_doubt(const struct survey *survey)
 {
 	if (survey->no_module && !survey->limits.module_optional)
 		return survey->no_module;
+	if (survey->no_hosts)
+		return survey->no_hosts;
 	return survey->ends.count || expects_none(&survey->limits) ? NULL : NO_COUNTERS;
 }
 

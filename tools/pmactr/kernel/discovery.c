@@ -2,6 +2,7 @@
 /* Finds a fabric's nodes and cables with libibnetdisc, which needs no pmactr module. */
 #include <infiniband/ibnetdisc.h>
 #include <infiniband/umad.h>
+#include <sys/stat.h>
 
 #include "kernel.h"
 
@@ -66,27 +67,44 @@ static void get_enabled(ibnd_port_t *port, struct cable *cable)
 				    field(port, IB_PORT_LINK_WIDTH_SUPPORTED_F), lanes);
 }
 
+static enum node_kind kind_of(const ibnd_node_t *node)
+{
+	return node->type == IB_NODE_SWITCH ? NODE_SWITCH : NODE_ADAPTER;
+}
+
 static void add_node(ibnd_node_t *found, void *data)
 {
+	struct node node = { found->guid, kind_of(found) == NODE_SWITCH, found->smalid };
 	struct fabric *fabric = data;
-	struct node *node = append(&fabric->nodes);
+	ibnd_port_t *near, *far;
 	struct cable *cable;
-	ibnd_port_t *far;
 	int number;
 
-	*node = (struct node){ found->guid, found->type == IB_NODE_SWITCH, found->smalid };
-	memcpy(node->description, found->nodedesc, DESCRIPTION_SIZE);
+	memcpy(node.description, found->nodedesc, DESCRIPTION_SIZE);
+	note_node(node.guid, node.description);
+	if (node.is_switch)
+		*append(&fabric->nodes) = node;
 
 	for (number = 1; number <= found->numports; number++) {
-		far = found->ports[number] ? found->ports[number]->remoteport : NULL;
+		near = found->ports[number];
+		far = near ? near->remoteport : NULL;
 		if (!far)
 			continue;
 
 		cable = append(&fabric->cables);
 		cable->near = (struct plug){ found->guid, number };
 		cable->far = (struct plug){ far->node->guid, far->portnum };
+		cable->near_kind = kind_of(found);
+		cable->far_kind = kind_of(far->node);
 		memcpy(cable->far_description, far->node->nodedesc, DESCRIPTION_SIZE);
 		get_enabled(far, cable);
+		if (node.is_switch)
+			continue;
+
+		node.lid = near->base_lid;
+		node.port_guid = near->guid;
+		node.far_guid = far->node->guid;
+		*append(&fabric->nodes) = node;
 	}
 }
 
@@ -97,10 +115,17 @@ static void add_node(ibnd_node_t *found, void *data)
 char *discover_fabric(struct target through, const char *cache, struct fabric *fabric)
 {
 	struct ibnd_config config = {};
+	struct moment when = this_moment();
 	ibnd_fabric_t *found;
+	struct cable *cable;
+	struct stat file;
 
-	if (cache && access(cache, R_OK))
+	if (cache && (access(cache, R_OK) || stat(cache, &file)))
 		return g_strdup_printf("%s: %m", cache);
+	if (cache)
+		when = (struct moment) {
+			.wall_ms = file.st_mtim.tv_sec * 1000ULL + file.st_mtim.tv_nsec / 1000000
+		};
 
 	found = cache ? ibnd_load_fabric(cache, 0) :
 			ibnd_discover_fabric(through.device, through.port, NULL, &config);
@@ -114,6 +139,8 @@ char *discover_fabric(struct target through, const char *cache, struct fabric *f
 
 	ibnd_iter_nodes(found, add_node, fabric);
 	ibnd_destroy_fabric(found);
+	for_each(cable, &fabric->cables)
+		cable->found = when;
 	sort(&fabric->nodes, compare_guids);
 	sort(&fabric->cables, compare_plugs);
 	return NULL;

@@ -23,6 +23,7 @@ static int got_port(const struct nlmsghdr *message, void *data)
 	struct port port = {};
 
 	parse_port(message, walk->selection->only_sending, &port);
+	note_node(port.id.guid, port.id.description);
 	if (selects(walk->selection, &port.id)) {
 		walk->count++;
 		if (walk->callback)

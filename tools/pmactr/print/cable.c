@@ -2,22 +2,8 @@
 /* A row of "pmactr links": a cable, its two ends, and what is wrong. */
 #include "print.h"
 
-/* Returns false if the far end is unknown, as is a peer that has never been found. */
-bool name_far_end(const struct end *end, struct port_id *far)
-{
-	if (end->far && (!end->far->id.remote || end->far->id.guid)) {
-		*far = end->far->id;
-	} else if (end->id.peer) {
-		*far = (struct port_id){ end->id.local, .remote_port = NONE };
-	} else if (end->cable) {
-		*far = (struct port_id){ end->id.local, true, .guid = end->cable->far.guid,
-					 .remote_port = end->cable->far.port };
-		strcpy(far->description, end->cable->far_description);
-	} else {
-		return false;
-	}
-	return true;
-}
+#define UNCHECKED	"The link has been down since its far end was discovered, so another " \
+			"may be there now. Run pmactr discover before you act on that name."
 
 static char *advice_text(const struct cause *cause)
 {
@@ -27,7 +13,7 @@ static char *advice_text(const struct cause *cause)
 	g_autofree char *there = NULL;
 	struct port_id far;
 
-	if (name_far_end(cause->here, &far))
+	if (name_far_end(cause->here, &far) && !is_far_end_unchecked(cause->here))
 		there = end_name(&far);
 
 	while (*advice) {
@@ -71,7 +57,7 @@ static void print_heading(const struct end *end)
 
 	print_end("", &end->id);
 	if (name_far_end(end, &far))
-		print_end(" <-> ", &far);
+		print_end(is_far_end_unchecked(end) ? " <-> formerly " : " <-> ", &far);
 	if (link->state[0])
 		printf(", %s", rate);
 	if (local_end(end) && local_end(end)->ignored)
@@ -96,7 +82,7 @@ static bool is_clean(const struct end *end)
 		if (both[i]->level || both[i]->disturbed || both[i]->then != both[i]->ack ||
 		    is_down(&both[i]->link) || both[i]->lacks_errors)
 			return false;
-	return end->ack;
+	return end->ack && !end->out_of_reach;
 }
 
 static void print_clean(const char *before, const struct end *end)
@@ -130,7 +116,18 @@ void print_cable(const struct end *end, bool on_terminal)
 		print_clean(separator, end);
 	if (advice)
 		printf("%s%s", separator, advice);
+	if (advice && is_far_end_unchecked(end))
+		printf("%s%s", on_terminal ? separator : " ", UNCHECKED);
 	putchar('\n');
+}
+
+static void add_absence(struct json_object *object, const struct finding *finding)
+{
+	add_u64(object, "cables", finding->nr_cables);
+	if (finding->away.from != LONG_AGO)
+		add_u64(object, "from_ms", boot_wall_ms() + finding->away.from);
+	if (finding->ended)
+		add_u64(object, "until_ms", boot_wall_ms() + finding->away.until);
 }
 
 static struct json_object *finding_json(const struct end *end, const struct finding *finding)
@@ -151,7 +148,9 @@ static struct json_object *finding_json(const struct end *end, const struct find
 		add_u64(object, "count", finding->count);
 	if (finding->ended)
 		json_object_object_add(object, "ended", json_object_new_boolean(true));
-	if (finding->ended && finding->fault != FAULT_RISE)
+	if (finding->fault == FAULT_AWAY)
+		add_absence(object, finding);
+	else if (finding->ended && finding->fault != FAULT_RISE)
 		add_u64(object, "duration_ms", finding->duration_ms);
 	if (finding->fault == FAULT_RISE)
 		add_u64(object, "age_ms", finding->age_ms);
@@ -189,6 +188,8 @@ struct json_object *cable_json(const struct end *end)
 	add_string(object, "level", level_names[end->level]);
 	json_object_object_add(object, "far", end->far ? end_json(end->far) :
 			       name_far_end(end, &far) ? port_name_json(&far) : NULL);
+	json_object_object_add(object, "far_unchecked",
+			       json_object_new_boolean(is_far_end_unchecked(end)));
 	add_string(object, "cause", cause.name);
 	add_string(object, "advice", advice);
 	if (is_clean(end)) {

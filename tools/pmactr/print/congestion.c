@@ -40,11 +40,8 @@ static void print_root(const struct root *root)
 	g_autofree char *near = end_name(&sender->end->id);
 	g_autofree char *best = link->degraded ? best_text(link) : NULL;
 	g_autofree char *rate = rate_text(link);
-	g_autofree char *far = NULL;
-	struct port_id id;
+	g_autofree char *far = far_end_name(sender->end);
 
-	if (name_far_end(sender->end, &id))
-		far = end_name(&id);
 	printf("%s: %s -> %s, with %s waiting behind it\n", kinds[root->kind].title, near,
 	       far ?: "an unknown far end", behind);
 	printf("    It sends %s bit/s, %.0f%% of %s%s%s, and waits %s%s ticks/s.\n", bits,

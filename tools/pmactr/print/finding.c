@@ -4,6 +4,8 @@
 
 #include "print.h"
 
+#define DATE_LENGTH	strlen("2026-12-27 ")
+
 const char *fault_name(enum fault fault)
 {
 	static const char * const names[] = {
@@ -19,6 +21,7 @@ const char *fault_name(enum fault fault)
 		[FAULT_INACTIVE] = "inactive",
 		[FAULT_SILENT] = "silent",
 		[FAULT_MISSING] = "missing",
+		[FAULT_AWAY] = "away",
 	};
 
 	return names[fault];
@@ -150,6 +153,28 @@ static char *silent_text(const struct end *end)
 	return g_strdup_printf("no answer%s in %s", whose, age);
 }
 
+static char *away_text(const struct finding *finding)
+{
+	const struct span *away = &finding->away;
+	bool has_start = away->from != LONG_AGO;
+	g_autofree char *from = has_start ? time_text(boot_wall_ms() + away->from) : NULL;
+	g_autofree char *until = NULL;
+	GString *text = g_string_new(finding->ended ? "was away" : "is away");
+
+	if (finding->count > 1)
+		g_string_append_printf(text, " %llu times, last", finding->count);
+	if (from)
+		g_string_append_printf(text, " %s %s", finding->ended ? "from" : "since", from);
+	if (finding->ended) {
+		until = time_text(boot_wall_ms() + away->until);
+		/* The date is not said twice. */
+		g_string_append_printf(text, " to %s", from && !strncmp(from, until, DATE_LENGTH) ?
+				       until + DATE_LENGTH : until);
+	}
+	g_string_append_printf(text, ", with %zu links down", finding->nr_cables);
+	return g_string_free(text, false);
+}
+
 char *finding_text(const struct end *end, const struct finding *finding)
 {
 	switch (finding->fault) {
@@ -172,6 +197,8 @@ char *finding_text(const struct end *end, const struct finding *finding)
 		return shortfall_text(finding);
 	case FAULT_MISSING:
 		return missing_text(end);
+	case FAULT_AWAY:
+		return away_text(finding);
 	case FAULT_DOWN:
 		return down_text(end, finding);
 	case FAULT_INACTIVE:

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* JSON output: single objects, and an array that is written an element at a time. */
 #include "json.h"
+#include "records/hosts.h"
 
 static bool list_started;
 
@@ -102,7 +103,8 @@ static void add_remote(struct json_object *object, const struct port_id *port)
 	json_object_object_add(object, "lid", nonzero_json(port->lid));
 	json_object_object_add(object, "guid", guid_json(port->guid));
 	add_string(object, "description", port->guid ? port->description : NULL);
-	add_string(object, "name", port->guid ? node_name(port) : NULL);
+	add_string(object, "name", port->is_host ? host_of_adapter(port) :
+				   port->guid ? node_name(port) : NULL);
 	json_object_object_add(object, "remote_port", number_or_null(port->remote_port));
 }
 

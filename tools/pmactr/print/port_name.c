@@ -23,7 +23,7 @@ char *port_name(const struct port_id *port)
 /* The node's name in quotes, or else its GUID, or else NULL. */
 static char *node_text(const struct port_id *port)
 {
-	g_autofree char *name = printable(node_name(port));
+	g_autofree char *name = printable(port->is_host ? host_of_adapter(port) : node_name(port));
 
 	if (*name)
 		return g_strdup_printf("\"%s\"", name);
@@ -39,18 +39,36 @@ char *port_title(const struct port_id *port)
 	return g_strjoin(" ", name, node, NULL);
 }
 
-/* As on the label of a cable: "mlx5_0/1", or a node and its port. */
+/* As on the label of a cable: "mlx5_0/1", or a node and its port. Namesakes get their GUID. */
 char *end_name(const struct port_id *port)
 {
 	g_autofree char *node = node_text(port);
+	GString *name;
 
-	if (!port->local.device[0])
+	if (!port->remote && !port->local.device[0])
 		return g_strdup("this host");
 	if (!port->remote)
 		return target_text(&port->local);
 	if (!node)
 		return port_name(port);
-	if (port->remote_port == NONE)
-		return g_steal_pointer(&node);
-	return g_strdup_printf("%s port %d", node, port->remote_port);
+
+	name = g_string_new(node);
+	if (is_shared_name(node_name(port)))
+		g_string_append_printf(name, " 0x%016llx", port->guid);
+	if (port->remote_port != NONE)
+		g_string_append_printf(name, " port %d", port->remote_port);
+	return g_string_free(name, false);
+}
+
+/* Returns NULL if the far end is unknown. */
+char *far_end_name(const struct end *end)
+{
+	g_autofree char *name = NULL;
+	struct port_id far;
+
+	if (!name_far_end(end, &far))
+		return NULL;
+
+	name = end_name(&far);
+	return g_strconcat(is_far_end_unchecked(end) ? "formerly " : "", name, NULL);
 }

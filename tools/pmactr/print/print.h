@@ -4,6 +4,7 @@
 
 #include "json.h"
 #include "judge/judge.h"
+#include "judge/recabling.h"
 
 /* words.c */
 char *count_text(unsigned long long count);
@@ -22,6 +23,7 @@ char *link_text(const struct link *link);
 char *port_name(const struct port_id *port);
 char *port_title(const struct port_id *port);
 char *end_name(const struct port_id *port);
+char *far_end_name(const struct end *end);
 
 /* finding.c */
 const char *fault_name(enum fault fault);
@@ -31,10 +33,13 @@ char *finding_text(const struct end *end, const struct finding *finding);
 /* verdict.c */
 char *verdict_text(const struct survey *survey);
 
-/* cable.c: the last two take a cable by its worse end. */
-bool name_far_end(const struct end *end, struct port_id *far);
+/* cable.c: each takes a cable by its worse end. */
 void print_cable(const struct end *end, bool on_terminal);
 struct json_object *cable_json(const struct end *end);
+
+/* change.c */
+void print_change(const struct change *change);
+struct json_object *change_json(const struct change *change);
 
 /* congestion.c */
 struct congestion;

@@ -67,6 +67,15 @@ groups:
           summary: *cable
           description: the link should be up, and is down
 
+      # One alert for a switch or a host, in place of one for each of its cables.
+      - alert: InfinibandNodeAway
+        expr: pmactr_finding{kind="away"}
+        for: 4m
+        labels: *level
+        annotations:
+          summary: *cable
+          description: "{{ $labels.end }} is away or has been: all its links were down at once"
+
       - alert: InfinibandCounterSaturated
         expr: pmactr_finding{kind="saturated"}
         for: 5m
@@ -87,7 +96,7 @@ groups:
       # It waits because a link is missing or inactive for a while after each boot.
       - alert: InfinibandOtherFinding
         expr: >-
-          pmactr_finding{kind!~"degraded|down|saturated|silent"}
+          pmactr_finding{kind!~"away|degraded|down|saturated|silent"}
           unless pmactr_finding{kind="rise",level!="unknown",
           counter=~"symbol_error|link_error_recovery|link_downed|port_rcv_errors|port_xmit_discards"}
           unless pmactr_finding{kind="rise",level!="unknown",

@@ -4,6 +4,13 @@
 
 #include "port_id.h"
 
+/* These numbers are stored. */
+enum node_kind {
+	NODE_UNKNOWN,
+	NODE_SWITCH,
+	NODE_ADAPTER,
+};
+
 /* A cable as seen from one of its ends. Each is listed from both. */
 struct cable {
 	struct plug near;
@@ -12,6 +19,9 @@ struct cable {
 	unsigned int far_lanes;		/* the most that the far end enabled then, or 0 */
 	unsigned int far_lane_mbps;
 	char far_description[DESCRIPTION_SIZE + 1];
+	enum node_kind near_kind;
+	enum node_kind far_kind;
+	struct moment found;		/* when it was last seen, or zeros */
 };
 
 struct cables {
@@ -19,10 +29,13 @@ struct cables {
 	size_t count;
 };
 
+/* What one watch can cover: a switch, or one port of an adapter. */
 struct node {
-	__u64 guid;	/* first, for compare_guids() */
+	__u64 guid;		/* of the node; first, for compare_guids() */
 	bool is_switch;
-	unsigned int lid;	/* of a switch */
+	unsigned int lid;
+	__u64 port_guid;	/* of an adapter's port */
+	__u64 far_guid;		/* of the node that this port is cabled to */
 	char description[DESCRIPTION_SIZE + 1];
 };
 
@@ -34,5 +47,16 @@ struct fabric {
 	} nodes;
 	struct cables cables;
 };
+
+/* The far end of a cable, as it would be watched through a local port. */
+static inline struct port_id far_end_of(const struct cable *cable, const struct target *local)
+{
+	struct port_id id = {
+		*local, true, .guid = cable->far.guid, .remote_port = cable->far.port
+	};
+
+	memcpy(id.description, cable->far_description, sizeof(id.description));
+	return id;
+}
 
 #endif

@@ -17,7 +17,7 @@ static unsigned int lane_mbps(struct pace pace)
 	size_t i;
 
 	for (i = 0; i < ARRAY_SIZE(speeds); i++)
-		if (!strcmp(speeds[i].name, pace.speed))
+		if (*speeds[i].name == *pace.speed && !strcmp(speeds[i].name, pace.speed))
 			return speeds[i].mbps;
 	return 0;
 }

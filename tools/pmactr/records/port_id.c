@@ -37,7 +37,9 @@ bool has_ports(const struct port_set *set)
 /* An adapter is one node; a remote one is its GUID or else its LID, behind one local port. */
 int compare_nodes(const struct port_id *a, const struct port_id *b)
 {
-	int order = strverscmp(a->local.device, b->local.device) ?: a->remote - b->remote;
+	/* On a fabric nearly all ports have the same device, which strcmp() finds much sooner. */
+	int order = strcmp(a->local.device, b->local.device) ?
+		    strverscmp(a->local.device, b->local.device) : a->remote - b->remote;
 
 	if (order || !a->remote)
 		return order;

@@ -41,6 +41,7 @@ struct port_id {
 	int remote_port;
 	char description[DESCRIPTION_SIZE + 1];
 
+	bool is_host;		/* it stands for all adapters of this one's host */
 	bool is_sum;
 	struct port_set summed;
 
@@ -105,5 +106,9 @@ struct matches find_ports(const struct port_index *index, const struct port_id *
 char *load_node_names(void);
 const char *mapped_name(__u64 guid);
 const char *node_name(const struct port_id *port);
+
+/* namesakes.c */
+void note_node(__u64 guid, const char *description);
+bool is_shared_name(const char *name);
 
 #endif

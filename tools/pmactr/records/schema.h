@@ -43,8 +43,10 @@ static inline unsigned int *first_counter(unsigned int *counter)
 /* Move *counter up to the next of a set. Returns false if there is none. */
 static inline bool next_counter(__u64 set, unsigned int *counter)
 {
-	while (*counter < nr_counters && !has_counter(set, *counter))
-		++*counter;
+	if (*counter >= MAX_COUNTERS || !(set >> *counter))
+		return false;
+
+	*counter += __builtin_ctzll(set >> *counter);
 	return *counter < nr_counters;
 }
 

@@ -7,16 +7,26 @@
 bool names_node(const struct selection *selection)
 {
 	return selection->local || selection->peer || selection->lid || selection->guid ||
-	       selection->name;
+	       selection->name || selection->hosts;
 }
 
+/* Some firmware pads a description with blanks, which nobody can see or would type. */
 static bool has_name(const struct port_id *port, const char *glob)
 {
-	return !fnmatch(glob, port->description, 0) || !fnmatch(glob, node_name(port), 0);
+	const char *mapped = mapped_name(port->guid);
+	char trimmed[sizeof(port->description)];
+
+	if (!fnmatch(glob, port->description, 0) || (mapped && !fnmatch(glob, mapped, 0)))
+		return true;
+
+	strcpy(trimmed, port->description);
+	return !fnmatch(glob, g_strchomp(trimmed), 0);
 }
 
 static bool selects_node(const struct selection *selection, const struct port_id *port)
 {
+	if (selection->hosts)
+		return match_hosts(selection->hosts, port);
 	if (!port->remote)
 		return !selection->peer && !selection->lid && !selection->guid && !selection->name;
 

@@ -2,7 +2,7 @@
 #ifndef PMACTR_RECORDS_SELECTION_H
 #define PMACTR_RECORDS_SELECTION_H
 
-#include "port_id.h"
+#include "hosts.h"
 
 /* Which ports a command is about. With nothing set, all of them. */
 struct selection {
@@ -13,6 +13,7 @@ struct selection {
 	unsigned int lid;
 	__u64 guid;
 	const char *name;	/* a glob on the node's name */
+	struct host_list *hosts;	/* see find_host_cables() */
 	struct port_set ports;
 	bool only_risen;	/* of the standard counters, only those that rose or are full */
 	bool only_sending;	/* of those, only port_xmit_data and port_xmit_wait */

@@ -22,6 +22,9 @@ char *parse_guid(const char *text, __u64 *guid);
 char *parse_target(const char *text, struct target *target);
 char *parse_port_set(const char *text, struct port_set *set);
 
+/* host_list.c */
+char *parse_host_list(const char *text, struct host_list **hosts);
+
 /* counter_name.c */
 int find_counter(const char *name);
 

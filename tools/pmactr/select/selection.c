@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* [DEV[/PORT]] [local | peer | lid L | guid G | name GLOB] [ports A-B,C] */
+/* [DEV[/PORT]] [local | peer | lid L | guid G | name GLOB | hosts LIST] [ports A-B,C] */
 #include "select.h"
 
-#define SELECT_SYNTAX	"[DEV[/PORT]] [local | peer | lid L | guid G | name GLOB] [ports A-B,C]"
+#define SELECT_SYNTAX \
+	"[DEV[/PORT]] [local | peer | lid L | guid G | name GLOB | hosts LIST] [ports A-B,C]"
 
 /*
  * Take a word that the command has no other use for, with its value. Only the
@@ -20,6 +21,8 @@ char *take_selection(char ***at, bool first, struct selection *selection, const 
 		return parse_number("LID", value(at), 1, PMACTR_MAX_LID, &selection->lid);
 	if (!has_node && take(at, "guid"))
 		return parse_guid(value(at), &selection->guid);
+	if (!has_node && take(at, "hosts"))
+		return parse_host_list(value(at), &selection->hosts);
 
 	if (!has_node && take(at, "local"))
 		selection->local = true;

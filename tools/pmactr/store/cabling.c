@@ -1,12 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The cables that "pmactr discover" has found. */
+/*
+ * The cables that "pmactr discover" has found, and those that were last accepted. Earlier
+ * releases wrote only the fields up to the description, and ignore those that follow.
+ */
 #include "store.h"
 
-#define CABLING	"cabling"
+#define CABLING		"cabling"
+#define ACCEPTED	"accepted-cabling"
 
-static bool read_cable(char *row, void *cables)
+/* A row that has no time was found with the row before it. */
+static bool read_cable(char *row, void *data)
 {
-	struct cable *cable = append((struct cables *)cables);
+	struct cables *cables = data;
+	struct cable *cable = append(cables);
 
 	cable->near.guid = number_field(&row);
 	cable->near.port = number_field(&row);
@@ -15,60 +21,160 @@ static bool read_cable(char *row, void *cables)
 	cable->missing = number_field(&row);
 	cable->far_lanes = number_field(&row);
 	cable->far_lane_mbps = number_field(&row);
-	return text_field(&row, cable->far_description, sizeof(cable->far_description));
+	if (!text_field(&row, cable->far_description, sizeof(cable->far_description)))
+		return false;
+
+	note_node(cable->far.guid, cable->far_description);
+	cable->near_kind = number_field(&row);
+	cable->far_kind = number_field(&row);
+	if (!row && cables->count > 1)
+		cable->found = cable[-1].found;
+	if (row) {
+		cable->found.boot = number_field(&row);
+		cable->found.uptime_ms = number_field(&row);
+		cable->found.wall_ms = number_field(&row);
+	}
+	return true;
 }
 
 static void write_cables(GString *text, const void *cables)
 {
+	const struct moment *last = NULL;
 	const struct cable *cable;
 
 	for_each(cable, (const struct cables *)cables) {
 		g_autofree char *description = printable(cable->far_description);
 
-		g_string_append_printf(text, "%#llx\t%d\t%#llx\t%d\t%d\t%u\t%u\t%s\n",
+		g_string_append_printf(text, "%#llx\t%d\t%#llx\t%d\t%d\t%u\t%u\t%s\t%d\t%d",
 				       cable->near.guid, cable->near.port, cable->far.guid,
 				       cable->far.port, cable->missing, cable->far_lanes,
-				       cable->far_lane_mbps, description);
+				       cable->far_lane_mbps, description, cable->near_kind,
+				       cable->far_kind);
+		if (!last || memcmp(last, &cable->found, sizeof(*last)))
+			g_string_append_printf(text, "\t%#llx\t%lld\t%llu", cable->found.boot,
+					       cable->found.uptime_ms, cable->found.wall_ms);
+		g_string_append_c(text, '\n');
+		last = &cable->found;
 	}
 }
 
-/* Load one's own, or else root's, in the order of compare_plugs(). A problem leaves none. */
-char *load_cabling(struct cables *cables)
+static char *load(enum owner owner, const char *name, struct cables *cables)
 {
-	char *problem = load_file(find_owner(CABLING), CABLING, CABLING, read_cable, cables);
+	char *problem = load_file(owner, name, CABLING, read_cable, cables);
 
 	if (problem)
 		cables->count = 0;
 	return problem;
 }
 
-/*
- * What was known before stays, unless one of its ports now has another cable. It may
- * be of another fabric, or have just failed, and then its far end is worth knowing.
- */
-char *remember_cabling(const struct fabric *fabric)
+/* Earlier releases accepted whatever they found. */
+static char *load_accepted(enum owner owner, struct cables *cables)
 {
-	g_autofree struct cables cables = {};
-	g_autofree struct cables old = {};
+	g_autofree char *path = stored_path(owner, ACCEPTED);
+
+	return load(owner, is_absent(path) ? CABLING : ACCEPTED, cables);
+}
+
+/* Load one's own, or else root's, in the order of compare_plugs(). A problem leaves none. */
+char *load_cabling(struct cables *cables)
+{
+	return load(find_owner(CABLING), CABLING, cables);
+}
+
+char *load_accepted_cabling(struct cables *cables)
+{
+	return load_accepted(find_owner(CABLING), cables);
+}
+
+static void add_switch(GHashTable *switches, const struct plug *plug, enum node_kind kind)
+{
+	if (kind == NODE_SWITCH)
+		g_hash_table_add(switches, (void *)&plug->guid);
+}
+
+/*
+ * Of the cables that were not found, those are missing that lead to a switch of this fabric.
+ * The others are of another fabric, to which an adapter with two ports may belong as well.
+ */
+static void mark_missing(struct cables *unseen, const struct cables *found)
+{
+	GHashTable *switches = g_hash_table_new(g_int64_hash, g_int64_equal);
+	unsigned int count;
 	struct cable *cable;
+
+	for_each(cable, found)
+		add_switch(switches, &cable->near, cable->near_kind);
+	do {
+		count = g_hash_table_size(switches);
+		for_each(cable, unseen) {
+			if (!g_hash_table_contains(switches, &cable->near.guid) &&
+			    !g_hash_table_contains(switches, &cable->far.guid))
+				continue;
+			cable->missing = true;
+			add_switch(switches, &cable->near, cable->near_kind);
+		}
+	} while (count != g_hash_table_size(switches));
+	g_hash_table_destroy(switches);
+}
+
+static bool shares_a_port(const struct cables *cables, const struct cable *cable)
+{
+	return search_first(cables, &cable->near, compare_plugs) ||
+	       search_first(cables, &cable->far, compare_plugs);
+}
+
+static void add_cables(struct cables *cables, const struct cables *more)
+{
+	const struct cable *cable;
+
+	for_each(cable, more)
+		append(cables)[0] = *cable;
+	sort(cables, compare_plugs);
+}
+
+static char *save(const struct cables *cables, const struct cables *accepted)
+{
+	return save_file(ACCEPTED, CABLING, write_cables, accepted) ?:
+	       save_file(CABLING, CABLING, write_cables, cables);
+}
+
+/*
+ * What was known before stays, unless one of its ports now has another cable. A fabric's first
+ * discovery is accepted. The two lists must be empty, and get what is stored afterwards.
+ */
+char *remember_cabling(const struct cables *found, struct cables *cables, struct cables *accepted)
+{
+	g_autofree struct cables old = {};
+	const struct cable *cable;
+	bool is_known = false;
 	char *problem;
 
-	problem = lock_store() ?: load_file(OWNER_SELF, CABLING, CABLING, read_cable, &old);
+	problem = lock_store() ?: load(OWNER_SELF, CABLING, &old) ?:
+		  (old.count ? load_accepted(OWNER_SELF, accepted) : NULL);
 	if (problem)
 		return problem;
 
-	for_each(cable, &old) {
-		if (search_first(&fabric->cables, &cable->near, compare_plugs) ||
-		    search_first(&fabric->cables, &cable->far, compare_plugs))
-			continue;
-		if (search_first(&fabric->nodes, &cable->near.guid, compare_guids) ||
-		    search_first(&fabric->nodes, &cable->far.guid, compare_guids))
-			cable->missing = true;
-		*append(&cables) = *cable;
-	}
-	for_each(cable, &fabric->cables)
-		append(&cables)[0] = *cable;
+	for_each(cable, &old)
+		if (!shares_a_port(found, cable))
+			*append(cables) = *cable;
+	mark_missing(cables, found);
+	add_cables(cables, found);
 
-	sort(&cables, compare_plugs);
-	return save_file(CABLING, CABLING, write_cables, &cables);
+	for_each(cable, accepted)
+		is_known = is_known || shares_a_port(found, cable);
+	if (!is_known)
+		add_cables(accepted, found);
+	return save(cables, accepted);
+}
+
+/* This forgets the cables that are missing. The store must have been locked before the loading. */
+char *accept_cabling(const struct cables *cables)
+{
+	g_autofree struct cables present = {};
+	const struct cable *cable;
+
+	for_each(cable, cables)
+		if (!cable->missing)
+			*append(&present) = *cable;
+	return save(&present, &present);
 }

@@ -186,7 +186,20 @@ char *save_file(const char *name, const char *kind, write_cb_t callback, const v
 /* These two take the next field. A row that has run out becomes NULL. */
 __u64 number_field(char **row)
 {
-	return *row ? strtoull(strsep(row, "\t"), NULL, 0) : 0;
+	char *field = *row, *end;
+	__u64 number = 0;
+
+	if (!field)
+		return 0;
+
+	/* Most are short and decimal, and a fabric's cabling has a third of a million. */
+	for (end = field; *end >= '0' && *end <= '9'; end++)
+		number = 10 * number + *end - '0';
+	if (*end && *end != '\t')
+		return strtoull(strsep(row, "\t"), NULL, 0);
+
+	*row = *end ? end + 1 : NULL;
+	return number;
 }
 
 bool text_field(char **row, char *bytes, size_t size)

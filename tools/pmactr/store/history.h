@@ -12,6 +12,7 @@ void walk_history(__s64 since, event_cb_t callback, void *data);
 void walk_port_history(const struct port_id *id, const char *counter, __s64 since,
 		       event_cb_t callback, void *data);
 bool has_history(void);
+void index_history(void);
 bool has_port_history(const struct port_id *id);
 bool has_device_history(const char *device);
 __u64 count_recorded(__u64 first_id, __u64 last_id);

@@ -8,6 +8,14 @@
 static char *path;
 static char *failure;
 
+/* See index_history(). */
+static struct {
+	struct port_id *at;
+	size_t count;
+	struct port_index index;
+	bool is_loaded;
+} recorded;
+
 /* Until it is closed, the history stays as it is now. */
 void open_history(void)
 {
@@ -29,6 +37,9 @@ char *close_history(void)
 	g_autofree char *file = g_steal_pointer(&path);
 
 	close_database();
+	free(recorded.at);
+	free(recorded.index.at);
+	memset(&recorded, 0, sizeof(recorded));
 	if (!cause)
 		return NULL;
 	return g_strdup_printf("%s: %s%s", file, cause, is_database_damaged() ?
@@ -86,10 +97,26 @@ static struct query find_port_rows(const struct port_id *id)
 	return query;
 }
 
+/* Read the list of all ports, which is quicker than to ask about each port of a fabric. */
+void index_history(void)
+{
+	struct query query = start_query("SELECT " PORT_COLUMNS " FROM ports");
+
+	while (next_row(&query))
+		pass_port(&query, append(&recorded));
+	recorded.index = make_port_index(&recorded);
+	recorded.is_loaded = true;
+}
+
 bool has_port_history(const struct port_id *id)
 {
-	struct query query = find_port_rows(id);
+	g_autofree struct matches matches = find_ports(&recorded.index, id);
+	struct query query;
 
+	if (recorded.is_loaded)
+		return matches.count;
+
+	query = find_port_rows(id);
 	return first_number(&query);
 }
 

@@ -41,7 +41,7 @@ def bench_scale():
 def remember_cabling(guids):
     """As "pmactr discover" would, if these switches were cabled in pairs."""
     text = "pmactr cabling 1\n" + "".join(
-        f"{guid:#x}\t{n}\t{guids[i ^ 1]:#x}\t{n}\t0\t4\t25000\tsw{i ^ 1}\n"
+        f"{guid:#x}\t{n}\t{guids[i ^ 1]:#x}\t{n}\t0\t4\t25000\tsw{i ^ 1}\t1\t1\n"
         for guid, i in sorted(zip(guids, itertools.count())) for n in range(1, 37))
     digest = 0xcbf29ce484222325
     for byte in text.encode():
@@ -69,7 +69,10 @@ def time_congestion(sweeper):
 
 
 def bench_questions():
-    """The commands on a cabled fabric whose ports are all busy, and of which 100 have errors."""
+    """The commands on a cabled fabric whose ports are all busy, and of which 100 have errors.
+
+    There is a history, and the neighbor of one switch has lost all its links.
+    """
     port = adapter()
     for i in range(1000):
         switch(f"sw{i}", 100 + i)
@@ -79,14 +82,18 @@ def bench_questions():
     for i in range(1000):
         sim("event", f"sw{i}", port_xmit_wait=9, port_rcv_data=9)
         sim("event", f"sw{i}/1", symbol_error=500 * (i < 100))
+    sim("event", "sw998", link_downed=1)
     param("interval_ms", 10)
     wait(lambda: port.stats()["remote_sweeps"] >= 3000, timeout=600)
     param("interval_ms", HOUR)
     wait(lambda: pmactr("metrics brief lid 1099").count(" 9\n"), 36)
     remember_cabling([sim("get", f"sw{i}/1")["guid"] for i in range(1000)])
     pmactr("ack name sw1*")
+    pmactr("record once")
+    eq(pmactr("links").count("was away"), 1)
 
-    questions = "links", "check name *", "show lid 600 ports 7", "show name sw500 ports 7"
+    questions = ("links", "links hosts sw[500-599]", "check name *", "show lid 600 ports 7",
+                 "show name sw500 ports 7")
     dump, *answers = zip(*((probe(1)[0], *(time_command("pmactr", *words.split())
                                            for words in questions)) for _ in rounds(7)))
     for words, took in zip(questions, answers):

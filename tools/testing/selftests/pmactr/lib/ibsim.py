@@ -132,6 +132,15 @@ class Fabric:
         for counter, value in counters.items():
             self.command(f'PerformanceSet "{name}"[{number}] PortCounters.{NAMES[counter]}={value}')
 
+    def unlink(self, name):
+        """Pull all cables of a node. ibsim does not count that by itself."""
+        self.commands([f'Unlink "{name}"', *(
+            f'PerformanceSet "{far}"[{number}] PortCounters.{NAMES["link_downed"]}=1'
+            for far, number in self.cables[name])])
+
+    def link(self, *ends):
+        self.command("Link " + " ".join(f'"{name}"[{number}]' for name, number in ends))
+
     def perfquery(self, name, number, *options):
         shown = fields(run("perfquery", "-C", self.port.device, *options, self.lids[name], number))
         return {counter: int(shown[field]) for counter, field in NAMES.items() if field in shown}

@@ -16,7 +16,7 @@ REMOTE=(watches/{remote_ports,interrupted_sweeps}.py module/{netlink,released_in
 	command/{show_and_watch,metrics,hwcheck,verdicts,report,stand_in,soft_roce}.py)
 FABRIC=(watches/{on_ibsim,congestion,packets_sent,watch_list}.py
 	counting/{times_and_links,recovery}.py
-	module/event_log.py 'stress/concurrent_changes.py meets outlives')
+	module/event_log.py 'stress/concurrent_changes.py meets outlives' command/fabric.py)
 MLX5=(mlx5/{totals,events,port_kinds,contexts,on_ibsim,roce}.py module/suspend.py command/history.py)
 # Those that lean on what differs between kernels: ib_core, the MAD layer, sysfs and netlink.
 PORTABILITY=(counting/totals.py module/{lifecycle,parameters,companion,debugfs_files,netlink}.py

@@ -16,7 +16,7 @@ OF_COUNTER = {
     "fec_uncorrectable_blocks": "UncorrectableBlocks", "VL15_dropped": "OtherFinding"}
 OF_KIND = {
     "degraded": "LinkDegraded", "down": "LinkLost", "saturated": "CounterSaturated",
-    "silent": "PortStale",
+    "silent": "PortStale", "away": "NodeAway",
     **dict.fromkeys(["inactive", "missing", "pcie", "group", "expected", "later"], "OtherFinding")}
 
 

@@ -59,7 +59,7 @@ def test_a_dead_node_is_one_row_and_so_is_all_behind_a_dead_link():
                              for lid in (20, 21) for number in (1, 2, 3))).pmactr("links")
 
     eq([row.split("; ")[1] for row in rows("failing").splitlines()],
-       ['"spine": no answer for 3 ports in 30 s'] * 2)
+       [f'"spine" 0x{guid:016x}: no answer for 3 ports in 30 s' for guid in (20, 21)])
     eq([row.split("; ")[1] for row in rows("link_down").splitlines()],
        ["sim0/1: no reading for 6 ports while the local link is not active"])
 

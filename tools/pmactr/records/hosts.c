@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Which ports belong to which host. By convention, an adapter is called "HOST DEVICE". */
+#include "hosts.h"
+
+int compare_hosts(const void *first, const void *second)
+{
+	return strverscmp(first, second);
+}
+
+/*
+ * Returns the same pointer for all adapters of one host. A name of more than two words is that
+ * of a model, which many hosts share, and gives NULL.
+ */
+const char *host_of_adapter(const struct port_id *adapter)
+{
+	g_autofree char *name = g_strstrip(g_strdup(node_name(adapter)));
+	char *blank = strchr(name, ' ');
+
+	if (!*name || blank != strrchr(name, ' '))
+		return NULL;
+	if (blank)
+		*blank = '\0';
+	return g_intern_string(name);
+}
+
+/* The first word of a node's name counts, with or without its domain. */
+static struct host *find_by_name(const struct host_list *list, const char *name)
+{
+	char word[DESCRIPTION_SIZE + 1];
+	struct host *host;
+
+	g_strlcpy(word, name, sizeof(word));
+	*strchrnul(word, ' ') = '\0';
+	host = search_first(&list->hosts, word, compare_hosts);
+	if (host || !strchr(word, '.'))
+		return host;
+
+	*strchr(word, '.') = '\0';
+	return search_first(&list->hosts, word, compare_hosts);
+}
+
+static struct host *find_host(const struct host_list *list, __u64 guid, const char *description)
+{
+	const char *mapped = mapped_name(guid);
+
+	return (mapped ? find_by_name(list, mapped) : NULL) ?: find_by_name(list, description);
+}
+
+void find_host_cables(struct host_list *list, const struct cables *cables)
+{
+	const struct cable *cable;
+	struct host *host;
+
+	list->plugs.count = 0;
+	for_each(cable, cables) {
+		host = find_host(list, cable->far.guid, cable->far_description);
+		if (host) {
+			*append(&list->plugs) = (struct host_plug){ cable->near, host };
+			*append(&list->plugs) = (struct host_plug){ cable->far, host };
+		}
+	}
+	sort(&list->plugs, compare_plugs);
+}
+
+static bool note_match(struct host *host)
+{
+	if (host)
+		host->matched = true;
+	return host;
+}
+
+/* Is the port at either end of a cable of one of these hosts? That host has then matched. */
+bool match_hosts(struct host_list *list, const struct port_id *port)
+{
+	const struct plug key = port_key(port);
+	const struct host_plug *end = search_first(&list->plugs, &key, compare_plugs);
+	bool found = false;
+
+	for (; end && end < list->plugs.at + list->plugs.count && !compare_plugs(end, &key); end++)
+		found |= note_match(end->host);
+	if (port->remote)
+		found |= note_match(find_host(list, port->guid, port->description));
+	if (!port->remote || port->peer)
+		found |= note_match(find_by_name(list, g_get_host_name()));
+	return found;
+}
+
+/* Returns a problem that names each host which has not matched, or NULL. So does no list. */
+char *unmatched_hosts(const struct host_list *list)
+{
+	const struct host *host;
+	GString *text;
+
+	if (!list)
+		return NULL;
+
+	text = g_string_new(NULL);
+	for_each(host, &list->hosts)
+		if (!host->matched)
+			g_string_append_printf(text, "%s%s", text->len ? "," :
+					       "no counted cable leads to ", host->name);
+	return g_string_free(text, !text->len);
+}

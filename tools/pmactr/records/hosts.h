@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PMACTR_RECORDS_HOSTS_H
+#define PMACTR_RECORDS_HOSTS_H
+
+#include "cable.h"
+
+struct host {
+	char name[DESCRIPTION_SIZE + 1];
+	bool matched;		/* a port has been selected for it */
+};
+
+/* One end of a cable of that host. */
+struct host_plug {
+	struct plug plug;
+	struct host *host;
+};
+
+struct host_list {
+	struct {
+		struct host *at;
+		size_t count;
+	} hosts;		/* in the order of compare_hosts() */
+	struct {
+		struct host_plug *at;
+		size_t count;
+	} plugs;
+	bool is_reported;	/* those that match nothing have been named */
+};
+
+int compare_hosts(const void *first, const void *second);
+const char *host_of_adapter(const struct port_id *adapter);
+void find_host_cables(struct host_list *list, const struct cables *cables);
+bool match_hosts(struct host_list *list, const struct port_id *port);
+char *unmatched_hosts(const struct host_list *list);
+
+#endif
