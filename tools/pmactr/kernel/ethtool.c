@@ -147,7 +147,8 @@ void sample_cable(struct sampling *sampling, const struct netdev *netdev)
 			if (place->counter != LINK_DOWNED ||
 			    !read_member_losses(netdev, &sample.value))
 				continue;
-			sample.term++;
+			/* The bond's count is stored apart from the driver's. */
+			sample.term = ~sample.term;
 		}
 		if (place->is_damage) {
 			sample.is_damage = true;

@@ -20,9 +20,11 @@ __u64 sample_gain(const struct sample *before, const struct sample *sample)
 		return sample->from_zero ? sample->value : 0;
 	if (sample->value >= before->value)
 		return sample->value - before->value;
+	if (!sample->wraps || before->value > G_MAXUINT32)
+		return 0;
 
 	wrapped = sample->value + (1ULL << 32) - before->value;
-	return sample->wraps && wrapped < MOST_OVER_A_WRAP ? wrapped : 0;
+	return wrapped < MOST_OVER_A_WRAP ? wrapped : 0;
 }
 
 /* A link that is lost, or that trains, makes errors on any cable. */

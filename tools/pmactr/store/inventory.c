@@ -120,6 +120,10 @@ void record_sample(const struct port_id *id, const struct sample *sample, bool a
 	if (is_known && before.value == sample->value && before.source == sample->source)
 		return;
 
+	/* mlx5 gives 0 losses when its firmware fails to answer, and then the old count again. */
+	if (is_known && !sample->value && !strcmp(counters[sample->counter].name, "link_downed"))
+		return;
+
 	g_strlcpy(rise.counter, counters[sample->counter].name, sizeof(rise.counter));
 	g_strlcpy(rise.port.description, sample->part, sizeof(rise.port.description));
 	rise.count = sample_gain(is_known ? &before : NULL, sample);

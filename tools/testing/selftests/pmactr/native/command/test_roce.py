@@ -330,3 +330,31 @@ def test_a_sum_has_what_each_port_sampled():
         for path in paths:
             write(path, value)
     eq(added(host, "sum since job"), {"receiver_not_ready": 8})
+
+
+def test_members_whose_losses_have_different_sources_are_kept_apart():
+    first, second = Netdev("fake0", losses=None), Netdev("fake1")
+    host, _ = roce(first, second)
+    failures = first.path / "bonding_slave/link_failure_count"
+    for count in 0, 3:
+        write(failures, count)
+        record(host)
+    host.expect(2, "link_downed (fake0) +3,")
+
+
+def test_a_wide_counter_that_is_zeroed_has_not_wrapped():
+    host = Machine()
+    for value in 2 ** 32 + 5, 5000:
+        transport(host.port, to_retransmits=value)
+        record(host)
+    host.expect(0)
+
+
+def test_a_failed_reading_of_zero_invents_no_losses():
+    netdev = Netdev("fake0")
+    host, _ = roce(netdev)
+    for netdev.counts["losses"] in 7, 0, 7:
+        record(host)
+    host.expect(0)
+    netdev.add(losses=1)
+    host.expect(1, "link_downed +1,")
