@@ -166,7 +166,9 @@ static void take_sample(struct account *account, struct end *end, const struct s
 	if (load_sample(&end->id, &recorded, &read_at) && is_same_source(&recorded, sample))
 		before = &recorded;
 	is_followed = before && survey->has_recorder;
-	end->unrated |= !is_followed && !sample->from_zero &&
+
+	/* The recorder leaves virtual functions out, so starting one would not help them. */
+	end->unrated |= !is_followed && !sample->from_zero && !end->local->is_function &&
 			longest_window(&survey->limits, sample->counter);
 
 	end->samples_restarted |= !is_same_source(&marked, sample);

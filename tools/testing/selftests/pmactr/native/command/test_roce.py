@@ -358,3 +358,11 @@ def test_a_failed_reading_of_zero_invents_no_losses():
     host.expect(0)
     netdev.add(losses=1)
     host.expect(1, "link_downed +1,")
+
+
+def test_a_virtual_function_does_not_ask_for_a_recorder_that_is_at_work():
+    host, one = roce()
+    write(one.adapter.bus / "physfn", "")
+    transport(one, local_ack_timeout_err=0)
+    record(host)
+    assert "recorder" not in host.pmactr("check")
