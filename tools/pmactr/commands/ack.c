@@ -18,7 +18,7 @@ static bool remains(const struct survey *after, const struct end *end,
 
 	for_each(other, &later->findings)
 		if (other->fault == finding->fault && other->counter == finding->counter &&
-		    other->ended == finding->ended)
+		    other->ended == finding->ended && !strcmp(other->part, finding->part))
 			return true;
 	return false;
 }

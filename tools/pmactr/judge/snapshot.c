@@ -64,6 +64,7 @@ struct baseline make_acks(const struct survey *survey, bool accept_rates, const 
 		ack = remember(&acks, end);
 		ack->note = g_strdup(note);
 		ack->missing = end->missing;
+		ack->dead_members = dead_members_text(&end->netdevs);
 		ack->far = end->far ? port_key(&end->far->id) : (struct plug){};
 		ack->accepted_mbps = end->accepted_mbps;
 		ack->accepted_bus = end->accepted_bus;

@@ -71,7 +71,7 @@ static void add_down(struct end *end, const struct netdev *netdev, enum level le
 		g_strlcpy(finding->part, netdev->name, sizeof(finding->part));
 }
 
-/* A bond's port stays active while any member is, and every member is meant to be. */
+/* A bond's port stays active while any member is, so each is judged until it is acknowledged. */
 static void judge_down(const struct survey *survey, struct end *end)
 {
 	enum level level = level_of(survey, end, CONDITION_DOWN);
@@ -84,7 +84,8 @@ static void judge_down(const struct survey *survey, struct end *end)
 	if (is_down(&end->link))
 		add_down(end, end->netdevs.count == 1 ? end->netdevs.at : NULL, level);
 	for_each(netdev, &end->netdevs)
-		if (netdev->is_member && !netdev->carrier && !survey->period.until_text)
+		if (netdev->is_member && !netdev->carrier && !survey->period.until_text &&
+		    (has_period(survey) || !is_dead_since(end->ack, netdev)))
 			add_down(end, netdev, level);
 }
 

@@ -77,6 +77,34 @@ bool recall_sample(const struct remembered *then, struct sample *sample)
 	return false;
 }
 
+/* The text is another once the member's carrier has changed, or its driver has restarted. */
+static char *member_text(const struct netdev *member)
+{
+	return g_strdup_printf("<%llx:%u>", member->source, member->changes);
+}
+
+char *dead_members_text(const struct netdevs *netdevs)
+{
+	GString *text = g_string_new(NULL);
+	const struct netdev *netdev;
+
+	for_each(netdev, netdevs) {
+		g_autofree char *member = member_text(netdev);
+
+		if (netdev->is_member && !netdev->carrier)
+			g_string_append(text, member);
+	}
+	return g_string_free(text, false);
+}
+
+/* Tell whether a member of a bond had no link then, and has surely had none since. */
+bool is_dead_since(const struct remembered *then, const struct netdev *member)
+{
+	g_autofree char *text = member_text(member);
+
+	return then && then->dead_members && strstr(then->dead_members, text);
+}
+
 /* Call this once all rows are there, and after open_history(). */
 void index_baseline(struct baseline *baseline)
 {
@@ -184,6 +212,7 @@ void free_remembered(struct remembered *then)
 	free(then->growing);
 	free(then->samples);
 	free(then->note);
+	free(then->dead_members);
 }
 
 void free_baseline(struct baseline *baseline)

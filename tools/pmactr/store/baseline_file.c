@@ -23,6 +23,7 @@ static void read_later_fields(char *row, struct remembered *then)
 	then->far.port = number_field(&row);
 	text_field(&row, note, sizeof(note));
 	then->note = *note ? g_strdup(note) : NULL;
+	then->dead_members = g_strdup(strsep(&row, "\t"));
 }
 
 /* The first row has the time alone. */
@@ -69,9 +70,9 @@ static void write_row(GString *text, const struct remembered *then)
 	g_string_append_printf(text, "%#llx\t%d\t%s\t%#llx\t%lld\t%s\t%s\t", id->local_guid,
 			       id->peer, description, then->when.boot, then->when.uptime_ms,
 			       then->growing ?: "", then->samples ?: "");
-	g_string_append_printf(text, "%d\t%u\t%u\t%#llx\t%d\t%s\n", then->missing,
+	g_string_append_printf(text, "%d\t%u\t%u\t%#llx\t%d\t%s\t%s\n", then->missing,
 			       then->accepted_mbps, then->accepted_bus, then->far.guid,
-			       then->far.port, note);
+			       then->far.port, note, then->dead_members ?: "");
 }
 
 void write_baseline(GString *text, const void *data)

@@ -51,6 +51,7 @@ struct remembered {
 	unsigned int accepted_bus;	/* in thousandths of what the PCIe link could do */
 	struct plug far;
 	char *note;
+	char *dead_members;	/* <SOURCE:CHANGES> of each member of its bond that had no link */
 };
 
 /* What later totals are compared with: a mark, the acknowledgments, or the start of a command. */
@@ -65,10 +66,12 @@ struct baseline {
 char *gains_text(const struct port *port);
 void add_growing(GString *text, __u64 id, __u64 time_ms, __u64 count);
 char *samples_text(const struct samples *samples);
+char *dead_members_text(const struct netdevs *netdevs);
 void index_baseline(struct baseline *baseline);
 const struct remembered *recall(const struct baseline *baseline, const struct port_id *id);
 bool recall_growing(const struct remembered *then, __u64 id, __u64 time_ms, __u64 *count);
 bool recall_sample(const struct remembered *then, struct sample *sample);
+bool is_dead_since(const struct remembered *then, const struct netdev *member);
 __u64 subtract(struct port *port, const struct remembered *then);
 void keep_difference(struct port *port, const struct baseline *baseline);
 void free_remembered(struct remembered *then);

@@ -366,3 +366,24 @@ def test_a_virtual_function_does_not_ask_for_a_recorder_that_is_at_work():
     transport(one, local_ack_timeout_err=0)
     record(host)
     assert "recorder" not in host.pmactr("check")
+
+
+def test_a_dead_member_is_acknowledged_until_it_has_had_a_link():
+    first, second, third = Netdev("fake0"), Netdev("fake1"), Netdev("fake2")
+    host, _ = roce(first, second, third)
+    second.plug(False)
+    assert "Silenced roce0/1: the link of fake1 is down" in host.pmactr("ack roce0")
+    host.expect(0)
+    third.plug(False)
+    host.expect(2, "the link of fake2 is down")
+    third.plug(True)
+    host.expect(1)
+    second.plug(True)
+    second.plug(False)
+    host.expect(2, "the link of fake1 is down")
+
+    # It may have had a link in between, and lost that with the reboot.
+    host.pmactr("ack roce0")
+    host.expect(0)
+    host.reboot()
+    host.expect(2, "the link of fake1 is down")
