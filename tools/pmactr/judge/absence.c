@@ -108,7 +108,7 @@ static bool is_read(const struct end *end)
 	return end->state == PMACTR_STATE_OK && end->link.state[0];
 }
 
-/* Does this port show that the node was there, when the last of the links had been lost? */
+/* The node was there at @at if a neighbor kept its link, or if it is this host or still answers. */
 static bool refutes(const struct member *member, __s64 at, bool lasts)
 {
 	const struct end *own = own_end(member);
@@ -130,7 +130,7 @@ static bool has_end(const struct lost_links *links, const struct end *end)
 	return false;
 }
 
-/* An ack covers a loss that had begun by then. A mark does only while the link stays down. */
+/* An ack covers a loss that had begun by then. A mark covers it only if it has not ended. */
 static bool is_news(const struct survey *survey, const struct lost_link *link)
 {
 	const struct remembered *then = link->end->then;
@@ -163,17 +163,21 @@ static enum level past_level(struct inquiry *inquiry, struct span span)
 	return worst;
 }
 
-static void report(struct inquiry *inquiry, struct span span, size_t nr_cables)
+static void report(struct inquiry *inquiry, struct span span, const struct lost_links *links)
 {
 	bool ended = span.until != FAR_AHEAD;
 	struct finding *finding = &inquiry->absence.findings[ended];
 	enum level level = ended ? past_level(inquiry, span) :
 				   inquiry->survey->limits.of_condition[CONDITION_DOWN];
+	const struct lost_link *link;
 
 	*finding = (struct finding) {
 		FAULT_AWAY, MAX(level, finding->level), NONE, .count = finding->count + 1,
-		.ended = ended, .away = span, .nr_cables = nr_cables
+		.ended = ended, .away = span, .nr_cables = links->count
 	};
+	for_each(link, links)
+		finding->unchecked |= inquiry->members.at->of_host &&
+				      has_returned_before(link->end, link->loss->span.from);
 }
 
 /* A link that returned long after the node, or not at all, has a fault of its own. */
@@ -209,6 +213,17 @@ static void excuse_all(struct inquiry *inquiry, const struct lost_links *links, 
 	}
 }
 
+/* Only a node that is watched gets queries while it is away. */
+static void note_silence(struct inquiry *inquiry, struct span away)
+{
+	struct silences *silences = &inquiry->survey->silences;
+	const struct member *member;
+
+	for_each(member, &inquiry->members)
+		if (own_end(member))
+			*append(silences) = (struct silence){ away, own_end(member)->id.guid };
+}
+
 /* Look at the first of these losses, and at those that came together with it. */
 static void consider(struct inquiry *inquiry, const struct lost_links *rest)
 {
@@ -241,10 +256,10 @@ static void consider(struct inquiry *inquiry, const struct lost_links *rest)
 	if (news || away.until != FAR_AHEAD)
 		excuse_all(inquiry, &links, away);
 	if (news)
-		report(inquiry, away, links.count);
+		report(inquiry, away, &links);
 	for_each(link, &links)
 		link->loss->considered = true;
-	*append(&inquiry->survey->silences) = away;
+	note_silence(inquiry, away);
 }
 
 static int by_start(const void *first, const void *second)

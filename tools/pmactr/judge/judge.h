@@ -83,6 +83,7 @@ struct finding {
 		struct {
 			struct span away;
 			size_t nr_cables;
+			bool unchecked;	/* another host may have had these cables by then */
 		};
 		struct {
 			struct expectation expected;
@@ -238,6 +239,17 @@ enum ask {
 	ASK_UNSELECTED = 2048,	/* with ASK_BOTH_ENDS, keep the other cables too */
 };
 
+/* A time in which a watched node could not be reached. */
+struct silence {
+	struct span span;
+	__u64 guid;		/* or 0 */
+};
+
+struct silences {
+	struct silence *at;
+	size_t count;
+};
+
 struct survey {
 	/* The question. */
 	struct selection selection;
@@ -260,10 +272,8 @@ struct survey {
 	bool has_recorder;
 	bool has_log;
 	bool log_has_gaps;
-	struct {
-		struct span *at;
-		size_t count;
-	} silences;		/* in each, one node could not be reached */
+	struct silences silences;
+	__s64 dumped_at;	/* when the ports had been fetched */
 
 	/* Why something could not be read. */
 	char *no_module;
@@ -336,6 +346,7 @@ struct loss *find_loss(const struct end *end, struct span span);
 void find_losses(struct end *end);
 void excuse_loss(struct end *end, struct loss *loss);
 bool is_excused_at(const struct end *end, __s64 at);
+bool has_returned_before(const struct end *end, __s64 at);
 bool is_far_end_unchecked(const struct end *end);
 
 /* absence.c */

@@ -102,18 +102,25 @@ bool is_excused_at(const struct end *end, __s64 at)
 	return false;
 }
 
-/* Has the link been down since its cable was discovered, and come up again? */
-static bool has_returned(const struct end *end)
+/* Was the link lost after its cable was discovered and before @at, and has it come up again? */
+bool has_returned_before(const struct end *end, __s64 at)
 {
 	const struct loss *loss;
 
-	if (!end->cable)
-		return false;
-
 	for_each(loss, &end->losses)
-		if (loss->span.until != FAR_AHEAD &&
+		if (loss->span.until != FAR_AHEAD && loss->span.from < at &&
 		    loss->span.from > place_moment(&end->cable->found))
 			return true;
+	return false;
+}
+
+/* The same at any time, even if only the port's total or the cabling tells of the loss. */
+static bool has_returned(const struct end *end)
+{
+	if (!end->cable)
+		return false;
+	if (has_returned_before(end, FAR_AHEAD))
+		return true;
 	return end->link.state[0] && !is_down(&end->link) &&
 	       (end->cable->missing ||
 		(end->has_been_down && end->downed_at > place_moment(&end->cable->found)));

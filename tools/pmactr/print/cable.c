@@ -124,6 +124,7 @@ void print_cable(const struct end *end, bool on_terminal)
 static void add_absence(struct json_object *object, const struct finding *finding)
 {
 	add_u64(object, "cables", finding->nr_cables);
+	json_object_object_add(object, "unchecked", json_object_new_boolean(finding->unchecked));
 	if (finding->away.from != LONG_AGO)
 		add_u64(object, "from_ms", boot_wall_ms() + finding->away.from);
 	if (finding->ended)

@@ -172,6 +172,8 @@ static char *away_text(const struct finding *finding)
 				       until + DATE_LENGTH : until);
 	}
 	g_string_append_printf(text, ", with %zu links down", finding->nr_cables);
+	if (finding->unchecked)
+		g_string_append(text, "; it may be another host, so run pmactr discover");
 	return g_string_free(text, false);
 }
 

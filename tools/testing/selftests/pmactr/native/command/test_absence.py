@@ -162,3 +162,46 @@ def test_relay_errors_are_noted_unless_queries_to_a_silent_node_explain_them():
     cluster.answer("login", "ok")
     cluster.pmactr("ack")
     eq(relay(12), ["port_rcv_switch_relay_errors +12"])
+
+
+def test_a_host_that_is_not_watched_explains_no_strays():
+    cluster = Cluster()
+    cluster.stop("gpu01")
+    cluster.count(cluster.at["leaf0", 7], "port_rcv_switch_relay_errors", 55)
+    assert "relay_errors +55" in " ".join(cluster.findings())
+
+
+def test_a_silent_node_explains_no_discards_long_after_a_loss():
+    cluster = Cluster(adapters=True)
+    cluster.stop("gpu01")
+    cluster.flap(cluster.at["leaf0", 7])
+    cluster.wait(5 * MINUTE)
+    cluster.count(cluster.at["leaf0", 7], "port_xmit_discards", 55)
+    assert "port_xmit_discards +55" in " ".join(cluster.findings())
+
+
+def test_a_silent_node_explains_its_queries_only_once():
+    cluster = Cluster()
+    cluster.stop("spine0")
+    cluster.count(cluster.at["leaf0", 1], "port_rcv_switch_relay_errors", 61)
+    assert "relay_errors +61" in " ".join(cluster.findings())
+
+
+def test_a_host_is_not_vouched_for_if_its_cables_may_have_moved():
+    def doubts():
+        row = cluster.json("links")[0]
+        finding = row["findings"][0]
+        return row["name"], finding["unchecked"], "may be another host" in finding["text"]
+
+    cluster = Cluster()
+    cluster.stop("gpu01")
+    eq(doubts(), ("gpu01", False, False))
+    cluster.start("gpu01")
+    eq(doubts(), ("gpu01", False, False))
+    cluster.wait(HOUR)
+    cluster.stop("gpu01")
+    eq(doubts(), ("gpu01", True, True))
+    cluster.start("gpu01")
+    cluster.discover()
+    cluster.stop("gpu01")
+    eq(doubts(), ("gpu01", False, False))
