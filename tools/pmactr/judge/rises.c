@@ -216,7 +216,7 @@ static void settle(struct account *account, struct end *end, const struct past *
 		FAULT_RISE, LEVEL_OK, account->counter, .witness = account->witness
 	};
 	struct finding *rise = new.witness == WITNESS_MODULE ? find_rise(end, new.counter) : NULL;
-	__s64 rose_at = rise ? uptime_ms() - (__s64)rise->age_ms : LONG_AGO;
+	__s64 rose_at = rise ? account->survey->dumped_at - (__s64)rise->age_ms : LONG_AGO;
 	__u64 count = account->counted, unlogged = 0;
 
 	if (rise && !account->survey->period.until_text)

@@ -6,7 +6,7 @@
  */
 #include "congestion.h"
 
-/* The cabling does not say which nodes are switches. No adapter has more ports than this. */
+/* Release 0.1 did not store which nodes are switches. Few adapters have more ports than this. */
 #define ADAPTER_PORTS	2
 
 /* A link that is full for only a part of the interval still has this much use. */
@@ -48,11 +48,17 @@ static struct hop *find_hop(const struct hops *hops, __u64 guid)
 	return guid ? search_first(hops, &guid, compare_guids) : NULL;
 }
 
-static bool is_switch(const struct congestion *congestion, __u64 guid)
+/* The far end must be known. */
+static bool leads_to_switch(const struct congestion *congestion, const struct sender *sender)
 {
 	const struct cables *cables = &congestion->survey.cabling.discovered;
-	const struct cable *cable = search_first(cables, &guid, compare_guids);
+	const struct cable *cable = sender->end->cable;
+	__u64 guid = far_guid(sender);
 
+	if (cable && cable->far.guid == guid && cable->far_kind != NODE_UNKNOWN)
+		return cable->far_kind == NODE_SWITCH;
+
+	cable = search_first(cables, &guid, compare_guids);
 	for (; cable && cable < cables->at + cables->count && cable->near.guid == guid; cable++)
 		if (cable->near.port > ADAPTER_PORTS)
 			return true;
@@ -88,7 +94,7 @@ static struct hop *add_input(const struct congestion *congestion, const struct h
 	struct hop *hop = find_hop(hops, far_guid(sender));
 
 	sender->waits = true;
-	if (!hop || !(hop->inputs || is_switch(congestion, hop->guid)))
+	if (!hop || !(hop->inputs || leads_to_switch(congestion, sender)))
 		return NULL;
 
 	sender->next_input = hop->inputs;
@@ -227,7 +233,7 @@ void find_roots(struct congestion *congestion)
 			continue;
 
 		far = far_guid(sender);
-		if (far && !is_switch(congestion, far))
+		if (far && !leads_to_switch(congestion, sender))
 			add_root(congestion, &hops, sender, ROOT_SLOW_RECEIVER);
 		else if (!find_hop(&hops, far))
 			add_root(congestion, &hops, sender, ROOT_UNKNOWN);

@@ -15,6 +15,29 @@ static char *unless_lenient(const struct survey *survey, char *problem)
 	return NULL;
 }
 
+/* To judge the rates of one node, the cabling is needed only if one of its links is slow. */
+static bool defers_cabling(const struct survey *survey)
+{
+	return survey->asks & ASK_ONLY_RATES && !selects_cables(survey) &&
+	       (survey->selection.lid || survey->selection.guid);
+}
+
+static bool has_slow_link(const struct ends *ends)
+{
+	const struct end *end;
+
+	for_each(end, ends)
+		if (end->link.lanes &&
+		    end->link.mbps < end->link.enabled_lanes * end->link.enabled_lane_mbps)
+			return true;
+	return false;
+}
+
+static char *load_cables(struct survey *survey)
+{
+	return unless_lenient(survey, load_cabling(&survey->cabling.discovered));
+}
+
 static char *load_files(struct survey *survey)
 {
 	char *problem;
@@ -34,7 +57,7 @@ static char *load_files(struct survey *survey)
 	if (problem)
 		survey->acks.index.count = 0;
 	problem = unless_lenient(survey, problem) ?:
-		  unless_lenient(survey, load_cabling(&survey->cabling.discovered));
+		  (defers_cabling(survey) ? NULL : load_cables(survey));
 
 	/* Without the map, a name would select only some of its nodes. */
 	if (!problem && (survey->selection.name || survey->selection.hosts))
@@ -121,6 +144,10 @@ static char *find_ends(struct survey *survey)
 	/* The module finds no port for a device that has no counters, or that has gone. */
 	if (problem && (survey->ends.count || (request_errno() && request_errno() != ENODEV)))
 		return g_steal_pointer(&problem);
+
+	survey->dumped_at = uptime_ms();
+	if (defers_cabling(survey) && has_slow_link(&survey->ends))
+		complain(load_cables(survey));
 
 	sort(&survey->ends, compare_ports);
 	unique(&survey->ends, compare_ports, free_end, NULL);

@@ -8,6 +8,21 @@
 /* Their indexes in counters[]. */
 static int data_counter = NONE, wait_counter = NONE;
 
+/* The node whose ports are arriving, and when they began to. */
+static struct {
+	__u64 guid;
+	__u64 age_ms;
+	double at;
+} arrival;
+
+/* Reading the clock can take a system call, so the ports of a node share one. */
+static double read_at(const struct port *port)
+{
+	if (arrival.guid != port_key(&port->id).guid || arrival.age_ms != port->age_ms)
+		arrival = (typeof(arrival)){ port_key(&port->id).guid, port->age_ms, now() };
+	return arrival.at - port->age_ms / 1e3;
+}
+
 /* The module reads each node at its own moment, so a reading has its own time. */
 static bool take_reading(const struct port *port, struct reading *reading)
 {
@@ -21,7 +36,7 @@ static bool take_reading(const struct port *port, struct reading *reading)
 		return false;
 
 	*reading = (struct reading) {
-		now() - port->age_ms / 1e3, port->start_time_ms,
+		read_at(port), port->start_time_ms,
 		port->totals[data_counter] * port->data_octets, port->totals[wait_counter]
 	};
 	return true;
@@ -115,5 +130,6 @@ char *measure_traffic(struct congestion *congestion, unsigned int interval_ms)
 		return g_strdup("the cabling is not known; " RUN_DISCOVER);
 
 	pause_ms(interval_ms);
+	arrival.guid = 0;
 	return walk_any_ports(&all, note_second, senders);
 }

@@ -40,8 +40,13 @@ void parse_message(const struct nlmsghdr *message, const struct nlattr **attrs)
 
 void parse_nest(const struct nlattr *nest, const struct nlattr **attrs, int max)
 {
+	const void *end = (const void *)nest + nest->nla_len;
+	const struct nlattr *attr;
+
 	memset(attrs, 0, (max + 1) * sizeof(*attrs));
-	mnl_attr_parse_nested(nest, store_attr, &(struct table){ attrs, max });
+	for (attr = attr_within(nest + 1, end); attr; attr = next_attr(attr, end))
+		if (attr_type(attr) <= max)
+			attrs[attr_type(attr)] = attr;
 }
 
 /* The attribute need not end in a NUL. An absent one gives an empty string. */

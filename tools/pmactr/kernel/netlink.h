@@ -19,6 +19,25 @@ bool family_exists(unsigned int id);
 struct nlmsghdr *request_start(int cmd, int flags, const struct target *target);
 struct nlmsghdr *ethtool_request_start(int cmd);
 char *request_send(mnl_cb_t callback, void *data);
+/* libmnl takes several calls for each attribute, and a dump has a million. NULL ends a walk. */
+static inline const struct nlattr *attr_within(const void *at, const void *end)
+{
+	const struct nlattr *attr = at;
+
+	return end - at >= NLA_HDRLEN && attr->nla_len >= NLA_HDRLEN && attr->nla_len <= end - at ?
+	       attr : NULL;
+}
+
+static inline const struct nlattr *next_attr(const struct nlattr *attr, const void *end)
+{
+	return attr_within((const void *)attr + NLA_ALIGN(attr->nla_len), end);
+}
+
+static inline int attr_type(const struct nlattr *attr)
+{
+	return attr->nla_type & NLA_TYPE_MASK;
+}
+
 void parse_port(const struct nlmsghdr *message, bool only_sending, struct port *port);
 void parse_message(const struct nlmsghdr *message, const struct nlattr **attrs);
 void parse_nest(const struct nlattr *nest, const struct nlattr **attrs, int max);

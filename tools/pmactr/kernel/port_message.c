@@ -7,16 +7,18 @@
 static void get_counter(const struct nlattr *nest, struct port *port)
 {
 	const struct nlattr *attrs[PMACTR_A_COUNTER_MAX + 1];
-	/* Counters come in the schema's order, so this one is most likely the next. */
-	unsigned int next = port->present ? MAX_COUNTERS - __builtin_clzll(port->present) : 0;
+	/* Most ports have the same counters, so note which came after each the last time. */
+	unsigned int before = port->present ? MAX_COUNTERS - __builtin_clzll(port->present) : 0;
+	static __u8 next[MAX_COUNTERS + 1];
 	int i;
 
 	parse_nest(nest, attrs, PMACTR_A_COUNTER_MAX);
-	i = counter_index(mnl_attr_get_str(attrs[PMACTR_A_COUNTER_NAME]), next);
+	i = counter_index(mnl_attr_get_str(attrs[PMACTR_A_COUNTER_NAME]), next[before]);
 	/* That happens if another module was loaded between the schema and the dump. */
 	if (i == NONE)
 		return;
 
+	next[before] = i;
 	port->present |= 1ULL << i;
 	if (attrs[PMACTR_A_COUNTER_LOWER_BOUND])
 		port->lower_bound |= 1ULL << i;
@@ -72,11 +74,9 @@ static void get_group(const struct nlattr *nest, struct port *port)
 		};
 }
 
-static int got_attr(const struct nlattr *attr, void *data)
+static void get_attr(const struct nlattr *attr, struct port *port)
 {
-	struct port *port = data;
-
-	switch (mnl_attr_get_type(attr)) {
+	switch (attr_type(attr)) {
 	case PMACTR_A_DEVICE:
 		get_string(attr, port->id.local.device, DEVICE_SIZE);
 		break;
@@ -133,26 +133,31 @@ static int got_attr(const struct nlattr *attr, void *data)
 		port->id.remote_port = mnl_attr_get_u32(attr);
 		break;
 	}
-	return MNL_CB_OK;
 }
 
-/* Most of the work on a port is for its counters. A counter's name is the first of its facts. */
-static int got_attr_if_sending(const struct nlattr *attr, void *data)
+/* A counter's name is the first of its facts. */
+static inline bool is_counter(const struct nlattr *nest, const char *name)
 {
-	const char *name;
-
-	if (mnl_attr_get_type(attr) != PMACTR_A_COUNTER)
-		return got_attr(attr, data);
-
-	name = mnl_attr_get_str(mnl_attr_get_payload(attr));
-	if (!strcmp(name, "port_xmit_data") || !strcmp(name, "port_xmit_wait"))
-		get_counter(attr, data);
-	return MNL_CB_OK;
+	return nest->nla_len > 2 * NLA_HDRLEN + strlen(name) &&
+	       !memcmp(nest + 2, name, strlen(name) + 1);
 }
 
-/* The port must be all zeros before. */
+/* A loss of the link puts the name of its far end in doubt. */
+static bool is_about_sending(const struct nlattr *nest)
+{
+	return is_counter(nest, "port_xmit_data") || is_counter(nest, "port_xmit_wait") ||
+	       is_counter(nest, "link_downed");
+}
+
+/* The port must be all zeros before. Most of the work on it is for its counters. */
 void parse_port(const struct nlmsghdr *message, bool only_sending, struct port *port)
 {
+	const void *first = mnl_nlmsg_get_payload_offset(message, GENL_HDRLEN);
+	const void *end = mnl_nlmsg_get_payload_tail(message);
+	const struct nlattr *attr;
+
 	port->id.remote_port = NONE;
-	mnl_attr_parse(message, GENL_HDRLEN, only_sending ? got_attr_if_sending : got_attr, port);
+	for (attr = attr_within(first, end); attr; attr = next_attr(attr, end))
+		if (!only_sending || attr_type(attr) != PMACTR_A_COUNTER || is_about_sending(attr))
+			get_attr(attr, port);
 }

@@ -91,6 +91,8 @@ static struct json_object *root_json(const struct root *root)
 	add_string(object, "kind", kinds[root->kind].key);
 	json_object_object_add(object, "far",
 			       name_far_end(sender->end, &far) ? port_name_json(&far) : NULL);
+	json_object_object_add(object, "far_unchecked",
+			       json_object_new_boolean(is_far_end_unchecked(sender->end)));
 	json_object_object_add(object, "link", link_json(&sender->end->link));
 	add_u64(object, "links_behind", root->behind);
 	add_u64(object, "xmit_bits_per_second", 8 * sender->octets + 0.5);

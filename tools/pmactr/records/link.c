@@ -16,7 +16,7 @@ static unsigned int lane_mbps(struct pace pace)
 {
 	size_t i;
 
-	for (i = 0; i < ARRAY_SIZE(speeds); i++)
+	for (i = 0; *pace.speed && i < ARRAY_SIZE(speeds); i++)
 		if (*speeds[i].name == *pace.speed && !strcmp(speeds[i].name, pace.speed))
 			return speeds[i].mbps;
 	return 0;
@@ -54,7 +54,7 @@ struct pace make_pace(unsigned int lanes, unsigned int mbps)
 	struct pace pace = {};
 	size_t i;
 
-	for (i = 0; i < ARRAY_SIZE(speeds) && !pace.lanes; i++) {
+	for (i = 0; mbps && i < ARRAY_SIZE(speeds) && !pace.lanes; i++) {
 		if (speeds[i].mbps == mbps) {
 			pace.lanes = lanes;
 			strcpy(pace.speed, speeds[i].name);
@@ -66,8 +66,12 @@ struct pace make_pace(unsigned int lanes, unsigned int mbps)
 /* No wider and no faster than @most, if that is known. */
 struct pace limit_pace(struct pace pace, struct pace most)
 {
-	struct pace limited = lane_mbps(most) < lane_mbps(pace) ? most : pace;
+	struct pace limited;
 
+	if (!most.lanes)
+		return pace;
+
+	limited = lane_mbps(most) < lane_mbps(pace) ? most : pace;
 	limited.lanes = MIN(pace.lanes, most.lanes);
-	return most.lanes ? limited : pace;
+	return limited;
 }

@@ -16,7 +16,7 @@ struct selection {
 	struct host_list *hosts;	/* see find_host_cables() */
 	struct port_set ports;
 	bool only_risen;	/* of the standard counters, only those that rose or are full */
-	bool only_sending;	/* of those, only port_xmit_data and port_xmit_wait */
+	bool only_sending;	/* of those, only port_xmit_data, _wait and link_downed */
 	const char *syntax;	/* of the command, in case the device is a mistyped word */
 };
 

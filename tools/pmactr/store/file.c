@@ -192,9 +192,13 @@ __u64 number_field(char **row)
 	if (!field)
 		return 0;
 
-	/* Most are short and decimal, and a fabric's cabling has a third of a million. */
-	for (end = field; *end >= '0' && *end <= '9'; end++)
-		number = 10 * number + *end - '0';
+	/* A fabric's cabling has a third of a million, for which strtoull() is too slow. */
+	if (field[0] == '0' && field[1] == 'x')
+		for (end = field + 2; g_ascii_isxdigit(*end); end++)
+			number = 16 * number + (*end <= '9' ? *end - '0' : (*end | 32) - 'a' + 10);
+	else
+		for (end = field; *end >= '0' && *end <= '9'; end++)
+			number = 10 * number + *end - '0';
 	if (*end && *end != '\t')
 		return strtoull(strsep(row, "\t"), NULL, 0);
 

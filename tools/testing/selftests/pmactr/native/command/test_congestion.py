@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
+from cluster import Cluster
 from fake_module import Module
 from flows import Scene, Tree
 from ktap import eq
@@ -27,9 +28,13 @@ def number(tree, node, far):
 
 
 def remember(tree):
-    text = "pmactr cabling 1\n" + "".join(
+    store_cabling("".join(
         f"{guid(node):#x}\t{number(tree, node, far)}\t{guid(far):#x}\t{number(tree, far, node)}"
-        f"\t0\t0\t0\t{name(far)}\n" for node in sorted(tree.ports) for far in tree.ports[node])
+        f"\t0\t0\t0\t{name(far)}\n" for node in sorted(tree.ports) for far in tree.ports[node]))
+
+
+def store_cabling(rows):
+    text = "pmactr cabling 1\n" + rows
     digest = 0xcbf29ce484222325
     for byte in text.encode():
         digest = (digest ^ byte) * 0x100000001b3 & 0xffffffffffffffff
@@ -176,3 +181,42 @@ def test_without_cabling_or_watches_it_says_what_to_run():
     remember(TREE)
     Module([port()]).fails("congestion", 1, "no switch is watched" + advice)
     Module().fails("congestion interval 0", 2, "interval 0 is out of range")
+
+
+def stalled(cluster, end):
+    """A module in whose second dump this port of the cluster has done nothing but wait."""
+    def dump(ticks):
+        for one in cluster.at.values():
+            one.totals.update(port_xmit_data=0, port_xmit_wait=ticks * (one is cluster.at[end]))
+        return [one.message() for one in cluster.at.values()]
+
+    return Module(dump(0), dump(4 * 10 ** 9))
+
+
+def test_a_receiver_whose_cable_may_have_moved_is_not_vouched_for():
+    cluster = Cluster()
+    cluster.flap(cluster.at["leaf0", 2])
+    assert '-> formerly "gpu01 mlx5_0"' in stalled(cluster, ("leaf0", 2)).pmactr("congestion")
+    eq([stalled(cluster, ("leaf0", number)).json("congestion")["candidates"][0]["far_unchecked"]
+        for number in (2, 3)], [True, False])
+
+
+def test_the_cabling_tells_a_switch_from_an_adapter():
+    cluster = Cluster()
+    cluster.unplug(("spine0", 3))
+    cluster.plug(("store mlx5_0", 4), ("leaf2", 2))
+    cluster.discover()
+    cluster.pmactr("cabling accept")
+    eq(roots(stalled(cluster, ("leaf0", 7))), [("unknown", "leaf0", 7, 0)])
+    eq(roots(stalled(cluster, ("leaf2", 2))), [("slow_receiver", "leaf2", 2, 0)])
+
+
+def test_show_of_one_node_reads_the_cabling_only_for_a_slow_link():
+    def module(speed):
+        return Module([port(lid=5, guid=5, remote_port=1,
+                            link=link(4, speed, enabled_lanes=4, enabled_mbps=50000))])
+
+    store_cabling("0x5\t1\t0xAb\t1\t0\t4\t50000\tfar\n")
+    assert module("EDR").json("show lid 5")[0]["link"]["degraded"]
+    Path(os.environ["PMACTR_STATE_DIR"], "cabling").write_text("nonsense")
+    assert not module("HDR").json("show lid 5")[0]["link"]["degraded"]
