@@ -32,9 +32,9 @@ static const struct {
 
 static void print_root(const struct root *root)
 {
+	g_autofree char *behind = plural_text(root->behind, "link");
 	const struct sender *sender = root->sender;
 	const struct link *link = &sender->end->link;
-	g_autofree char *behind = plural_text(root->behind, "link");
 	g_autofree char *bits = prefixed_text(8 * sender->octets);
 	g_autofree char *ticks = prefixed_text(sender->ticks);
 	g_autofree char *near = end_name(&sender->end->id);

@@ -99,8 +99,8 @@ def test_a_watch_with_groups():
     eq((remote()[1]["peer"], optional(show()[0]["counters"])), (True, {}))
     assert "lid 100 with details,fec" in pmactr("watch list")
 
-    far.event(port_xmit_discards=9, xmit_neighbor_mtu_discards=9, fec_uncorrectable_blocks=11)
-    wait(lambda: run("pmactr", "check", check=False).returncode, 2)
+    far.event(port_xmit_discards=9, xmit_neighbor_mtu_discards=9, fec_uncorrectable_blocks=451)
+    wait(lambda: run("pmactr", "check", check=False).returncode, 1)
     pmactr("watch del sim0/1 lid 100")
     eq(optional(remote()[1]["counters"]), {})
 
