@@ -15,7 +15,7 @@
 
 #define ROUND_SECONDS	2
 /* Sampling takes several calls to the firmware of each port. */
-#define SECONDS_BETWEEN_SAMPLES		10
+#define SECONDS_BETWEEN_SAMPLES		4
 /* Asking for the links keeps the module from being unloaded for a moment, so it is done seldom. */
 #define MOST_SECONDS_BETWEEN_LOOKS	64
 #define MOST_SECONDS_BETWEEN_TRIES	64

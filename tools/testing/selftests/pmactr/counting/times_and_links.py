@@ -80,10 +80,11 @@ def test_a_local_link_agrees_with_sysfs():
 def test_a_dead_link_shows_on_the_direct_transport(kind, phys_state):
     port = adapter(kind=kind)
     load(transport="direct", interval_ms=3600000)
-    wait(lambda: show()[0]["link"], EDR_4X)
+    layer = {"ethernet": True} if "roce" in kind else {}
+    wait(lambda: show()[0]["link"], {**EDR_4X, **layer})
     port.set(link=0)
     wait(lambda: show()[0]["link"], {"state": "down", "phys_state": phys_state, "lanes": None,
-                                     "speed": None, "gbps": None, "degraded": False})
+                                     "speed": None, "gbps": None, "degraded": False, **layer})
     eq(re.findall(r"^(pmactr_\w+_up){.*} (\d)", pmactr("metrics"), re.M),
        [("pmactr_port_up", "1"), ("pmactr_link_up", "0")])
 

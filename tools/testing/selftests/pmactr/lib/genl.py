@@ -71,7 +71,7 @@ class Socket:
     def events(self):
         """The event log. Each entry has its details by name, and its other attributes by number."""
         names = ["id", "type", "time_ms", "age_ms", "lost", "counter", "count", "old_guid",
-                 "old_lid", "made_at_ms", "grown_at_ms", "unread_ms", "link_lost"]
+                 "old_lid", "made_at_ms", "grown_at_ms", "unread_ms", "link_lost", "bus"]
         return [{**{kind: value for kind, value in message if kind > 1 and kind != EVENT},
                  **{names[kind - 2]: value[:-1].decode() if names[kind - 2] == "counter" else
                     int.from_bytes(value, sys.byteorder)

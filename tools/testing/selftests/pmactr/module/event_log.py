@@ -62,7 +62,8 @@ def test_what_happens_to_a_local_port():
     # The log outlives the driver.
     sim("unbind", "sim0")
     eq(brief(events()[2:]), ["cleared port_rcv_errors", "rise link_downed 255",
-                             "saturated link_downed", "failing", "recovered", "link", "link"])
+                             "saturated link_downed", "failing", "recovered", "link", "link",
+                             "removed"])
     eq([line[20:] for line in pmactr("log sim0/1").splitlines()[::8]],
        ["sim0/1: symbol_error rose by 100,000",
         "sim0/1: the link is active, 1X EDR, 25 Gb/s, DEGRADED from 4X EDR"])
@@ -109,7 +110,7 @@ def test_a_rise_tells_when_and_how_it_was_found():
     guid = struct.pack("Q", port.get("guid"))
     sim("unbind", "sim0")
 
-    entries = netlink.events()
+    entries = [entry for entry in netlink.events() if "counter" in entry]
     eq([(entry["counter"], entry["count"], *(entry.keys() & {"link_lost", "unread_ms"}))
         for entry in entries],
        [("symbol_error", 2), ("symbol_error", 1, "link_lost"), ("link_downed", 1),
