@@ -123,6 +123,7 @@ show pmactr check
 echo
 echo "It gets bent, and comes back with one lane of its four."
 sim event leaf/3 symbol_error=5000
+until_shown 'symbol_error +5000 ' 1
 cable 1
 until_shown 'DEGRADED|link_downed +1 ' 4
 show pmactr links
