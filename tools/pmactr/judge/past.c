@@ -60,40 +60,36 @@ static void take_recorded(const struct event *event, void *data)
 		take_event(gathering, event);
 }
 
-/* The history may be long, so no more of it is read than the question needs. */
-static void read_history(struct gathering *gathering, bool with_changes)
+static bool can_ack_lapse(const struct end *end)
 {
+	return end->ack && (end->ack->down || end->ack->accepted_mbps);
+}
+
+/* The history may be long, so no more of it is read than the question needs. */
+static __s64 wanted_since(const char *name, void *data)
+{
+	const struct gathering *gathering = data;
 	const struct survey *survey = gathering->survey;
 	const struct limits *limits = &survey->limits;
 	const struct end *end = gathering->end;
 	__s64 since = has_period(survey) || !end->ack ? survey->period.since : end->ack->at;
-	int losses = counter_index("link_downed", 0);
-	__s64 recently = uptime_ms() - (losses == NONE ? 0 : longest_window(limits, losses));
-	unsigned int i;
+	bool wants_all = survey->asks & ASK_OLD_ERRORS || limits->hold_critical;
+	int counter = counter_index(*name ? name : "link_downed", 0);
+	__s64 recently = uptime_ms() - (counter == NONE ? 0 : longest_window(limits, counter));
 
-	walk_port_history(&end->id, "", with_changes ? LONG_AGO : recently, take_recorded,
-			  gathering);
+	/* The changes of a link give its losses, and tell whether an ack still holds. */
+	if (!*name)
+		return wants_all || can_ack_lapse(end) ? LONG_AGO : recently;
 	if (survey->asks & ASK_ONLY_RATES)
-		return;
+		return FAR_AHEAD;
+
+	/* Any loss of the link shows that a port that is down has been in use. */
+	if (!wants_all && !(is_down(&end->link) && !strcmp(name, "link_downed")))
+		since = recently - GROWING_MS;
 
 	/* To tell what the log has lost, all of this boot is needed. */
-	if (survey->asks & ASK_OLD_ERRORS || limits->hold_critical) {
-		walk_port_history(&end->id, NULL, survey->log_has_gaps ? MIN(since, 0) : since,
-				  take_recorded, gathering);
-		return;
-	}
-	for (i = 0; i < nr_counters; i++) {
-		__s64 from = uptime_ms() - MAX(longest_window(limits, i), GROWING_MS);
-
-		if (counters[i].kind != PMACTR_KIND_ERROR)
-			continue;
-		/* Any loss of the link shows that a port that is down has been in use. */
-		if (is_down(&end->link) && !strcmp(counters[i].name, "link_downed"))
-			from = since;
-		walk_port_history(&end->id, counters[i].name,
-				  survey->log_has_gaps && find_rise(end, i) ? MIN(from, 0) : from,
-				  take_recorded, gathering);
-	}
+	return survey->log_has_gaps && counter != NONE && find_rise(end, counter) ? MIN(since, 0) :
+										    since;
 }
 
 static int by_counter_and_time(const void *first, const void *second)
@@ -178,11 +174,10 @@ struct past gather_past(struct survey *survey, const struct end *end)
 {
 	g_autofree struct matches logged = {};
 	struct gathering gathering = { survey, end, { .logged_since = FAR_AHEAD } };
-	bool ack_can_lapse = end->ack && (end->ack->down || end->ack->accepted_mbps);
 	struct past *past = &gathering.past;
 	void **match;
 
-	if (survey->asks & ASK_ONLY_RATES && !ack_can_lapse)
+	if (survey->asks & ASK_ONLY_RATES && !can_ack_lapse(end))
 		return *past;
 
 	module_log(survey);
@@ -196,8 +191,7 @@ struct past gather_past(struct survey *survey, const struct end *end)
 			past->logged_since = MIN(past->logged_since, event->grown_at);
 	}
 	if (has_port_history(&end->id))
-		read_history(&gathering, ack_can_lapse || survey->asks & ASK_OLD_ERRORS ||
-			     survey->limits.hold_critical);
+		walk_port_past(&end->id, wanted_since, take_recorded, &gathering);
 
 	sort(&past->rises, by_counter_and_time);
 	drop_twins(past);

@@ -5,6 +5,8 @@
 #include "link.h"
 #include "port_id.h"
 
+#define COUNTER_NAME_SIZE	48
+
 /* An entry about a rise grows for this long, with some room for the clocks to differ. */
 #define GROWING_MS	(MINUTE_MS + 1000)
 
@@ -19,7 +21,7 @@ struct event {
 	__s64 made_at;
 	__s64 grown_at;
 	__u64 lost;		/* entries that were dropped just before it */
-	char counter[48];
+	char counter[COUNTER_NAME_SIZE];
 	__u64 count;
 	__u64 unread_ms;	/* the port had not been read for this long before the rise */
 	bool link_lost;		/* the rise came with a loss of the link */

@@ -53,7 +53,8 @@ char *open_database(const char *path, bool to_write)
 
 	damaged = false;
 	statements = g_hash_table_new_full(NULL, NULL, NULL, drop_statement);
-	if (succeeds(sqlite3_open_v2(uri, &database, flags | SQLITE_OPEN_URI, NULL))) {
+	flags |= SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
+	if (succeeds(sqlite3_open_v2(uri, &database, flags, NULL))) {
 		sqlite3_busy_timeout(database, BUSY_MS);
 		sqlite3_file_control(database, NULL, SQLITE_FCNTL_PERSIST_WAL, &(int){ 1 });
 	}

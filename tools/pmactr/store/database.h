@@ -44,9 +44,9 @@ void give_text(struct query *query, const char *text);
 	"guid, number, lid, remote, peer, local_guid, device, local_port, description"
 #define LINK_COLUMNS \
 	"state, phys_state, lanes, speed, degraded, best_lanes, best_speed"
-#define EVENT_COLUMNS \
-	"boot, made_ms, growing_ms, id, time_ms, type, counter, count, unread_ms, link_lost, " \
-	"old_guid, old_lid, " LINK_COLUMNS
+#define RISE_COLUMNS \
+	"boot, made_ms, growing_ms, id, time_ms, type, counter, count, unread_ms, link_lost"
+#define EVENT_COLUMNS	RISE_COLUMNS ", old_guid, old_lid, " LINK_COLUMNS
 #define KNOWN_COLUMNS \
 	"bus_path, infiniband, present, found_boot, found_ms, up_boot, up_ms, fastest_boot, " \
 	"fastest_ms, fastest_lanes, fastest_speed, " LINK_COLUMNS

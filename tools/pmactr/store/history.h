@@ -6,9 +6,12 @@
 #include "records/event.h"
 
 /* reading.c: if there is no history, or it cannot be read, these find nothing. */
+typedef __s64 (*since_cb_t)(const char *counter, void *data);
+
 void open_history(void);
 char *close_history(void);
 void walk_history(__s64 since, event_cb_t callback, void *data);
+void walk_port_past(const struct port_id *id, since_cb_t since, event_cb_t callback, void *data);
 void walk_port_history(const struct port_id *id, const char *counter, __s64 since,
 		       event_cb_t callback, void *data);
 bool has_history(void);

@@ -81,8 +81,7 @@ void walk_history(__s64 since, event_cb_t callback, void *data)
 	} while (page.count == PAGE_ROWS);
 }
 
-#define EVENTS_OF_PORT \
-	"SELECT " EVENT_COLUMNS " FROM events WHERE port = ? AND (boot, made_ms) >= (?, ?)"
+#define OF_COUNTER	" FROM events WHERE port = ? AND counter = ? AND (boot, made_ms) >= (?, ?)"
 
 /* The rows that may be of this port. */
 static struct query find_port_rows(const struct port_id *id)
@@ -120,34 +119,80 @@ bool has_port_history(const struct port_id *id)
 	return first_number(&query);
 }
 
+/* Replace a name by that of the next counter that has events in this row of the ports. */
+static bool next_recorded_counter(__s64 row, char *name, size_t size)
+{
+	struct query query = start_query("SELECT counter FROM events\n"
+					 "WHERE port = ? AND counter > ? ORDER BY counter LIMIT 1");
+
+	pass(&query, row);
+	give_text(&query, name);
+	if (!next_row(&query))
+		return false;
+
+	pass_text(&query, name, size);
+	finish_query(&query);
+	return strlen(name) < size - 1;
+}
+
+static void walk_counter(__s64 row, const struct port_id *port, const char *counter, __s64 since,
+			 event_cb_t callback, void *data)
+{
+	struct event event = { *port };
+	struct query query;
+
+	if (since == FAR_AHEAD)
+		return;
+
+	since -= GROWING_MS;
+	query = start_query(*counter ? "SELECT " RISE_COLUMNS OF_COUNTER :
+				       "SELECT " EVENT_COLUMNS OF_COUNTER);
+	pass(&query, row);
+	give_text(&query, counter);
+	pass_time(&query, &since);
+	while (next_row(&query)) {
+		pass_event(&query, &event);
+		callback(&event, data);
+	}
+}
+
 /*
- * Pass on a port's events under all its labels, in no order. @counter is NULL for those about
- * any counter, and empty for the others. Some may be a minute older than @since.
+ * Pass on a port's events under all its labels, in no order. @since tells from when those of a
+ * counter are wanted, and gets an empty name for those about no counter. Some that are passed on
+ * may be a minute older.
  */
+void walk_port_past(const struct port_id *id, since_cb_t since, event_cb_t callback, void *data)
+{
+	struct query ports = find_port_rows(id);
+	struct port_id port = {};
+
+	while (next_row(&ports)) {
+		char counter[COUNTER_NAME_SIZE] = "";
+		__s64 row = pass_number(&ports, 0);
+
+		pass_port(&ports, &port);
+		if (!is_same_port(&port, id))
+			continue;
+
+		do
+			walk_counter(row, &port, counter, since(counter, data), callback, data);
+		while (next_recorded_counter(row, counter, sizeof(counter)));
+	}
+}
+
+/* The same for one counter. */
 void walk_port_history(const struct port_id *id, const char *counter, __s64 since,
 		       event_cb_t callback, void *data)
 {
-	struct query events, ports = find_port_rows(id);
-	struct event event = {};
+	struct query ports = find_port_rows(id);
+	struct port_id port = {};
 
-	since -= GROWING_MS;
 	while (next_row(&ports)) {
 		__s64 row = pass_number(&ports, 0);
 
-		pass_port(&ports, &event.port);
-		if (!is_same_port(&event.port, id))
-			continue;
-
-		events = start_query(counter ? EVENTS_OF_PORT " AND counter = ?" :
-					       EVENTS_OF_PORT " AND counter > ''");
-		pass(&events, row);
-		pass_time(&events, &since);
-		if (counter)
-			give_text(&events, counter);
-		while (next_row(&events)) {
-			pass_event(&events, &event);
-			callback(&event, data);
-		}
+		pass_port(&ports, &port);
+		if (is_same_port(&port, id))
+			walk_counter(row, &port, counter, since, callback, data);
 	}
 }
 

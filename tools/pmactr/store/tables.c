@@ -80,6 +80,7 @@ static void pass_link(struct query *query, struct link *link)
 	link->mbps = pace_mbps(link_pace(link));
 }
 
+/* Of an event about a counter, only the RISE_COLUMNS are read. */
 void pass_event(struct query *query, struct event *event)
 {
 	__s64 growing_ms = event->grown_at - event->made_at;
@@ -94,6 +95,9 @@ void pass_event(struct query *query, struct event *event)
 	pass(query, event->count);
 	pass(query, event->unread_ms);
 	pass(query, event->link_lost);
+	if (query->has_row && event->counter[0])
+		return;
+
 	pass(query, event->old_guid);
 	pass(query, event->old_lid);
 	pass_link(query, &event->link);
