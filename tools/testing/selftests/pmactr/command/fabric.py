@@ -46,6 +46,8 @@ def test_a_spine_restarts_and_one_of_its_cables_stays_dead():
     # Nothing but pmactr sends to the spine.
     before = relay_errors()
     wait(lambda: relay_errors() > before)
+    # ibsim keeps the spine's own counters, so only a silence tells pmactr to read its links again.
+    wait(lambda: {port["state"] for port in show("name spine1")}, {"failing"})
     eq(rows(), [("critical", "spine1", None, "away")])
 
     fabric.link(("spine1", 1), ("leaf0", 4))
