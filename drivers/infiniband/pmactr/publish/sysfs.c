@@ -37,10 +37,15 @@ static ssize_t pmactr_counter_show(struct ib_device *ibdev, u32 num,
 				   struct ib_port_attribute *attr, char *buf)
 {
 	struct pmactr_port *port = pmactr_port_of(ibdev, num);
-	u64 total = pmactr_row_total(pmactr_read_row(port), attr - pmactr_counter_attrs);
+	const struct pmactr_row *row = pmactr_read_row(port);
+	unsigned int id = attr - pmactr_counter_attrs;
+	bool present = pmactr_row_present(row) & BIT_ULL(id);
+	u64 total = pmactr_row_total(row, id);
 
 	pmactr_port_unlock_row(port);
-	return sysfs_emit(buf, "%llu\n", total);
+
+	/* The file of a counter that has gone is being removed, and must not read as zero. */
+	return present ? sysfs_emit(buf, "%llu\n", total) : -ENODEV;
 }
 
 /* This is also the only place where ib_core shows a client its port's kobject. */

@@ -45,6 +45,7 @@ static const struct pmactr_saved_field pmactr_watch_fields[] = {
 	BYTES(pmactr_parked, selection.clear),
 	FLAG(pmactr_parked, bound),
 	FLAG(pmactr_parked, logged_failing),
+	NUMBER(pmactr_parked, port_guid),
 	{}
 };
 

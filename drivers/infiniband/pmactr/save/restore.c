@@ -24,16 +24,21 @@ static const struct pmactr_counter *pmactr_counter_named(const char *name, unsig
 	return NULL;
 }
 
-/* A counter whose attribute is unknown stays out of the plan, and so gets a new base. */
+/*
+ * A counter whose attribute is unknown stays out of the plan, and so gets a new base. The layouts
+ * of an optional attribute share its ID, so the saved capabilities choose among them.
+ */
 static int pmactr_restore_source(struct pmactr_tally *tally, unsigned int id,
 				 const struct pmactr_saved_counter *saved)
 {
+	bool is_optional = tally->group != &pmactr_groups[PMACTR_STANDARD];
 	const struct pmactr_field *field;
 	unsigned int attr;
 
 	for (attr = 0; attr < PMACTR_MAX_ATTRIBUTES; attr++) {
 		field = &tally->group->counters[id].in[attr];
-		if (tally->group->attributes[attr].id != saved->attribute || !field->width)
+		if (tally->group->attributes[attr].id != saved->attribute || !field->width ||
+		    (is_optional && field->caps && !(field->caps & tally->caps)))
 			continue;
 		if (saved->count.last > pmactr_ceiling(field) && !saved->rebase && !field->by_lane)
 			return -EINVAL;

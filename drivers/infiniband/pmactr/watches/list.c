@@ -298,6 +298,7 @@ static void pmactr_park_watch(const struct pmactr_watch *watch)
 		.key = pmactr_port_key(watch->port),
 		.selection = watch->selection,
 		.node = watch->node,
+		.port_guid = watch->poller.node.finder.port_guid,
 		.bound = !xa_empty(&watch->entries),
 		.logged_failing = watch->logged_failing,
 	};
@@ -366,6 +367,7 @@ static int pmactr_unpark_watch(const struct pmactr_parked *parked, void *data)
 		return -ENOMEM;
 
 	watch->logged_failing = parked->logged_failing;
+	watch->poller.node.finder.port_guid = parked->port_guid;
 	mutex_lock(&port->watch_lock);
 	err = pmactr_coverage_resize(watch, &parked->selection);
 	if (!err && parked->bound)

@@ -9,6 +9,7 @@
  * @key: that port
  * @selection: what it asks for
  * @node: who last answered for it
+ * @port_guid: the GUID of the port that did, by which the subnet administrator knows an adapter
  * @bound: it had the entries of that node
  * @logged_failing: the log last said that the node is failing
  */
@@ -16,6 +17,7 @@ struct pmactr_parked {
 	struct pmactr_key key;
 	struct pmactr_selection selection;
 	struct pmactr_identity node;
+	u64 port_guid;
 	bool bound;
 	bool logged_failing;
 };

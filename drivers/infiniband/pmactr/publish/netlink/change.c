@@ -3,6 +3,7 @@
 #include "watches/list.h"
 #include "watches/parking.h"
 #include "publish/netlink/change.h"
+#include "publish/netlink/suspend.h"
 #include "publish/netlink/target.h"
 
 #define PMACTR_OPTION_POLICY \
@@ -194,8 +195,11 @@ int pmactr_flush_doit(struct sk_buff *skb, struct genl_info *info)
 	if (err)
 		return err;
 
+	/* A watch that is on its way into the parking or out of it would be missed. */
+	mutex_lock(&pmactr_suspend_lock);
 	down_read(&pmactr_devices_lock);
 	err = pmactr_flush(info);
 	up_read(&pmactr_devices_lock);
+	mutex_unlock(&pmactr_suspend_lock);
 	return err;
 }

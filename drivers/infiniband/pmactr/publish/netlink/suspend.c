@@ -8,7 +8,7 @@
 #include "save/save.h"
 
 /* While this is held and the module is suspended, no port runs and no record changes. */
-static DEFINE_MUTEX(pmactr_suspend_lock);
+DEFINE_MUTEX(pmactr_suspend_lock);
 static bool pmactr_has_counted;
 
 const struct nla_policy pmactr_restore_policy[PMACTR_A_ITEM + 1] = {

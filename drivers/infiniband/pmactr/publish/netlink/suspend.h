@@ -8,6 +8,7 @@
 /* Sets the parameter "suspended", and stops or starts the ports. Returns 0 or an errno. */
 typedef int (*pmactr_suspend_fn)(bool suspended);
 
+extern struct mutex pmactr_suspend_lock;
 extern const struct nla_policy pmactr_restore_policy[PMACTR_A_ITEM + 1];
 
 int pmactr_suspend_doit(struct sk_buff *skb, struct genl_info *info, pmactr_suspend_fn suspend);

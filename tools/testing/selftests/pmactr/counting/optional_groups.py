@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """The optional groups: as perfquery decodes them, where they appear, and their switches."""
 import json
-from errno import EINVAL
+import os
+from errno import EINVAL, ENODEV
 
 from lib import adapter, defer, eq, load, log, main, param, raises, run, switch, wait
 from lib.command import pmactr, remote, show, watch
@@ -54,6 +55,27 @@ def test_the_parameter_and_perfquery():
     port.event(unknown_blocks=70000)
     wait(lambda: (port.status("saturated"), port.lower_bound()),
          ("unknown_blocks", {"unknown_blocks"}))
+
+
+def test_a_total_does_not_fall_as_its_group_is_turned_off():
+    """Each read waits for a sweep, and one of those takes its file away."""
+    def read_again():
+        try:
+            eq(os.pread(file.fileno(), 99, 0), b"5\n")
+        except OSError as error:
+            return error.errno
+
+    port = adapter()
+    port.event(unknown_blocks=5)
+    load(interval_ms=3600000, max_age_ms=0)
+    port.set(latency_us=10000)
+    path = f"{port.path}/pma_counters/unknown_blocks"
+    for _ in range(5):
+        param("groups", "fec")
+        wait(lambda: os.path.exists(path))
+        with open(path, "rb", buffering=0) as file:
+            param("groups", "")
+            wait(read_again, ENODEV)
 
 
 def test_the_layout_is_chosen_again_as_the_link_trains():

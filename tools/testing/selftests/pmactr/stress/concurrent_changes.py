@@ -10,7 +10,7 @@ import time
 from lib import adapter, cases, eq, load, log, main, param, run, sim, switch, wait
 from lib.command import pmactr, use_state, watch
 from lib.fabric import NARROW, errors
-from lib.genl import DEVICE, DUMP, WATCH_FLUSH, WATCH_GET, Socket
+from lib.genl import DEVICE, DUMP, RESUME, SUSPEND, WATCH_FLUSH, WATCH_GET, Socket
 
 NOISE = "failing|recovered|changed|moved|suppressed|ib_post_send_mad|Unable to find port agent"
 
@@ -36,8 +36,8 @@ def command(words, lines=()):
     return lambda: pmactr(words, check=False, input="".join(f"sim0/1 {line}\n" for line in lines))
 
 
-def test_a_flush_meets_the_exclusion_of_its_port():
-    """A slow clear keeps the exclusion waiting for a watch, and the flush comes meanwhile."""
+def flush_during(change):
+    """A slow clear keeps the change waiting for a watch, and the flush comes meanwhile."""
     log.allow(NOISE)
     adapter()
     node = switch("leaf", 100, ports=1, **NARROW)
@@ -52,7 +52,17 @@ def test_a_flush_meets_the_exclusion_of_its_port():
     def flush():
         wait(lambda: netlink.request(WATCH_GET, {DEVICE: b"sim0\0"}, DUMP)[1] != 0)
         eq(netlink.request(WATCH_FLUSH, {})[1], 0)
-    together(lambda: param("exclude", "sim0"), flush, 0)
+    together(change, flush, 0)
+
+
+def test_a_flush_meets_a_suspension():
+    flush_during(lambda: Socket().request(SUSPEND, {}))
+    Socket().request(RESUME, {})
+    eq(pmactr("watch list"), "")
+
+
+def test_a_flush_meets_the_exclusion_of_its_port():
+    flush_during(lambda: param("exclude", "sim0"))
 
     # The exclusion came first, and that keeps the totals.
     param("exclude", "")

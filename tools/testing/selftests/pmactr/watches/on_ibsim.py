@@ -5,8 +5,8 @@ import re
 import select
 import socket
 
-from lib import ERRORS, defer, eq, load, log, main, run, wait
-from lib.command import pmactr, remote, show, watch
+from lib import ERRORS, defer, eq, load, log, main, run, unload, wait
+from lib.command import pmactr, remote, show, use_state, watch
 from lib.fabric import await_sweeps, errors
 from lib.ibsim import OWN_HOST, Fabric
 
@@ -91,6 +91,24 @@ def test_a_restarted_subnet_manager_moves_lids():
     eq(len(log.grep(f"moved: 0x{fabric.guids['leaf1']:016x} is now at lid 300, not")), 1)
     eq(len(log.grep(f"changed: lid {old['leaf3']} is now 0x{fabric.guids['spine1']:016x}, "
                     f"not 0x{fabric.guids['leaf3']:016x}")), 1)
+
+
+def test_a_resumed_watch_follows_an_adapter_that_has_moved_meanwhile():
+    """The subnet administrator knows only the GUID of its port, which the watch had learned."""
+    log.allow("failing|recovered|moved|changed|suppressed")
+    use_state()
+    fabric = Fabric()
+    load(interval_ms=200)
+    watch(f"guid {fabric.guids['host2-1']:#x} lid {fabric.lids['host2-1']}")
+    wait(lids, {"host2-1": fabric.lids["host2-1"]})
+    pmactr("suspend")
+    unload()
+    fabric.stop_sm()
+    fabric.lids["host2-1"] = 300
+    fabric.start_sm()
+    load(interval_ms=200, suspended=1)
+    pmactr("resume")
+    wait(lids, {"host2-1": 300})
 
 
 def test_a_guid_that_the_fabric_lacks():
