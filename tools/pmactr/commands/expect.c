@@ -28,7 +28,8 @@ static void put_port(const struct end *end, bool json)
 
 	if (end->link.degraded)
 		warnx("%s is degraded, so its present rate may be too low to expect", name);
-	put_line(json, bus, g_strdup_printf("expect %s rate %g", name, end->link.mbps / 1e3));
+	put_line(json, bus, g_strdup_printf("expect %s rate %g", name,
+					    true_mbps(&end->link) / 1e3));
 }
 
 /* Returns how many links of that layer there are. */
@@ -40,7 +41,7 @@ static unsigned int put_count(const struct ends *ends, bool infiniband, bool jso
 	for_each(end, ends) {
 		if (is_expected(end) && end->infiniband == infiniband) {
 			count++;
-			slowest = MIN(slowest, end->link.mbps);
+			slowest = MIN(slowest, true_mbps(&end->link));
 		}
 	}
 	if (count)

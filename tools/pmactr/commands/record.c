@@ -5,6 +5,7 @@
  * Each round stores the events that have come, and looks at the host's own ports. The module's
  * log makes up for whatever was missed: before the start, in a storm, or while the disk was full.
  */
+#include <math.h>
 #include <signal.h>
 
 #include "commands.h"
@@ -31,6 +32,7 @@ struct recorder {
 	unsigned int signature;
 	double sample_at;
 	double look_at, look_pause;
+	double outlived_at;	/* a link that is still down then did not go with its host */
 	double try_at, try_pause;
 };
 
@@ -45,6 +47,7 @@ static void look_soon(struct recorder *recorder)
 {
 	recorder->look_at = 0;
 	recorder->look_pause = 1;
+	recorder->outlived_at = now() + (SHUTDOWN_MS + SLACK_MS) / 1e3;
 }
 
 static void look_at_ports(struct recorder *recorder)
@@ -91,8 +94,10 @@ static char *do_round(struct recorder *recorder)
 	}
 	if (!problem)
 		look_at_ports(recorder);
-	if (!problem && recorder->ending)
-		record_last_moment();
+	if (!problem && (recorder->ending || now() >= recorder->outlived_at)) {
+		record_outlived_links();
+		recorder->outlived_at = INFINITY;
+	}
 
 	problem = problem ?: commit_recording();
 	recorder->recording = !problem;

@@ -67,7 +67,7 @@ enum standing {
 
 static enum standing standing(const struct end *end, const struct expectation *expected)
 {
-	if (is_active(&end->link) && end->link.mbps >= expected->mbps)
+	if (is_active(&end->link) && true_mbps(&end->link) >= expected->mbps)
 		return STANDING_GOOD;
 	if (end->missing || !is_down(&end->link) || end->link.best.lanes ||
 	    (end->known && end->known->link.fastest.lanes))
@@ -134,6 +134,19 @@ static void expect_a_link(struct survey *survey)
 			      survey->limits.of_condition[CONDITION_DOWN]);
 }
 
+/* A pod takes its function's link up and down. Its cable is judged at the adapter's own port. */
+static void ignore_functions(struct ends *ends)
+{
+	bool has_adapter = false;
+	struct end *end;
+
+	for_each(end, ends)
+		has_adapter |= end->local && !end->local->is_virtual;
+	for_each(end, ends)
+		end->ignored |= has_adapter && end->local && end->local->is_function &&
+				!end->expected;
+}
+
 void apply_expectations(struct survey *survey)
 {
 	bool is_now = !survey->period.until_text && !(survey->asks & ASK_ONLY_RATES);
@@ -156,6 +169,7 @@ void apply_expectations(struct survey *survey)
 			expect_count(survey, *expected, all_here);
 	}
 	expect_count(survey, (struct expectation){ .count = limits->links, LAYER_MAIN }, all_here);
+	ignore_functions(&survey->ends);
 	if (is_now && !(has_count && all_here))
 		expect_a_link(survey);
 }

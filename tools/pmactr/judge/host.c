@@ -22,8 +22,8 @@ static void add_local_facts(struct end *end, const struct local_port *port)
 	end->local = port;
 	end->netdevs = find_netdevs(port);
 	end->link.ethernet = !port->infiniband;
-	if (end->netdevs.count == 1 && end->link.lanes)
-		end->link.netdev_mbps = netdev_mbps(end->netdevs.at);
+	if (end->link.lanes)
+		end->link.netdev_mbps = netdev_mbps(&end->netdevs);
 }
 
 static void add_uncounted_ends(struct survey *survey)
@@ -190,7 +190,9 @@ void judge_adapter(struct survey *survey, struct end *end)
 	if (!bus.width || survey->period.until_text)
 		return;
 
+	/* An ack accepts a PCIe link until that has been better. */
 	if (end->ack && end->ack->accepted_bus &&
+	    !(end->known && end->known->bus_rose_at > end->ack->at) &&
 	    bus_link_share(&bus) * 1000 >= end->ack->accepted_bus)
 		end->accepted_bus = end->ack->accepted_bus;
 	else

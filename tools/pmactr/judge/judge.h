@@ -33,6 +33,9 @@ enum witness {
 /* What happens at one moment is seen within this time at the different ports. */
 #define SLACK_MS	10000
 
+/* A link that goes down this shortly before its host does is taken to have gone with it. */
+#define SHUTDOWN_MS	(2 * MINUTE_MS)
+
 struct span {
 	__s64 from;		/* or LONG_AGO, if that is not known */
 	__s64 until;		/* or FAR_AHEAD, if it lasts */
@@ -386,7 +389,7 @@ int verdict_status(enum level level);
 
 /* recorder.c */
 bool record_links(const struct local_ports *present, bool with_module);
-void record_last_moment(void);
+void record_outlived_links(void);
 unsigned int links_signature(const struct local_ports *present);
 void record_samples(const struct local_ports *present, bool after_pause);
 

@@ -2,9 +2,6 @@
 /* Finds the times at which a link was down or degraded, and has since recovered. */
 #include "judge.h"
 
-/* A link that goes down this shortly before its host does is taken to have gone with it. */
-#define SHUTDOWN_MS	(2 * MINUTE_MS)
-
 /* Takes the last change of a link in its boot, by which it went down. */
 bool went_with_host(const struct event *change)
 {
@@ -38,6 +35,18 @@ static bool was_slow(const struct survey *survey, const struct end *end, const s
 	       (end->link.degraded || pace_mbps(end->link.fastest) > link->mbps);
 }
 
+/* As in judge_rate(), a link that had never run faster was only a warning from half its rate. */
+static bool was_mild(const struct end *end, const struct event *change)
+{
+	const struct event *earlier;
+
+	for (earlier = end->past.changes.at; earlier <= change; earlier++)
+		if (MAX(earlier->link.mbps, pace_mbps(earlier->link.fastest)) > change->link.mbps)
+			return false;
+	return 2 * change->link.mbps >= pace_mbps(change->link.best) &&
+	       change->link.mbps >= (local_end(end) ? local_end(end)->expected_mbps : 0);
+}
+
 /* The link was as @change says until @next, which is NULL if that is the last that is known. */
 static void judge_stretch(const struct survey *survey, struct end *end, const struct event *change,
 			  const struct event *next, __s64 since)
@@ -61,6 +70,9 @@ static void judge_stretch(const struct survey *survey, struct end *end, const st
 				  !was_slow(survey, end, link))
 		return;
 
+	if (fault == FAULT_DEGRADED && was_mild(end, change))
+		level = MIN(level, LEVEL_WARNING);
+
 	until = MIN(until, survey->period.until);
 	if (until < MAX(since, change->made_at) ||
 	    (fault == FAULT_DOWN && is_excused_at(end, change->made_at)) ||
@@ -68,6 +80,7 @@ static void judge_stretch(const struct survey *survey, struct end *end, const st
 		return;
 
 	finding = find_outage(end, fault, level);
+	finding->level = MAX(finding->level, level);
 	finding->count++;
 	finding->duration_ms += until - MAX(change->made_at, since);
 	finding->best = faster_pace(finding->best, link->best);

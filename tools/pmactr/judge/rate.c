@@ -90,11 +90,15 @@ void judge_rate(const struct survey *survey, struct end *end, const struct past 
 		able = fastest;
 	}
 
+	/* The width and speed of an Ethernet link may be wrong, as in a bond with a dead member. */
+	if (link->netdev_mbps >= pace_mbps(fastest))
+		fastest = (struct pace){};
+
 	link->degraded = true;
 	link->best = (struct pace){};
 	if (link->mbps < pace_mbps(fastest) && expected <= pace_mbps(fastest)) {
 		link->best = fastest;
-	} else if (link->mbps < expected) {
+	} else if (true_mbps(link) < expected) {
 		link->best_mbps = expected;
 	} else if (link->mbps < pace_mbps(able) && !expected) {
 		link->best = able;
@@ -104,11 +108,11 @@ void judge_rate(const struct survey *survey, struct end *end, const struct past 
 		return;
 	}
 
-	if (link->mbps >= expected)
+	if (true_mbps(link) >= expected)
 		level = MIN(level, survey->limits.of_condition[CONDITION_DEGRADED]);
 	finding = add_finding(end, FAULT_DEGRADED, level);
 	finding->pace = link_pace(link);
 	finding->best = link->best;
 	finding->expected_mbps = link->best_mbps;
-	finding->never_faster = link->mbps >= MAX(pace_mbps(fastest), expected);
+	finding->never_faster = link->mbps >= pace_mbps(fastest) && !link->best_mbps;
 }

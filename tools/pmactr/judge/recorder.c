@@ -32,7 +32,8 @@ static void record_change(const struct known_port *known, struct link link)
 {
 	struct event event = own_event(&known->port.id, PMACTR_EVENT_LINK);
 
-	link.best = known->link.fastest;
+	link.fastest = known->link.fastest;
+	link.best = link.fastest;
 	link.degraded = is_active(&link) && link.mbps < pace_mbps(link.best);
 	event.link = link;
 	record_event(&event, NULL);
@@ -56,11 +57,11 @@ static bool has_real_rate(const struct local_port *port, const struct link *link
 	       (port->infiniband || link->lanes != 4 || strcmp(link->speed, "QDR"));
 }
 
-/* While a link is down, its last rate stays. @was_here says that it was last seen in this boot. */
+/* While a link is down, its last rate stays. @is_followed says that a new state is an event. */
 static void note_link(struct known_port *known, const struct link *link, bool counted,
-		      bool was_here)
+		      bool is_followed)
 {
-	bool is_news = was_here && !counted && strcmp(known->link.state, link->state);
+	bool is_news = is_followed && !counted && strcmp(known->link.state, link->state);
 
 	if (!link->state[0])
 		return;
@@ -84,12 +85,22 @@ static void note_link(struct known_port *known, const struct link *link, bool co
 	strcpy(known->link.speed, link->speed);
 }
 
+static void note_bus(struct known_port *known)
+{
+	struct bus_link bus = worst_bus_link(&known->port);
+	unsigned int share = bus_link_share(&bus) * 1000;
+
+	if (share > known->bus_share)
+		known->bus_rose_at = known->bus_share ? uptime_ms() : LONG_AGO;
+	known->bus_share = share;
+}
+
 static bool differs(const struct known_port *a, const struct known_port *b)
 {
 	return compare_ports(&a->port.id, &b->port.id) ||
 	       a->port.id.local_guid != b->port.id.local_guid ||
 	       strcmp(a->port.bus_path, b->port.bus_path) ||
-	       a->port.infiniband != b->port.infiniband ||
+	       a->port.infiniband != b->port.infiniband || a->bus_share != b->bus_share ||
 	       a->found_at != b->found_at || a->up_at != b->up_at ||
 	       strcmp(a->link.state, b->link.state) || a->link.mbps != b->link.mbps ||
 	       pace_mbps(a->link.fastest) != pace_mbps(b->link.fastest) ||
@@ -129,7 +140,10 @@ static void note_port(struct update *update, const struct local_port *port)
 		}
 		known->far = peer->id;
 	}
-	note_link(known, &link, counted, was_here);
+	/* A restart of the driver is no loss of the link, but it may end one. */
+	note_link(known, &link, counted,
+		  was_here || (before.found_at >= 0 && is_down(&before.link)));
+	note_bus(known);
 	update->changed |= differs(&before, known);
 }
 
@@ -222,8 +236,8 @@ void record_samples(const struct local_ports *present, bool after_pause)
 			record_errors(port, after_pause);
 }
 
-/* Call this as the recorder stops. A link that is down then did not just go with its host. */
-void record_last_moment(void)
+/* Note that the host still runs, if a link is down. That link then did not just go with it. */
+void record_outlived_links(void)
 {
 	g_autofree struct known_ports ports = load_known_ports();
 	const struct known_port *known;

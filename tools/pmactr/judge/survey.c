@@ -6,6 +6,8 @@
 /* No host has more on its own cables. */
 #define FEW_PORTS	40
 
+#define SUSPENDED	"pmactr is suspended; to count again, run \"pmactr resume\""
+
 static char *unless_lenient(const struct survey *survey, char *problem)
 {
 	if (!(survey->asks & ASK_LENIENT))
@@ -137,9 +139,21 @@ static void gather_pasts(struct survey *survey)
 	excuse_strays(survey);
 }
 
+/* A suspended module reports no port, which must not be taken for a host that has none. */
+static bool has_module(struct survey *survey)
+{
+	if (!survey->no_module && survey->asks & ASK_EVEN_UNLOADED && is_suspended())
+		survey->no_module = g_strdup(SUSPENDED);
+	return !survey->no_module;
+}
+
 static char *find_ends(struct survey *survey)
 {
-	g_autofree char *problem = survey->no_module ? NULL : add_counted_ends(survey);
+	g_autofree char *problem = has_module(survey) ? add_counted_ends(survey) : NULL;
+
+	/* It may have been suspended during the dump. */
+	if (!has_module(survey))
+		free(g_steal_pointer(&problem));
 
 	/* The module finds no port for a device that has no counters, or that has gone. */
 	if (problem && (survey->ends.count || (request_errno() && request_errno() != ENODEV)))

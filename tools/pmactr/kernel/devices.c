@@ -21,6 +21,14 @@ bool is_left_out(const struct target *port)
 	return request_errno() == ENODEV;
 }
 
+bool is_suspended(void)
+{
+	g_autofree char *folder = sysfs_path("module/pmactr/parameters");
+	g_autofree char *value = read_value(folder, "suspended");
+
+	return !strcmp(value, "Y");
+}
+
 /* The module gives its reason when it is asked for a device by name. */
 static char *why_absent(const char *name)
 {

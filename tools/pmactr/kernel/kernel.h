@@ -58,6 +58,7 @@ char *fetch_fabric_ports(const struct target *target, struct targets *ports);
 
 void explain_absent_devices(void);
 bool is_left_out(const struct target *port);
+bool is_suspended(void);
 
 /* sysfs.c */
 char *sysfs_path(const char *name);
@@ -72,7 +73,10 @@ struct local_ports list_local_ports(void);
 const struct local_port *find_local_port(const struct local_ports *ports, const struct port_id *id);
 void use_present_name(struct port_id *id, const struct local_ports *ports);
 struct link read_link(const struct target *port);
+
+/* absent.c */
 bool is_elsewhere(const struct local_port *port, const struct local_ports *present);
+bool forget_other_host(struct known_ports *known, const struct local_ports *present);
 
 /* pci.c */
 struct bus_link worst_bus_link(const struct local_port *port);
@@ -81,7 +85,7 @@ struct bus_link worst_bus_link(const struct local_port *port);
 #define NO_CARRIER	"no carrier"
 
 struct netdevs find_netdevs(const struct local_port *port);
-unsigned int netdev_mbps(const struct netdev *netdev);
+unsigned int netdev_mbps(const struct netdevs *netdevs);
 const char *down_reason(const struct netdev *netdev);
 
 /* samples.c and sample_port.c */

@@ -108,13 +108,20 @@ struct netdevs find_netdevs(const struct local_port *port)
 	return netdevs;
 }
 
-/* This asks the driver. Returns 0 if the rate is not known. */
-unsigned int netdev_mbps(const struct netdev *netdev)
+/* This asks the drivers. Returns the rate of the slowest link, or 0 if none is known. */
+unsigned int netdev_mbps(const struct netdevs *netdevs)
 {
-	g_autofree char *folder = netdev_path(netdev->name);
-	__u64 mbps = read_or_zero(folder, "speed");
+	const struct netdev *netdev;
+	unsigned int slowest = 0;
 
-	return mbps <= G_MAXINT ? mbps : 0;
+	for_each(netdev, netdevs) {
+		g_autofree char *folder = netdev_path(netdev->name);
+		__u64 mbps = netdev->carrier ? read_or_zero(folder, "speed") : 0;
+
+		if (mbps && mbps <= G_MAXINT && (!slowest || mbps < slowest))
+			slowest = mbps;
+	}
+	return slowest;
 }
 
 /* What the bond has seen of a member. */

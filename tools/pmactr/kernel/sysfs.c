@@ -177,28 +177,3 @@ struct link read_link(const struct target *port)
 	link.mbps = pace_mbps(link_pace(&link));
 	return link;
 }
-
-static bool has_sibling(const struct local_port *port, const struct local_ports *present)
-{
-	const char *dot = strrchr(bus_address(port), '.');
-	const struct local_port *other;
-
-	for_each(other, present)
-		if (dot && !strncmp(bus_address(other), bus_address(port), dot - bus_address(port)))
-			return true;
-	return false;
-}
-
-/*
- * Tell whether an adapter that is not among the @present ones is still at work. It may be in
- * another network namespace, or in a virtual machine. An Ethernet function may also have become a
- * part of its sibling's device, as in a bond.
- */
-bool is_elsewhere(const struct local_port *port, const struct local_ports *present)
-{
-	g_autofree char *folder = sysfs_path(port->bus_path);
-
-	return has_file(folder, "infiniband") ||
-	       has_file(folder, "driver/module/drivers/pci:vfio-pci") ||
-	       (!port->infiniband && has_file(folder, "net") && has_sibling(port, present));
-}

@@ -94,7 +94,7 @@ static char *degraded_text(const struct end *end, const struct finding *finding)
 		return outage_text(finding, was);
 	if (finding->expected_mbps)
 		return g_strdup_printf("degraded: %g Gb/s, but %g is expected",
-				       pace_mbps(finding->pace) / 1e3,
+				       true_mbps(&end->link) / 1e3,
 				       finding->expected_mbps / 1e3);
 	if (finding->never_faster)
 		return g_strdup_printf("degraded: %s, but both ends enable %s", pace, best);

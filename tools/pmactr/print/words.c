@@ -88,7 +88,7 @@ char *pace_text(struct pace pace, const struct link *link)
 char *rate_text(const struct link *link)
 {
 	if (link->lanes && link->ethernet)
-		return g_strdup_printf("%g Gb/s Ethernet", (link->netdev_mbps ?: link->mbps) / 1e3);
+		return g_strdup_printf("%g Gb/s Ethernet", true_mbps(link) / 1e3);
 	if (link->lanes)
 		return pace_text(link_pace(link), link);
 	return g_strdup(link->state[0] ? link->state : "-");

@@ -31,6 +31,8 @@ struct known_port {
 	__s64 found_at;		/* when it last appeared */
 	__s64 up_at;		/* when its link last came up */
 	__s64 fastest_at;	/* when that last came to its best rate */
+	unsigned int bus_share;	/* bus_link_share() as last seen, in thousandths */
+	__s64 bus_rose_at;	/* when that last rose */
 };
 
 struct known_ports {
@@ -42,7 +44,6 @@ struct known_ports {
 struct known_port *find_known_port(const struct known_ports *known, const struct port_id *id);
 struct known_port *place_of_port(const struct known_ports *known, const struct local_ports *present,
 				 const struct local_port *port);
-bool forget_other_host(struct known_ports *known, const struct local_ports *present);
 
 /* Such as 0000:3b:00.0, or empty. */
 static inline const char *bus_address(const struct local_port *port)

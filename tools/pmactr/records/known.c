@@ -38,26 +38,3 @@ struct known_port *place_of_port(const struct known_ports *known, const struct l
 			return place;
 	return NULL;
 }
-
-/*
- * If a boot finds adapters, but none that is known, then the disk has moved to another host, as
- * an image does. Returns true if the known ports were dropped for that reason.
- */
-bool forget_other_host(struct known_ports *known, const struct local_ports *present)
-{
-	const struct known_port *old;
-	const struct local_port *port;
-	bool has_adapters = false;
-
-	for_each(old, known)
-		if (old->found_at >= 0 && old->port.bus_path[0])
-			return false;
-	for_each(port, present) {
-		if (!port->is_virtual && place_of_port(known, present, port))
-			return false;
-		has_adapters |= !port->is_virtual;
-	}
-	if (has_adapters)
-		known->count = 0;
-	return has_adapters;
-}

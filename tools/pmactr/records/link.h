@@ -40,6 +40,11 @@ static inline bool is_down(const struct link *link)
 	return !strcmp(link->state, "down");
 }
 
+static inline unsigned int true_mbps(const struct link *link)
+{
+	return link->netdev_mbps ?: link->mbps;
+}
+
 struct pace link_pace(const struct link *link);
 unsigned int pace_mbps(struct pace pace);
 unsigned int data_mbps(const struct link *link);

@@ -43,13 +43,14 @@ void give_text(struct query *query, const char *text);
 #define PORT_COLUMNS \
 	"guid, number, lid, remote, peer, local_guid, device, local_port, description"
 #define LINK_COLUMNS \
-	"state, phys_state, lanes, speed, degraded, best_lanes, best_speed"
+	"state, phys_state, lanes, speed, degraded, best_lanes, best_speed, " \
+	"fastest_lanes, fastest_speed"
 #define RISE_COLUMNS \
 	"boot, made_ms, growing_ms, id, time_ms, type, counter, count, unread_ms, link_lost"
 #define EVENT_COLUMNS	RISE_COLUMNS ", old_guid, old_lid, " LINK_COLUMNS
 #define KNOWN_COLUMNS \
 	"bus_path, infiniband, present, found_boot, found_ms, up_boot, up_ms, fastest_boot, " \
-	"fastest_ms, fastest_lanes, fastest_speed, " LINK_COLUMNS
+	"fastest_ms, bus_share, bus_rose_boot, bus_rose_ms, " LINK_COLUMNS
 
 char *check_format(bool to_write, bool *has_tables);
 void pass_port(struct query *query, struct port_id *id);

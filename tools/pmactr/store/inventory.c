@@ -41,7 +41,8 @@ void record_known_ports(const struct known_ports *ports)
 		__s64 far = known->far.remote ? port_row(&known->far) : 0;
 
 		query = start_query("INSERT INTO known(port, far, " KNOWN_COLUMNS ") VALUES\n"
-				    "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+				    "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,\n"
+				    "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
 		pass(&query, port);
 		pass(&query, far);
 		pass_known(&query, known);

@@ -92,7 +92,7 @@ void record_event(const struct event *event, void *unused)
 	begin_recording();
 	port = port_row(&event->port);
 	query = start_query("INSERT INTO events(port, " EVENT_COLUMNS ") VALUES\n"
-			    "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+			    "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
 			    "ON CONFLICT(id, time_ms) DO UPDATE SET count = excluded.count,\n"
 			    "growing_ms = excluded.made_ms + excluded.growing_ms - made_ms\n"
 			    "WHERE excluded.count > count");

@@ -77,6 +77,7 @@ static void pass_link(struct query *query, struct link *link)
 	pass_text(query, link->speed, sizeof(link->speed));
 	pass(query, link->degraded);
 	pass_pace(query, &link->best);
+	pass_pace(query, &link->fastest);
 	link->mbps = pace_mbps(link_pace(link));
 }
 
@@ -111,7 +112,8 @@ void pass_known(struct query *query, struct known_port *known)
 	pass_time(query, &known->found_at);
 	pass_time(query, &known->up_at);
 	pass_time(query, &known->fastest_at);
-	pass_pace(query, &known->link.fastest);
+	pass(query, known->bus_share);
+	pass_time(query, &known->bus_rose_at);
 	pass_link(query, &known->link);
 }
 

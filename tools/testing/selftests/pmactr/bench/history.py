@@ -19,7 +19,7 @@ FILL = """
          names(counter) AS (VALUES ('symbol_error'), ('port_rcv_errors'), ('link_downed'))
     INSERT INTO events SELECT port, 1, n * (30 * 86400000 / {steps}), 0,
         n * 1000 + port * 20 + length(counter), 1798340400000, 0, counter, 1, 0, 0, 0, 0,
-        '', '', 0, '', 0, 0, '' FROM steps CROSS JOIN ports CROSS JOIN names
+        '', '', 0, '', 0, 0, '', 0, '' FROM steps CROSS JOIN ports CROSS JOIN names
 """
 
 

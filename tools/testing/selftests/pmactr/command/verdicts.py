@@ -96,6 +96,11 @@ def test_others_read_roots_state_and_keep_their_own():
     eq((nobody("check").returncode, os.listdir(f"{home}/.local/state/pmactr/marks")), (0, ["own"]))
     eq([mark["name"] for mark in json.loads(nobody("-j", "mark").stdout)], ["own", "roots"])
 
+    port.event(symbol_error=500)
+    wait(lambda: nobody("check").returncode, 2)
+    assert "this ack is yours alone" in nobody("ack").stderr
+    eq((nobody("check").returncode, pmactr("check", check=False).returncode), (0, 2))
+
 
 def test_a_whole_fabric():
     def guids(words):

@@ -165,6 +165,31 @@ def test_what_was_counted_meanwhile_is_added_and_a_dead_node_keeps_its_totals():
     eq([entry["id"] for entry in Socket().events()][:5], [1, 2, 3, 4, 5])
 
 
+@cases(1, 2)
+def test_so_are_the_events_of_each_kind_of_fec(mode):
+    use_state()
+    port = adapter(fec_mode=mode)
+    load(interval_ms=100, groups="fec")
+    wait(settled)
+    pmactr("suspend")
+    reload(groups="fec")
+    port.event(fec_uncorrectable_blocks=8, unknown_blocks=3)
+    resume()
+    wait(lambda: [port.total(name) for name in ("fec_uncorrectable_blocks", "unknown_blocks")],
+         [8, 3])
+    eq(port.lower_bound(), set())
+
+
+def test_the_verdict_misses_no_link_meanwhile():
+    os.environ["PMACTR_LIMITS"] = f"{use_state()}/limits"
+    defer(os.environ.pop, "PMACTR_LIMITS")
+    write(os.environ["PMACTR_LIMITS"], "expect 1 infiniband")
+    start()
+    pmactr("suspend")
+    eq(pmactr("check", check=False).stdout,
+       'UNKNOWN: pmactr is suspended; to count again, run "pmactr resume"\n')
+
+
 def test_a_reader_never_sees_a_total_fall():
     def poll():
         totals = {}

@@ -14,7 +14,7 @@ OBJECTS := $(patsubst $(TOOLS)/%.c,$(OUT)/real/%.o,$(wildcard $(TOOLS)/*.c $(TOO
 LIBRARIES := $(shell sed -n 's/^LIBRARIES := //p' $(TOOLS)/Makefile)
 # What fake_socket.c and fake_clock.c replace.
 WRAPPED := $(addprefix mnl_socket_,open2 close bind setsockopt get_portid sendto recvfrom) \
-	   ioctl clock_gettime nanosleep g_file_get_contents
+	   ioctl clock_gettime nanosleep poll g_file_get_contents
 
 .PHONY: all run
 

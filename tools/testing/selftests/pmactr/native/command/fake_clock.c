@@ -4,8 +4,10 @@
  * sets both clocks, and says which boot this is.
  */
 #include <glib.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 static long long paused_ms;
 
@@ -20,6 +22,20 @@ int __wrap_clock_gettime(clockid_t clock, struct timespec *time)
 int __wrap_nanosleep(const struct timespec *pause, struct timespec *left)
 {
 	paused_ms += pause->tv_sec * 1000 + pause->tv_nsec / 1000000;
+	return 0;
+}
+
+int __real_poll(struct pollfd *files, nfds_t count, int timeout_ms);
+
+/* With $POWER_OFF_MS, no event comes, and the command dies after that long without warning. */
+int __wrap_poll(struct pollfd *files, nfds_t count, int timeout_ms)
+{
+	if (!getenv("POWER_OFF_MS"))
+		return __real_poll(files, count, timeout_ms);
+
+	paused_ms += timeout_ms;
+	if (paused_ms >= atoll(getenv("POWER_OFF_MS")))
+		_exit(0);
 	return 0;
 }
 

@@ -126,6 +126,14 @@ class Machine:
 
     def reboot(self, off_ms=MINUTE):
         self.pmactr("record once")
+        self._boot(off_ms)
+
+    def lose_power(self, after_ms):
+        """The recorder is at work until then, and gets no chance to stop."""
+        self.module().pmactr("record", env={"POWER_OFF_MS": str(after_ms)})
+        self._boot(after_ms)
+
+    def _boot(self, off_ms):
         self.wait(off_ms + MINUTE)
         os.environ.update(BOOT_ID=os.environ["BOOT_ID"] + "+", UPTIME_MS=str(MINUTE))
         for path in Path(os.environ["PMACTR_SYSFS"], "devices").rglob("aer_dev_*"):

@@ -107,6 +107,19 @@ def test_the_recorder_logs_the_link_of_a_port_without_a_pma():
     host.expect(0)
 
 
+def test_so_it_does_across_a_restart_of_the_driver():
+    host, one = roce(counted=False)
+    for _ in range(3):
+        for one.rate in (4, "EDR"), None:
+            record(host)
+        host.remove(one)
+        record(host)
+        host.adapters.append(one.adapter)
+    one.rate = 4, "EDR"
+    record(host)
+    host.expect(2, "roce0/1: link_downed +3,")
+
+
 def test_a_link_that_is_down_gives_its_reason():
     netdev = Netdev("fake0")
     host, one = roce(netdev, counted=False)
@@ -128,6 +141,34 @@ def test_the_speed_is_ethernets():
     one.rate, netdev.mbps = (1, "SDR"), 1000
     assert "roce0/1, 1 Gb/s Ethernet; roce0/1: degraded from 100 Gb/s to" in host.pmactr("links")
     assert "link active, 1 Gb/s Ethernet, DEGRADED from 100 Gb/s" in host.pmactr("show roce0")
+
+
+@cases((200000, 0, "OK"), (50000, 2, "degraded: 50 Gb/s, but 200 is expected"))
+def test_the_netdevs_rate_is_held_against_the_expected_one(mbps, status, text):
+    """Older kernels call every rate above 40 Gb/s 4X EDR."""
+    netdev = Netdev("fake0")
+    host, _ = roce(netdev)
+    netdev.mbps = 200000
+    lines = host.pmactr("expect")
+    assert "expect 1 ethernet rate 200\n" in lines and "expect roce0/1 rate 200 " in lines
+    netdev.mbps = mbps
+    host.limits(lines)
+    host.expect(status, text)
+
+
+@cases("", "expect 1 ethernet rate 100")
+def test_a_bond_runs_at_the_rate_of_its_live_members(limits):
+    """A bond of mlx5 reports 4X QDR while its first member is down."""
+    first, second = Netdev("fake0"), Netdev("fake1")
+    host, one = roce(first, second)
+    host.limits(limits)
+    record(host)
+    first.plug(False)
+    host.retrain(one, (4, "QDR"))
+    host.pmactr("ack roce0")
+    host.expect(0)
+    second.mbps = 40000
+    host.expect(2, "roce0/1: ")
 
 
 def test_a_cable_has_the_limits_of_its_infiniband_kin():

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 """Broken hosts that must not pass, and the healthy ones that look most like them."""
+import errno
 import os
 
-from hosts import DAY, HOUR, MINUTE
+from hosts import DAY, HOUR, MINUTE, check
 from ktap import cases, eq
 from machine import Machine, write
 from messages import UAPI
@@ -48,6 +49,32 @@ def gone(host, file=None, text="", **options):
     host.remove(one)
 
 
+def merged(host, netdev_file, sibling_file):
+    """An Ethernet function loses its RDMA device, and keeps its netdev."""
+    write(host.port.adapter.path / sibling_file, "")
+    gone(host, f"device/net/eth1/{netdev_file}", layer="Ethernet")
+
+
+def driver_fails(host):
+    """In the same boot, the onboard adapter gets an RDMA device for the first time."""
+    host.reboot()
+    for one in host.ports:
+        write(one.adapter.bus / "class", "0x020700")
+        host.remove(one)
+    host.add("irdma0", "0000:99:00.0", guid=0x5555, layer="Ethernet")
+    host.reboot()
+
+
+def pod_ends(host):
+    """A virtual function that the module counts loses its link with each pod that had it."""
+    one = host.add("mlx5_9", "0000:00:00.2", layer="Ethernet")
+    write(one.adapter.bus / "physfn", "")
+    for _ in range(3):
+        host.flap(one)
+    host.retrain(one, None)
+    return one
+
+
 def unused(host):
     one = host.add("mlx5_9", "0000:09:00.0")
     one.rate = one.fastest = None
@@ -68,7 +95,9 @@ HEALTHY = {
     "a software device goes": lambda host: gone(host, "node_desc", "rxe"),
     "an adapter moves into a pod": lambda host: gone(host, "device/infiniband"),
     "or to a guest": lambda host: gone(host, "device/driver/module/drivers/pci:vfio-pci"),
-    "two functions become a bond": lambda host: gone(host, "device/net", layer="Ethernet"),
+    "two functions become a bond": lambda host: merged(host, "bonding_slave", "fw_ver"),
+    "or two ports of one device": lambda host: merged(host, "address", "ports/2/state"),
+    "a pod ends": pod_ends,
     "a rename": lambda host: (host.reboot(), host.rename(host.port, "ibp0")),
     "a card in another slot": lambda host: (
         host.reboot(), host.remove(host.port),
@@ -112,6 +141,9 @@ BROKEN = {
     "another has taken its name": (2, "0000:00:00.0/1: the adapter", lambda host: (
         host.reboot(), host.remove(host.port), host.rename(host.ports[1], "mlx5_0"))),
     "an InfiniBand function's driver fails": (2, "has gone", lambda host: gone(host, "device/net")),
+    "so does an Ethernet function's": (2, "has gone",
+                                       lambda host: merged(host, "address", "fw_ver")),
+    "the driver fails for all, and another appears": (2, "mlx5_0/1: the adapter", driver_fails),
     "a link stays down after a reboot": (2, "mlx5_0/1: the link is down", lambda host: (
         host.reboot(), vars(host.port).update(rate=None, fastest=None))),
     "another has taken its address": (2, "has gone", lambda host: (
@@ -267,12 +299,26 @@ def test_an_ignored_port_is_shown_and_never_judged():
     eq([row["level"] for row in host.json("links")], ["note"])
 
 
+def replace_cable(host, old_rate):
+    far = cable(host, old_rate)
+    host.retrain(host.port, old_rate)
+    host.reboot()
+    host.port.rate = far.rate = 4, "HDR"
+
+
 HELD = {
     "errors": (2, lambda host: host.count(host.port, "symbol_error", 500)),
     "a slow spell": (2, lambda host: [host.retrain(host.port, (lanes, "EDR")) for lanes in (1, 4)]),
     "an outage": (2, lambda host: [host.retrain(host.port, rate) for rate in (None, (4, "EDR"))]),
     "an outage until a reboot": (2, lambda host: (host.retrain(host.port, None), host.wait(HOUR),
                                                   host.reboot(), setattr(host.port, "rate", EDR))),
+    "an outage until a power cycle": (2, lambda host: (
+        host.pmactr("record once"), host.retrain(host.port, None), host.lose_power(3 * MINUTE),
+        setattr(host.port, "rate", EDR))),
+    "a half-rate cable that is replaced": (0, lambda host: replace_cable(host, EDR)),
+    "a quarter-rate one": (2, lambda host: replace_cable(host, (1, "HDR"))),
+    "a spell at half of the rate": (2, lambda host: [host.retrain(host.port, (lanes, "EDR"))
+                                                     for lanes in (2, 4)]),
     "a faster cable": (0, lambda host: (host.retrain(host.port, EDR),
                                         host.retrain(host.port, (4, "HDR")))),
     "a warning": (0, lambda host: host.count(host.port, "symbol_error", 100)),
@@ -317,6 +363,21 @@ def test_without_the_module():
     host.limits("")
     host.ports[1].rate = 1, "EDR"
     host.expect(2, "CRITICAL: mlx5_1/1: degraded from 4X EDR to 1X EDR")
+
+
+def test_a_suspended_module_is_as_good_as_none():
+    host = Machine(2)
+    host.limits("expect 2 infiniband\nexpect mlx5_0")
+    write(host.port.adapter.sys / "module/pmactr/parameters/suspended", "Y")
+    for one in host.ports:
+        one.adapter.counted = False
+    for rate, status, text in (EDR, 3, "pmactr is suspended"), (None, 2, "the link is down"):
+        host.port.rate = rate
+        module = host.module()
+        module.refuse("PORT_GET", errno.ENODEV, "pmactr is suspended", device=b"mlx5_0\0")
+        module.refuse("PORT_GET", errno.ENODEV, "pmactr is suspended", device=b"mlx5_1\0")
+        got, line = check(module)
+        eq((got, text in line), (status, True), line)
 
 
 def test_a_reason_names_the_adapter_first_and_is_short():
@@ -400,10 +461,11 @@ def test_an_accepted_rate_does_not_come_back():
     host.expect(2)
 
 
-def test_nor_does_an_accepted_pcie_link():
+@cases("ack", "record once")
+def test_nor_does_an_accepted_pcie_link(witness):
     host = Machine()
     one = behind_a_switch(host, {"width": 4})
-    for width, words in (4, "ack rate"), (4, "ack"), (16, "ack"):
+    for width, words in (4, "ack rate"), (4, "record once"), (4, "ack"), (16, witness):
         pcie(one.adapter.bus, width)
         host.wait(MINUTE)
         host.pmactr(words)
@@ -418,6 +480,18 @@ def test_a_virtual_function_is_no_expected_link():
     host.limits("expect 2 infiniband\nexpect 1 ethernet")
     host.expect(2, "only 1 of 2")
     eq(host.pmactr("metrics").count("\npmactr_finding{"), 1)
+
+
+def test_a_virtual_function_is_judged_if_it_is_asked_about_or_alone():
+    host = Machine()
+    pod_ends(host)
+    host.expect(0, "1 ignored")
+    host.expect(2, "the link is down", "mlx5_9")
+    host.limits("expect mlx5_9")
+    host.expect(2, "mlx5_9/1: the link is down")
+    host.limits("")
+    host.remove(host.port)
+    host.expect(2, "mlx5_9/1: the link is down")
 
 
 def test_a_glob_does_not_ask_for_a_retired_adapter():
