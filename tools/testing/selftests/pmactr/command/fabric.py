@@ -74,8 +74,9 @@ def test_hosts_are_swapped_and_an_adapter_counts_errors():
     fabric.unlink("host2-0")
     fabric.link(("host1-0", 1), ("leaf2", 1))
     fabric.link(("host2-0", 1), ("leaf1", 1))
-    fabric.set("leaf1", 1, symbol_error=500)
-    wait(lambda: '<-> formerly "host1-0" port 1' in pmactr("links name host1-0"))
+    for leaf, host in ("leaf1", "host1-0"), ("leaf2", "host2-0"):
+        fabric.set(leaf, 1, symbol_error=500)
+        wait(lambda: f'<-> formerly "{host}" port 1' in pmactr(f"links name {host}"))
     pmactr("discover")
     assert '<-> "host2-0" port 1' in pmactr("links name host2-0")
     eq(cabling(), (1, [("moved", "host1-0"), ("moved", "host2-0")]))

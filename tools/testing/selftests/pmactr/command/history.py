@@ -60,7 +60,7 @@ def test_the_recorder_outlives_modules_and_is_killed_without_loss():
     for count in 1, 2:
         load(interval_ms=100)
         flap(count)
-        unload()
+        wait(unload, None)
     recorder.kill()
 
     load(interval_ms=100)
@@ -74,7 +74,7 @@ def test_the_recorder_outlives_modules_and_is_killed_without_loss():
     recorder.send_signal(signal.SIGSTOP)
     port.event(symbol_error=7)
     wait(lambda: port.total("symbol_error"), 7)
-    unload()
+    wait(unload, None)
     recorder.terminate()
     recorder.send_signal(signal.SIGCONT)
     eq((recorder.wait(), recorded("SELECT sum(count) FROM events"), check("+3")), (0, 10, 2))
@@ -88,7 +88,7 @@ def test_another_user_reads_it_from_a_read_only_mount():
     recorder = start_recorder()
     port.event(symbol_error=500)
     wait(lambda: recorded("SELECT sum(count) FROM events"), 500)
-    unload()
+    wait(unload, None)
 
     script = f"mount -o bind,ro {state} {state}; setpriv --reuid=65534 {state}/pmactr check"
     for end in None, recorder.kill:
@@ -147,6 +147,7 @@ def test_a_slower_cable_to_another_port_has_not_slowed_down():
     port, far = cabled_host()
     retrain(1, far)
     wait(lambda: check("degraded from 4X EDR to 1X EDR"), 2)
+    port.set(link=0)
     port.set(peer="leaf/8")
     retrain(1, SimPort("leaf", 8))
     wait(lambda: check("1X EDR, but both ends enable"), 2)

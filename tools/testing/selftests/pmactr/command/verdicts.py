@@ -36,7 +36,7 @@ def cabled_host():
 
 def test_a_cable_fails_drains_the_host_and_is_repaired():
     port, far = cabled_host()
-    eq(pmactr("links"), "Nothing is wrong on 11 ports.\n")
+    wait(lambda: pmactr("links"), "Nothing is wrong on 11 ports.\n")
     far.event(symbol_error=5000)
     wait(check, 2)
     [row] = links()
@@ -137,7 +137,8 @@ def test_a_whole_fabric():
     assert "not a file that" in run("pmactr", "discover", "from", f"{fabric.dir}/net",
                                     check=False).stderr
 
-    # Without one spine, no other switch changes its part.
+    # Without one spine, no other switch changes its part. Discovery needs no routes.
+    fabric.stop_sm()
     fabric.command('Unlink "spine1"')
     eq([guids(f"part {k}/3") for k in (1, 2, 3)],
        [[guid for guid in part if int(guid, 16) != fabric.guids["spine1"]] for part in parts])

@@ -102,6 +102,6 @@ sim event sim0/1 link_downed=3
 await 'pmactr check | grep "link_downed +3"'
 sim event sim0/1 symbol_error=9000
 await 'pmactr check | grep "symbol_error +9,000"'
-rmmod pmactr
+await 'rmmod pmactr'
 await 'pmactr check | grep "symbol_error +9,000"'
 grep -x 'CapEff:.0*' "/proc/$(systemctl show -P MainPID pmactr-record)/status"

@@ -95,8 +95,9 @@ def test_a_restricted_function_is_asked_ever_more_rarely():
     port.event(port_rcv_data=2000, symbol_error=3)
     before = port.get("faults")
     load(interval_ms=100)
-    wait(lambda: port.stats()["backoff_ms"], 4000)
-    eq(port.get("faults") - before, 8)
+    # The pause is 4 s after eight tries, and doubles with each further one.
+    wait(lambda: port.stats()["backoff_ms"] ==
+         4000 * 2 ** (port.get("faults") - before - 8) >= 4000)
     eq((port.status("state"), port.total("port_rcv_data")), ("failing", 1000))
     assert "symbol_error" not in port.totals()
 
