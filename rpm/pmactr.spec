@@ -94,7 +94,7 @@ systemctl daemon-reload || :
 # Totals that no longer move must not go on being scraped.
 if [ "$1" = 0 ]; then
 	TEXTFILE_DIR=/var/lib/prometheus/node-exporter
-	[ ! -r /etc/default/pmactr ] || . /etc/default/pmactr
+	eval "$(grep -s '^TEXTFILE_DIR=' /etc/default/pmactr)"
 	rm -f "$TEXTFILE_DIR/pmactr.prom"
 fi
 

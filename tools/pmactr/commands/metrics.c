@@ -283,11 +283,18 @@ static const char *counter_label(const struct finding *finding)
 	return finding->counter == NONE ? "" : counters[finding->counter].name;
 }
 
+/* A state that has passed, and is still held against the link. */
+static bool is_over(const struct finding *finding)
+{
+	return finding->ended && finding->fault != FAULT_RISE;
+}
+
 /* Two findings can differ in nothing that a label has, and a series must come only once. */
 static bool repeats_labels(const struct end *end, const struct finding *finding)
 {
 	return finding > end->findings.at && finding[-1].fault == finding->fault &&
-	       finding[-1].level == finding->level && finding[-1].counter == finding->counter;
+	       finding[-1].level == finding->level && finding[-1].counter == finding->counter &&
+	       is_over(finding - 1) == is_over(finding);
 }
 
 static void put_findings(const struct end *end)
@@ -309,6 +316,8 @@ static void put_findings(const struct end *end)
 		add_label("counter", counter_label(finding));
 		add_label("end", here);
 		add_label("far_end", there ?: "");
+		if (is_over(finding))
+			add_label("ended", "true");
 		end_sample("1");
 	}
 }
@@ -357,7 +366,9 @@ int cmd_metrics(char **words, bool json)
 	start_family("pmactr_finding", "gauge", "1 for each thing that is wrong with a port.");
 	for_each(end, &survey.ends)
 		put_findings(end);
-	put_check_status();
+	/* Files with different selections must not share a series. */
+	if (is_whole_host(&survey.selection))
+		put_check_status();
 	if (json)
 		json_list_end();
 

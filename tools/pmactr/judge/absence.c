@@ -257,8 +257,13 @@ static void consider(struct inquiry *inquiry, const struct lost_links *rest)
 		excuse_all(inquiry, &links, away);
 	if (news)
 		report(inquiry, away, &links);
-	for_each(link, &links)
+	for_each(link, &links) {
+		const struct remembered *ack = link->end->ack;
+
 		link->loss->considered = true;
+		link->end->overdue |= ack && ack->at >= away.from && ack->at < away.until &&
+				      away.until != FAR_AHEAD;
+	}
 	note_silence(inquiry, away);
 }
 

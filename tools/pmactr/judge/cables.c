@@ -106,6 +106,9 @@ char *walk_cables(const struct selection *selection, struct cabling *cabling, po
 		if (problem || !own->far.remote || !selection->own_cables)
 			continue;
 
+		/* "discover" watches every switch through one local port. */
+		if (own->far.guid)
+			far.target = (struct target){ .port = NONE };
 		far.guid = own->far.guid;
 		far.lid = own->far.lid;
 		add_port(&far.ports, own->far.remote_port);
@@ -126,6 +129,20 @@ static void join(struct ends *ends, struct end *end, const struct port_id *id)
 	}
 }
 
+/* The far end of a host's cable may be watched through another of the host's ports. */
+static void join_own(struct ends *ends, const struct own_cable *own)
+{
+	struct end *near = search_first(ends, &own->near, compare_ports), *end;
+
+	join(ends, near, &own->far);
+	for_each(end, ends) {
+		if (!near || near->far)
+			break;
+		if (is_same_port(&end->id, &own->far))
+			join(ends, near, &end->id);
+	}
+}
+
 /* The ends must be in order. A peer is known first-hand, and so is joined before the others. */
 void join_ends(struct ends *ends, const struct cabling *cabling)
 {
@@ -140,7 +157,7 @@ void join_ends(struct ends *ends, const struct cabling *cabling)
 
 	for_each(own, &cabling->own)
 		if (own->far.remote)
-			join(ends, search_first(ends, &own->near, compare_ports), &own->far);
+			join_own(ends, own);
 
 	for_each(end, ends) {
 		end->cable = find_cable(cabling, &end->id);

@@ -13,12 +13,6 @@ static bool matches(const struct target *glob, const struct end *end)
 		(port && !fnmatch(glob->device, bus_address(port), 0)));
 }
 
-static bool is_whole_host(const struct selection *selection)
-{
-	return !selection->target.device[0] && !has_ports(&selection->ports) &&
-	       (selection->local || !names_node(selection));
-}
-
 static struct end *add_absent_end(struct survey *survey, const struct target *name)
 {
 	struct port_id id = { *name, .remote_port = NONE };

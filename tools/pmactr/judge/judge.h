@@ -174,6 +174,7 @@ struct end {
 	bool has_been_down;	/* by its total of link_downed, which last rose at this time */
 	__s64 downed_at;
 	bool out_of_reach;	/* a node that is away explains its silence */
+	bool overdue;		/* the node at its far end was away at its ack, and has returned */
 	bool is_node;		/* it is no port, and only holds the findings of a whole node */
 
 	enum since since;

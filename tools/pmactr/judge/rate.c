@@ -81,7 +81,9 @@ void judge_rate(const struct survey *survey, struct end *end, const struct past 
 	if (!link->lanes)
 		return;
 
-	/* The stored cabling may be old, so it can add a finding but excuses none. */
+	/* What was stored may be old, so it can add a finding but excuses none. */
+	if (!able.lanes && end->known)
+		able = end->known->link.best;
 	if (!able.lanes && !end->far && cable && cable->far_lanes && link->enabled_lanes)
 		able = limit_pace(enabled_pace(link),
 				  make_pace(cable->far_lanes, cable->far_lane_mbps));

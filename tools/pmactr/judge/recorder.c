@@ -75,6 +75,8 @@ static void note_link(struct known_port *known, const struct link *link, bool co
 	if (!has_real_rate(&known->port, link))
 		return;
 
+	if (link->enabled_lanes)
+		known->link.best = link->degraded ? link->best : (struct pace){};
 	if (!is_news && known->link.mbps && known->link.mbps != link->mbps)
 		record_new_rate(known, link, counted);
 	known->link.fastest = faster_pace(known->link.fastest, link_pace(link));
@@ -104,6 +106,7 @@ static bool differs(const struct known_port *a, const struct known_port *b)
 	       a->found_at != b->found_at || a->up_at != b->up_at ||
 	       strcmp(a->link.state, b->link.state) || a->link.mbps != b->link.mbps ||
 	       pace_mbps(a->link.fastest) != pace_mbps(b->link.fastest) ||
+	       pace_mbps(a->link.best) != pace_mbps(b->link.best) ||
 	       a->far.guid != b->far.guid || a->far.remote_port != b->far.remote_port;
 }
 

@@ -2,12 +2,13 @@
 /* Judges what state a port is in, and which states are normal. */
 #include "judge.h"
 
-/* An ack retires a port that is down, until its link has been up again. */
+/* An ack retires a port that is down, until it or the node at its far end has been up again. */
 static bool is_retired(const struct end *end, const struct past *past)
 {
 	const struct event *change;
 
-	if (!end->ack || !end->ack->down || (end->known && end->known->up_at > end->ack->at))
+	if (!end->ack || !end->ack->down || end->overdue ||
+	    (end->known && end->known->up_at > end->ack->at))
 		return false;
 	/* In release 0.1, an ack did not retire a local port. */
 	if (!end->id.remote && !end->ack->when.boot)

@@ -119,6 +119,15 @@ static void add_absences(struct survey *survey, const struct absences *absences)
 	}
 }
 
+/* Some of a node's neighbors cannot tell that it is away, as the others may have links. */
+static bool has_all_neighbors(const struct survey *survey)
+{
+	const struct selection *selection = &survey->selection;
+
+	return selects_cables(survey) ||
+	       !(names_node(selection) || selection->own_cables || has_ports(&selection->ports));
+}
+
 /* What happened at one port may be explained by others, even by those that are not selected. */
 static void gather_pasts(struct survey *survey)
 {
@@ -134,7 +143,8 @@ static void gather_pasts(struct survey *survey)
 	if (survey->asks & ASK_ONLY_RATES)
 		return;
 
-	absences = find_absences(survey);
+	if (has_all_neighbors(survey))
+		absences = find_absences(survey);
 	add_absences(survey, &absences);
 	excuse_strays(survey);
 }

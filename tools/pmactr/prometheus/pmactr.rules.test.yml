@@ -40,6 +40,17 @@ tests:
           - exp_labels: { severity: critical, instance: n3, kind: down, level: critical, end: mlx5_0/1, far_end: mlx5_1/1 }
             exp_annotations: { summary: n3 mlx5_0/1 <-> mlx5_1/1, description: "the link should be up, and is down" }
 
+  - name: an outage that is held is not said to last
+    interval: 1m
+    input_series:
+      - { series: 'pmactr_finding{instance="n1",kind="down",level="critical",ended="true"}', values: 1+0x10 }
+    alert_rule_test:
+      - eval_time: 5m
+        alertname: InfinibandLinkLost
+        exp_alerts:
+          - exp_labels: { severity: critical, instance: n1, kind: down, level: critical, ended: "true" }
+            exp_annotations: { summary: n1, description: "the link should be up, and has been down" }
+
   - name: a finding of the whole host names the host
     interval: 1m
     input_series:

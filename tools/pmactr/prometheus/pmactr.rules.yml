@@ -56,7 +56,7 @@ groups:
         labels: *level
         annotations:
           summary: *cable
-          description: the link runs at a lower rate than it should
+          description: the link {{ if $labels.ended }}has run{{ else }}runs{{ end }} at a lower rate than it should
 
       # As long as gpud waits before it takes a link for dropped.
       - alert: InfinibandLinkLost
@@ -65,7 +65,7 @@ groups:
         labels: *level
         annotations:
           summary: *cable
-          description: the link should be up, and is down
+          description: the link should be up, and {{ if $labels.ended }}has been{{ else }}is{{ end }} down
 
       # One alert for a switch or a host, in place of one for each of its cables.
       - alert: InfinibandNodeAway

@@ -26,7 +26,8 @@ struct local_ports {
 struct known_port {
 	struct local_port port;	/* a software device's has no bus_path */
 	struct port_id far;	/* "remote" is false if it has had no peer */
-	struct link link;	/* as last seen; "fastest" is the best that it has run at */
+	/* As last seen. "fastest" is the best that it has run at, "best" what both ends enabled. */
+	struct link link;
 	bool present;
 	__s64 found_at;		/* when it last appeared */
 	__s64 up_at;		/* when its link last came up */

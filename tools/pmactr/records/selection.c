@@ -10,6 +10,13 @@ bool names_node(const struct selection *selection)
 	       selection->name || selection->hosts;
 }
 
+/* It selects all of the host's own ports. */
+bool is_whole_host(const struct selection *selection)
+{
+	return !selection->target.device[0] && !has_ports(&selection->ports) &&
+	       (selection->local || !names_node(selection));
+}
+
 /* Some firmware pads a description with blanks, which nobody can see or would type. */
 static bool has_name(const struct port_id *port, const char *glob)
 {

@@ -21,6 +21,7 @@ struct selection {
 };
 
 bool names_node(const struct selection *selection);
+bool is_whole_host(const struct selection *selection);
 bool selects(const struct selection *selection, const struct port_id *port);
 
 #endif

@@ -124,7 +124,10 @@ a_reboot_acquits_no_link()
 
 removal_leaves_nothing()
 {
+	# systemd takes this line, which would be a command to a shell.
+	echo 'METRICS=local brief' | as_root tee "$ROOT/etc/default/pmactr"
 	in_root dpkg --purge pmactr-tools pmactr-dkms
+	in_root rm /etc/default/pmactr
 	inventory | diff "$WORK/before" -
 }
 

@@ -199,7 +199,7 @@ def test_links_get_time_to_come_up():
         eq((check(module)[0], cluster.after_check(module)), (2, IN_SERVICE))
 
     set_uptime(300)
-    SETTINGS.write_text("BOOT_GRACE=301\n")
+    SETTINGS.write_text("METRICS=local exit\nBOOT_GRACE=301\n")
     eq(cluster.after_check(NO_LINK), IN_SERVICE)
     SETTINGS.unlink()
     eq(cluster.after_check(NO_LINK), drained_for(NO_LINK))

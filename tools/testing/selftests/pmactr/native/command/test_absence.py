@@ -132,6 +132,28 @@ def test_an_ack_retires_a_host_that_is_away():
     eq(cluster.rows(), [])
 
 
+def test_but_not_a_cable_that_stays_dead_when_the_host_returns():
+    cluster = Cluster()
+    cluster.stop("gpu01")
+    cluster.pmactr("ack hosts gpu01")
+    cluster.wait(HOUR)
+    cluster.start("gpu01", but=[("leaf1", 2)])
+    eq(cluster.rows(), [("critical", "leaf1", 2, "down")])
+    cluster.expect(2, "the link is down", "hosts gpu01")
+    cluster.pmactr("ack hosts gpu01")
+    eq(cluster.rows(), [])
+
+
+def test_the_ports_of_one_switch_do_not_tell_that_another_is_away():
+    cluster = Cluster()
+    cluster.plug(("leaf0", 6), ("spine0", 6))
+    cluster.discover()
+    cluster.wait(HOUR)
+    cluster.lose(("leaf0", 6), ("leaf0", 7))
+    for words in "", f"guid {cluster.guids['leaf0']:#x}", "ports 6-7":
+        eq(kinds(cluster, words), {"down", "rise"}, words)
+
+
 def test_the_hosts_own_cable_keeps_its_verdict():
     cluster = Cluster()
     cluster.restart("leaf0")

@@ -5,6 +5,7 @@ import os
 import re
 from pathlib import Path
 
+from cluster import Cluster
 from hosts import PEER, check, end, host, store
 from ktap import cases, eq
 from messages import link, watch
@@ -89,6 +90,22 @@ def test_far_end(name):
         "stat": " port " in module.run("pmactr", "stat", "--", "true").stderr,
         "links": "findings" in (worst["far"] or {})},
        dict.fromkeys(["check", "stat", "links"], expected))
+
+
+def test_a_far_end_may_be_watched_through_another_adapter():
+    cluster = Cluster()
+    second = cluster.add("mlx5_1", "0000:09:00.0")
+    cluster.guids["own mlx5_1"] = second.adapter.guid
+    cluster.plug(("own mlx5_1", 1), ("leaf2", 2))
+    cluster.discover()
+    cluster.expect(0, "2 links active, 4 ports within limits")
+    cluster.count(cluster.at["leaf2", 2], "symbol_error", 500)
+    for words in "", "mlx5_1":
+        cluster.expect(2, "CRITICAL: mlx5_1/1: symbol_error at the far end", words)
+    cluster.expect(0, "", "mlx5_0")
+    assert '"leaf2" port 2' in cluster.run("stat mlx5_1 -- true").stderr
+    assert "Silenced" in cluster.pmactr("ack mlx5_1/1")
+    cluster.expect(0)
 
 
 def test_a_peer_is_not_fetched_again_for_its_cable():

@@ -227,6 +227,18 @@ def test_an_accepted_rate_holds_until_the_link_has_run_faster():
     host.expect(2)
 
 
+def test_a_link_that_was_always_slow_stays_so_if_a_reboot_drops_the_peer_watch():
+    host = Machine()
+    cable(host, (1, "HDR"))
+    host.reboot()
+    host.remote, host.port.enabled, host.port.best = [], None, None
+    for _ in range(2):
+        host.expect(2, "degraded: 1X HDR, but both ends enable 4X HDR")
+        host.reboot()
+    host.port.rate = 4, "HDR"
+    host.expect(0)
+
+
 def mixed_host():
     """Two EDR links, an SDR one, an unused port, and an Ethernet port."""
     host = Machine(3)
@@ -340,6 +352,22 @@ def test_hold_critical(name):
     host.expect(status)
     host.pmactr("ack")
     host.expect(0)
+
+
+def test_the_metrics_tell_an_outage_that_has_ended_from_one_that_lasts():
+    host = Machine()
+    host.limits("hold critical")
+    for rate in None, EDR, None:
+        host.retrain(host.port, rate)
+    eq(['ended="true"' in line for line in host.pmactr("metrics").splitlines()
+        if 'kind="down"' in line], [False, True])
+
+
+@cases(("brief", True), ("local", True), ("mlx5_0", False), ("peer", False))
+def test_files_of_metrics_with_different_selections_share_no_series(words, has_verdict):
+    host = Machine()
+    host.watch(peer=True)
+    eq("\npmactr_check_status 0" in host.pmactr(f"metrics {words}"), has_verdict)
 
 
 @cases(("FAILING", 3, "the group fec cannot be read"),
