@@ -21,6 +21,7 @@ def test_stat_agrees_with_rdma_statistic_on_a_lossy_link():
     use_state()
     port, peer = rxe.create_pair()
     load()
+    run("tc", "qdisc", "add", "dev", rxe.PEER, "root", "netem", "loss", "10%")
     before = port.rdma_statistic()
     stat = subprocess.Popen(["pmactr", "-j", "stat", port.device, "--", "sh", "-c", "echo; cat"],
                             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
@@ -31,9 +32,6 @@ def test_stat_agrees_with_rdma_statistic_on_a_lossy_link():
     ends = [rxe.pingpong(*options)]
     rxe.listening()
     ends.append(rxe.pingpong(*options, "-d", peer.device, client=True))
-    # A QP cannot connect if its neighbor discovery is lost.
-    wait(lambda: port.hw_counters()["rcvd_pkts"] > before["rcvd_pkts"])
-    run("tc", "qdisc", "add", "dev", rxe.PEER, "root", "netem", "loss", "10%")
     wait(lambda: port.hw_counters()["out_of_seq_request"] > before["out_of_seq_request"] + 2)
     for end in ends:
         end.kill()

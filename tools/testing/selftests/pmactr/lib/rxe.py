@@ -17,7 +17,7 @@ def link(state):
 def create():
     run("modprobe", "rdma_rxe")
     run("ip", "link", "add", NETDEV, "address", "02:00:00:00:00:01", "type", "veth",
-        "peer", "name", PEER)
+        "peer", "name", PEER, "address", "02:00:00:00:00:02")
     defer(run, "ip", "link", "del", NETDEV)
     run("ip", "link", "set", PEER, "up")
     run("ip", "addr", "add", "192.0.2.1/32", "dev", NETDEV)
@@ -33,8 +33,11 @@ def create_pair():
     first = create()
     run("rdma", "link", "add", "rxepeer", "type", "rxe", "netdev", PEER)
     defer(lambda: run("rdma", "link", "del", "rxepeer", check=False))
-    for netdev in NETDEV, PEER:
+    for netdev, other in (NETDEV, 2), (PEER, 1):
         wait(lambda: "fe80" in run("ip", "-6", "addr", "show", "dev", netdev, "-tentative"))
+        # A QP cannot connect if a lossy link drops its neighbor discovery.
+        run("ip", "neighbor", "replace", f"fe80::ff:fe00:{other}", "dev", netdev,
+            "lladdr", f"02:00:00:00:00:0{other}")
     return first, Port("rxepeer")
 
 
