@@ -40,6 +40,13 @@ run_tests()
 	return $status
 }
 
+# unpack_old_release DIR: the last release that had no recorder and could not be suspended.
+unpack_old_release()
+{
+	mkdir "$1"
+	git -C "$TOP" archive 367a65e447367b3bde3dbc931298891269d02730 | tar -x -C "$1"
+}
+
 # contains TEXT PART
 contains()
 {

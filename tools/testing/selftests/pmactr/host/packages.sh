@@ -8,8 +8,6 @@ source "$(dirname "$0")/ktap.sh"
 BASE=$CACHE/root-bookworm
 WORK=$(mktemp -d "$CACHE/packages.XXXXXX")
 ROOT=$WORK/root
-# The last release whose module cannot be suspended.
-OLD_RELEASE=367a65e447367b3bde3dbc931298891269d02730
 trap 'as_root rm -rf --one-file-system "$WORK"' EXIT
 
 # The mounts end with the command.
@@ -75,8 +73,7 @@ make_a_clean_root()
 # The next test upgrades these. The guest needs their module, so it is built for 6.12 only.
 install_the_old_release()
 {
-	mkdir "$WORK/old"
-	git -C "$TOP" archive $OLD_RELEASE | tar -x -C "$WORK/old"
+	unpack_old_release "$WORK/old"
 	make -C "$WORK/old" deb
 	as_root cp -r "$WORK/old/build/deb" "$ROOT/opt/old"
 	# shellcheck disable=SC2016

@@ -22,3 +22,11 @@ pmactr log | grep 'sim0/1: symbol_error rose by 9,0'
 
 pmactr ack
 [[ $(check) == OK:* ]]
+
+# A recorder that has fallen behind catches up as systemd stops it.
+systemctl kill -s STOP pmactr-record
+sim event sim0/1 symbol_error=700
+await 'pmactr log | grep "symbol_error rose by 700"'
+systemctl stop pmactr-record
+await 'rmmod pmactr'
+[[ $(check) == *'symbol_error +700,'*'status 2' ]]

@@ -160,7 +160,20 @@ removal_leaves_only_the_edited_watches_even_if_dkms_fails()
 	[[ -z $(find usr -name '*pmactr*') ]]
 }
 
+an_upgrade_from_the_old_release_starts_the_recorder()
+{
+	rm "$ROOT/broken"
+	unpack_old_release "$WORK/old"
+	make -C "$WORK/old" rpm
+	transaction -i "$WORK"/old/build/rpm/*.rpm
+	transaction -U "$RPMS"/*.rpm >"$WORK/calls"
+	grep ^dkms "$WORK/calls" | lines "dkms remove pmactr/0.1.0 --all" "dkms add $MODULE" \
+		"dkms install $MODULE -k new" "dkms install $MODULE -k old"
+	grep -x "systemctl enable --now pmactr-record.service" "$WORK/calls"
+}
+
 run_tests build_from_a_tarball same_from_a_clone contents_and_dependencies \
 	installing_builds_for_each_kernel_with_headers the_installed_files_count \
 	replacing_the_same_version_keeps_the_module_and_the_watches \
-	removal_leaves_only_the_edited_watches_even_if_dkms_fails
+	removal_leaves_only_the_edited_watches_even_if_dkms_fails \
+	an_upgrade_from_the_old_release_starts_the_recorder
