@@ -23,6 +23,8 @@ static __u64 gain(const struct port *old, const struct port *new, int counter)
 
 static void measure(struct meter *meter, const struct port *port, double seconds)
 {
+	bool is_ethernet = !port->id.remote && !port->infiniband;
+	unsigned int mbps = is_ethernet ? port->link.mbps : data_mbps(&port->link);
 	double *rates = meter->rates;
 	unsigned int i;
 
@@ -35,7 +37,7 @@ static void measure(struct meter *meter, const struct port *port, double seconds
 	}
 
 	i = rates[RATE_RCV_BITS] > rates[RATE_XMIT_BITS] ? RATE_RCV_BITS : RATE_XMIT_BITS;
-	rates[RATE_USE] = port->link.mbps ? rates[i] / port->link.mbps / 1e4 : 0;
+	rates[RATE_USE] = mbps ? rates[i] / mbps / 1e4 : 0;
 }
 
 /* The module reads a remote port at its own pace. The rates stay until the next reading. */

@@ -47,6 +47,17 @@ def test_a_rate_spans_the_time_between_readings():
     eq(row["rcv_bits_per_second"], 1000 * 64 / 4)
 
 
+def test_use_is_a_share_of_what_the_link_can_carry():
+    """4X QDR carries 32 Gb/s, unless it only stands for an Ethernet link of 40."""
+    def dump(second):
+        totals, qdr = {"port_rcv_data": 1000000000 * second}, link(4, "QDR")
+        return [port(1, totals, link=qdr, infiniband=True), port(2, totals, link=qdr),
+                port(1, totals, link=qdr, lid=9, remote_port=3)]
+    [rows] = frames(Module(dump(0), dump(1)), "count 1")
+    eq({(row["port"], row.get("lid")): row["use_percent"] for row in rows},
+       {(1, None): 100, (2, None): 80, (1, 9): 100})
+
+
 def test_it_fits_the_terminal():
     ours, theirs = os.openpty()
     defer(os.close, ours)
