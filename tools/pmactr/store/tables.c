@@ -17,7 +17,9 @@ static const char tables[] =
 	"CREATE INDEX IF NOT EXISTS ports_by_lid ON ports(lid, number);"
 
 	"CREATE TABLE IF NOT EXISTS events(port, " EVENT_COLUMNS ", UNIQUE(id, time_ms));"
-	"CREATE INDEX IF NOT EXISTS events_by_port ON events(port, counter, boot, made_ms);"
+	/* This has all the RISE_COLUMNS, so that a verdict need not read the table too. */
+	"CREATE INDEX IF NOT EXISTS events_by_port ON events(port, counter, boot, made_ms,\n"
+	"growing_ms, id, time_ms, type, count, unread_ms, link_lost);"
 
 	/* The host's own ports, and the last reading of each counter that is sampled. */
 	"CREATE TABLE IF NOT EXISTS known(port, far, " KNOWN_COLUMNS ");"

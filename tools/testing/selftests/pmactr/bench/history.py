@@ -34,12 +34,14 @@ def bench_check():
         adapter(f"sim{i}").set(peer=f"leaf/{i + 1}")
     load(interval_ms=HOUR)
     pmactr("watch add all peer")
-    empty, full = use_state(), use_state()
+    none, empty = use_state(), use_state()
     wait(lambda: pmactr("check", check=False).stdout,
          "OK: 8 links active, 16 ports within limits\n")
     pmactr("record once")
+    full = use_state()
+    pmactr("record once")
     with connect(full) as database:
-        database.executescript(FILL.format(steps=10500))
+        database.executescript(FILL.format(steps=9200))
         [[entries]] = database.execute("SELECT count(*) FROM events")
     pmactr("record once")
 
@@ -48,12 +50,13 @@ def bench_check():
         return time_command(command, "check")
 
     [released] = glob.glob(f"{TOP}/build/released/367a65e*/pmactr")
-    before, without, with_history = zip(*(
-        (check(released, empty), check("pmactr", empty), check("pmactr", full)) for _ in rounds()))
+    before, without, with_empty, with_history = zip(*(
+        (check(released, none), *(check("pmactr", state) for state in (none, empty, full)))
+        for _ in rounds()))
     report("check of 8 adapters", ms(without), f"release 0.1 {ms(before)}")
     report("  as long as release 0.1", ratio(without, before))
     report(f"  with {entries:,} entries, {os.path.getsize(f'{full}/history') >> 20} MiB",
-           ms(with_history))
+           ms(with_history), f"with an empty history {ms(with_empty)}")
     report("  as long as without", ratio(with_history, without))
 
 

@@ -15,5 +15,6 @@ INSERT INTO "ports" VALUES(1,4096,1,0,0,0,4096,'mlx5_0',1,'');
 INSERT INTO "ports" VALUES(2,119,7,12,1,1,4096,'mlx5_0',1,'leaf');
 CREATE TABLE samples(device, number, counter, source, value, boot, read_ms,	PRIMARY KEY(device, number, counter)) WITHOUT ROWID;
 CREATE INDEX ports_by_lid ON ports(lid, number);
-CREATE INDEX events_by_port ON events(port, counter, boot, made_ms);
+CREATE INDEX events_by_port ON events(port, counter, boot, made_ms,
+growing_ms, id, time_ms, type, count, unread_ms, link_lost);
 COMMIT;
