@@ -72,10 +72,3 @@ void array_unique(void *array, size_t size, compare_cb_t compare, drop_cb_t drop
 	}
 	memcpy(array, &copy, sizeof(copy));
 }
-
-struct cursor array_cursor(const void *array, size_t size)
-{
-	struct array copy = header(array);
-
-	return (struct cursor){ copy.at, copy.count, size };
-}

@@ -32,7 +32,9 @@ struct cursor {
 	size_t size;
 };
 
-struct cursor array_cursor(const void *array, size_t size);
+#define array_cursor(array) ({ \
+	typeof(array) walked_ = (array); \
+	(struct cursor){ (char *)walked_->at, walked_->count, sizeof(walked_->at[0]) }; })
 
 static inline void *next_element(struct cursor *cursor)
 {
@@ -46,7 +48,7 @@ static inline void *next_element(struct cursor *cursor)
 
 /* The array must not grow meanwhile. */
 #define for_each(element, array) \
-	for (struct cursor at_ = array_cursor(array, sizeof((array)->at[0])); \
+	for (struct cursor at_ = array_cursor(array); \
 	     ((element) = (typeof((array)->at))next_element(&at_));)
 
 #endif

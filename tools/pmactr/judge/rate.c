@@ -65,17 +65,29 @@ static unsigned int accepted_mbps(const struct end *end, const struct past *past
 	return end->ack->accepted_mbps;
 }
 
+/* Nearly every link of a fabric runs as fast as its port allows, and needs no closer look. */
+static bool is_at_its_best(const struct link *link)
+{
+	return is_active(link) && !link->degraded && link->mbps &&
+	       link->mbps == link->enabled_lanes * link->enabled_lane_mbps;
+}
+
 /* This replaces the module's view in the end's link. */
 void judge_rate(const struct survey *survey, struct end *end, const struct past *past)
 {
 	unsigned int expected = local_end(end) ? local_end(end)->expected_mbps : 0;
-	struct pace fastest = fastest_pace(end), able = able_pace(end);
 	const struct cable *cable = end->cable;
 	struct link *link = &end->link;
 	enum level level = LEVEL_CRITICAL;
 	struct finding *finding;
+	struct pace fastest, able;
 
 	end->accepted_mbps = accepted_mbps(end, past);
+	if (!expected && is_at_its_best(link))
+		return;
+
+	fastest = fastest_pace(end);
+	able = able_pace(end);
 	if (is_down(link) && !link->best.lanes)
 		link->best = fastest;
 	if (!link->lanes)

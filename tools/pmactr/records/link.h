@@ -30,14 +30,15 @@ struct link {
 	unsigned int enabled_lane_mbps;
 };
 
+/* These are asked often, and unlike strcmp(), memcmp() takes no call. */
 static inline bool is_active(const struct link *link)
 {
-	return !strcmp(link->state, "active");
+	return !memcmp(link->state, "active", sizeof("active"));
 }
 
 static inline bool is_down(const struct link *link)
 {
-	return !strcmp(link->state, "down");
+	return !memcmp(link->state, "down", sizeof("down"));
 }
 
 static inline unsigned int true_mbps(const struct link *link)

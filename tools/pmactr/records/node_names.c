@@ -51,14 +51,15 @@ static int by_guid_and_line(const void *first, const void *second)
 /* Read the map once. A bad line is named, and costs only itself. */
 char *load_node_names(void)
 {
-	const char *path = getenv("PMACTR_NODE_NAME_MAP");
-	static bool is_read;
 	char *problem = NULL, *bad_line = NULL;
+	static bool is_read;
+	const char *path;
 
 	if (is_read)
 		return NULL;
 
 	is_read = true;
+	path = getenv("PMACTR_NODE_NAME_MAP");
 	if (path || !access(MAP, R_OK))
 		problem = read_lines(path ?: MAP, read_entry, NULL, &bad_line);
 	complain(bad_line);

@@ -86,6 +86,7 @@ int compare_ports(const void *first, const void *second);
 struct port_index {
 	struct port_slot *at;
 	size_t count;
+	bool lacks_keys;	/* some have no GUID */
 };
 
 struct matches {

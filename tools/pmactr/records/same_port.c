@@ -61,6 +61,8 @@ struct port_index index_ports(void *first, size_t count, size_t size)
 
 		if (port_key(id).guid)
 			*append(&index) = slot_of(id, false);
+		else
+			index.lacks_keys = true;
 		*append(&index) = slot_of(id, true);
 	}
 	sort(&index, by_slot_and_place);
@@ -87,6 +89,7 @@ struct matches find_ports(const struct port_index *index, const struct port_id *
 	struct matches matches = {};
 
 	add_matches(&matches, index, id, false);
-	add_matches(&matches, index, id, true);
+	if (index->lacks_keys || !port_key(id).guid)
+		add_matches(&matches, index, id, true);
 	return matches;
 }
