@@ -23,8 +23,8 @@ static bool succeeds(int result)
 	if (result == SQLITE_OK || result == SQLITE_ROW || result == SQLITE_DONE)
 		return true;
 
-	/* A table or column that is missing gives SQLITE_ERROR. */
-	if (result == SQLITE_CORRUPT || result == SQLITE_NOTADB || result == SQLITE_ERROR)
+	/* SQLITE_ERROR is no sign of damage, since a fault in a statement gives it too. */
+	if (result == SQLITE_CORRUPT || result == SQLITE_NOTADB)
 		note_damage(sqlite3_errmsg(database));
 	failure = failure ?: g_strdup(sqlite3_errmsg(database));
 	return false;

@@ -183,6 +183,41 @@ char *save_file(const char *name, const char *kind, write_cb_t callback, const v
 	return problem;
 }
 
+static bool is_name_taken(const char *name, const char *const *endings)
+{
+	for (; *endings; endings++) {
+		g_autofree char *path = g_strconcat(name, *endings, NULL);
+
+		if (!access(path, F_OK))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Add @suffix to the name of a file that is of no use, and a number too if that name is taken.
+ * The file consists of one part for each of @endings. This prints @problem, and takes it over.
+ */
+char *set_aside(const char *path, const char *suffix, const char *const *endings, char *problem)
+{
+	g_autofree char *aside = g_strconcat(path, suffix, NULL), *cause = problem;
+
+	for (unsigned int number = 2; is_name_taken(aside, endings); number++) {
+		free(aside);
+		aside = g_strdup_printf("%s%s.%u", path, suffix, number);
+	}
+
+	for (; *endings; endings++) {
+		g_autofree char *from = g_strconcat(path, *endings, NULL);
+		g_autofree char *to = g_strconcat(aside, *endings, NULL);
+
+		if (rename(from, to) && errno != ENOENT)
+			return g_strdup_printf("%s; cannot set it aside: %m", cause);
+	}
+	complain(g_strdup_printf("%s: %s; set aside as %s", path, cause, aside));
+	return NULL;
+}
+
 /* These two take the next field. A row that has run out becomes NULL. */
 __u64 number_field(char **row)
 {

@@ -21,6 +21,18 @@ void begin_recording(void)
 	in_transaction = true;
 }
 
+static void check_integrity(void)
+{
+	struct query query = start_query("PRAGMA quick_check(1)");
+	char result[sizeof("ok.")] = "";
+
+	if (next_row(&query))
+		pass_text(&query, result, sizeof(result));
+	finish_query(&query);
+	if (strcmp(result, "ok"))
+		note_damage("it fails SQLite's check");
+}
+
 static char *open_to_write(const char *path)
 {
 	char *problem = make_folders(path) ?: open_database(path, true) ?:
@@ -30,29 +42,16 @@ static char *open_to_write(const char *path)
 		return problem;
 
 	run_script("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 4194304");
-	if (!ask("SELECT quick_check = 'ok' FROM pragma_quick_check(1)"))
-		note_damage("it fails SQLite's check");
+	check_integrity();
 	note_this_boot(false);
 	load_timeline();
 	return take_database_problem();
 }
 
-static char *set_aside(const char *path, char *damage)
+static char *set_history_aside(const char *path, char *damage)
 {
-	g_autofree char *cause = damage;
-	static const char * const endings[] = { "-shm", "-wal", "" };
-	size_t i;
-
 	stop_recording();
-	for (i = 0; i < ARRAY_SIZE(endings); i++) {
-		g_autofree char *aside = g_strconcat(path, ".damaged", endings[i], NULL);
-		g_autofree char *file = g_strconcat(path, endings[i], NULL);
-
-		if (rename(file, aside) && errno != ENOENT)
-			return g_strdup_printf("%s, and cannot be set aside: %m", cause);
-	}
-	complain(g_strdup_printf("%s: %s; it is now %s.damaged", path, cause, path));
-	return NULL;
+	return set_aside(path, ".damaged", (const char *[]){ "-shm", "-wal", "", NULL }, damage);
 }
 
 /* Call stop_recording() even if this fails. */
@@ -64,7 +63,7 @@ char *start_recording(void)
 	signal(SIGXFSZ, SIG_IGN);
 	problem = open_to_write(path);
 	if (problem && is_database_damaged())
-		problem = set_aside(path, problem) ?: open_to_write(path);
+		problem = set_history_aside(path, problem) ?: open_to_write(path);
 	return problem_with(path ?: HISTORY, problem);
 }
 

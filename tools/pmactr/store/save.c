@@ -138,12 +138,7 @@ char *remove_save(void)
 /* Say why the save is of no use, and keep it under another name. This takes over the problem. */
 char *set_save_aside(char *problem)
 {
-	g_autofree char *path = save_path(), *aside = g_strconcat(path, ".bad", NULL);
-	g_autofree char *why = problem;
+	g_autofree char *path = save_path();
 
-	if (rename(path, aside))
-		return g_strdup_printf("%s: %s; cannot set it aside: %m", path, why);
-
-	complain(g_strdup_printf("%s: %s; set aside as %s", path, why, aside));
-	return NULL;
+	return problem_with(path, set_aside(path, ".bad", (const char *[]){ "", NULL }, problem));
 }

@@ -28,6 +28,7 @@ bool is_store_shared(void);
 char *make_folders(const char *path);
 enum owner find_owner(const char *name);
 char *lock_store(void);
+char *set_aside(const char *path, const char *suffix, const char *const *endings, char *problem);
 char *save_file(const char *name, const char *kind, write_cb_t callback, const void *data);
 __u64 number_field(char **row);
 bool text_field(char **row, char *bytes, size_t size);

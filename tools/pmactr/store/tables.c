@@ -30,6 +30,25 @@ static const char tables[] =
 	"PRAGMA user_version = " G_STRINGIFY(VERSION) ";"
 	"COMMIT";
 
+static bool has_columns(const char *table, const char *columns)
+{
+	struct query query = start_query("SELECT group_concat(name, ', ') = ?\n"
+					 "FROM pragma_table_info(?)");
+
+	give_text(&query, columns);
+	give_text(&query, table);
+	return first_number(&query);
+}
+
+static bool has_all_tables(void)
+{
+	return has_columns("boots", "boot, id, wall_ms, last_ms") &&
+	       has_columns("ports", "port, " PORT_COLUMNS) &&
+	       has_columns("events", "port, " EVENT_COLUMNS) &&
+	       has_columns("known", "port, far, " KNOWN_COLUMNS) &&
+	       has_columns("samples", "device, number, counter, source, value, boot, read_ms");
+}
+
 /* A writer gives an empty file its tables. */
 char *check_format(bool to_write, bool *has_tables)
 {
@@ -41,6 +60,8 @@ char *check_format(bool to_write, bool *has_tables)
 	else if (*has_tables && version != VERSION)
 		return g_strdup_printf("it has format version %lld; this pmactr knows %d", version,
 				       VERSION);
+	else if (*has_tables && !has_all_tables())
+		note_damage("a table or a column is missing");
 	else if (!*has_tables && to_write)
 		run_script(tables);
 	return take_database_problem();

@@ -139,6 +139,7 @@ DAMAGE = {
     "cut short": lambda: os.truncate(history(), 5000),
     "another program's": lambda: sql("PRAGMA application_id = 7"),
     "a lost table": lambda: sql("DROP TABLE boots"),
+    "a lost column": lambda: sql("ALTER TABLE samples RENAME COLUMN value TO valve"),
 }
 
 
@@ -157,6 +158,26 @@ def test_a_damaged_file_is_named_and_set_aside(name):
     eq(history(".damaged").read_bytes(), damaged)
     host.reboot()
     host.expect(2, "+500")
+
+
+def test_an_error_in_a_statement_is_not_damage():
+    host = Machine()
+    host.count(host.port, "symbol_error", 9000)
+    host.reboot()
+    # This fails as a statement does that a newer SQLite no longer takes.
+    sql("CREATE TRIGGER refuse BEFORE INSERT ON boots BEGIN SELECT withdrawn(); END")
+    host.module().fails("record once", 1, "no such function")
+    eq(history(".damaged").exists(), False)
+    host.expect(2, "+9,000")
+
+
+def test_what_was_set_aside_is_never_overwritten():
+    host = Machine()
+    endings = ".damaged", ".damaged.2", ".damaged.3"
+    for ending in endings:
+        history().write_text(ending * 999)
+        assert f"set aside as {history(ending)}\n" in host.run("record once").stderr
+    eq([history(ending).read_text() for ending in endings], [ending * 999 for ending in endings])
 
 
 def test_a_newer_format_is_named_and_left_alone():
