@@ -66,7 +66,7 @@ rpm: dist ## build the RPM packages pmactr-dkms and pmactr-tools in build/rpm/
 dist: ## write a source tarball to build/
 	mkdir -p build
 	$(call SOURCES,.ci .flake8 .gitignore Documentation Kbuild LICENSE Makefile README.md debian \
-		dkms.conf drivers include rpm tools) | \
+		dkms.conf drivers include patches rpm tools CHANGELOG.md) | \
 		tar -czf build/pmactr-$(VERSION).tar.gz --transform 's|^|pmactr-$(VERSION)/|' \
 		--owner=0 --group=0 -T -
 

@@ -7,7 +7,7 @@
 %global units pmactr-watch.service pmactr-record.service pmactr-log.service pmactr-metrics.timer
 
 Name:		pmactr
-Version:	0.2.0
+Version:	0.3.0
 Release:	1%{?dist}
 Summary:	Free-running 64-bit InfiniBand port counters
 License:	GPL-2.0-only
@@ -104,7 +104,7 @@ fi
 
 %files tools
 %license LICENSE
-%doc README.md Documentation/infiniband/pmactr/*.rst
+%doc README.md CHANGELOG.md Documentation/infiniband/pmactr/*.rst
 %dir /etc/pmactr
 %config(noreplace) /etc/pmactr/watches
 /usr/bin/pmactr*

@@ -111,8 +111,18 @@ class Port:
                              for name in fields if name in self.widths)
         return found
 
+    def served(self) -> set[str]:
+        """The files of counters/ for which pmactr may answer, and which so prove nothing."""
+        debug = Path("/sys/kernel/debug/pmactr", self.device, "ports", self.number, "counters")
+        rows = [line.split() for line in text(debug).splitlines()[1:]]
+        names = {row[0] for row in rows if row[-2] != "0"}
+        if text(MODULE / "parameters/totals_in_counters") == "Y":
+            names.update(name for name in self.widths if not name.endswith(("_data", "_packets")))
+        return names
+
     def sources(self) -> dict[str, Counters]:
-        files = {name: text(self.path / "counters" / name) for name in self.widths}
+        files = {name: text(self.path / "counters" / name)
+                 for name in self.widths.keys() - self.served()}
         narrow, wide = parse(self.perfquery()), parse(self.perfquery("-x"))
         # From PortCounters, perfquery prints VL15Dropped in place of QP1Dropped.
         narrow.pop("qp1dropped", None)

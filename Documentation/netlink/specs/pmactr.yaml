@@ -30,7 +30,7 @@ definitions:
   - name: event-type
     type: enum
     name-prefix: pmactr-event-
-    entries: [rise, link, cleared, saturated, failing, recovered, node, removed]
+    entries: [rise, link, cleared, saturated, failing, recovered, node, removed, own-clear]
   - name: kind
     type: enum
     entries: [error, traffic, congestion, correction]

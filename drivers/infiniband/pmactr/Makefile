@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 obj-$(CONFIG_INFINIBAND_PMACTR) += pmactr.o
 
-pmactr-y := client.o main.o params.o
-pmactr-y += $(addprefix publish/,companion.o facts.o hw_stats.o reader.o sysfs.o)
+pmactr-y := client.o main.o params.o compat/port_stats.o
+pmactr-y += $(addprefix publish/,companion.o facts.o hw_stats.o provider.o reader.o sysfs.o)
 pmactr-y += $(addprefix publish/netlink/,change.o dump.o event.o family.o message.o \
 		suspend.o target.o)
 pmactr-y += $(addprefix save/,format.o restore.o save.o)

@@ -34,9 +34,10 @@ static struct pmactr_attachment *to_attachment(struct pmactr_dev_hooks *hooks)
 	return container_of(hooks, struct pmactr_attachment, hooks);
 }
 
-static int pmactr_counters_hook(struct pmactr_dev_hooks *hooks, u32 num, bool counted, u64 counters)
+static int pmactr_counters_hook(struct pmactr_dev_hooks *hooks, u32 num, bool counted, u64 counters,
+				unsigned long cleared)
 {
-	return pmactr_sysfs_sync(to_attachment(hooks)->files, num, counted, counters);
+	return pmactr_sysfs_sync(to_attachment(hooks)->files, num, counted, counters, cleared);
 }
 
 static void pmactr_changed_hook(struct pmactr_dev_hooks *hooks)
@@ -67,7 +68,7 @@ static void pmactr_free(struct pmactr_attachment *attachment)
 {
 	if (attachment->files)
 		pmactr_sysfs_free(attachment->files);
-	if (attachment->companion)
+	if (!IS_ERR_OR_NULL(attachment->companion))
 		pmactr_companion_remove(attachment->companion);
 	if (attachment->dev)
 		pmactr_dev_put(attachment->dev);
@@ -90,7 +91,7 @@ static struct pmactr_attachment *pmactr_alloc(struct ib_device *ibdev)
 		goto err;
 
 	attachment->companion = pmactr_companion_alloc(attachment->dev);
-	if (!attachment->companion)
+	if (IS_ERR(attachment->companion))
 		goto err;
 
 	attachment->files = pmactr_sysfs_alloc(attachment->dev, attachment->companion);
@@ -165,6 +166,7 @@ static int pmactr_apply(struct pmactr_attachment *attachment)
 		polled |= !omitted && port->polled;
 	}
 	pmactr_stop_ports(dev, false);
+	err = pmactr_sysfs_apply(attachment->files) ?: err;
 
 	return pmactr_companion_allow(attachment->companion,
 				      polled && pmactr_all_found && pmactr_params.companion) ?: err;
@@ -374,7 +376,9 @@ static const struct kernel_param_ops pmactr_choice_ops = {
 };
 
 module_param_cb(companion, &pmactr_choice_ops, &pmactr_params.companion, 0644);
-MODULE_PARM_DESC(companion, "Register a pmactrK device that has hw_counters (default on)");
+MODULE_PARM_DESC(companion, "Register a pmactrK device for \"rdma statistic\" (default on)");
+module_param_cb(totals_in_counters, &pmactr_choice_ops, &pmactr_params.totals_in_counters, 0644);
+MODULE_PARM_DESC(totals_in_counters, "Show the totals of errors in counters/ (default off)");
 module_param_cb(exclude, &pmactr_exclude_ops, NULL, 0644);
 MODULE_PARM_DESC(exclude, "Comma-separated GLOB[/PORT]: bus addresses or names never to query");
 module_param_cb(vfs, &pmactr_choice_ops, &pmactr_params.vfs, 0644);

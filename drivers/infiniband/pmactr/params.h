@@ -16,12 +16,13 @@ enum pmactr_transport_choice {
 
 /*
  * The parameters that several layers read. The first two can change at any
- * time, and the next five, like "exclude", under the client's lock.
+ * time, and the next six, like "exclude", under the client's lock.
  */
 struct pmactr_params {
 	unsigned int max_age_ms;
 	bool clear;
 	bool companion;
+	bool totals_in_counters;
 	bool vfs;
 	bool sub_devices;
 	bool suspended;

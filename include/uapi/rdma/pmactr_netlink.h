@@ -100,8 +100,8 @@ enum pmactr_cmd {
  * @PMACTR_A_GROUPS: u32, a watch's optional groups, as bits by enum pmactr_group_id
  * @PMACTR_A_WITH_GROUPS: flag, send GROUP too. A message may then have 8 KiB.
  * @PMACTR_A_GROUP: nest of enum pmactr_group_attr, once for each that is turned on
- * @PMACTR_A_ONLY_RISEN: flag; a dump has only each COUNTER that has a RISE_AGE_MS or
- *	is SATURATED, which makes it much shorter
+ * @PMACTR_A_ONLY_RISEN: flag; a dump has only each COUNTER that has a RISE_AGE_MS, is
+ *	SATURATED, or counts errors and has an INITIAL, which makes it much shorter
  * @PMACTR_A_NO_SMPS: flag, an INFINIBAND port that cannot send SMPs. A watch through it
  *	must give a LID and PORTS.
  * @PMACTR_A_LOCAL_GUID: u64, the node GUID of DEVICE, in a port or an event. It is absent
@@ -300,7 +300,7 @@ enum pmactr_link_attr {
  * @PMACTR_A_EVENT_AGE_MS: u64, time since it was made, or last grew
  * @PMACTR_A_EVENT_LOST: u64, in a dump: entries that were dropped since the last one sent
  * @PMACTR_A_EVENT_COUNTER: string, a counter's name
- * @PMACTR_A_EVENT_COUNT: u64, by how much that counter rose
+ * @PMACTR_A_EVENT_COUNT: u64, by how much that counter rose, or how often it was cleared
  * @PMACTR_A_EVENT_OLD_GUID: u64, the GUID of the node that was there before
  * @PMACTR_A_EVENT_OLD_LID: u32, the LID that the node had before
  * @PMACTR_A_EVENT_MADE_AT_MS: u64, when it was made, by CLOCK_MONOTONIC
@@ -345,6 +345,7 @@ enum pmactr_event_attr {
  * @PMACTR_EVENT_RECOVERED: the PMA answers again
  * @PMACTR_EVENT_NODE: a watch has found another node, or its node at another LID
  * @PMACTR_EVENT_REMOVED: the local port's device has gone
+ * @PMACTR_EVENT_OWN_CLEAR: pmactr cleared an error COUNTER COUNT times, within a minute
  */
 enum pmactr_event_type {
 	PMACTR_EVENT_RISE,
@@ -355,6 +356,7 @@ enum pmactr_event_type {
 	PMACTR_EVENT_RECOVERED,
 	PMACTR_EVENT_NODE,
 	PMACTR_EVENT_REMOVED,
+	PMACTR_EVENT_OWN_CLEAR,
 };
 
 /**

@@ -2,8 +2,9 @@
 /*
  * pmactr log follow
  *
- * An entry about a rise goes on growing for a minute. This prints what it has grown by, so that
- * the lines add up, and doubles the pause each time, so that a storm takes a few lines.
+ * An entry about a rise, or about pmactr's own clears, goes on growing for a minute. This prints
+ * what it has grown by, so that the lines add up. It doubles the pause each time, so that a
+ * storm takes a few lines.
  */
 #include <signal.h>
 
@@ -51,7 +52,7 @@ static int by_counter(const void *first, const void *second)
 {
 	const struct event *a = first, *b = second;
 
-	return compare_ports(a, b) ?: strcmp(a->counter, b->counter);
+	return compare_ports(a, b) ?: strcmp(a->counter, b->counter) ?: (int)a->type - (int)b->type;
 }
 
 static int by_counter_and_latest(const void *first, const void *second)
@@ -93,8 +94,7 @@ static void take_event(struct follower *follower, const struct event *event, boo
 		drop_old_rises(follower);
 	if (is_new)
 		put_event(follower->reader, event);
-	if (event->type == PMACTR_EVENT_RISE &&
-	    uptime_ms() - event->grown_at < 1000 * QUIET_SECONDS)
+	if (can_grow(event) && uptime_ms() - event->grown_at < 1000 * QUIET_SECONDS)
 		*append(&follower->rises) = (struct growing) {
 			*event, event->count, now(), now() + 1, 1
 		};

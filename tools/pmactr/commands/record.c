@@ -130,7 +130,7 @@ static void receive_until(struct recorder *recorder, double time)
 
 		if (received == RECEIVED_EVENT && recorder->recording)
 			record_event(&event, NULL);
-		if (received == RECEIVED_EVENT && event.type != PMACTR_EVENT_RISE &&
+		if (received == RECEIVED_EVENT && !can_grow(&event) &&
 		    (!event.port.remote || event.port.peer))
 			look_soon(recorder);
 		recorder->behind |= received == RECEIVED_OVERRUN;

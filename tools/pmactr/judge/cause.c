@@ -90,6 +90,8 @@ static const struct pattern {
 	  "HERE refuses or ignores the query. Turn the group off if it does not have it." },
 	{ FAULT_SATURATED, NULL, "unknown",
 	  "Nothing more is counted there. Clear it once, or let pmactr clear it." },
+	{ FAULT_OLD_ERRORS, NULL, "unknown",
+	  "These may be long past. If they do not rise under load, end this with pmactr ack." },
 };
 
 static size_t rank(const struct end *end, const struct finding *finding)

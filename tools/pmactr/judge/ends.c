@@ -74,6 +74,28 @@ struct end *add_end(struct survey *survey, const struct port_id *id)
 	return end;
 }
 
+/* Nobody knows when these came, so they cannot be held against a limit's time. */
+static void note_old_errors(const struct survey *survey, struct end *end, const struct port *port)
+{
+	struct finding *finding;
+	unsigned int i;
+
+	for_each_counter(i, port->present & ~port->saturated) {
+		const struct limit *limit = &survey->limits.of_counter[i][LEVEL_CRITICAL];
+		bool was_full = port->initial[i] && port->widths[i] < 64 &&
+				port->initial[i] + 1 == 1ULL << port->widths[i];
+
+		if (counters[i].kind != PMACTR_KIND_ERROR ||
+		    !(was_full || (limit->window_ms && port->initial[i] > limit->count)))
+			continue;
+
+		finding = add_finding(end, FAULT_OLD_ERRORS, LEVEL_NOTE);
+		finding->counter = i;
+		finding->count = port->initial[i];
+		finding->was_full = was_full;
+	}
+}
+
 static void note_counters(const struct survey *survey, struct end *end, struct port *port)
 {
 	const struct remembered *then = end->then;
@@ -81,6 +103,8 @@ static void note_counters(const struct survey *survey, struct end *end, struct p
 	struct finding *finding;
 	unsigned int i;
 
+	if (!end->ack && !has_period(survey))
+		note_old_errors(survey, end, port);
 	for_each_counter(i, risen)
 		whole[i] = port->totals[i] - port->initial[i];
 	end->exact = subtract(port, then && is_same_port(&then->id, &port->id) ? then : NULL);

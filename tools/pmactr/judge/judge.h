@@ -7,6 +7,7 @@
 #include "store/store.h"
 
 enum fault {
+	FAULT_OLD_ERRORS,	/* a counter was high, or full, when pmactr first read it */
 	FAULT_BIT_ERRORS,	/* the rates that FEC suggests */
 	FAULT_LANE,		/* one lane needs far more correcting than the others */
 	FAULT_RISE,		/* a counter rose */
@@ -75,6 +76,7 @@ struct finding {
 			__u64 with_loss;	/* the part that came with a loss of the link */
 			struct limit limit;	/* the one that it has passed, or may have */
 		};
+		bool was_full;		/* for old errors */
 		__u64 usual;		/* for a lane, the median of the others */
 		struct {
 			double raw_rate;

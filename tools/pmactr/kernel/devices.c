@@ -36,7 +36,7 @@ static char *why_absent(const char *name)
 	struct target target = { .port = NONE };
 	bool found = false;
 
-	/* Skip the module's own companion devices, which alone have that file. */
+	/* A container is shown the module's companions here too. They alone have that file. */
 	if (device_exists(companion))
 		return NULL;
 

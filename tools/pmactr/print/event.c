@@ -11,11 +11,13 @@ static const char * const event_names[] = {
 	[PMACTR_EVENT_RECOVERED] = "recovered",
 	[PMACTR_EVENT_NODE] = "node",
 	[PMACTR_EVENT_REMOVED] = "removed",
+	[PMACTR_EVENT_OWN_CLEAR] = "own_clear",
 };
 
 static char *sentence(const struct event *event)
 {
 	g_autofree char *count = count_text(event->count);
+	g_autofree char *times = plural_text(event->count, "time");
 	g_autofree char *link = link_text(&event->link);
 
 	switch (event->type) {
@@ -26,6 +28,9 @@ static char *sentence(const struct event *event)
 		return g_strdup_printf("the link is %s", link);
 	case PMACTR_EVENT_CLEARED:
 		return g_strdup_printf("someone else cleared %s", event->counter);
+	case PMACTR_EVENT_OWN_CLEAR:
+		return g_strdup_printf("pmactr cleared %s in the hardware, %s", event->counter,
+				       times);
 	case PMACTR_EVENT_SATURATED:
 		return g_strdup_printf("%s reached its ceiling", event->counter);
 	case PMACTR_EVENT_FAILING:
@@ -69,7 +74,7 @@ struct json_object *event_json(const struct event *event)
 		add_string(object, "counter", event->counter);
 	if (is_own_event(event) && event->port.description[0])
 		add_string(object, "part", event->port.description);
-	if (event->type == PMACTR_EVENT_RISE)
+	if (can_grow(event))
 		add_u64(object, "count", event->count);
 	if (event->link_lost)
 		json_object_object_add(object, "link_lost", json_object_new_boolean(true));

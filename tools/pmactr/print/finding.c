@@ -9,6 +9,7 @@
 const char *fault_name(enum fault fault)
 {
 	static const char * const names[] = {
+		[FAULT_OLD_ERRORS] = "old_errors",
 		[FAULT_BIT_ERRORS] = "bit_errors",
 		[FAULT_LANE] = "lane",
 		[FAULT_RISE] = "rise",
@@ -62,6 +63,15 @@ static char *rise_text(const struct finding *rise)
 	if (rise->recent == rise->count)
 		return g_strdup_printf("%s (limit %s in %s)", text, limit, window);
 	return g_strdup_printf("%s (%s in %s, limit %s)", text, recent, window, limit);
+}
+
+static char *old_errors_text(const struct finding *old)
+{
+	g_autofree char *count = count_text(old->count);
+
+	return g_strdup_printf("%s was %s at %s before pmactr began to count",
+			       counters[old->counter].name, old->was_full ? "full" : "already",
+			       count);
 }
 
 static char *lane_text(const struct finding *lane)
@@ -180,6 +190,8 @@ static char *away_text(const struct finding *finding)
 char *finding_text(const struct end *end, const struct finding *finding)
 {
 	switch (finding->fault) {
+	case FAULT_OLD_ERRORS:
+		return old_errors_text(finding);
 	case FAULT_BIT_ERRORS:
 		return g_strdup_printf("estimated bit error rate %.1e before FEC, %.2g after it",
 				       finding->raw_rate, finding->effective_rate);

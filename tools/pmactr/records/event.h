@@ -46,6 +46,12 @@ static inline bool is_own_event(const struct event *event)
 	return (__s64)event->id < 0;
 }
 
+/* Does it have a count, to which those of the following minute are added? */
+static inline bool can_grow(const struct event *event)
+{
+	return event->type == PMACTR_EVENT_RISE || event->type == PMACTR_EVENT_OWN_CLEAR;
+}
+
 /* Takes any structure that starts with an event. */
 static inline int compare_event_ids(const void *first, const void *second)
 {

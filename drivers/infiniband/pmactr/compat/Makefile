@@ -14,7 +14,7 @@ endif
 # What ib_core exports is in Module.symvers, or in its source in a kernel tree.
 compat-exports := $(if $(KBUILD_EXTMOD), \
 	$(or $(KBUILD_EXTRA_SYMBOLS),$(objtree)/Module.symvers), \
-	$(addprefix $(srctree)/drivers/infiniband/core/,restrack.c sysfs.c))
+	$(srctree)/drivers/infiniband/core/restrack.c)
 
 quiet_cmd_compat = GEN     $@
       cmd_compat = $(CONFIG_SHELL) $(compat-dir)probe.sh "$(strip $(compat-exports))" \

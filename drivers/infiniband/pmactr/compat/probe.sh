@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # probe.sh EXPORTS CC...: print PMACTR_HAVE_X for each PROBE_X of probes.c that compiles, and
-# for each optional function of ib_core that the files in EXPORTS name.
+# for the one optional function of ib_core, if the files in EXPORTS name it.
 set -eu
 
 exports=$1
@@ -36,13 +36,7 @@ for name in $names; do
 	echo "#define PMACTR_HAVE_$name"
 done
 
-while read -r function name; do
-	# shellcheck disable=SC2086
-	if grep -qw "$function" $exports; then
-		echo "#define PMACTR_HAVE_$name"
-	fi
-done <<LIST
-ib_port_register_client_groups PORT_CLIENT_GROUPS
-ib_port_register_module_stat PORT_MODULE_STAT
-rdma_restrack_begin_del RESTRACK_BEGIN_DEL
-LIST
+# shellcheck disable=SC2086
+if grep -qw rdma_restrack_begin_del $exports; then
+	echo "#define PMACTR_HAVE_RESTRACK_BEGIN_DEL"
+fi

@@ -15,6 +15,10 @@
 #include <rdma/ib_sysfs.h>
 #endif
 
+#ifdef PROBE_IB_PORT_STATS_H
+#include <rdma/ib_port_stats.h>
+#endif
+
 #include <linux/debugfs.h>
 #include <linux/hrtimer.h>
 #include <rdma/ib_mad.h>
@@ -46,10 +50,6 @@ static_assert(offsetof(struct ib_device, ops.alloc_hw_port_stats));
 
 #ifdef PROBE_DEVICE_GROUP
 static_assert(offsetof(struct ib_device, ops.device_group));
-#endif
-
-#ifdef PROBE_PORT_GROUPS
-static_assert(offsetof(struct ib_device, ops.port_groups));
 #endif
 
 #ifdef PROBE_CANCEL_MAD_AGENT

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* For code that registers an ib_device: the companion, and the simulated adapter. */
+/* For code that provides statistics or registers an ib_device, as the simulator does too. */
 #ifndef PMACTR_COMPAT_PROVIDER_H
 #define PMACTR_COMPAT_PROVIDER_H
 
@@ -25,6 +25,7 @@ struct rdma_stat_desc {
 
 #define rdma_alloc_hw_stats_struct(descs, count, lifespan) \
 	rdma_alloc_hw_stats_struct(&(descs)->name, count, lifespan)
+#define rdma_free_hw_stats_struct	kfree
 #endif
 
 /* Optional counters came with struct rdma_stat_desc. Without them, these do nothing. */
@@ -41,10 +42,20 @@ static inline void pmactr_make_optional(struct rdma_stat_desc *desc)
 #endif
 }
 
-static inline void pmactr_disable_stat(struct rdma_hw_stats *stats, unsigned int index)
+static inline void pmactr_show_stat(struct rdma_hw_stats *stats, unsigned int index, bool shown)
 {
 #ifdef PMACTR_HAVE_STAT_DESC
-	set_bit(index, stats->is_disabled);
+	assign_bit(index, stats->is_disabled, !shown);
+#endif
+}
+
+/* Return NULL for an optional counter, which has no file. */
+static inline const char *pmactr_stat_file_name(const struct rdma_hw_stats *stats, int index)
+{
+#ifdef PMACTR_HAVE_STAT_DESC
+	return stats->descs[index].flags & IB_STAT_FLAG_OPTIONAL ? NULL : stats->descs[index].name;
+#else
+	return stats->names[index];
 #endif
 }
 
@@ -81,31 +92,6 @@ static inline void pmactr_set_device_group(struct ib_device *ibdev,
 	ibdev->ops.device_group = group;
 #else
 	rdma_set_device_sysfs_group(ibdev, group);
-#endif
-}
-
-static inline const struct attribute_group **pmactr_empty_counters(void)
-{
-	static struct attribute *none[] = { NULL };
-	static const struct attribute_group group = { .name = "counters", .attrs = none };
-	static const struct attribute_group *groups[] = { &group, NULL };
-
-	return groups;
-}
-
-static inline int pmactr_init_port(struct ib_device *ibdev, compat_port_num num,
-				   struct kobject *kobj)
-{
-	return sysfs_create_groups(kobj, pmactr_empty_counters());
-}
-
-/* Give each port of a device that is not registered yet an empty counters/ directory. */
-static inline void pmactr_set_empty_counters(struct ib_device *ibdev)
-{
-#ifdef PMACTR_HAVE_PORT_GROUPS
-	ibdev->ops.port_groups = pmactr_empty_counters();
-#else
-	ibdev->ops.init_port = pmactr_init_port;
 #endif
 }
 

@@ -28,17 +28,23 @@ static void pmactr_remember_burst(struct pmactr_tally *tally, unsigned int id, u
 static void pmactr_update_lap(struct pmactr_tally *tally, const struct pmactr_reading *reading,
 			      unsigned int id, unsigned int interval_ms, ktime_t now)
 {
-	u64 elapsed_us = min_t(u64, ktime_us_delta(now, tally->read_at[reading->attr]), U32_MAX);
-	u64 gain = pmactr_tally_gain(tally, reading, id), range, lap_ms = U64_MAX;
+	u64 gain = pmactr_tally_gain(tally, reading, id), range, elapsed_us, lap_ms = U64_MAX;
 	struct pmactr_count *count = &tally->count[id];
+	ktime_t since = tally->read_at[reading->attr];
 
 	if (gain) {
 		range = pmactr_range(tally, id);
+		/*
+		 * A few errors between two close readings show no high rate. So they are spread
+		 * over the time since the counter last rose, up to one interval.
+		 */
+		if (gain < range / 4 && tally->group->counters[id].kind != PMACTR_KIND_TRAFFIC)
+			since = min(since, max(count->rose_at, ktime_sub_ms(now, interval_ms)));
+		elapsed_us = min_t(u64, ktime_us_delta(now, since), U32_MAX);
 		lap_ms = div64_u64(range * elapsed_us, gain * USEC_PER_MSEC);
 		/* It filled at some unknown time: assume twice the rate that was seen. */
 		if (reading->value[id] == range)
 			lap_ms /= 2;
-		/* A few events between two close readings are no burst. */
 		if (gain >= range / 4 && lap_ms < 2 * interval_ms)
 			pmactr_remember_burst(tally, id, lap_ms, now);
 	}
@@ -100,6 +106,10 @@ static u64 pmactr_fill_ms(const struct pmactr_tally *tally, unsigned int id)
  * @interval_ms: the background polling interval
  * @now: the time
  *
+ * A clear comes as late as is safe, since other readers of the hardware may notice it. A slow
+ * counter is cleared at seven eighths, which lets OpenSM's PerfMgr go first, at three quarters.
+ * One that has not moved since pmactr found it can wait longer still.
+ *
  * Return: the counters to clear.
  */
 unsigned long pmactr_clearing_due(const struct pmactr_tally *tally, unsigned long counters,
@@ -112,9 +122,11 @@ unsigned long pmactr_clearing_due(const struct pmactr_tally *tally, unsigned lon
 		return 0;
 
 	for_each_set_bit(id, &counters, PMACTR_MAX_COUNTERS) {
-		u64 quarters = tally->count[id].last >> (pmactr_tally_field(tally, id)->width - 2);
+		const struct pmactr_count *count = &tally->count[id];
+		u64 sixteenths = count->last >> (pmactr_tally_field(tally, id)->width - 4);
 
-		if (quarters == 3 || (quarters && pmactr_fill_ms(tally, id) <= interval_ms))
+		if (sixteenths >= (pmactr_risen(count) ? 14 : 15) ||
+		    (sixteenths >= 4 && pmactr_fill_ms(tally, id) <= interval_ms))
 			clear |= BIT(id);
 	}
 	return clear;

@@ -17,6 +17,16 @@ static const unsigned int pmactr_pace[PMACTR_ALL_GROUPS] = {
 	[PMACTR_FEC] = 8,
 };
 
+/* Before a Set, a remote node has to prove who it is, and a local port to announce it. */
+static unsigned long pmactr_unready(const struct pmactr_cursor *cursor)
+{
+	const struct pmactr_node *node = cursor->node;
+
+	if (pmactr_is_local(node))
+		return cursor->job->group == PMACTR_STANDARD ? ~node->announced : 0;
+	return pmactr_needs_proof(node) ? ~0UL : 0;
+}
+
 static int pmactr_start_cycle(struct pmactr_cursor *cursor, unsigned long counters)
 {
 	struct pmactr_cycle *cycle = &cursor->cycle;
@@ -29,7 +39,7 @@ static int pmactr_start_cycle(struct pmactr_cursor *cursor, unsigned long counte
 	cycle->lanes = pmactr_lanes(pmactr_latest(cursor->record, PMACTR_STANDARD)->link.active);
 	cycle->stand_in = node->pma.stand_in;
 	cycle->may_clear = node->pma.clears && node->ops->may_clear(node, cursor->num);
-	cycle->must_prove = pmactr_needs_proof(node) && !cycle->due;
+	cycle->unready = cycle->due ? 0 : pmactr_unready(cursor);
 	cycle->interval_ms = node->interval_ms;
 	return pmactr_cycle_start(cycle, &cursor->query);
 }

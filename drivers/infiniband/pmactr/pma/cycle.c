@@ -56,7 +56,7 @@ static int pmactr_accept(struct pmactr_cycle *cycle, struct pmactr_query *query,
 
 	if (!cycle->cleared && !cycle->due)
 		cycle->due = pmactr_clearing_due(tally, cycle->counters, cycle->interval_ms, now);
-	if (cycle->due && !cycle->must_prove) {
+	if (cycle->due && !(cycle->due & cycle->unready)) {
 		swap(cycle->due, cycle->cleared);
 		tally->cleared |= cycle->cleared;
 		return pmactr_ask(cycle, query, cycle->cleared);

@@ -13,10 +13,10 @@
  * @lanes: how many lanes to add up, for a field that each lane has
  * @stand_in: the driver answers in place of the agent
  * @may_clear: whether Sets are allowed
- * @must_prove: the node has to prove who it is before a Set; stop short of it
+ * @unready: a Set of these counters has to be prepared first, so the cycle stops short of it
  * @interval_ms: the background polling interval
  * @due: the counters to clear. If set at the start, they are cleared whatever the reading
- *	says. If still set at the end, they wait for the node's proof.
+ *	says. If still set at the end, they wait for that preparation.
  * @cleared: counters that this cycle has asked to clear
  * @fell: it has found a counter that someone else lowered
  * @poll_ms: on success, how soon the next reading is needed, or UINT_MAX
@@ -31,7 +31,7 @@ struct pmactr_cycle {
 	u8 lanes;
 	bool stand_in;
 	bool may_clear;
-	bool must_prove;
+	unsigned long unready;
 	unsigned int interval_ms;
 	unsigned long due;
 

@@ -15,12 +15,15 @@ struct pmactr_node;
  * @next: return the first port whose number is at least *@num, and store its number
  *	  there; or return NULL
  * @may_clear: tell whether the user lets that port be cleared
+ * @announce: standard counters of a local port are about to be cleared for the first time.
+ *	      It adds them to the node's @announced and returns true, or forbids the clear.
  * @report: a held tally of that port, which has news, is about to replace the old one
  */
 struct pmactr_node_ops {
 	int (*bind)(struct pmactr_node *node, const struct pmactr_identity *found);
 	struct pmactr_record *(*next)(struct pmactr_node *node, unsigned long *num);
 	bool (*may_clear)(struct pmactr_node *node, u8 num);
+	bool (*announce)(struct pmactr_node *node, unsigned long counters);
 	void (*report)(struct pmactr_node *node, u8 num, const struct pmactr_tally *old,
 		       struct pmactr_tally *new, const struct pmactr_news *news);
 };
@@ -85,6 +88,7 @@ struct pmactr_schedule {
  * @schedule: when it is swept
  * @state: whether it answers
  * @links_doubted_at: a link that was read before this time has to be read again
+ * @announced: the standard counters of a local port that may be cleared with no further word
  *
  * Calls for one node must not overlap, nor may those for nodes that share records.
  */
@@ -102,6 +106,7 @@ struct pmactr_node {
 	struct pmactr_schedule schedule;
 	enum pmactr_state state;
 	ktime_t links_doubted_at;
+	unsigned long announced;
 };
 
 static inline bool pmactr_is_local(const struct pmactr_node *node)

@@ -210,6 +210,21 @@ static int pmactr_job_failed(struct pmactr_cursor *cursor, int err, ktime_t now)
 	return pmactr_ask_class(cursor, STEP_RECHECK);
 }
 
+/* The job reads the counters once more, so that no time passes between that and the Set. */
+static int pmactr_prepare_clear(struct pmactr_cursor *cursor, ktime_t now)
+{
+	struct pmactr_node *node = cursor->node;
+	int ret;
+
+	if (!pmactr_is_local(node))
+		return pmactr_ask_guid(cursor, STEP_PROVE);
+	if (!node->ops->announce(node, cursor->cycle.due))
+		return pmactr_next_job(cursor, cursor->id + 1, now);
+
+	ret = pmactr_start_job(cursor, now);
+	return ret == PMACTR_MORE ? ret : pmactr_end(cursor, ret, now);
+}
+
 static int pmactr_job_answered(struct pmactr_cursor *cursor, int err, const u8 *data, ktime_t now)
 {
 	int ret = cursor->job->ops->take(cursor, err, data, now);
@@ -226,7 +241,7 @@ static int pmactr_job_answered(struct pmactr_cursor *cursor, int err, const u8 *
 
 	pmactr_backoff_succeed(pmactr_backoff_of(cursor));
 	if (cursor->cycle.due)
-		return pmactr_ask_guid(cursor, STEP_PROVE);
+		return pmactr_prepare_clear(cursor, now);
 	return pmactr_next_job(cursor, cursor->id + 1, now);
 }
 

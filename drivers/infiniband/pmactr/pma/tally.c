@@ -43,6 +43,18 @@ unsigned long pmactr_tally_saturated(const struct pmactr_tally *tally)
 	return saturated;
 }
 
+/* Return the counters whose hardware value is too low because pmactr has cleared them. */
+unsigned long pmactr_tally_carried(const struct pmactr_tally *tally)
+{
+	unsigned long carried = tally->cleared;
+	unsigned int id;
+
+	for_each_set_bit(id, &tally->seen, PMACTR_MAX_COUNTERS)
+		if (tally->count[id].carried)
+			carried |= BIT(id);
+	return carried;
+}
+
 /**
  * pmactr_tally_link_hint() - tell when a link is worth another look
  * @tally: of the standard group
@@ -88,6 +100,8 @@ void pmactr_tally_source(struct pmactr_tally *tally, const struct pmactr_plan *p
 	tally->rebase |= moved & tally->seen;
 	tally->lower_bound |= moved & tally->seen & ~tally->provisional;
 	tally->plan = *plan;
+	if (tally->direct != direct)
+		tally->other_traffic = 0;
 	tally->direct = direct;
 }
 
@@ -132,6 +146,18 @@ static bool pmactr_new_ceiling(const struct pmactr_tally *tally, unsigned int id
 	       value == pmactr_ceiling(pmactr_tally_field(tally, id));
 }
 
+/* A stand-in can have other traffic counters than the agent, so its own are not compared. */
+static bool pmactr_has_other_traffic(const struct pmactr_reading *reading)
+{
+	return reading->attr == PMACTR_NARROW && !reading->stand_in;
+}
+
+static bool pmactr_other_traffic_fell(const struct pmactr_tally *tally,
+				      const struct pmactr_reading *reading)
+{
+	return pmactr_has_other_traffic(reading) && reading->other_traffic < tally->other_traffic;
+}
+
 /**
  * pmactr_tally_believes() - decide whether a reading may be added
  * @tally: the port
@@ -161,6 +187,9 @@ bool pmactr_tally_believes(const struct pmactr_tally *tally, const struct pmactr
 				return false;
 		}
 	}
+
+	if (pmactr_other_traffic_fell(tally, reading) && pmactr_tally_carried(tally))
+		return witness && witness->other_traffic <= reading->other_traffic;
 	return true;
 }
 
@@ -186,12 +215,39 @@ u64 pmactr_tally_gain(const struct pmactr_tally *tally, const struct pmactr_read
 	return field->by_lane || field->width == 64 ? 0 : value;
 }
 
+/*
+ * Carry what pmactr's own clear has wiped, and drop it when someone else resets the counter.
+ * A counter that stands at zero cannot fall, so it counts as reset if any other counter of its
+ * attribute is. Any other counter has to fall itself. A new source may show the wiped events.
+ */
+static void pmactr_carry(struct pmactr_tally *tally, const struct pmactr_reading *reading)
+{
+	bool reset = pmactr_tally_falls(tally, reading) & ~tally->cleared ||
+		     pmactr_other_traffic_fell(tally, reading);
+	unsigned int id;
+
+	for_each_set_bit(id, &reading->counters, PMACTR_MAX_COUNTERS) {
+		struct pmactr_count *count = &tally->count[id];
+		bool fell = reading->value[id] < count->last;
+
+		if (fell && tally->cleared & BIT(id))
+			count->carried += count->last;
+		else if (!fell && tally->rebase & BIT(id))
+			count->carried -= min(count->carried, reading->value[id] - count->last);
+		else if (fell || (reset && !count->last))
+			count->carried = 0;
+	}
+	if (pmactr_has_other_traffic(reading))
+		tally->other_traffic = reading->other_traffic;
+}
+
 /* Add a reading that pmactr_tally_believes() has accepted. */
 void pmactr_tally_add(struct pmactr_tally *tally, const struct pmactr_reading *reading, ktime_t now)
 {
 	unsigned long falls = pmactr_tally_falls(tally, reading);
 	unsigned int id;
 
+	pmactr_carry(tally, reading);
 	for_each_set_bit(id, &reading->counters, PMACTR_MAX_COUNTERS) {
 		struct pmactr_count *count = &tally->count[id];
 		u64 gain = min(pmactr_tally_gain(tally, reading, id), U64_MAX - count->total);
@@ -242,16 +298,19 @@ bool pmactr_tally_news(const struct pmactr_tally *old, const struct pmactr_tally
 
 	for (id = 0; id < new->group->nr_counters; id++) {
 		const struct pmactr_count *before = &old->count[id], *after = &new->count[id];
+		bool is_error = new->group->counters[id].kind == PMACTR_KIND_ERROR;
 
-		if (pmactr_risen(after) != pmactr_risen(before) &&
-		    new->group->counters[id].kind == PMACTR_KIND_ERROR)
+		if (is_error && pmactr_risen(after) != pmactr_risen(before))
 			news->errors |= BIT(id);
+		if (is_error && after->own_clears != before->own_clears)
+			news->own_clears |= BIT(id);
 		if (after->foreign_clears != before->foreign_clears)
 			news->cleared |= BIT(id);
 		if (after->ceilings != before->ceilings)
 			news->saturated |= BIT(id);
 	}
-	return news->first || news->errors || news->cleared || news->saturated || news->link;
+	return news->first || news->errors || news->cleared || news->own_clears ||
+	       news->saturated || news->link;
 }
 
 /**

@@ -12,6 +12,7 @@
  * @initial: the part of @total that had happened before pmactr first saw the counter
  * @rose_at: when a reading last showed new events, or 0; not kept for traffic
  * @last: the last reading that was believed
+ * @carried: what pmactr's own clears have wiped since someone else last reset the counter
  * @lap_ms: how long it takes to run through its whole range at the present rate; 0 if still
  * @ceilings: how often it was found at all ones
  * @own_clears: how often it fell because pmactr cleared it
@@ -22,6 +23,7 @@ struct pmactr_count {
 	u64 initial;
 	ktime_t rose_at;
 	u64 last;
+	u64 carried;
 	u32 lap_ms;
 	u32 ceilings;
 	u32 own_clears;
@@ -40,6 +42,7 @@ struct pmactr_count {
  * @rebase: counters whose @count->last came from another source
  * @cleared: counters named in a Set since the last reading
  * @lower_bound: counters that may have missed events
+ * @other_traffic: that of the last reading of PortCounters. Its fall reveals a reset.
  * @bursty: counters that lately rose fast enough to fill between two sweeps
  * @burst_lap_ms: the shortest lap_ms of the counters in @bursty
  * @burst_until: when those bursts are forgotten
@@ -65,6 +68,7 @@ struct pmactr_tally {
 	unsigned long rebase;
 	unsigned long cleared;
 	unsigned long lower_bound;
+	u64 other_traffic;
 	unsigned long bursty;
 	u32 burst_lap_ms;
 	ktime_t burst_until;
@@ -87,6 +91,7 @@ struct pmactr_tally {
  * @first: those that were read for the first time
  * @errors: the error counters that rose
  * @cleared: those that someone else lowered
+ * @own_clears: the error counters that pmactr cleared
  * @saturated: those that reached their ceiling
  * @unread: the errors that were last read before the port was out of reach
  * @link_lost: the errors that were last read before the link was down
@@ -96,6 +101,7 @@ struct pmactr_news {
 	unsigned long first;
 	unsigned long errors;
 	unsigned long cleared;
+	unsigned long own_clears;
 	unsigned long saturated;
 	unsigned long unread;
 	unsigned long link_lost;
@@ -106,6 +112,12 @@ struct pmactr_news {
 static inline u64 pmactr_risen(const struct pmactr_count *count)
 {
 	return count->total - count->initial;
+}
+
+/* Return what the hardware counter would show if it were wide and pmactr had never cleared it. */
+static inline u64 pmactr_since_reset(const struct pmactr_count *count)
+{
+	return count->carried + count->last;
 }
 
 /* Return the counters to publish, which are those that are promised and have been read. */
@@ -138,6 +150,7 @@ static inline const struct pmactr_field *pmactr_tally_field(const struct pmactr_
 void pmactr_tally_init(struct pmactr_tally *tally, const struct pmactr_group *group, ktime_t now);
 ktime_t pmactr_tally_oldest(const struct pmactr_tally *tally);
 unsigned long pmactr_tally_saturated(const struct pmactr_tally *tally);
+unsigned long pmactr_tally_carried(const struct pmactr_tally *tally);
 u64 pmactr_tally_link_hint(const struct pmactr_tally *tally);
 void pmactr_tally_source(struct pmactr_tally *tally, const struct pmactr_plan *plan, bool direct);
 void pmactr_tally_stand_in(struct pmactr_tally *tally, struct pmactr_plan *plan);

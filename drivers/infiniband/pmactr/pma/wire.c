@@ -182,12 +182,16 @@ int pmactr_wire_reading(const u8 *data, const struct pmactr_group *group,
 	if (!memchr_inv(data + 4, 0xff, group->attributes[reading->attr].size - 4))
 		return -EBADMSG;
 
-	for_each_set_bit(id, &reading->counters, PMACTR_MAX_COUNTERS) {
+	for (id = 0; id < group->nr_counters; id++) {
 		const struct pmactr_field *field = &group->counters[id].in[reading->attr];
 
-		reading->value[id] = pmactr_decode_counter(data, field, reading->lanes);
-		if (reading->value[id] == U64_MAX)
-			return -EBADMSG;
+		if (reading->counters & BIT(id)) {
+			reading->value[id] = pmactr_decode_counter(data, field, reading->lanes);
+			if (reading->value[id] == U64_MAX)
+				return -EBADMSG;
+		} else if (group->counters[id].kind == PMACTR_KIND_TRAFFIC && field->width) {
+			reading->other_traffic += pmactr_decode_field(data, field);
+		}
 	}
 	return 0;
 }

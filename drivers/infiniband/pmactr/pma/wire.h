@@ -71,6 +71,7 @@ struct pmactr_address {
  * @stand_in: the driver gave them in place of the agent
  * @lanes: how many lanes to add up, for a field that each lane has
  * @value: the value of each counter
+ * @other_traffic: the sum of the reply's traffic counters that are not in @counters
  */
 struct pmactr_reading {
 	unsigned long counters;
@@ -78,6 +79,7 @@ struct pmactr_reading {
 	bool stand_in;
 	u8 lanes;
 	u64 value[PMACTR_MAX_COUNTERS];
+	u64 other_traffic;
 };
 
 /**

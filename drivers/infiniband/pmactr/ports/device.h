@@ -14,13 +14,15 @@ struct pmactr_port;
  * @counters: a port's set of counters may have changed. Called before readers
  *	      can see the port's new state, and again after each sweep, so a
  *	      failure is retried. @counted is false for a port with no PMA.
+ *	      @cleared has the counters that pmactr has cleared, or is about to.
  * @changed: the set, or the choice of optional counters, has changed or is
  *	     known for the first time, and readers can see that
  *
  * Both may sleep. Calls for one port never overlap.
  */
 struct pmactr_dev_hooks {
-	int (*counters)(struct pmactr_dev_hooks *hooks, u32 num, bool counted, u64 counters);
+	int (*counters)(struct pmactr_dev_hooks *hooks, u32 num, bool counted, u64 counters,
+			unsigned long cleared);
 	void (*changed)(struct pmactr_dev_hooks *hooks);
 };
 

@@ -4,8 +4,8 @@
  *
  * Each port has a share of the log. When the log is full, a share that weighs most, to within a
  * factor of two, loses its oldest entry. So a storm pushes out no entries of a quiet port. An
- * entry about the host's own cables weighs a sixteenth of another. Clears all go into one
- * common share, because one command can clear every counter of a fabric.
+ * entry about the host's own cables weighs a sixteenth of another. Someone else's clears all go
+ * into one common share, because one command can clear every counter of a fabric.
  *
  * Entries are numbered, and a gap in the numbers tells a reader how many it has missed.
  */
@@ -20,7 +20,7 @@
 #define FABRIC_ORDER	4
 #define MAX_RANK	(LOG_ORDER + FABRIC_ORDER)
 
-/* Rises of one counter share an entry for this long. */
+/* The rises of one counter share an entry for this long, and so do pmactr's clears of it. */
 #define SHARE_MS	(60 * MSEC_PER_SEC)
 
 struct pmactr_share {
@@ -91,13 +91,13 @@ static struct pmactr_share *pmactr_largest_share(struct pmactr_share *own)
 	return list_first_entry(&pmactr_ranks[rank], struct pmactr_share, by_rank);
 }
 
-/* Return the entry that @event adds to, or NULL. Only a counter's newest rise can grow. */
-static struct pmactr_log_entry *pmactr_open_rise(struct pmactr_share *share,
-						 const struct pmactr_event *event, ktime_t now)
+/* Return the entry that @event adds to, or NULL. Only the newest of its kind can grow. */
+static struct pmactr_log_entry *pmactr_open_entry(struct pmactr_share *share,
+						  const struct pmactr_event *event, ktime_t now)
 {
 	struct pmactr_log_entry *entry;
 
-	if (!share || event->type != PMACTR_EVENT_RISE || event->unread_ms)
+	if (!share || !pmactr_event_grows(event) || event->unread_ms)
 		return NULL;
 
 	list_for_each_entry_reverse(entry, &share->entries, in_share) {
@@ -171,7 +171,7 @@ void pmactr_log_add(struct pmactr_share **share, struct pmactr_dev *dev,
 
 	mutex_lock(&pmactr_log_lock);
 	now = ktime_get();
-	entry = pmactr_open_rise(*share, event, now);
+	entry = pmactr_open_entry(*share, event, now);
 	if (entry) {
 		entry->event.count += event->count;
 	} else {

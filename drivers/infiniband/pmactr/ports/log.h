@@ -35,7 +35,7 @@ struct pmactr_subject {
  * @subject: the port or node that it is about
  * @type: what happened, and so which of the next eight are set
  * @counter: a row of the table of counters
- * @count: how much that counter rose
+ * @count: how much that counter rose, or how often pmactr cleared it
  * @unread_ms: if the port was out of reach before that rise, the time since its last reading
  * @link_lost: the link was down at some time since that reading
  * @link: the new link
@@ -64,6 +64,12 @@ struct pmactr_event {
 	ktime_t made_at;
 	ktime_t grown_at;
 };
+
+/* Tell whether an event has a count, to which later ones of its kind are added for a while. */
+static inline bool pmactr_event_grows(const struct pmactr_event *event)
+{
+	return event->type == PMACTR_EVENT_RISE || event->type == PMACTR_EVENT_OWN_CLEAR;
+}
 
 /* The entries of one port. The port keeps a pointer, at first NULL, that only log.c uses. */
 struct pmactr_share;

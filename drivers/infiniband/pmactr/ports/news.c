@@ -41,6 +41,7 @@ void pmactr_log_news(struct pmactr_entry *entry, struct pmactr_dev *dev, struct 
 		{ PMACTR_EVENT_CLEARED, news->cleared },
 		{ PMACTR_EVENT_RISE, news->errors },
 		{ PMACTR_EVENT_SATURATED, news->saturated },
+		{ PMACTR_EVENT_OWN_CLEAR, news->own_clears },
 	};
 	unsigned int i, id;
 
@@ -49,12 +50,15 @@ void pmactr_log_news(struct pmactr_entry *entry, struct pmactr_dev *dev, struct 
 
 	for (i = 0; i < ARRAY_SIZE(kinds); i++) {
 		for_each_set_bit(id, &kinds[i].counters, PMACTR_MAX_COUNTERS) {
+			const struct pmactr_count *was = &old->count[id], *is = &new->count[id];
+			unsigned long rise = kinds[i].type == PMACTR_EVENT_RISE ? BIT(id) : 0;
+
 			event->type = kinds[i].type;
 			event->counter = &new->group->counters[id];
-			event->count = pmactr_risen(&new->count[id]) -
-				       pmactr_risen(&old->count[id]);
-			event->unread_ms = news->unread & BIT(id) ? pmactr_unread_ms(old, id) : 0;
-			event->link_lost = news->link_lost & BIT(id);
+			event->count = rise ? pmactr_risen(is) - pmactr_risen(was) :
+					      is->own_clears - was->own_clears;
+			event->unread_ms = news->unread & rise ? pmactr_unread_ms(old, id) : 0;
+			event->link_lost = news->link_lost & rise;
 			pmactr_log_add(&entry->share, dev, event);
 		}
 	}

@@ -113,6 +113,19 @@ static enum pmactr_state pmactr_publish_totals(struct pmactr_port *port, bool co
 	return state;
 }
 
+/* Have the port's files brought in line with its row. Return 0 or an errno. */
+static int pmactr_sync_files(struct pmactr_port *port, bool counted)
+{
+	const struct pmactr_tally *tally = pmactr_latest(&port->entry->record, PMACTR_STANDARD);
+	struct pmactr_dev_hooks *hooks = port->dev->hooks;
+	struct pmactr_node *node = &port->poller.node;
+
+	node->announced |= pmactr_tally_carried(tally);
+	node->announced &= tally->plan.from[PMACTR_NARROW];
+	return hooks->counters(hooks, port->num, counted, pmactr_row_present(&port->row),
+			       node->announced);
+}
+
 /* Show readers the result of a sweep that has ended with @err. */
 static int pmactr_finish(struct pmactr_port *port, int err)
 {
@@ -121,7 +134,7 @@ static int pmactr_finish(struct pmactr_port *port, int err)
 	bool counted = err != -EOPNOTSUPP;
 	bool changed = port->row.state == PMACTR_STATE_PROBING || !counted ||
 		       port->shown_choice != port->swept_choice;
-	u64 before = pmactr_row_present(&port->row), present;
+	u64 before = pmactr_row_present(&port->row);
 	enum pmactr_event_type type;
 	enum pmactr_state state;
 	ktime_t now;
@@ -133,8 +146,7 @@ static int pmactr_finish(struct pmactr_port *port, int err)
 		pmactr_log_own(port, type);
 
 	/* The files must exist by the time that the state is "ok". */
-	present = pmactr_row_present(&port->row);
-	hooks->counters(hooks, port->num, counted, present);
+	pmactr_sync_files(port, counted);
 
 	now = ktime_get();
 	spin_lock(&port->lock);
@@ -147,7 +159,7 @@ static int pmactr_finish(struct pmactr_port *port, int err)
 	wake_up_all(&port->swept);
 
 	port->shown_choice = port->swept_choice;
-	if (changed || present != before)
+	if (changed || pmactr_row_present(&port->row) != before)
 		hooks->changed(hooks);
 	return err;
 }
@@ -226,6 +238,18 @@ static bool pmactr_own_may_clear(struct pmactr_node *node, u8 num)
 	return true;
 }
 
+static bool pmactr_own_announce(struct pmactr_node *node, unsigned long counters)
+{
+	unsigned long before = node->announced;
+
+	node->announced |= counters;
+	if (!pmactr_sync_files(to_port(node), true))
+		return true;
+
+	node->announced = before;
+	return false;
+}
+
 static void pmactr_own_report(struct pmactr_node *node, u8 num, const struct pmactr_tally *old,
 			      struct pmactr_tally *new, const struct pmactr_news *news)
 {
@@ -239,6 +263,7 @@ static void pmactr_own_report(struct pmactr_node *node, u8 num, const struct pma
 static const struct pmactr_node_ops pmactr_own_node_ops = {
 	.next = pmactr_own_record,
 	.may_clear = pmactr_own_may_clear,
+	.announce = pmactr_own_announce,
 	.report = pmactr_own_report,
 };
 
@@ -322,8 +347,7 @@ int pmactr_port_start(struct pmactr_port *port)
 	spin_unlock(&port->lock);
 	pmactr_publish_totals(port, true);
 
-	err = port->dev->hooks->counters(port->dev->hooks, port->num, true,
-					 pmactr_row_present(&port->row));
+	err = pmactr_sync_files(port, true);
 	if (err)
 		return err;
 
@@ -349,7 +373,7 @@ void pmactr_port_stop(struct pmactr_port *port, unsigned long deadline)
 	spin_unlock(&port->lock);
 	wake_up_all(&port->swept);
 
-	port->dev->hooks->counters(port->dev->hooks, port->num, false, 0);
+	port->dev->hooks->counters(port->dev->hooks, port->num, false, 0, 0);
 	pmactr_agent_close(&port->agent);
 	if (port->entry)
 		pmactr_entry_put(port->entry, true);

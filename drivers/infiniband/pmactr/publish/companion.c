@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The counters-only ib_device beside each adapter: ib_core asks only a
- * device's own driver for hw_counters. It must look like an adapter to nobody;
+ * The counters-only ib_device beside each adapter, for "rdma statistic show". It is not needed
+ * where ib_core takes statistics from a client. It has a class of its own, but other network
+ * namespaces get a copy in ib_core's class, so it must still look like an adapter to nobody.
  * Documentation/infiniband/pmactr/internals.rst says what each property is for.
  *
  * Companions are registered and unregistered on one ordered workqueue, with no
@@ -10,6 +11,8 @@
  */
 #include "publish/companion.h"
 #include "publish/hw_stats.h"
+
+#ifndef PMACTR_HAVE_IB_PORT_STATS_H
 
 #define NAME_PATTERN	"pmactr%d"
 
@@ -38,6 +41,8 @@ struct pmactr_companion {
 
 static struct workqueue_struct *pmactr_companion_wq;
 static DEFINE_IDA(pmactr_numbers);
+static struct class pmactr_class = { .name = KBUILD_MODNAME };
+static typeof_member(struct device, class) pmactr_core_class;
 
 static struct pmactr_stats_device *to_device(struct ib_device *ibdev)
 {
@@ -159,7 +164,7 @@ void pmactr_companion_name(struct pmactr_companion *companion, char *name)
 	spin_unlock(&companion->lock);
 }
 
-/* Other tools have room for only so many ports, so a companion ends at the last counted one. */
+/* A companion ends at the last counted port, so that "rdma link" lists no more than it must. */
 static u32 pmactr_ports_needed(struct pmactr_dev *dev)
 {
 	u32 nr_ports = dev->nr_ports;
@@ -189,6 +194,13 @@ static bool pmactr_survey(struct pmactr_dev *dev, struct pmactr_hw_stats *ports,
 	return wanted;
 }
 
+/* ib_core's class frees a device, and the last reference can outlive this module. */
+static void pmactr_dealloc(struct pmactr_stats_device *device)
+{
+	device->ibdev.dev.class = pmactr_core_class;
+	ib_dealloc_device(&device->ibdev);
+}
+
 static void pmactr_unregister(struct pmactr_companion *companion)
 {
 	struct pmactr_stats_device *device = companion->device;
@@ -198,7 +210,7 @@ static void pmactr_unregister(struct pmactr_companion *companion)
 
 	ib_unregister_device(&device->ibdev);
 	kvfree(device->ports);
-	ib_dealloc_device(&device->ibdev);
+	pmactr_dealloc(device);
 	companion->device = NULL;
 }
 
@@ -222,17 +234,17 @@ static int pmactr_register(struct pmactr_companion *companion, struct pmactr_hw_
 
 	device->companion = companion;
 	device->ports = ports;
+	device->ibdev.dev.class = &pmactr_class;
 	device->ibdev.node_type = RDMA_NODE_UNSPECIFIED;
 	device->ibdev.phys_port_cnt = nr_ports;
 	ib_set_device_ops(&device->ibdev, &pmactr_companion_ops);
 	pmactr_set_device_group(&device->ibdev, &pmactr_device_group);
-	pmactr_set_empty_counters(&device->ibdev);
 	pmactr_set_modify_stat(&device->ibdev, pmactr_modify_hw_stat);
 
 	err = ib_register_device(&device->ibdev, name, NULL);
 	companion->name_taken = err == -ENFILE;
 	if (err)
-		ib_dealloc_device(&device->ibdev);
+		pmactr_dealloc(device);
 	else
 		companion->device = device;
 	return err;
@@ -309,13 +321,13 @@ static void pmactr_companion_work(struct work_struct *work)
 	}
 }
 
-/* Return a companion that is not registered yet, or NULL if memory is short. */
+/* Return a companion that is not registered yet, or ERR_PTR(-ENOMEM). */
 struct pmactr_companion *pmactr_companion_alloc(struct pmactr_dev *dev)
 {
 	struct pmactr_companion *companion = kzalloc_obj(*companion, GFP_KERNEL);
 
 	if (!companion)
-		return NULL;
+		return ERR_PTR(-ENOMEM);
 
 	companion->dev = pmactr_dev_get(dev);
 	companion->number = -1;
@@ -399,6 +411,22 @@ static struct ib_client pmactr_uverbs_client = {
 	.no_kverbs_req = true,
 };
 
+/* Take the rules for namespaces from ib_core's class, which only a device leads to. */
+static int __init pmactr_class_register(void)
+{
+	struct pmactr_stats_device *device = ib_alloc_device(pmactr_stats_device, ibdev);
+
+	if (!device)
+		return -ENOMEM;
+
+	pmactr_core_class = device->ibdev.dev.class;
+	ib_dealloc_device(&device->ibdev);
+
+	pmactr_class.ns_type = pmactr_core_class->ns_type;
+	pmactr_class.namespace = pmactr_core_class->namespace;
+	return class_register(&pmactr_class);
+}
+
 int __init pmactr_companion_module_init(void)
 {
 	int err;
@@ -407,9 +435,17 @@ int __init pmactr_companion_module_init(void)
 	if (!pmactr_companion_wq)
 		return -ENOMEM;
 
-	err = ib_register_client(&pmactr_uverbs_client);
+	err = pmactr_class_register();
 	if (err)
-		destroy_workqueue(pmactr_companion_wq);
+		goto err_queue;
+
+	err = ib_register_client(&pmactr_uverbs_client);
+	if (!err)
+		return 0;
+
+	class_unregister(&pmactr_class);
+err_queue:
+	destroy_workqueue(pmactr_companion_wq);
 	return err;
 }
 
@@ -417,4 +453,7 @@ void pmactr_companion_module_exit(void)
 {
 	destroy_workqueue(pmactr_companion_wq);
 	ib_unregister_client(&pmactr_uverbs_client);
+	class_unregister(&pmactr_class);
 }
+
+#endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A port's counters as rdma_hw_stats.
+ * The counters of a companion's port, as rdma_hw_stats.
  *
  * Every optional counter is listed, since only asking for it can tell whether
  * the PMA has it. One that is enabled but absent must not read as zero. ib_core
@@ -11,6 +11,8 @@
 #include "ports/choice.h"
 #include "publish/hw_stats.h"
 #include "publish/reader.h"
+
+#ifndef PMACTR_HAVE_IB_PORT_STATS_H
 
 static void pmactr_list(struct pmactr_hw_stats *list, u64 counters)
 {
@@ -93,8 +95,7 @@ struct rdma_hw_stats *pmactr_hw_stats_alloc(struct pmactr_hw_stats *list)
 	enabled = pmactr_chosen(list->port);
 	atomic64_set(&list->enabled, enabled);
 	for (i = hweight_long(list->standard); stats && i < list->count; i++)
-		if (!(enabled & BIT_ULL(list->ids[i])))
-			pmactr_disable_stat(stats, i);
+		pmactr_show_stat(stats, i, enabled & BIT_ULL(list->ids[i]));
 	return stats;
 }
 
@@ -130,3 +131,5 @@ void pmactr_hw_stats_modify(struct pmactr_hw_stats *list, unsigned int index, bo
 		atomic64_andnot(counter, &list->enabled);
 	pmactr_choose(list->port, counter, enable);
 }
+
+#endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* pma_counters/ and pma_status/ in the directory of the real port. */
-#include "compat/sysfs.h"
+/* pma_counters/ and pma_status/ in the directory of the real port, and each port's provider. */
 #include "publish/facts.h"
+#include "publish/provider.h"
 #include "publish/reader.h"
 #include "publish/sysfs.h"
 
@@ -10,9 +10,10 @@ struct pmactr_files {
 	struct pmactr_dev *dev;
 	struct pmactr_companion *companion;
 	struct pmactr_port_files {
+		struct kobject *kobj;
 		bool status;
 		u64 counters;
-		struct kobject *kobj;	/* the kobject that has pma_counters/ */
+		struct pmactr_provider provider;
 	} ports[];
 };
 
@@ -22,6 +23,7 @@ static DEFINE_XARRAY(pmactr_all_files);
 static struct ib_port_attribute pmactr_counter_attrs[PMACTR_ALL_COUNTERS];
 static struct attribute *pmactr_counter_list[PMACTR_COUNTERS + 1];
 static struct ib_port_attribute pmactr_fact_attrs[PMACTR_FACTS];
+static struct ib_port_attribute pmactr_companion_attr;
 
 static struct pmactr_files *pmactr_files_of(struct ib_device *ibdev)
 {
@@ -48,17 +50,13 @@ static ssize_t pmactr_counter_show(struct ib_device *ibdev, u32 num,
 	return present ? sysfs_emit(buf, "%llu\n", total) : -ENODEV;
 }
 
-/* This is also the only place where ib_core shows a client its port's kobject. */
 static umode_t pmactr_counter_visible(struct kobject *kobj, struct attribute *attr, int id)
 {
-	struct pmactr_port_files *port;
 	struct pmactr_files *files;
 	u32 num;
 
 	files = pmactr_files_of(ib_port_sysfs_get_ibdev_kobj(kobj, &num));
-	port = &files->ports[num - files->dev->first_port];
-	port->kobj = kobj;
-	return port->counters & BIT_ULL(id) ? attr->mode : 0;
+	return files->ports[num - files->dev->first_port].counters & BIT_ULL(id) ? attr->mode : 0;
 }
 
 static ssize_t pmactr_fact_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
@@ -85,11 +83,10 @@ static ssize_t companion_show(struct ib_device *ibdev, u32 num, struct ib_port_a
 	pmactr_companion_name(pmactr_files_of(ibdev)->companion, name);
 	return sysfs_emit(buf, "%s\n", name);
 }
-static IB_PORT_ATTR_RO(companion);
 
 /* The facts are filled in when the module is loaded. */
 static struct attribute *pmactr_status_list[PMACTR_FACTS + 2] = {
-	[PMACTR_FACTS] = &ib_port_attr_companion.attr,
+	[PMACTR_FACTS] = &pmactr_companion_attr.attr,
 };
 
 static const struct attribute_group pmactr_status_group = {
@@ -103,24 +100,14 @@ static const struct attribute_group pmactr_counter_group = {
 	.is_visible = pmactr_counter_visible,
 };
 
-static int pmactr_set_group(struct ib_device *ibdev, u32 num, const struct attribute_group *group,
-			    bool shown)
-{
-	if (shown)
-		return pmactr_port_group_add(ibdev, num, group);
-
-	pmactr_port_group_remove(ibdev, num, group);
-	return 0;
-}
-
 /* Add and remove the optional counters' files singly, so that the other files stay in place. */
 static int pmactr_sync_optional(struct pmactr_port_files *port, u64 counters)
 {
-	const char *dir = pmactr_port_group_dir(&pmactr_counter_group);
+	const char *dir = pmactr_counter_group.name;
 	unsigned int id;
 	int err = 0;
 
-	for (id = PMACTR_COUNTERS; port->kobj && !err && id < PMACTR_ALL_COUNTERS; id++) {
+	for (id = PMACTR_COUNTERS; port->counters && !err && id < PMACTR_ALL_COUNTERS; id++) {
 		struct attribute *attr = &pmactr_counter_attrs[id].attr;
 
 		if (!((counters ^ port->counters) & BIT_ULL(id)))
@@ -135,23 +122,19 @@ static int pmactr_sync_optional(struct pmactr_port_files *port, u64 counters)
 	return err;
 }
 
-static int pmactr_sync_standard(struct pmactr_port_files *port, struct ib_device *ibdev, u32 num,
-				u64 counters)
+static int pmactr_sync_standard(struct pmactr_port_files *port, u64 counters)
 {
-	int err = 0;
+	int err;
 
 	if (port->counters) {
 		pmactr_sync_optional(port, 0);
-		pmactr_set_group(ibdev, num, &pmactr_counter_group, false);
+		sysfs_remove_group(port->kobj, &pmactr_counter_group);
 	}
 
 	port->counters = counters;
-	if (counters)
-		err = pmactr_set_group(ibdev, num, &pmactr_counter_group, true);
-	if (err || !counters) {
+	err = counters ? sysfs_create_group(port->kobj, &pmactr_counter_group) : 0;
+	if (err)
 		port->counters = 0;
-		port->kobj = NULL;
-	}
 	return err;
 }
 
@@ -161,38 +144,54 @@ static int pmactr_sync_standard(struct pmactr_port_files *port, struct ib_device
  * @num: the port, for which no other call is under way
  * @status: whether to have pma_status/
  * @counters: the files to have in pma_counters/
+ * @cleared: as for pmactr_provider_sync()
  *
  * Return: 0 or an errno. Removal cannot fail.
  */
-int pmactr_sysfs_sync(struct pmactr_files *files, u32 num, bool status, u64 counters)
+int pmactr_sysfs_sync(struct pmactr_files *files, u32 num, bool status, u64 counters,
+		      unsigned long cleared)
 {
 	struct pmactr_port_files *port = &files->ports[num - files->dev->first_port];
-	struct ib_device *ibdev = files->dev->ibdev;
 	int err = 0;
 
-	if (status != port->status) {
-		err = pmactr_set_group(ibdev, num, &pmactr_status_group, status);
-		if (err)
-			return err;
-		port->status = status;
-	}
-
-	if (counters == port->counters)
-		return 0;
+	if (status && !port->status)
+		err = sysfs_create_group(port->kobj, &pmactr_status_group);
+	else if (!status && port->status)
+		sysfs_remove_group(port->kobj, &pmactr_status_group);
+	if (err)
+		return err;
+	port->status = status;
 
 	if ((counters ^ port->counters) & PMACTR_STANDARD_SET)
-		err = pmactr_sync_standard(port, ibdev, num, counters & PMACTR_STANDARD_SET);
-	return err ?: pmactr_sync_optional(port, counters);
+		err = pmactr_sync_standard(port, counters & PMACTR_STANDARD_SET);
+	return err ?: pmactr_sync_optional(port, counters) ?:
+	       pmactr_provider_sync(&port->provider, counters & PMACTR_STANDARD_SET, cleared);
+}
+
+/* Follow a change of the parameters on each port of a device. Return 0 or an errno. */
+int pmactr_sysfs_apply(struct pmactr_files *files)
+{
+	int err = 0;
+	u32 i;
+
+	for (i = 0; i < files->dev->nr_ports; i++)
+		err = pmactr_provider_apply(&files->ports[i].provider) ?: err;
+	return err;
 }
 
 /* Return the state that pmactr_sysfs_sync() needs for a device, or NULL if memory is short. */
 struct pmactr_files *pmactr_sysfs_alloc(struct pmactr_dev *dev, struct pmactr_companion *companion)
 {
 	struct pmactr_files *files = kvzalloc(struct_size(files, ports, dev->nr_ports), GFP_KERNEL);
+	u32 i;
 
 	if (!files)
 		return NULL;
 
+	for (i = 0; i < dev->nr_ports; i++) {
+		files->ports[i].kobj = pmactr_port_kobj(dev->ibdev, dev->first_port + i);
+		pmactr_provider_init(&files->ports[i].provider, &dev->ports[i]);
+	}
 	files->dev = dev;
 	files->companion = companion;
 	if (!xa_insert(&pmactr_all_files, dev->index, files, GFP_KERNEL))
@@ -213,22 +212,17 @@ void __init pmactr_sysfs_module_init(void)
 {
 	unsigned int id;
 
-	for (id = 0; id < PMACTR_ALL_COUNTERS; id++) {
-		struct ib_port_attribute *attr = &pmactr_counter_attrs[id];
-
-		attr->attr.name = pmactr_counters[id].name;
-		attr->attr.mode = 0444;
-		attr->show = pmactr_counter_show;
-		if (id < PMACTR_COUNTERS)
-			pmactr_counter_list[id] = &attr->attr;
-	}
+	for (id = 0; id < PMACTR_ALL_COUNTERS; id++)
+		pmactr_port_attr_init(&pmactr_counter_attrs[id], pmactr_counters[id].name,
+				      pmactr_counter_show);
+	for (id = 0; id < PMACTR_COUNTERS; id++)
+		pmactr_counter_list[id] = &pmactr_counter_attrs[id].attr;
 
 	for (id = 0; id < PMACTR_FACTS; id++) {
-		struct ib_port_attribute *attr = &pmactr_fact_attrs[id];
-
-		attr->attr.name = pmactr_facts[id].name;
-		attr->attr.mode = 0444;
-		attr->show = pmactr_fact_show;
-		pmactr_status_list[id] = &attr->attr;
+		pmactr_port_attr_init(&pmactr_fact_attrs[id], pmactr_facts[id].name,
+				      pmactr_fact_show);
+		pmactr_status_list[id] = &pmactr_fact_attrs[id].attr;
 	}
+	pmactr_port_attr_init(&pmactr_companion_attr, "companion", companion_show);
+	pmactr_provider_module_init();
 }

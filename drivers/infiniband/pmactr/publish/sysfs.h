@@ -9,6 +9,8 @@ struct pmactr_files;
 void pmactr_sysfs_module_init(void);
 struct pmactr_files *pmactr_sysfs_alloc(struct pmactr_dev *dev, struct pmactr_companion *companion);
 void pmactr_sysfs_free(struct pmactr_files *files);
-int pmactr_sysfs_sync(struct pmactr_files *files, u32 num, bool status, u64 counters);
+int pmactr_sysfs_sync(struct pmactr_files *files, u32 num, bool status, u64 counters,
+		      unsigned long cleared);
+int pmactr_sysfs_apply(struct pmactr_files *files);
 
 #endif

@@ -122,6 +122,7 @@ static const struct pmactr_saved_field pmactr_counter_fields[] = {
 	FLAG(pmactr_saved_counter, rebase),
 	FLAG(pmactr_saved_counter, cleared),
 	FLAG(pmactr_saved_counter, lower_bound),
+	NUMBER(pmactr_saved_counter, count.carried),
 	{}
 };
 
@@ -133,6 +134,7 @@ static const struct pmactr_saved_field pmactr_tally_fields[] = {
 	TIME(pmactr_tally, whole_at[0]),
 	TIME(pmactr_tally, read_at[1]),
 	TIME(pmactr_tally, whole_at[1]),
+	NUMBER(pmactr_tally, other_traffic),
 	{}
 };
 

@@ -190,11 +190,11 @@ static int pmactr_restore_event(const struct nlattr *item)
 	    pmactr_get(item, PMACTR_PART_NODE, &event.subject.node) ||
 	    pmactr_get(item, PMACTR_PART_LINK, &event.link) ||
 	    pmactr_get(item, PMACTR_PART_COUNTER, &saved) || !event.id ||
-	    event.grown_at < event.made_at || (event.type == PMACTR_EVENT_RISE && !saved.name[0]))
+	    event.grown_at < event.made_at || (pmactr_event_grows(&event) && !saved.name[0]))
 		return -EINVAL;
 
 	event.counter = pmactr_counter_named(saved.name, &group);
-	if (event.type > PMACTR_EVENT_REMOVED || (saved.name[0] && !event.counter))
+	if (event.type > PMACTR_EVENT_OWN_CLEAR || (saved.name[0] && !event.counter))
 		return 0;
 	return pmactr_log_restore(pmactr_share_of(&event.subject), &event);
 }

@@ -42,7 +42,7 @@ static int pmactr_put_details(struct sk_buff *skb, const struct pmactr_event *ev
 	    (event->counter && nla_put_string(skb, PMACTR_A_EVENT_COUNTER, event->counter->name)))
 		return -EMSGSIZE;
 
-	if (event->type == PMACTR_EVENT_RISE &&
+	if (pmactr_event_grows(event) &&
 	    (pmactr_put_u64(skb, PMACTR_A_EVENT_COUNT, event->count) ||
 	     (event->unread_ms &&
 	      pmactr_put_u64(skb, PMACTR_A_EVENT_UNREAD_MS, event->unread_ms)) ||

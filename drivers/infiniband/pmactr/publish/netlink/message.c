@@ -100,7 +100,10 @@ static int pmactr_put_counters(struct sk_buff *skb, int type, const struct pmact
 	unsigned int id;
 
 	for_each_set_bit(id, &present, PMACTR_MAX_COUNTERS) {
-		if (only_risen && !tally->count[id].rose_at && !(saturated & BIT(id)))
+		const struct pmactr_count *count = &tally->count[id];
+
+		if (only_risen && !count->rose_at && !(saturated & BIT(id)) &&
+		    !(count->initial && tally->group->counters[id].kind == PMACTR_KIND_ERROR))
 			continue;
 		if (pmactr_put_counter(skb, type, tally, id, saturated & BIT(id), now))
 			return -EMSGSIZE;
@@ -177,7 +180,7 @@ static int pmactr_put_subject(struct sk_buff *skb, struct pmactr_port *port,
  * @port: the local port that it is, or is behind
  * @row: what is known of it
  * @with_groups: add its optional groups
- * @only_risen: leave out the standard counters that have neither risen nor filled up
+ * @only_risen: leave out the standard counters that have not risen, filled up or had errors
  *
  * Return: 0 or -EMSGSIZE.
  */

@@ -3,9 +3,11 @@
 import glob
 import subprocess
 import time
+from statistics import median
 
 from figures import HOUR, LATENCY_US, kernel_memory, ms, probe, ratio, report, rounds, spread
-from lib import IB, adapter, load, param, sim, wait
+from lib import IB, adapter, load, param, sim, unload, wait
+from lib.exporter import exporter
 from lib.sim import SimPort
 
 
@@ -16,12 +18,12 @@ def bench_local():
     for i in range(8):
         adapter(f"sim{i}", latency_us=LATENCY_US)
     load(interval_ms=HOUR)
-    wait(lambda: len(glob.glob(f"{IB}/pmactr*/ports/*/hw_counters/*")), 8 * 22)
+    wait(lambda: len(glob.glob(f"{IB}/sim*/ports/*/hw_counters/pma_*")), 8 * 21)
 
-    works = {name: sorted(set(glob.glob(pattern)) - set(glob.glob(f"{pattern[:-1]}lifespan")))
+    works = {name: sorted(glob.glob(pattern))
              for name, pattern in {"counters/": f"{IB}/sim*/ports/*/counters/*",
                                    "pma_counters/": f"{IB}/sim*/ports/*/pma_counters/*",
-                                   "hw_counters/": f"{IB}/pmactr*/ports/*/hw_counters/*"}.items()}
+                                   "hw_counters/": f"{IB}/sim*/ports/*/hw_counters/pma_*"}.items()}
     works["netlink"] = []
     works["floor"] = works["pma_counters/"]
     times, calls = {name: [] for name in works}, {name: [] for name in works}
@@ -39,6 +41,31 @@ def bench_local():
         report("  as fast as counters/", ratio(times["counters/"], times[name]))
         report("  calls", spread(calls[name]), f"counters/ {spread(calls['counters/'])}")
     report("pma_counters/ with no refresh", ms(times["floor"]))
+
+
+def bench_scrape():
+    """The real node_exporter, with only its InfiniBand collector."""
+    def timed():
+        start = time.monotonic()
+        assert scrape().count("node_infiniband_link_downed_total{") == 8
+        return time.monotonic() - start
+
+    ports = [adapter(f"sim{i}", latency_us=LATENCY_US) for i in range(8)]
+    times = {name: [] for name in ("without", "with pmactr", "with totals_in_counters")}
+    with exporter("--collector.infiniband", "--web.disable-exporter-metrics") as scrape:
+        for _ in rounds():
+            for name, samples in times.items():
+                if name != "without":
+                    load(totals_in_counters=int("totals" in name))
+                    for port in ports:
+                        port.companion()
+                samples.append(median(timed() for _ in range(5)))
+                unload()
+
+    without = times.pop("without")
+    for name, samples in times.items():
+        report(f"scrape of 8 adapters, {name}", ms(samples), f"without pmactr {ms(without)}")
+        report("  as fast as without", ratio(without, samples))
 
 
 def bench_readers():

@@ -154,7 +154,7 @@ def bench_stopping():
         for name, stop in stops.items():
             load()
             for i in range(500):
-                sim("event", f"sw{i}", symbol_error=50000)
+                sim("event", f"sw{i}", symbol_error=62000)
             watch(*(f"lid {100 + i} clear" for i in range(1000)))
             wait(lambda: port.stats()["remote_sets"] > 0, timeout=600)
             start = time.monotonic()

@@ -36,6 +36,9 @@ def cabled_host():
 
 def test_a_cable_fails_drains_the_host_and_is_repaired():
     port, far = cabled_host()
+    wait(lambda: [[found["kind"] for found in row["findings"]] for row in links()],
+         [["old_errors", "old_errors"]])
+    pmactr("ack sim0/1")
     wait(lambda: pmactr("links"), "Nothing is wrong on 11 ports.\n")
     far.event(symbol_error=5000)
     wait(check, 2)

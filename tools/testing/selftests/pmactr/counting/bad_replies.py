@@ -20,7 +20,7 @@ def start(transport="auto", **options):
 @cases(("agent", "refused"), ("direct", "lost"))
 def test_a_set_that_does_nothing(transport, mode):
     port = start(transport, set_mode=mode)
-    port.event(symbol_error=50000)
+    port.event(symbol_error=62000)
     wait(lambda: bool(port.totals()) and port.stats()["sets_paused_ms"] > 1000)
     for _ in range(3):
         port.event(symbol_error=1000)
@@ -35,7 +35,7 @@ def test_a_set_that_does_nothing(transport, mode):
 def test_an_unanswered_set_is_not_repeated():
     port = start(set_mode="unanswered")
     for sets in 1, 2:
-        port.event(symbol_error=50000)
+        port.event(symbol_error=62000)
         port.check()
         eq(port.get("sets"), sets)
 
@@ -50,7 +50,7 @@ def test_someone_clears_some_counters():
 
 def test_coupled_traffic_counters_are_never_cleared():
     port = start(kind="qib")
-    port.event(port_xmit_data=1 << 33, symbol_error=50000)
+    port.event(port_xmit_data=1 << 33, symbol_error=62000)
     port.check()
     eq(port.get("set_bits"), 1)
     eq(int(read(f"{port.path}/counters/port_xmit_data")), port.get("port_xmit_data"))
@@ -79,7 +79,7 @@ def test_bad_replies_are_never_counted(transport, fault):
 @cases((0, 7), (300, 1), (300, 7))
 def test_a_redirect_is_followed_and_remembered(lid, qp):
     port = start("agent", redirect_lid=lid, redirect_qp=qp)
-    port.event(symbol_error=50000)
+    port.event(symbol_error=62000)
     port.check()
     eq((port.get("sets"), port.stats()["redirects"]), (1, 1))
 

@@ -4,7 +4,7 @@
 import glob
 import os
 
-from lib import ERRORS, IB, TRAFFIC, adapter, burst, cases, eq, load, main, read, wait
+from lib import COMPANIONS, ERRORS, TRAFFIC, adapter, burst, cases, eq, load, main, read, wait
 from lib.sim import CASTS, SimPort
 
 STANDARD = [*ERRORS, *TRAFFIC]
@@ -35,7 +35,7 @@ def test_driver(kind):
     transport, counters, clears = DRIVERS[kind]
     port = adapter(kind=kind)
     port.event(**burst(2))
-    port.event(link_downed=200, port_rcv_errors=50000, port_xmit_data=3 << 30)
+    port.event(link_downed=200, port_rcv_errors=62000, port_xmit_data=3 << 30)
     load()
     # Through its driver, mlx5 reports the function's traffic: here, half of the port's.
     port.check(**{name: count // 2 for name, count in port.truth(TRAFFIC + CASTS).items()
@@ -85,7 +85,7 @@ def test_a_device_with_no_pma_is_left_in_silence(kind):
     other.check()
     other.companion()
     eq(port.get("calls") - calls, int(kind == "qedr"))
-    assert "simnone" not in [read(path) for path in glob.glob(f"{IB}/*/ibdev")]
+    eq([read(path) for path in glob.glob(f"{COMPANIONS}/*/ibdev")], [other.device])
 
 
 main(globals())

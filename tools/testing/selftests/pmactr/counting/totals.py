@@ -42,17 +42,18 @@ def test_masks(transport, mask, mask2):
     eq(sorted(port.totals()), sorted(present))
     eq(port.status("transport"), transport)
 
-    # Each narrow counter passes its ceiling, three quarters at a time.
+    # Each narrow counter passes its ceiling, seven eighths at a time.
     widths = {**ERRORS, "qp1_dropped": 16}
-    for _ in range(2):
-        port.event(**{name: 3 << (50 if name in wide else widths.get(name, 32) - 2)
-                      for name in present})
+    for before in burst(), {}:
+        port.event(**{name: (7 << (50 if name in wide else widths.get(name, 32) - 3)) -
+                      before.get(name, 0) for name in present})
         port.check()
 
     companion = port.companion()
     wait(companion.hw_counters, port.truth(present))
     eq(companion.rdma_statistic(), port.truth(present))
-    eq(port.get("direct_calls") > direct_calls, transport == "direct")
+    # ib_core calls the driver once for each file of counters/ that pmactr takes over.
+    eq(port.get("direct_calls") - direct_calls > len(present) - len(wide), transport == "direct")
     eq(port.get("wide_gets") > 0, bool(wide), "PortCountersExtended is queried")
     eq(port.get("narrow_gets") > 0, len(wide) < len(present), "PortCounters is queried")
 
@@ -90,7 +91,7 @@ def test_clear_off_sends_no_set():
     port.check(["link_downed"], link_downed=45)
     eq(port.get("sets"), 0)
     param("clear", "on")
-    wait(lambda: read(f"{port.path}/counters/link_downed"), "0")
+    wait(lambda: port.perfquery()["LinkDownedCounter"], "0")
 
 
 def test_a_fast_counter_is_polled_and_cleared_early():

@@ -23,6 +23,14 @@ checkpatch()
 		-e '/mlx5_core.ethtool.c.*Avoid CamelCase: <(Symbol|Frame)/d' <<<"$said"
 }
 
+# Whoever sends it signs it, and MAINTAINERS already covers include/rdma.
+the_patch_for_ib_core()
+{
+	"$LINUX/scripts/checkpatch.pl" --strict --no-tree --no-signoff --ignore FILE_PATH_CHANGES \
+		patches/*.patch
+	patch -d "$LINUX" -p1 -F0 --dry-run <patches/ib_core-port-stats.patch
+}
+
 # Debian's sparse is too old for the headers of later kernels.
 sparse_with_endian_checks()
 {
@@ -119,7 +127,8 @@ every_test_is_run()
 	local named test
 
 	# check.sh names scripts with braces too, which the shell expands here as it does there.
-	named=$(grep -oE '[a-z0-9]+/[a-z_{,}]+\.py' "$VM/check.sh" | sed 's/^/echo /' | bash)
+	named=$(grep -ohE '[a-z0-9]+/[a-z_{,}]+\.py' "$VM/check.sh" "$SELFTESTS/host/patched.sh" |
+		sed 's/^/echo /' | bash)
 	for test in $(cd "$SELFTESTS" && grep -rl --include='*.py' '^main(globals())' -- *); do
 		[[ $test == host/* ]] || contains "$named" "$test"
 	done
@@ -127,7 +136,7 @@ every_test_is_run()
 
 every_word_selects_a_case()
 {
-	"$SELFTESTS/host/selections.py" "$SELFTESTS" "$VM/check.sh" "$SELFTESTS/host/tree.sh"
+	"$SELFTESTS/host/selections.py" "$SELFTESTS" "$VM/check.sh" "$SELFTESTS"/host/{tree,patched}.sh
 }
 
 checks_can_fail()
@@ -137,4 +146,4 @@ checks_can_fail()
 
 run_tests checkpatch sparse_with_endian_checks layers only_main_ends_the_command kernel_doc \
 	shell_scripts python_sources hns_layout netlink_spec manual alert_rules one_version \
-	every_test_is_run every_word_selects_a_case checks_can_fail
+	every_test_is_run every_word_selects_a_case checks_can_fail the_patch_for_ib_core

@@ -36,7 +36,7 @@ build()
 	"${make[@]}" olddefconfig
 	"${make[@]}" prepare
 	strict "$out/log" "${make[@]}" W=1 $DIR/
-	grep -q HAVE_PORT_CLIENT_GROUPS "$out/$DIR/compat-config.h"
+	grep -q HAVE_RESTRACK_BEGIN_DEL "$out/$DIR/compat-config.h"
 }
 
 module_for_32_bits()
@@ -58,13 +58,13 @@ built_in_for_big_endian_without_debugfs()
 
 runs_with_debugfs_off()
 {
-	"$VM/build.sh" 6.12
+	built 6.12
 	PMACTR_APPEND=debugfs=off "$VM/boot.sh" -1 "$BUILD/6.12" sh -ec "
 		[ ! -e /sys/kernel/debug ]
 		$SELFTESTS/run.sh 'counting/totals.py stuck' 'module/lifecycle.py rename before_and_after'
 		rmmod pmactr_sim
 		$VM/demo.sh | tee /tmp/demo
-		grep -E '^7 more +101507 +7 +101507\$' /tmp/demo
+		grep -E '^7 more +124507 +7 +7 +124507\$' /tmp/demo
 		grep '^(exit status 2)' /tmp/demo
 		tail -n 1 /tmp/demo | grep ^OK:"
 }

@@ -135,17 +135,14 @@ counts_and_lists_qps()
 		grep "type GSI state RTS port 1 send_cq - recv_cq -" /sys/kernel/debug/pmactr/sim0/qp'
 }
 
-does_without_port_groups_and_distrusts_another_table()
+a_named_stack_with_another_table_is_distrusted()
 {
 	build_ib_core TABLE=-DWIDE_TABLE
-	mkdir "$WORK/named"
-	ln -s "$OFED/include" "$WORK/named"
-	grep -v _client_groups "$OFED/Module.symvers" >"$WORK/named/Module.symvers"
-	build_modules "$KERNEL/build" "$WORK/src" "OFED_DIR=$WORK/named"
-	in_guest '[ ! -e pma_counters ]
+	build_modules "$KERNEL/build" "$WORK/src" "OFED_DIR=$OFED"
+	in_guest 'grep -x 7 hw_counters/pma_symbol_error
 		cat /sys/kernel/debug/pmactr/sim0/qp |& grep "not supported"'
 }
 
 run_tests rebuild_ib_core found_for_the_target_kernel_only \
 	weak_updates_lead_to_the_older_kernel_and_default_is_last a_vendor_without_headers_is_refused \
-	counts_and_lists_qps does_without_port_groups_and_distrusts_another_table
+	counts_and_lists_qps a_named_stack_with_another_table_is_distrusted

@@ -11,6 +11,7 @@ from .kmsg import log
 from .ktap import Skip, defer, eq, fixtures, wait
 
 IB = "/sys/class/infiniband"
+COMPANIONS = "/sys/class/pmactr"
 HERE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 TOP = os.path.normpath(f"{HERE}/../../../..")
 TOOLS = f"{TOP}/tools/pmactr"
@@ -105,16 +106,17 @@ def directory(path):
 
 
 class Port:
-    def __init__(self, device, number=1):
+    def __init__(self, device, number=1, top=IB):
         self.device = device
         self.number = number
+        self.top = top
 
     def __str__(self):
         return f"{self.device}/{self.number}"
 
     @property
     def path(self):
-        return f"{IB}/{self.device}/ports/{self.number}"
+        return f"{self.top}/{self.device}/ports/{self.number}"
 
     def status(self, name):
         return read(f"{self.path}/pma_status/{name}")
@@ -125,6 +127,9 @@ class Port:
     def total(self, name):
         return int(read(f"{self.path}/pma_counters/{name}"))
 
+    def counter(self, name):
+        return int(read(f"{self.path}/counters/{name}"))
+
     def totals(self):
         return directory(f"{self.path}/pma_counters")
 
@@ -133,7 +138,7 @@ class Port:
 
     def companion(self):
         wait(lambda: self.status("companion") != "")
-        return Port(self.status("companion"), self.number)
+        return Port(self.status("companion"), self.number, COMPANIONS)
 
     def hw_counters(self):
         return directory(f"{self.path}/hw_counters")

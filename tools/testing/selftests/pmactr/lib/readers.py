@@ -31,18 +31,18 @@ def files(*patterns):
 class Reader:
     """Calls a function until the test ends. It must not raise, and must once return true."""
 
-    def __init__(self, function):
+    def __init__(self, function, nice=15):
         worked, tell = os.pipe2(os.O_NONBLOCK)
         self.pid = os.fork()
         if not self.pid:
-            self._loop(function, tell)
+            self._loop(function, tell, nice)
         os.close(tell)
         defer(self._stop, worked)
 
     @staticmethod
-    def _loop(function, tell):
+    def _loop(function, tell, nice):
         try:
-            os.nice(15)
+            os.nice(nice)
             wait(lambda: bool(function()), timeout=3600)
             os.write(tell, b"!")
             while True:

@@ -6,8 +6,8 @@ import os
 import socket
 import struct
 
-from lib import (IB, TRAFFIC, burst, cases, eq, load, log, main, mlx5, param, read, run, sim,
-                 switch, wait)
+from lib import (COMPANIONS, IB, TRAFFIC, burst, cases, eq, load, log, main, mlx5, param, read, run,
+                 sim, switch, wait)
 from lib.command import pmactr, show, use_state
 from lib.genl import DUMP, LOCAL_GUID, PORT_GET, Socket, encode, u32
 from lib.sim import CASTS, SimPort
@@ -23,7 +23,7 @@ def totals(counter):
 def test_it_is_read_through_the_driver(kind):
     port = mlx5(kind)
     port.event(**burst(2))
-    port.event(port_rcv_errors=50000)
+    port.event(port_rcv_errors=62000)
     load()
     port.check(**{name: count // 2 for name, count in port.truth(TRAFFIC + CASTS).items()})
     eq((port.status("transport"), port.get("sets"), port.get("sent")), ("direct", 1, 0))
@@ -85,7 +85,7 @@ def test_representors_do_not_multiply_the_traffic():
     eq(read(f"{IB}/mlx5_0/ports/4/counters/port_xmit_data"), "1000", "what the driver says")
     eq(totals("port_xmit_data"), {"mlx5_0/1": 1000})
     eq(glob.glob(f"{IB}/mlx5_0/ports/*/pma_status"), [f"{port.path}/pma_status"])
-    eq(os.listdir(f"{IB}/{port.companion().device}/ports"), ["1"])
+    eq(os.listdir(f"{COMPANIONS}/{port.companion().device}/ports"), ["1"])
     assert "mlx5_0/4: a representor" in pmactr("show mlx5_0/4", check=False).stderr
 
 

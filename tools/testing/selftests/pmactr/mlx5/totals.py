@@ -3,7 +3,7 @@
 """The main job, through the real mlx5 driver."""
 import json
 
-from lib import ERRORS, TRAFFIC, burst, cases, eq, load, main, mlx5, read, run, wait
+from lib import ERRORS, TRAFFIC, burst, cases, eq, load, main, mlx5, run, wait
 from lib.command import pmactr, show
 from lib.sim import CASTS
 
@@ -21,9 +21,10 @@ def test_past_the_ceiling_and_a_foreign_clear(transport):
        (transport, sorted([*ERRORS, *TRAFFIC, *CASTS, "port_xmit_wait"])))
 
     for _ in range(3):
-        port.event(symbol_error=50000)
+        port.event(symbol_error=62000)
         port.check(**missed)
-    eq((port.total("symbol_error"), read(f"{port.path}/counters/symbol_error")), (150002, "0"))
+    eq((port.total("symbol_error"), port.hw_counters()["pma_symbol_error"],
+        port.counter("symbol_error"), port.get("sets")), (186002, 186002, 186002, 3))
 
     port.perfquery("-R", reset_mask="0x8")
     port.check(["port_rcv_errors"], **missed)

@@ -5,9 +5,8 @@ import json
 import os
 import tempfile
 
-from lib import (IB, Port, adapter, cases, defer, eq, kernel, load, main, read, run, sim, unload,
-                 wait, write)
-from lib.exporter import scrape
+from lib import (COMPANIONS, IB, Port, adapter, cases, defer, eq, kernel, load, main, netns, read,
+                 run, sim, unload, wait, write)
 from lib.sim import SimPort
 
 
@@ -17,17 +16,25 @@ def start(name="sim0", **options):
     port.check()
     companion = port.companion()
     wait(lambda: companion.hw_counters() == port.totals())
-    return port, companion, f"{IB}/{companion.device}"
+    return port, companion, f"{COMPANIONS}/{companion.device}"
 
 
-def test_diagnostics_do_not_take_it_for_an_adapter():
-    # "pmactr0" sorts before "sim0", so a tool that took it would take it first.
+def test_a_container_does_not_take_it_for_an_adapter():
+    """There it is in ib_core's class. It sorts first, so a tool that took it would take it."""
     port, companion, path = start()
-    eq(read(f"{path}/node_type"), "7: unspecified")
-    eq(run("ibstat", "-l").split().count("sim0"), 1)
-    shown = run("ibstat")
+    inside = netns.create(exclusive=False)
+    eq((os.listdir(IB), run(*inside, "ls", IB).split()), (["sim0"], ["pmactr0", "sim0"]))
+    eq([read(f"{path}/{name}") for name in ("node_type", "board_id", "hca_type")],
+       ["7: unspecified", "pmactr", "pmactr"])
+    shown = run(*inside, "ibstat")
     assert "CA 'sim0'" in shown and companion.device not in shown, shown
-    assert f"Lid {port.get('lid')} port 1" in run("perfquery")
+    assert "pmactr0" not in run(*inside, "pmactr", "links", "all")
+    assert "symbol_error" in run(*inside, "rdma", "statistic", "show", "link", companion)
+
+
+def test_an_exclusive_namespace_does_not_see_it():
+    start()
+    eq(run(*netns.create(), "ls", COMPANIONS), "")
 
 
 def test_libibverbs_lists_the_adapter_once():
@@ -50,20 +57,6 @@ def test_its_port_is_never_active():
        ["Unknown", "0: NOP", "2.5 Gb/sec (1X SDR)"])
 
 
-def test_node_exporter_keeps_its_infiniband_metrics():
-    port, companion, path = start()
-    port.event(symbol_error=9, link_downed=3)
-    eq(os.listdir(f"{companion.path}/counters"), [])
-    eq((read(f"{path}/board_id"), read(f"{path}/hca_type")), ("pmactr", "pmactr"))
-    lines = scrape("--collector.infiniband").splitlines()
-    assert 'node_scrape_collector_success{collector="infiniband"} 1' in lines
-    assert 'node_infiniband_link_downed_total{device="sim0",port="1"} 3' in lines
-    # The README's filter for the common alert relies on this.
-    eq([line for line in lines if line.startswith("node_infiniband_state_id")],
-       ['node_infiniband_state_id{device="pmactr0",port="1"} 0',
-        'node_infiniband_state_id{device="sim0",port="1"} 4'])
-
-
 def test_its_name_says_nothing_of_the_adapter():
     _, companion, path = start("mlx5_sim", kind="like_mlx5_roce")
     assert companion.device.startswith("pmactr") and companion.device[6:].isdigit()
@@ -80,8 +73,8 @@ def test_rdma_statistic_gets_past_a_port_that_never_answered():
     eq(down.status("state"), "link_down")
     assert not os.path.exists(f"{down.path}/pma_counters")
     name = up.companion().device
-    wait(lambda: Port(name, 2).hw_counters().get("symbol_error"), 4)
-    eq(Port(name, 1).hw_counters(), kernel.empty_hw_counters())
+    wait(lambda: Port(name, 2, COMPANIONS).hw_counters().get("symbol_error"), 4)
+    eq(Port(name, 1, COMPANIONS).hw_counters(), kernel.empty_hw_counters())
 
     links = {(link["ifname"], link["port"]): link
              for link in json.loads(run("rdma", "-j", "statistic", "show"))}
@@ -90,8 +83,8 @@ def test_rdma_statistic_gets_past_a_port_that_never_answered():
 
     down.event(symbol_error=6)
     down.set(link=1)
-    wait(lambda: Port(name, 1).hw_counters().get("symbol_error"), 6)
-    wait(lambda: Port(name, 2).hw_counters().get("symbol_error"), 4)
+    wait(lambda: Port(name, 1, COMPANIONS).hw_counters().get("symbol_error"), 6)
+    wait(lambda: Port(name, 2, COMPANIONS).hw_counters().get("symbol_error"), 4)
 
 
 def test_another_namespace_can_read_all_its_files():
@@ -99,7 +92,7 @@ def test_another_namespace_can_read_all_its_files():
     assert not os.path.exists(f"{path}/hw_counters")
     eq(read(f"{companion.path}/hw_counters/lifespan"), "0")
     shown = run("unshare", "-nm", "sh", "-c",
-                f"mount -t sysfs sysfs /sys && cd {path} && grep -rs '' .; cat ibdev")
+                f"mount -t sysfs sysfs /sys && cd {IB}/pmactr0 && grep -rs '' .; cat ibdev")
     eq(shown.splitlines()[-1], "sim0")
     assert "hw_counters" not in shown
 

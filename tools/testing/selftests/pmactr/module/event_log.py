@@ -45,10 +45,11 @@ def test_what_happens_to_a_local_port():
     port.event(symbol_error=40)
     load(interval_ms=50)
     port.check()
-    for count in 50000, 50000:
+    for count in 62000, 62000:
         port.event(symbol_error=count, port_xmit_wait=1, port_rcv_errors=1)
         port.check()
-    eq(brief(events()), ["rise symbol_error 100000", "rise port_rcv_errors 2"])
+    eq(brief(events()), ["rise symbol_error 124000", "rise port_rcv_errors 2",
+                         "own_clear symbol_error 2"])
 
     port.perfquery("-R", reset_mask="0x8")
     port.check(["port_rcv_errors"])
@@ -61,11 +62,12 @@ def test_what_happens_to_a_local_port():
 
     # The log outlives the driver.
     sim("unbind", "sim0")
-    eq(brief(events()[2:]), ["cleared port_rcv_errors", "rise link_downed 255",
-                             "saturated link_downed", "failing", "recovered", "link", "link",
-                             "removed"])
-    eq([line[20:] for line in pmactr("log sim0/1").splitlines()[::8]],
-       ["sim0/1: symbol_error rose by 100,000",
+    eq(brief(events()[3:]), ["cleared port_rcv_errors", "rise link_downed 255",
+                             "saturated link_downed", "own_clear link_downed 1", "failing",
+                             "recovered", "link", "link", "removed"])
+    eq([pmactr("log sim0/1").splitlines()[i][20:] for i in (0, 2, 10)],
+       ["sim0/1: symbol_error rose by 124,000",
+        "sim0/1: pmactr cleared symbol_error in the hardware, 2 times",
         "sim0/1: the link is active, 1X EDR, 25 Gb/s, DEGRADED from 4X EDR"])
     eq(events("since 0s"), [])
 

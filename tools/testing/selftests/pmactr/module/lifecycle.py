@@ -4,13 +4,13 @@
 import glob
 import os
 
-from lib import (IB, adapter, burst, cases, eq, load, log, main, netns, read, run, sim, unload,
-                 wait)
+from lib import (COMPANIONS, IB, adapter, burst, cases, eq, load, log, main, netns, read, run, sim,
+                 unload, wait)
 from lib.sim import SimPort
 
 
 def companions():
-    return sorted(read(path) for path in glob.glob(f"{IB}/*/ibdev") if read(path).startswith("sim"))
+    return sorted(map(read, glob.glob(f"{COMPANIONS}/*/ibdev")))
 
 
 def test_adapters_before_and_after_the_load():
@@ -129,7 +129,7 @@ def test_an_agent_that_had_an_answer_stays():
 @cases(*((bus, counters) for bus in ("0000:3b:00.0", "none") for counters in ("kept", "zeroed")))
 def test_driver_reload(bus, counters):
     port = adapter(bus=bus)
-    port.event(symbol_error=50000, link_downed=9, port_rcv_data=1000)
+    port.event(symbol_error=62000, link_downed=9, port_rcv_data=1000)
     load(transport="agent")
     port.check()
     sim("unbind", "sim0")
@@ -138,7 +138,7 @@ def test_driver_reload(bus, counters):
     port.event(symbol_error=2, link_downed=1)
     port.set(link=0)
     sim("bind", "sim0")
-    eq(port.total("symbol_error"), 50000, "before the first new reading")
+    eq(port.total("symbol_error"), 62000, "before the first new reading")
     port.set(link=1)
     lowered = ["link_downed", "port_rcv_data"] if counters == "zeroed" else []
     port.check(lowered)
@@ -164,7 +164,7 @@ def test_driver_reload_with_another_source():
 def test_move_to_another_namespace_and_back():
     inside = netns.create()
     port = adapter()
-    port.event(symbol_error=50000)
+    port.event(symbol_error=62000)
     load()
     port.check()
     wait(companions, ["sim0"])
@@ -172,7 +172,7 @@ def test_move_to_another_namespace_and_back():
     run("rdma", "dev", "set", "sim0", "netns", netns.NAME)
     wait(companions, [])
     port.event(symbol_error=5)
-    wait(lambda: run(*inside, "cat", f"{port.path}/pma_counters/symbol_error"), "50005\n")
+    wait(lambda: run(*inside, "cat", f"{port.path}/pma_counters/symbol_error"), "62005\n")
     eq(run(*inside, "ls", IB), "sim0\n")
 
     run("ip", "netns", "del", netns.NAME)

@@ -4,14 +4,14 @@
 import errno
 import os
 
-from lib import (IB, adapter, burst, cases, eq, load, log, main, netns, param, raises, run, sim,
-                 switch, wait)
+from lib import (COMPANIONS, adapter, burst, cases, eq, load, log, main, netns, param, raises, run,
+                 sim, switch, wait)
 from lib.command import pmactr, show, totals, watch
 from lib.sim import SimPort
 
 DEFAULTS = {"interval_ms": "1000", "max_age_ms": "10", "clear": "Y", "transport": "auto",
             "companion": "Y", "exclude": "", "vfs": "N", "sub_devices": "N", "smp_window": "4",
-            "groups": "", "suspended": "N"}
+            "groups": "", "suspended": "N", "totals_in_counters": "N"}
 
 
 def test_defaults():
@@ -65,7 +65,7 @@ def test_exclude_silences_one_port_and_the_rest_keep_their_totals():
     log.allow("failing")
     adapter(ports=3, bus="0000:3b:00.0")
     first, silent, last = ports = [SimPort("sim0", number) for number in (1, 2, 3)]
-    sim("event", "sim0", symbol_error=50000)
+    sim("event", "sim0", symbol_error=62000)
     load(interval_ms=10)
     for port in ports:
         port.check()
@@ -91,10 +91,10 @@ def test_exclude_silences_one_port_and_the_rest_keep_their_totals():
     param("exclude", "0000:3b:*/3")
     silent.check()
     assert_left_alone(last, last.get("calls"))
-    wait(lambda: sorted(os.listdir(f"{IB}/{name}/ports")), ["1", "2"])
+    wait(lambda: sorted(os.listdir(f"{COMPANIONS}/{name}/ports")), ["1", "2"])
 
     param("exclude", "sim*")
-    wait(lambda: os.path.exists(f"{IB}/{name}"), False)
+    wait(lambda: os.path.exists(f"{COMPANIONS}/{name}"), False)
     param("exclude", "")
     for port in ports:
         port.check()
@@ -104,16 +104,16 @@ def test_exclude_silences_one_port_and_the_rest_keep_their_totals():
 def test_exclude_drops_the_ports_watches_but_not_their_totals():
     adapter()
     switch("sw", 100, ports=1, mask2=0)
-    sim("event", "sw/1", symbol_error=50000)
+    sim("event", "sw/1", symbol_error=62000)
     load(interval_ms=10)
     watch("lid 100 clear")
-    wait(lambda: totals("symbol_error"), {"sw/1": 50000})
+    wait(lambda: totals("symbol_error"), {"sw/1": 62000})
     wait(lambda: sim("get", "sw")["sets"] > 0)
     param("exclude", "sim0/1")
     eq((show(), pmactr("watch list")), ([], ""))
     param("exclude", "")
     watch("lid 100")
-    wait(lambda: totals("symbol_error"), {"sw/1": 50000})
+    wait(lambda: totals("symbol_error"), {"sw/1": 62000})
 
 
 def test_exclude_follows_a_rename():
@@ -167,14 +167,13 @@ def test_transport_agent_leaves_out_a_port_that_has_none():
 
 def test_companion_off():
     port = adapter()
-    before = os.listdir(IB)
     load(companion="off")
     port.check()
-    eq((os.listdir(IB), port.status("companion")), (before, ""))
+    eq((os.listdir(COMPANIONS), port.status("companion")), ([], ""))
     param("companion", "on")
     wait(lambda: port.companion().hw_counters() == port.totals())
     param("companion", "off")
-    wait(lambda: (os.listdir(IB), port.status("companion")), (before, ""))
+    wait(lambda: (os.listdir(COMPANIONS), port.status("companion")), ([], ""))
 
 
 main(globals())

@@ -11,8 +11,8 @@ import shutil
 import struct
 import time
 
-from lib import (IB, adapter, burst, cases, defer, eq, load, log, main, netns, param, read,
-                 run, sim, switch, unload, wait, write)
+from lib import (COMPANIONS, adapter, burst, cases, defer, eq, load, log, main, netns, param,
+                 read, run, sim, switch, unload, wait, write)
 from lib.command import pmactr, remote, show, use_state, watch
 from lib.fabric import NARROW, errors, start
 from lib.genl import (COUNTER, DEVICE, DUMP, EVENT_GET, ITEM, LID, PORT_GET, RESTORE, RESUME,
@@ -88,8 +88,8 @@ def fabric():
     port.set(width=1)
     port.event(**burst(), rcv_looping_errors=3, sync_header_errors=4)
     sim("event", "leaf/2", link_error_recovery=1)
-    spine.event(symbol_error=50000)
-    wait(lambda: (spine.get("sets"), errors()["spine/1"]), (1, 50000))
+    spine.event(symbol_error=62000)
+    wait(lambda: (spine.get("sets"), errors()["spine/1"]), (1, 62000))
     wait(lambda: (show()[0]["counters"]["sync_header_errors"], show()[0]["link"]["degraded"],
                   remote("lid")[100]["counters"]["link_error_recovery"]), (4, True, 1))
     return port
@@ -125,7 +125,7 @@ def test_everything_carries_over(module):
        [([], 0)] * 3)
     assert '"pmactr resume"' in Socket().request(PORT_GET, {DEVICE: b"sim0\0"}, DUMP)[2]
     assert not os.path.exists(f"{port.path}/pma_counters/symbol_error")
-    wait(lambda: os.listdir(IB), ["sim0"])
+    wait(lambda: os.listdir(COMPANIONS), [])
 
     eq((resume(), os.path.exists(saved)), ("", False))
     wait(settled)

@@ -125,9 +125,19 @@ static int sim_query_pkey(struct ib_device *ibdev, compat_port_num num, u16 inde
 /* A bare "rdma statistic show" stops at a device that has none. */
 static struct rdma_hw_stats *sim_alloc_hw_port_stats(struct ib_device *ibdev, compat_port_num num)
 {
-	static const struct rdma_stat_desc desc = { "out_of_buffer" };
+	static struct rdma_stat_desc descs[100] = { { "out_of_buffer" } };
+	static char names[ARRAY_SIZE(descs)][32];
+	u32 i, count;
 
-	return num ? rdma_alloc_hw_stats_struct(&desc, 1, RDMA_HW_STATS_DEFAULT_LIFESPAN) : NULL;
+	if (!num)
+		return NULL;
+
+	count = clamp_t(u32, sim_port_of(ibdev, num)->knobs.own_stats, 1, ARRAY_SIZE(descs));
+	for (i = 1; i < count; i++) {
+		snprintf(names[i], sizeof(names[i]), "out_of_buffer_of_queue_%u", i);
+		descs[i].name = names[i];
+	}
+	return rdma_alloc_hw_stats_struct(descs, count, RDMA_HW_STATS_DEFAULT_LIFESPAN);
 }
 
 static int sim_get_hw_stats(struct ib_device *ibdev, struct rdma_hw_stats *stats,
@@ -190,6 +200,9 @@ static int sim_register(struct sim_node *node)
 	ib_set_device_ops(ibdev, &sim_verbs_ops);
 	pmactr_set_device_group(ibdev, &sim_group);
 	ibdev->ops.driver_id = node->kind->driver;
+	/* As the real one, this driver has no hw_counters. */
+	if (node->kind->driver == RDMA_DRIVER_MTHCA)
+		ibdev->ops.alloc_hw_port_stats = NULL;
 	if (!node->kind->no_process_mad)
 		ibdev->ops.process_mad = sim_process_mad;
 	if (!node->no_raw)

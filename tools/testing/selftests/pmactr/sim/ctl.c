@@ -49,6 +49,7 @@ static const struct sim_field sim_knob_fields[] = {
 	KNOB(fec_told), KNOB(ibsim_sma), KNOB(fatal), KNOB(probe_lid), KNOB(q_start),
 	KNOB(q_events), KNOB(eth_symbols), KNOB(eth_fcs), KNOB(eth_lost_blocks),
 	KNOB(eth_mended_blocks), KNOB(eth_losses), KNOB(eth_pauses), KNOB(eth_pfc),
+	KNOB(own_stats),
 };
 
 static const struct sim_field sim_call_fields[] = {

@@ -95,6 +95,7 @@ struct sim_knobs {
 	u32 eth_losses;
 	u32 eth_pauses;
 	u32 eth_pfc;
+	u32 own_stats;		/* how many hw_counters its driver has; takes effect at "bind" */
 	u32 pkey;
 	u32 pkey_index;		/* where the table has it; QP1 drops any other */
 	u32 wrap;

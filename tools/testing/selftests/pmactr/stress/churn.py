@@ -6,8 +6,8 @@ import os
 import random
 import subprocess
 
-from lib import (IB, adapter, cases, defer, eq, load, log, main, param, run, sim, switch, unload,
-                 wait)
+from lib import (COMPANIONS, IB, adapter, cases, defer, eq, load, log, main, param, run, sim,
+                 switch, unload, wait)
 from lib.listings import KINDS
 from lib.readers import Reader, files
 
@@ -30,7 +30,8 @@ def test_churn(cycles):
     load(interval_ms=10, max_age_ms=0)
 
     Reader(files(f"{IB}/sim*/ports/*/pma_*/*"))
-    Reader(files(f"{IB}/pmactr*/ports/*/hw_counters/*", f"{IB}/pmactr*/ibdev"))
+    Reader(files(f"{COMPANIONS}/*/ports/*/hw_counters/*", f"{COMPANIONS}/*/ibdev"))
+    Reader(files(f"{IB}/sim*/ports/*/hw_counters/*", f"{IB}/simsteady/ports/*/counters/*_error*"))
     Reader(files("/sys/kernel/debug/pmactr/sim*/[qcm][pqr]*", "/sys/kernel/debug/pmactr/*/*/*/*"))
     Reader(tool("sh", "-c", "rdma statistic set link pmactr0/1 optional-counters unknown_blocks; "
                 "rdma statistic unset link pmactr0/1 optional-counters; rdma statistic show"))
@@ -56,7 +57,7 @@ def test_churn(cycles):
         # An open debugfs file holds the module.
         wait(unload, None)
         load(interval_ms=10, max_age_ms=0, transport=dice.choice(["auto", "direct"]),
-             groups=dice.choice(["none", "details,fec"]))
+             groups=dice.choice(["none", "details,fec"]), totals_in_counters=cycle % 3 // 2)
 
     wait(lambda: steady.total("symbol_error") > 0)
     for port in ports:

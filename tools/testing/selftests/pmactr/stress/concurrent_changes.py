@@ -7,10 +7,11 @@ import random
 import threading
 import time
 
-from lib import adapter, cases, eq, load, log, main, param, run, sim, switch, wait
+from lib import IB, adapter, cases, defer, eq, load, log, main, netns, param, run, sim, switch, wait
 from lib.command import pmactr, use_state, watch
 from lib.fabric import NARROW, errors
 from lib.genl import DEVICE, DUMP, RESUME, SUSPEND, WATCH_FLUSH, WATCH_GET, Socket
+from lib.readers import Reader, files
 
 NOISE = "failing|recovered|changed|moved|suppressed|ib_post_send_mad|Unable to find port agent"
 
@@ -46,7 +47,7 @@ def flush_during(change):
     watch("lid 100 clear", *(f"lid {101 + i}" for i in range(20)))
     wait(lambda: errors().get("leaf/1"), 0)
     sim("set", "leaf/0", latency_us=400000)
-    node.event(symbol_error=50000)
+    node.event(symbol_error=62000)
     wait(lambda: node.get("sets"), 1)
 
     def flush():
@@ -68,7 +69,7 @@ def test_a_flush_meets_the_exclusion_of_its_port():
     param("exclude", "")
     eq(pmactr("watch list"), "")
     watch("lid 100")
-    wait(errors, {"leaf/1": 50000})
+    wait(errors, {"leaf/1": 62000})
 
 
 def test_a_port_that_two_watches_showed_outlives_the_one_that_lost_its_guid():
@@ -100,7 +101,17 @@ def test_random_pairs(count):
     port.set(peer="leaf/1")
     guid = f"guid {node.get('guid'):#x} lid 100"
     lines = ["peer", "lid 100 ports 1-4 clear", guid, *(f"lid {200 + i}" for i in range(20))]
+    inside = netns.create()
+    run("ip", "netns", "attach", "pmactr-home", os.getpid())
+    defer(run, "ip", "netns", "del", "pmactr-home")
     load(interval_ms=10)
+    sim("rate", port.target, symbol_error=50000)
+    Reader(files(f"{IB}/*/ports/1/hw_counters/pma_s*", f"{IB}/*/ports/1/counters/symbol_error"))
+
+    def move_and_return():
+        run("rdma", "dev", "set", "sim0", "netns", netns.NAME, check=False)
+        for name in run(*inside, "ls", IB).split():
+            run(*inside, "rdma", "dev", "set", name, "netns", "pmactr-home", check=False)
 
     changes = [
         command("watch flush"),
@@ -115,6 +126,8 @@ def test_random_pairs(count):
         flip(lambda value: param("smp_window", value), 0, 4),
         flip(lambda value: param("groups", value), "details,fec", "none"),
         flip(lambda value: param("companion", value), 0, 1),
+        *[flip(lambda value: param("totals_in_counters", value), 1, 0)] * 2,
+        move_and_return,
         flip(lambda verb: sim(verb, "sim0"), "unbind", "bind"),
         flip(lambda value: port.set(link=value), 0, 1),
         flip(lambda value: sim("set", "leaf/0", lid=value), 101, 100),

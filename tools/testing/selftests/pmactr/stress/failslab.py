@@ -1,11 +1,12 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0
 """Allocations of the load and add paths fail in turn. Needs CONFIG_FAILSLAB and x86-64."""
+import contextlib
 import itertools
 import os
 
-from lib import (IB, Skip, adapter, defer, eq, load, log, main, read, run, sim, switch, unload,
-                 wait, write)
+from lib import (COMPANIONS, Skip, adapter, defer, eq, load, log, main, param, read, run, sim,
+                 switch, unload, wait, write)
 from lib.command import pmactr, totals, watch
 
 FAILSLAB = "/sys/kernel/debug/failslab"
@@ -34,8 +35,8 @@ def pmactr_text():
 
 def leftovers(port):
     return ([name for name in os.listdir(port.path) if name.startswith("pma_")] +
-            [name for name in os.listdir(IB) if name.startswith("pmactr")] +
-            [name for name in os.listdir("/sys/kernel/debug") if name == "pmactr"])
+            [name for name in os.listdir(f"{port.path}/hw_counters") if name.startswith("pma_")] +
+            [top for top in ("/sys/class", "/sys/kernel/debug") if "pmactr" in os.listdir(top)])
 
 
 def test_load():
@@ -77,7 +78,8 @@ def test_add():
         if log.grep("cannot attach"):
             return True
         companion = port.status("companion")
-        return read(f"{IB}/{companion}/ports/1/hw_counters/symbol_error") == "5" and \
+        return read(f"{COMPANIONS}/{companion}/ports/1/hw_counters/symbol_error") == "5" and \
+            read(f"{port.path}/hw_counters/pma_symbol_error") == "5" and \
             port.total("symbol_error") == 5 and port.status("state") == "ok"
 
     # The kernel counts these allocations since boot, and fails one at a multiple of "interval".
@@ -92,12 +94,25 @@ def test_add():
         injected = read(f"{FAILSLAB}/times") == "0"
         write(f"{FAILSLAB}/times", 0)
         sim("unbind", "sim0")
-        wait(lambda: [name for name in os.listdir(IB) if name.startswith("pmactr")], [])
+        wait(lambda: os.listdir(COMPANIONS), [])
         if not injected:
             break
 
     print(f"# under {nth} allocations")
     assert nth > 50
+
+
+def test_no_file_of_counters_is_lost():
+    port = adapter(kind="no_qp1")
+    names = sorted(os.listdir(f"{port.path}/counters"))
+    load(interval_ms=3600000)
+    port.reach("ok")
+    configure(pmactr_text(), times=40, probability=20, interval=1)
+    while read(f"{FAILSLAB}/times") != "0":
+        for value in 1, 0:
+            with contextlib.suppress(OSError):
+                param("totals_in_counters", value)
+            eq(sorted(os.listdir(f"{port.path}/counters")), names)
 
 
 def test_queries_and_watches():

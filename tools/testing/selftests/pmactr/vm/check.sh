@@ -6,16 +6,17 @@ set -euo pipefail
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 
-LOGS=$BUILD/logs/${1:?usage: check.sh quick|deep [PATTERN]}
+export LOGS=$BUILD/logs/${1:?usage: check.sh quick|deep [PATTERN]}
 ONLY=${2:-}
 
 # The main cases, in shares of about equal cost.
 LOCAL=(counting/{totals,bad_replies,drivers,failure_reports,polling,optional_groups}.py
 	module/{lifecycle,parameters,companion,debugfs_files}.py contexts/{listings,qp_cq_mr}.py)
 REMOTE=(watches/{remote_ports,interrupted_sweeps}.py module/{netlink,released_interfaces}.py
-	command/{show_and_watch,metrics,hwcheck,verdicts,report,stand_in,soft_roce}.py)
+	command/{show_and_watch,metrics,hwcheck,verdicts,report,stand_in,soft_roce}.py
+	module/real_port.py)
 FABRIC=(watches/{on_ibsim,congestion,packets_sent,watch_list}.py
-	counting/{times_and_links,recovery}.py
+	counting/{times_and_links,recovery,perfmgr}.py
 	module/event_log.py 'stress/concurrent_changes.py meets outlives' command/fabric.py)
 MLX5=(mlx5/{totals,events,port_kinds,contexts,on_ibsim,roce}.py module/suspend.py command/history.py)
 # Those that lean on what differs between kernels: ib_core, the MAD layer, sysfs and netlink.
@@ -24,7 +25,7 @@ PORTABILITY=(counting/totals.py module/{lifecycle,parameters,companion,debugfs_f
 	'contexts/listings.py raw_bytes soft_roce halfway being_read'
 	'watches/remote_ports.py peer driver_reload' 'watches/packets_sent.py hint'
 	'watches/interrupted_sweeps.py adapter module' 'module/event_log.py follow namespace'
-	'watches/on_ibsim.py restarted' module/other_tools.py command/dashboard.py
+	'watches/on_ibsim.py restarted' module/real_port.py command/dashboard.py
 	'module/suspend.py next insmod many_parts administrator')
 # Those that reach what compat/ supplies to Linux 5.10, which has other limits on listings.
 OLDEST=(counting/totals.py module/{lifecycle,parameters,companion,debugfs_files,netlink}.py
@@ -32,7 +33,8 @@ OLDEST=(counting/totals.py module/{lifecycle,parameters,companion,debugfs_files,
 	'counting/optional_groups.py parameter' 'module/event_log.py follow' contexts/old_kernel.py
 	'contexts/listings.py cq one_word filter being_read'
 	'watches/remote_ports.py peer driver_reload' 'watches/on_ibsim.py lacks'
-	'module/suspend.py next insmod many_parts administrator' 'command/history.py missed')
+	'module/suspend.py next insmod many_parts administrator' 'command/history.py missed'
+	'module/real_port.py hw_counters monitor tight repair reload traffic totals_in')
 # KASAN makes a guest three times slower. It gets the cases that make, share and free things.
 CHECKED_LOCAL=('module/lifecycle.py rename another_source move_to leaving before_and_after'
 	'counting/bad_replies.py short unanswered' 'module/parameters.py exclude_drops companion_off'
@@ -42,15 +44,8 @@ CHECKED_LOCAL=('module/lifecycle.py rename another_source move_to leaving before
 CHECKED_REMOTE=('watches/remote_ports.py peer_follows follow_the_guid driver_reload two_watches'
 	'watches/interrupted_sweeps.py gives_its_guid changes_hands' 'watches/watch_list.py replace'
 	'watches/packets_sent.py leaving' 'stress/concurrent_changes.py meets outlives'
-	'module/netlink.py bad_requests stalled filter' 'module/event_log.py follow namespace')
-
-# built KERNEL: whichever job needs it first builds it.
-built()
-{
-	# shellcheck disable=SC2016
-	flock "$BUILD/$1.lock" sh -c '[ -e "$0" ] || { "$@" && touch "$0"; }' \
-		"$LOGS/.built-$1" "$VM/build.sh" "$1"
-}
+	'module/netlink.py bad_requests stalled filter' 'module/event_log.py follow namespace'
+	'module/real_port.py hw_counters tight reload totals_in')
 
 # guest KERNEL CPUS TEST...
 guest()
@@ -103,6 +98,7 @@ deep_jobs()
 	job packages "$SELFTESTS/host/packages.sh"
 	job 7.3-remote guest 7.3 1 "${CHECKED_REMOTE[@]}"
 	job vendor "$SELFTESTS/host/vendor.sh"
+	job patched "$SELFTESTS/host/patched.sh"
 	job tree "$SELFTESTS/host/tree.sh"
 	job 6.1 guest 6.1 1 "${PORTABILITY[@]}"
 	job 5.10 guest 5.10 1 "${OLDEST[@]}"

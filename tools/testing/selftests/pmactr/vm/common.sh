@@ -135,6 +135,14 @@ stage_guest()
 	ln -sfn "$kernel/vmlinuz" "$out/vmlinuz"
 }
 
+# built KERNEL: whichever job needs it first builds it.
+built()
+{
+	# shellcheck disable=SC2016
+	flock "$BUILD/$1.lock" sh -c '[ -e "$0" ] || { "$@" && touch "$0"; }' \
+		"${LOGS:-$(mktemp -d)}/.built-$1" "$VM/build.sh" "$1"
+}
+
 # job NAME COMMAND...: run it if its name matches $ONLY, unless another worker has taken it.
 # A command that dies ends only its own subshell, and counts as a failure.
 job()

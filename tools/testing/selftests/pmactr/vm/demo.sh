@@ -27,16 +27,21 @@ await()
 	done
 }
 
+columns()
+{
+	printf '%-26s %9s %15s %11s %13s\n' "$@"
+}
+
 # row EVENTS TEXT: that many symbol errors happen on both ports.
 row()
 {
 	truth=$((truth + $1))
 	sim event $DEV/1 "symbol_error=$1"
 	sim event $BARE/1 "symbol_error=$1"
-	await "$PORT/pma_counters/symbol_error" $truth
-	printf '%-26s %10s %20s %10s\n' "$2" $truth \
+	await "$PORT/hw_counters/pma_symbol_error" $truth
+	columns "$2" $truth \
 		"$(</sys/class/infiniband/$BARE/ports/1/counters/symbol_error)" \
-		"$(<"$PORT/pma_counters/symbol_error")"
+		"$(<"$PORT/counters/symbol_error")" "$(<"$PORT/hw_counters/pma_symbol_error")"
 }
 
 # show WORD...: a command and its output.
@@ -78,7 +83,7 @@ modprobe pmactr exclude=$BARE
 PMACTR_STATE_DIR=$(mktemp -d)
 export PMACTR_STATE_DIR
 await "$PORT/pma_status/state" ok
-await /sys/class/infiniband/pmactr0/ibdev $DEV
+await /sys/class/pmactr/pmactr0/ibdev $DEV
 
 if [[ ${1:-} == shell ]]; then
 	sim rate $DEV/1 port_rcv_data=2500000000
@@ -96,19 +101,24 @@ if [[ ${1:-} == shell ]]; then
 	exit
 fi
 
-echo "Two simulated ports get the same symbol errors; pmactr counts on one of them."
+echo "Two simulated ports get the same symbol errors; pmactr counts on $DEV alone."
 echo
-printf '%-26s %10s %20s %10s\n' '' happened "kernel's counters/" pmactr
+columns '' '' 'without pmactr' with with
+columns '' happened counters/ counters/ hw_counters/
 truth=0
-row 1000 '1000 errors'
-row 50000 '50000 more'
-row 50000 '50000 more'
+row 2000 '2000 errors'
+row 60000 '60000 more'
+row 62000 '62000 more'
 row 500 '500 more'
 perfquery -C $DEV -R 1 1
 perfquery -C $BARE -R 2 1
+await "$PORT/counters/symbol_error" 0
 row 0 'someone runs perfquery -R'
 row 7 '7 more'
 
+echo
+show ls /sys/class/infiniband
+show grep -H . "$PORT"/hw_counters/{out_of_buffer,pma_symbol_error} "$PORT/counters/symbol_error"
 echo
 echo '$ rdma statistic show link pmactr0/1'
 rdma statistic show link pmactr0/1 | fold -s -w 78

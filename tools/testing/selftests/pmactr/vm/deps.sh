@@ -13,8 +13,7 @@ declare -A NEEDS=(
 		 ibverbs-providers pkg-config libmnl-dev libjson-c-dev python3 util-linux mount
 		 ibsim-utils opensm ethtool libglib2.0-dev libsqlite3-dev $IBNETDISC"
 	[tests]="prometheus-node-exporter prometheus git"
-	[deep]="bc bison flex libssl-dev mmdebstrap lintian gcc-powerpc64-linux-gnu rpm atop collectl
-		e2fsprogs
+	[deep]="bc bison flex libssl-dev mmdebstrap lintian gcc-powerpc64-linux-gnu rpm e2fsprogs
 		slurmctld slurmd slurm-client munge"
 	[lint]="sparse shellcheck flake8 mypy perl groff-base python3-yaml python3-jsonschema"
 	[docs]="python3-sphinx"
@@ -25,7 +24,7 @@ declare -A NEEDS=(
 # Neither start nor enable a service on the host for the sake of a test.
 install_quietly()
 {
-	local policy=/usr/sbin/policy-rc.d package units
+	local policy=/usr/sbin/policy-rc.d package
 
 	if [[ ! -e $policy ]]; then
 		printf '#!/bin/sh\nexit 101\n' | as_root tee "$policy" >/dev/null
@@ -34,12 +33,8 @@ install_quietly()
 	fi
 	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@"
 	for package; do
-		case $package in
-		atop) units=(atop atopacct atop-rotate.timer) ;;
-		collectl | munge | opensm | prometheus* | slurmctld | slurmd) units=("$package") ;;
-		*) continue ;;
-		esac
-		! command -v systemctl >/dev/null || as_root systemctl disable "${units[@]}" || true
+		[[ $package =~ ^(munge|opensm|prometheus.*|slurmctld|slurmd)$ ]] || continue
+		! command -v systemctl >/dev/null || as_root systemctl disable "$package" || true
 	done
 }
 

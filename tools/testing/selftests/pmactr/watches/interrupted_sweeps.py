@@ -9,7 +9,7 @@ from lib.sim import SimPort
 
 def five_more_make_50005():
     sim("event", "leaf/1", symbol_error=5)
-    wait(lambda: errors()["leaf/1"], 50005)
+    wait(lambda: errors()["leaf/1"], 62005)
     eq(remote()[1]["lower_bound"], [])
 
 
@@ -17,10 +17,10 @@ def test_the_wide_attribute_is_refused_after_a_clear():
     log.allow("failing|recovered")
     start()
     node = switch("leaf", 100, ports=1, fault="refuse", fault_attr=0x1d, **NARROW)
-    node.event(symbol_error=50000)
+    node.event(symbol_error=62000)
     watch("lid 100 clear")
     node.await_faults(5)
-    eq((node.get("sets"), errors()), (1, {"leaf/1": 50000}))
+    eq((node.get("sets"), errors()), (1, {"leaf/1": 62000}))
     node.set(fault="none")
     five_more_make_50005()
 
@@ -28,7 +28,7 @@ def test_the_wide_attribute_is_refused_after_a_clear():
 def test_a_port_event_comes_while_a_later_port_is_awaited():
     log.allow("failing|recovered")
     port = start()
-    switch("leaf", 100, ports=4, **NARROW).event(symbol_error=50000)
+    switch("leaf", 100, ports=4, **NARROW).event(symbol_error=62000)
     later = SimPort("leaf", 3)
     later.set(fault="timeout")
     watch("lid 100 clear")
@@ -42,12 +42,12 @@ def test_a_port_event_comes_while_a_later_port_is_awaited():
 def test_a_node_that_was_counted_by_lid_gives_its_guid():
     port = start()
     node = switch("leaf", 100, ports=1, smp=0, **NARROW)
-    node.event(symbol_error=50000)
+    node.event(symbol_error=62000)
     watch("lid 100 ports 1 clear")
-    wait(errors, {"None/1": 50000})
+    wait(errors, {"None/1": 62000})
     sim("set", "leaf", smp=1)
     port.set(lid=200)
-    wait(errors, {"leaf/1": 50000})
+    wait(errors, {"leaf/1": 62000})
     five_more_make_50005()
 
 
@@ -78,12 +78,12 @@ def test_only_the_hot_port_is_read_faster():
 
 def test_a_change_just_after_a_clear_loses_nothing():
     port = start()
-    switch("leaf", 100, ports=4, latency_us=100000, **NARROW).event(symbol_error=50000)
+    switch("leaf", 100, ports=4, latency_us=100000, **NARROW).event(symbol_error=62000)
     watch("lid 100 ports 1-3 clear")
     wait(lambda: SimPort("leaf", 1).get("sets"), 1)
     watch("lid 100 ports 4")
     await_sweeps(port)
-    wait(errors, {f"leaf/{n}": 50000 * (n == 1) for n in range(1, 5)})
+    wait(errors, {f"leaf/{n}": 62000 * (n == 1) for n in range(1, 5)})
     eq(remote()[1]["lower_bound"], [])
 
 
@@ -123,7 +123,7 @@ def test_leaving_with_many_nodes_dead_or_in_mid_sweep(what):
     log.allow("failing|recovered|suppressed")
     start()
     for i in range(20):
-        switch(f"sw{i}", 100 + i, ports=4, latency_us=30000, **NARROW).event(symbol_error=50000)
+        switch(f"sw{i}", 100 + i, ports=4, latency_us=30000, **NARROW).event(symbol_error=62000)
     watch(*(f"lid {100 + i} clear" for i in range(300)))
     wait(lambda: SimPort("sw0").get("sets"), 1)
 
@@ -137,7 +137,7 @@ def test_leaving_with_many_nodes_dead_or_in_mid_sweep(what):
         sim("unbind", "sim0")
         sim("bind", "sim0")
         watch(*(f"lid {100 + i} ports 1 clear" for i in range(20)))
-        wait(errors, {f"sw{i}/1": 50000 for i in range(20)})
+        wait(errors, {f"sw{i}/1": 62000 for i in range(20)})
 
 
 main(globals())

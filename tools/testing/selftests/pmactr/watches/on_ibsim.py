@@ -65,11 +65,11 @@ def test_a_restarted_subnet_manager_moves_lids():
     fabric = Fabric()
     old = dict(fabric.lids)
     load(interval_ms=200)
-    fabric.set("leaf1", 2, symbol_error=50000)
-    fabric.set("leaf2", 2, symbol_error=60000)
+    fabric.set("leaf1", 2, symbol_error=62000)
+    fabric.set("leaf2", 2, symbol_error=63000)
     watch(f"guid {fabric.guids['leaf1']:#x} clear", f"guid {fabric.guids['spine0']:#x}",
           f"lid {old['leaf3']}")
-    wait(nonzero, {"leaf1/2": 50000})
+    wait(nonzero, {"leaf1/2": 62000})
     wait(lambda: fabric.perfquery("leaf1", 2)["symbol_error"], 0)
 
     # Without a subnet manager, what has been found goes on, and a right hint is enough.
@@ -77,15 +77,15 @@ def test_a_restarted_subnet_manager_moves_lids():
     watch(f"guid {fabric.guids['leaf0']:#x} lid {old['leaf0']}")
     fabric.set("leaf1", 2, symbol_error=1)
     fabric.set("leaf0", 3, symbol_error=8)
-    wait(nonzero, {"leaf1/2": 50001, "leaf0/3": 8})
+    wait(nonzero, {"leaf1/2": 62001, "leaf0/3": 8})
 
     # Another switch takes the LID of leaf1, nobody that of spine0, and spine1 that of leaf3.
     fabric.lids.update(leaf1=300, leaf2=old["leaf1"], spine0=301, spine1=old["leaf3"], leaf3=302)
     fabric.start_sm()
     wait(lids, {name: fabric.lids[name] for name in ("leaf0", "leaf1", "spine0", "spine1")})
     fabric.set("leaf1", 2, symbol_error=5)
-    wait(nonzero, {"leaf1/2": 50005, "leaf0/3": 8})
-    eq(fabric.perfquery("leaf2", 2)["symbol_error"], 60000, "the other switch is not cleared")
+    wait(nonzero, {"leaf1/2": 62005, "leaf0/3": 8})
+    eq(fabric.perfquery("leaf2", 2)["symbol_error"], 63000, "the other switch is not cleared")
     eq([port["lower_bound"] for port in show() if port["lower_bound"]], [])
 
     eq(len(log.grep(f"moved: 0x{fabric.guids['leaf1']:016x} is now at lid 300, not")), 1)

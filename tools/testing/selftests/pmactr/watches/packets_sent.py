@@ -47,22 +47,22 @@ def test_smps_are_turned_off_and_on_again():
     port = start()
     node = switch("leaf", 100, ports=1, **NARROW)
     switch("spine", 101, ports=1)
-    node.event(symbol_error=50000)
+    node.event(symbol_error=62000)
     watch("lid 100 ports 1 clear", "lid 101")
-    wait(lambda: (errors(), node.get("sets")), ({"leaf/1": 50000, "spine/1": 0}, 1))
+    wait(lambda: (errors(), node.get("sets")), ({"leaf/1": 62000, "spine/1": 0}, 1))
     await_sweeps(port, 4)
 
     param("smp_window", 0)
-    wait(errors, {"None/1": 50000, "spine/1": 0})
+    wait(errors, {"None/1": 62000, "spine/1": 0})
     wait(states, {100: "ok", 101: "failing"})
     smps = port.stats()["remote_smps"]
-    node.event(symbol_error=50000)
-    wait(errors, {"None/1": 100000, "spine/1": 0})
+    node.event(symbol_error=62000)
+    wait(errors, {"None/1": 124000, "spine/1": 0})
     await_sweeps(port)
     eq((node.get("sets"), port.stats()["remote_smps"]), (1, smps))
 
     param("smp_window", 1)
-    wait(lambda: (errors(), node.get("sets")), ({"leaf/1": 100000, "spine/1": 0}, 2))
+    wait(lambda: (errors(), node.get("sets")), ({"leaf/1": 124000, "spine/1": 0}, 2))
     wait(states, {100: "ok", 101: "ok"})
     eq([shown["lower_bound"] for shown in remote("lid").values()], [[], []])
 
@@ -157,7 +157,7 @@ def test_a_hint_works_without_a_subnet_administrator_and_for_no_other_node():
     eq(port.stats()["remote_paths"], 0)
 
     other = switch("other", 101, ports=1, **NARROW)
-    other.event(symbol_error=60000)
+    other.event(symbol_error=63000)
     sim("set", "other", lid=100)
     wait(states, {100: "failing"})
     wait(lambda: port.stats()["remote_paths"] > 0)

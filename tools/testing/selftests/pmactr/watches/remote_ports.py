@@ -4,7 +4,7 @@
 import glob
 import re
 
-from lib import IB, adapter, burst, cases, eq, log, main, param, run, sim, switch, wait
+from lib import COMPANIONS, adapter, burst, cases, eq, log, main, param, run, sim, switch, wait
 from lib.command import pmactr, remote, show, watch
 from lib.fabric import NARROW, await_sweeps, errors, start
 from lib.perfquery import NAMES, fields
@@ -27,22 +27,22 @@ def test_peer_follows_the_cable():
     SimPort("far", 2).event(symbol_error=9)
     far_end = SimPort("leaf", 7)
     far_end.event(**burst())
-    far_end.event(symbol_error=50000)
+    far_end.event(symbol_error=62000)
     port.set(peer="leaf/7")
     watch("peer clear")
-    wait(errors, {"leaf/7": 50001})
+    wait(errors, {"leaf/7": 62001})
     shown = remote()[7]
     eq((shown["lid"], shown["guid"], shown["state"], shown["peer"], shown["widths"]["link_downed"]),
        (100, f"0x{node.get('guid'):016x}", "ok", True, 8))
     eq(shown["counters"], far_end.truth(shown["counters"]))
-    eq(len(glob.glob(f"{IB}/pmactr*")), 1, "companions")
+    eq(len(glob.glob(f"{COMPANIONS}/*")), 1, "companions")
 
     log.allow("failing|recovered")
     port.set(peer="far/2")
     wait(errors, {"far/2": 9})
     far_end.event(symbol_error=4)
     port.set(peer="leaf/7")
-    wait(errors, {"leaf/7": 50005})
+    wait(errors, {"leaf/7": 62005})
 
 
 def test_a_missing_peer_is_logged_with_its_route():
@@ -66,7 +66,7 @@ def test_only_ports_added_with_clear_are_cleared():
     eq({tuple(shown["lower_bound"]) for shown in remote().values()}, {("symbol_error",)})
 
     param("clear", "off")
-    sim("event", "leaf/2", symbol_error=60000)
+    sim("event", "leaf/2", symbol_error=63000)
     await_sweeps(port)
     eq(sim("get", "leaf")["sets"], 1)
 
@@ -74,19 +74,19 @@ def test_only_ports_added_with_clear_are_cleared():
 def test_totals_follow_the_guid():
     log.allow("failing|recovered|changed")
     start()
-    for name, lid, events in ("one", 100, 50000), ("two", 101, 60000):
+    for name, lid, events in ("one", 100, 62000), ("two", 101, 63000):
         switch(name, lid, ports=1, **NARROW).event(symbol_error=events)
     watch("lid 100 clear", "lid 101 clear")
-    wait(errors, {"one/1": 50000, "two/1": 60000})
+    wait(errors, {"one/1": 62000, "two/1": 63000})
 
     sim("set", "one", lid=101)
     sim("set", "two", lid=100)
     sim("event", "one/1", symbol_error=1)
     wait(lambda: {lid: shown["counters"].get("symbol_error")
-                  for lid, shown in remote("lid").items()}, {101: 50001, 100: 60000})
+                  for lid, shown in remote("lid").items()}, {101: 62001, 100: 63000})
 
     switch("new", 100, ports=1).event(symbol_error=3)
-    wait(errors, {"one/1": 50001, "new/1": 3})
+    wait(errors, {"one/1": 62001, "new/1": 3})
 
 
 def test_explicit_ports_work_where_smps_are_refused():
@@ -144,20 +144,20 @@ def test_a_reader_causes_no_remote_traffic():
 def test_link_down_and_driver_reload():
     port = start()
     node = switch("leaf", 100, ports=1, **NARROW)
-    node.event(symbol_error=50000)
+    node.event(symbol_error=62000)
     watch("lid 100 clear")
-    wait(errors, {"leaf/1": 50000})
+    wait(errors, {"leaf/1": 62000})
     port.set(link=0)
     wait(lambda: remote()[1]["state"], "link_down")
     node.event(symbol_error=1)
     port.set(link=1)
-    wait(errors, {"leaf/1": 50001})
+    wait(errors, {"leaf/1": 62001})
 
     sim("unbind", "sim0")
     sim("bind", "sim0")
     eq(pmactr("watch list"), "")
     watch("lid 100 clear")
-    wait(errors, {"leaf/1": 50001})
+    wait(errors, {"leaf/1": 62001})
 
 
 def test_a_port_that_two_watches_reach_is_shown_once():
@@ -165,12 +165,12 @@ def test_a_port_that_two_watches_reach_is_shown_once():
     switch("leaf", 100, ports=2, **NARROW)
     port.set(peer="leaf/2")
     watch("peer clear", "lid 100 clear")
-    for count in 50000, 100000:
-        sim("event", "leaf", symbol_error=50000)
+    for count in 62000, 124000:
+        sim("event", "leaf", symbol_error=62000)
         wait(errors, {"leaf/1": count, "leaf/2": count})
     eq([shown["lower_bound"] for shown in show()], [[]] * 3)
     pmactr("watch del sim0/1 peer")
-    eq(errors(), {"leaf/1": 100000, "leaf/2": 100000})
+    eq(errors(), {"leaf/1": 124000, "leaf/2": 124000})
 
 
 @cases("0x5300", "0x5200")

@@ -50,16 +50,16 @@ def test_replace_keeps_the_totals_of_what_stays():
     start(interval_ms=3600000)
     nodes = {name: switch(name, 100 + i, ports=2, **NARROW) for i, name in enumerate("abcd")}
     for node in nodes.values():
-        node.event(symbol_error=50000)
+        node.event(symbol_error=62000)
     watch(*(f"lid {lid} clear" for lid in range(100, 104)))
-    wait(errors, {f"{name}/{n}": 50000 * (n == 1) for name in "abcd" for n in (1, 2)})
+    wait(errors, {f"{name}/{n}": 62000 * (n == 1) for name in "abcd" for n in (1, 2)})
     untouched = sim("get", "a")
 
     lines = ["sim0/1 lid 100 clear", "sim0/1 lid 101 ports 1 interval 600",
              f"sim0/1 guid {nodes['c'].get('guid'):#018x} lid 102 clear"]
     pmactr("watch load - replace", input="\n".join(lines))
     eq(listed(), lines)
-    wait(errors, {"a/1": 50000, "a/2": 0, "b/1": 50000, "c/1": 50000, "c/2": 0})
+    wait(errors, {"a/1": 62000, "a/2": 0, "b/1": 62000, "c/1": 62000, "c/2": 0})
     eq(sim("get", "a"), untouched)
 
     pmactr("watch load - replace", input="sim0/1 lid 101 ports 1\n")

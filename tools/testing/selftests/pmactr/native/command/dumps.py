@@ -2,7 +2,7 @@
 """What a request leaves of a dump of ports, as in publish/netlink/dump.c and watches/rows.c."""
 import struct
 
-from messages import UAPI, attribute, nest
+from messages import COUNTERS, UAPI, attribute, nest
 
 # What the message of a whole node shares with those of its ports.
 OF_A_NODE = ("DEVICE", "PORT", "LOCAL_GUID", "DATA_OCTETS", "LID", "PEER", "GUID", "DESCRIPTION",
@@ -64,7 +64,9 @@ def _trim(message, request):
     def is_sent(kind, value):
         if kind == UAPI["A_COUNTER"] and only_risen:
             counter = _Attributes(value)
-            return "COUNTER_RISE_AGE_MS" in counter or "COUNTER_SATURATED" in counter
+            return ("COUNTER_RISE_AGE_MS" in counter or "COUNTER_SATURATED" in counter or
+                    "COUNTER_INITIAL" in counter and
+                    COUNTERS.get(counter["COUNTER_NAME"][:-1].decode(), [""])[0] == "ERROR")
         return kind != UAPI["A_GROUP"] or with_groups
 
     return b"".join(whole for kind, value, whole in _split(message) if is_sent(kind, value))

@@ -19,6 +19,20 @@ def test_a_healthy_host_is_one_line():
     eq(module.pmactr("links all").count("\n"), 2)
 
 
+def test_errors_from_before_pmactr_are_a_note_until_an_ack():
+    old = {"symbol_error": 60000, "VL15_dropped": 65535, "port_xmit_wait": 2 ** 32 - 1,
+           "port_xmit_discards": 65534}
+    module = host(end(old=old, widths={**dict.fromkeys(old, 16), "port_xmit_wait": 32}),
+                  end(old={"symbol_error": 120}, **PEER))
+    eq(module.pmactr("links").split("; ")[:-1], [
+        'NOTE     sim0/1 <-> "leaf3" port 7 (lid 12), 4X EDR',
+        "sim0/1: symbol_error was already at 60,000 before pmactr began to count",
+        "sim0/1: VL15_dropped was full at 65,535 before pmactr began to count"])
+    eq((module.run("pmactr", "check").returncode, module.json("links since 1h")), (0, []))
+    assert "Silenced sim0/1: symbol_error was already" in module.pmactr("ack")
+    eq(module.json("links"), [])
+
+
 def test_a_cable_is_one_row():
     slow = link(1, best=(4, "EDR"))
     module = host(end(link=slow), end(1, {"symbol_error": [(5000, 12000)]}, **PEER, link=slow))

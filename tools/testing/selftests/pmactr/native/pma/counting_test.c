@@ -37,11 +37,12 @@ static void each_mask_gives_its_counters(void)
 		EQ(pmactr_tally_present(tally), masks[i].present);
 		EQ(tally->plan.from[PMACTR_WIDE], masks[i].wide);
 
-		/* Each narrow counter passes its ceiling, three quarters at a time. */
+		/* Each narrow counter passes its ceiling, seven eighths at a time. */
 		for (round = 0; round < 2; round++) {
 			for_each_set_bit(id, &masks[i].present, PMACTR_COUNTERS) {
-				u64 events = 3ULL << (pmactr_tally_field(tally, id)->width - 2);
+				u64 events = 7ULL << (pmactr_tally_field(tally, id)->width - 3);
 
+				events -= round ? 0 : *truth(1, id);
 				*truth(1, id) += masks[i].wide & BIT(id) ? events >> 12 : events;
 			}
 			expect_exact(1, 0);
@@ -51,19 +52,27 @@ static void each_mask_gives_its_counters(void)
 	}
 }
 
-static void a_counter_is_cleared_alone_at_three_quarters(void)
+static void a_slow_counter_is_cleared_alone_at_seven_eighths(void)
 {
 	static const u32 cases[][3] = {
-		{ PMACTR_LINK_INTEGRITY, 12, 9 }, { PMACTR_LINK_DOWNED, 192, 2 },
-		{ PMACTR_SYMBOL_ERROR, 49152, 0 }, { PMACTR_XMIT_WAIT, 3U << 30, 16 },
+		{ PMACTR_LINK_INTEGRITY, 14, 9 }, { PMACTR_LINK_DOWNED, 224, 2 },
+		{ PMACTR_SYMBOL_ERROR, 57344, 0 }, { PMACTR_XMIT_WAIT, 7U << 29, 16 },
 	};
 	unsigned int i;
 
 	for (i = 0; i < ARRAY_SIZE(cases); i++) {
 		CASE("%s", pmactr_counters[cases[i][0]].name);
 		rig_local(NARROW_CAPS);
-		*truth(1, cases[i][0]) = cases[i][1] - 1;
-		*truth(1, PMACTR_RCV_ERRORS) = 40000;
+		*truth(1, cases[i][0]) = cases[i][1] - 2;
+		/* This one is fuller, but does not move. */
+		*truth(1, PMACTR_RCV_ERRORS) = 61439;
+		expect_exact(1, 0);
+
+		/* A reader asks for two readings close together, and an event falls between. */
+		pmactr_node_refresh(&poller.node);
+		rig_run_ms(5);
+		++*truth(1, cases[i][0]);
+		pmactr_node_refresh(&poller.node);
 		expect_exact(1, 0);
 		EQ(port(1)->calls.sets, 0);
 
@@ -72,6 +81,72 @@ static void a_counter_is_cleared_alone_at_three_quarters(void)
 		EQ(port(1)->calls.sets, 1);
 		EQ(port(1)->calls.set_bits, BIT(cases[i][2]));
 	}
+}
+
+static u64 since_reset(unsigned int id)
+{
+	return pmactr_since_reset(&record(1)->standard.count[id]);
+}
+
+/* Leave a link that is idle, and two counters that pmactr has cleared. One has risen again. */
+static void clear_two(void)
+{
+	rig_driver(&mlx5_kind, NARROW_CAPS, true);
+	*truth(1, PMACTR_RCV_PACKETS) = 1000;
+	*truth(1, PMACTR_SYMBOL_ERROR) = 62000;
+	*truth(1, PMACTR_LINK_DOWNED) = 250;
+	expect_exact(1, 0);
+	++*truth(1, PMACTR_LINK_DOWNED);
+	expect_exact(1, 0);
+	EQ(port(1)->calls.sets, 1);
+}
+
+static void a_reset_of_a_cleared_counter_shows_in_the_others(void)
+{
+	static const unsigned int cases[][2] = {
+		{ PMACTR_RCV_PACKETS, 251 }, { PMACTR_LINK_DOWNED, 0 },
+	};
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(cases); i++) {
+		CASE("%s", pmactr_counters[cases[i][0]].name);
+		clear_two();
+		port(1)->narrow_base[sim_id(cases[i][0])] = *truth(1, cases[i][0]);
+		rig_run_ms(1500);
+		EQ(since_reset(PMACTR_SYMBOL_ERROR), 0);
+		EQ(since_reset(PMACTR_LINK_DOWNED), cases[i][1]);
+	}
+}
+
+static void neither_a_false_reply_nor_a_lost_link_passes_for_a_reset(void)
+{
+	clear_two();
+	*truth(1, PMACTR_LINK_DOWNED) += 245;
+	expect_exact(1, 0);
+
+	port(1)->knobs.fault = SIM_ZEROS;
+	port(1)->knobs.fault_attr = 0x12;
+	port(1)->knobs.fault_count = 1;
+	expect_exact(1, 0);
+	rig_set_link(false);
+	rig_run_ms(3000);
+	rig_set_link(true);
+	expect_exact(1, 0);
+	EQ(since_reset(PMACTR_SYMBOL_ERROR), 62000);
+	EQ(since_reset(PMACTR_LINK_DOWNED), 496);
+}
+
+static void a_clear_that_cannot_be_announced_waits(void)
+{
+	rig_local(NARROW_CAPS);
+	rig.refuse_announcements = true;
+	*truth(1, PMACTR_SYMBOL_ERROR) = 62000;
+	expect_exact(1, 0);
+	EQ(port(1)->calls.sets, 0);
+
+	rig.refuse_announcements = false;
+	expect_exact(1, 0);
+	EQ(port(1)->calls.sets, 1);
 }
 
 static void counters_found_at_their_ceiling_go_on(void)
@@ -132,7 +207,7 @@ static void a_stand_in_reads_errors_and_counts_nothing_twice(void)
 	expect_exact(1, 0);
 
 	stand_in(true, 0);
-	*truth(1, PMACTR_SYMBOL_ERROR) += 50000;
+	*truth(1, PMACTR_SYMBOL_ERROR) += 62000;
 	*truth(1, PMACTR_XMIT_DATA) += 100;
 	rig_run_ms(3000);
 	EQ(total(1, PMACTR_SYMBOL_ERROR), *truth(1, PMACTR_SYMBOL_ERROR));
@@ -155,7 +230,7 @@ static void a_link_that_never_trained_hands_over_to_any_agent(void)
 		rig_driver(NULL, 0, true);
 		stand_in(true, PMACTR_CAP_EXTENDED);
 		*truth(1, PMACTR_LINK_RECOVERY) = 9;
-		*truth(1, PMACTR_SYMBOL_ERROR) = 50000;
+		*truth(1, PMACTR_SYMBOL_ERROR) = 62000;
 		expect_exact(1, 0);
 		EQ(pmactr_tally_present(&record(1)->standard), ERRORS);
 		CHECK(age_ms(1) <= 1000);
@@ -183,7 +258,10 @@ static void a_stand_in_leaves_a_counter_whose_field_it_lacks(void)
 
 const struct test counting_tests[] = {
 	TEST(each_mask_gives_its_counters),
-	TEST(a_counter_is_cleared_alone_at_three_quarters),
+	TEST(a_slow_counter_is_cleared_alone_at_seven_eighths),
+	TEST(a_reset_of_a_cleared_counter_shows_in_the_others),
+	TEST(neither_a_false_reply_nor_a_lost_link_passes_for_a_reset),
+	TEST(a_clear_that_cannot_be_announced_waits),
 	TEST(counters_found_at_their_ceiling_go_on),
 	TEST(a_wide_sum_shrinks),
 	TEST(a_narrow_counter_wraps),

@@ -31,7 +31,7 @@ static void a_set_that_does_nothing_backs_off(void)
 	for (mode = SIM_SET_IGNORED; mode <= SIM_SET_LOST; mode++) {
 		CASE("mode %d", mode);
 		start(mode);
-		*truth(1, PMACTR_SYMBOL_ERROR) += 50000;
+		*truth(1, PMACTR_SYMBOL_ERROR) += 58000;
 		for (i = 0; i < 4; i++) {
 			expect_exact(1, 0);
 			*truth(1, PMACTR_SYMBOL_ERROR) += 1000;
@@ -74,7 +74,7 @@ static void a_set_works_but_not_as_it_says(void)
 		CASE("mode %d", cases[i].mode);
 		start(cases[i].mode);
 		for (sets = 1; sets <= 2; sets++) {
-			*truth(1, PMACTR_SYMBOL_ERROR) += 50000;
+			*truth(1, PMACTR_SYMBOL_ERROR) += 62000;
 			expect_exact(1, cases[i].lower_bound);
 			EQ(port(1)->calls.sets, sets);
 		}
@@ -90,9 +90,9 @@ static void zeros_right_after_a_set(void)
 		CASE("mode %d", mode);
 		rig_local(NARROW_CAPS);
 		port(1)->knobs.set_mode = mode;
-		port(1)->knobs.fault_skip = 1;
+		port(1)->knobs.fault_skip = 2;
 		fault(SIM_ZEROS, NARROW, 1);
-		*truth(1, PMACTR_SYMBOL_ERROR) = 50000;
+		*truth(1, PMACTR_SYMBOL_ERROR) = 62000;
 		expect_exact(1, mode == SIM_SET_IGNORED ? SYMBOL : 0);
 		EQ(port(1)->calls.faults, 1);
 	}

@@ -36,6 +36,7 @@ static void old_errors_that_a_stand_in_could_not_show_are_initial_too(void)
 		EQ(total(1, id), 42);
 		EQ(record(1)->standard.count[id].initial, 40);
 		EQ(rig.rises[0][1], 2);
+		EQ(pmactr_since_reset(&record(1)->standard.count[id]), 42);
 	}
 }
 
@@ -63,7 +64,7 @@ static void only_the_clears_of_others_are_news(void)
 {
 	rig_local(NARROW_CAPS);
 	expect_exact(1, 0);
-	*truth(1, ID) = 50000;
+	*truth(1, ID) = 62000;
 	*truth(1, PMACTR_RCV_ERRORS) = 5;
 	expect_exact(1, 0);
 	EQ(port(1)->calls.sets, 1);

@@ -31,6 +31,7 @@ static struct {
 	struct counter counters[RIG_NODES][PORTS + 1][PMACTR_COUNTERS];
 	struct pmactr_plan plan;
 	bool lies;	/* this run has bogus replies and late Sets */
+	bool meddled;	/* someone else has lowered a counter */
 	bool moved;	/* the LID changed hands, and pmactr has not settled that */
 } model;
 
@@ -98,6 +99,7 @@ static void meddle(struct sim_port *port, unsigned int id)
 
 	/* Just after pmactr's own Set, it passes for that. */
 	counter->excused |= !!(pmactr_latest(record, PMACTR_STANDARD)->cleared & BIT(id));
+	model.meddled = true;
 	counter->fell = true;
 	counter->fell_since_credit = true;
 	if (attr_of(id) == PMACTR_WIDE && below(2))
@@ -232,6 +234,10 @@ static void check_counter(const struct sim_port *port, const struct pmactr_recor
 	if (model.lies)
 		return;
 
+	/* This is what counters/ shows of a local port. */
+	if (pmactr_is_local(&poller.node) && !model.meddled && !port->knobs.wrap)
+		EQ(pmactr_since_reset(&tally->count[id]), total);
+
 	/* Only a LID that changed hands excuses a reading that is neither credited nor held. */
 	if (tally->read_at[attr_of(id)] == counter->accepted.at) {
 		counter->credited = counter->accepted;
@@ -273,6 +279,9 @@ static void check(void)
 
 	CHECK(poller.node.finder.way != PMACTR_BY_GUID || poller.bound <= 0);
 	CHECK(!poller.sweeping || !(poller.cursor.query.clear & model.plan.from[PMACTR_WIDE]));
+	CHECK(!poller.sweeping || !pmactr_is_local(&poller.node) ||
+	      poller.cursor.query.attr != 0x12 ||
+	      !(poller.cursor.query.clear & ~poller.node.announced));
 	if (!poller.sweeping && poller.node.finder.sure && rig.at_lid == rig.nodes[poller.bound])
 		model.moved = false;
 }

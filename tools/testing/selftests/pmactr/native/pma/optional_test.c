@@ -169,11 +169,11 @@ static void details_are_cleared_and_fec_never_is(void)
 	start(1, WIDE_CAPS);
 	settle();
 	for (i = 0; i < 4; i++) {
-		*truth(1, MTU) += 50000;
-		*truth(1, PMACTR_XMIT_DISCARDS) += 50000;
+		*truth(1, MTU) += 62000;
+		*truth(1, PMACTR_XMIT_DISCARDS) += 62000;
 		rig_run_ms(1500);
 	}
-	EQ(counted(1, MTU), 200000);
+	EQ(counted(1, MTU), 248000);
 	EQ(record(1)->tally[DETAILS]->lower_bound, 0);
 
 	port(1)->calls.sets = 0;

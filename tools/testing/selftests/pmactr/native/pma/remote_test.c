@@ -28,7 +28,7 @@ static bool between_sweeps(void)
 static void read_and_clear_50000(void)
 {
 	rig_switches(4, NARROW_CAPS);
-	*truth(1, ID) = 50000;
+	*truth(1, ID) = 62000;
 	rig_run_until(clear_is_confirmed);
 }
 
@@ -42,7 +42,7 @@ static void a_later_attribute_is_refused(void)
 		port(num)->knobs.fault_attr = 0x1d;
 	}
 	rig_run_ms(2000);
-	EQ(total(1, ID), 50000);
+	EQ(total(1, ID), 62000);
 
 	for (num = 1; num <= 4; num++)
 		port(num)->knobs.fault = SIM_NO_FAULT;
@@ -100,16 +100,16 @@ static void a_set_goes_only_to_a_node_that_has_just_proved_itself(void)
 
 	rig_switches(4, NARROW_CAPS);
 	expect_exact(1, 0);
-	*truth(3, ID) = 50000;
+	*truth(3, ID) = 62000;
 	smps = rig.smps;
 	rig_run_until(about_to_set);
 	EQ(rig.smps, smps + 1);
-	EQ(total(3, ID), 50000);
+	EQ(total(3, ID), 62000);
 
 	/* Another node's full counter is read as if it were ours, and is not cleared as ours. */
 	rig_run_until(between_sweeps);
 	rig.at_lid = rig.nodes[1];
-	rig.at_lid->ports[2].truth[sim_id(ID)] = 60000;
+	rig.at_lid->ports[2].truth[sim_id(ID)] = 63000;
 	rig_run_until(about_to_set);
 	EQ(poller.bound, 1);
 	EQ(rig.records[0][2].standard.count[ID].total, 0);
@@ -120,7 +120,7 @@ static void totals_counted_by_lid_pass_to_the_guid(void)
 	rig_switches(1, NARROW_CAPS);
 	poller.node.finder.may_be_anonymous = true;
 	port(0)->knobs.smp = 0;
-	*truth(1, ID) = 50000;
+	*truth(1, ID) = 62000;
 	expect_exact(1, 0);
 	EQ(poller.node.finder.found.guid, 0);
 	EQ(port(1)->calls.sets, 1);
@@ -157,7 +157,7 @@ static void a_node_that_gave_its_guid_is_not_counted_without_it(void)
 	poller.node.finder.may_be_anonymous = true;
 	expect_exact(1, 0);
 	port(0)->knobs.smp = 0;
-	*truth(1, ID) = 50000;
+	*truth(1, ID) = 62000;
 	rig_run_ms(600000);
 	EQ(state(1), PMACTR_STATE_FAILING);
 	EQ(total(1, ID), 0);

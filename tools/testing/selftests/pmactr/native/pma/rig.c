@@ -81,7 +81,14 @@ static void report(struct pmactr_node *node, u8 num, const struct pmactr_tally *
 	rig.link_changes += news->link;
 }
 
-static const struct pmactr_node_ops ops = { bind, next, may_clear, report };
+static bool announce(struct pmactr_node *node, unsigned long counters)
+{
+	if (!rig.refuse_announcements)
+		node->announced |= counters;
+	return !rig.refuse_announcements;
+}
+
+static const struct pmactr_node_ops ops = { bind, next, may_clear, announce, report };
 
 static void start_poller(struct rig_poller *new, enum pmactr_way way)
 {

@@ -37,6 +37,7 @@ struct rig {
 	u16 lid;
 	struct pmactr_record records[RIG_NODES + 1][RIG_PORTS + 1];	/* last: by LID */
 	bool may_clear;
+	bool refuse_announcements;
 
 	struct rig_poller second;		/* runs if it has been added */
 	struct pmactr_transport transport;	/* of a local port */

@@ -136,11 +136,11 @@ static void futile_sets_back_off(void)
 	struct pmactr_tally *tally = new_tally(false);
 	int i;
 
-	add(tally, 60000, 0);
+	add(tally, 63000, 0);
 	for (i = 0; i < 3; i++) {
 		tally->cleared = pmactr_clearing_due(tally, BIT(ID), 1000, ms_to_ktime(10 * i));
 		EQ(tally->cleared, BIT(ID));
-		add(tally, 60000, 10 * i);
+		add(tally, 63000, 10 * i);
 	}
 	EQ(pmactr_clearing_due(tally, BIT(ID), 1000, ms_to_ktime(144)), 0);
 	EQ(pmactr_clearing_due(tally, BIT(ID), 1000, ms_to_ktime(145)), BIT(ID));

@@ -60,6 +60,7 @@
 #define put_unaligned_be64(value, at)	put_be(value, at, 8)
 
 #define ktime_add_ms(time, ms)	((time) + (s64)(ms) * NSEC_PER_MSEC)
+#define ktime_sub_ms(time, ms)	((time) - (s64)(ms) * NSEC_PER_MSEC)
 #define ktime_ms_delta(a, b)	(((a) - (b)) / NSEC_PER_MSEC)
 #define ktime_us_delta(a, b)	(((a) - (b)) / NSEC_PER_USEC)
 #define ktime_before(a, b)	((a) < (b))
