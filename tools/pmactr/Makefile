@@ -22,7 +22,7 @@ override CPPFLAGS += -D_GNU_SOURCE -DSYSCONFDIR='"$(sysconfdir)"' -I../../includ
 LDLIBS += $(shell $(PKG_CONFIG) --libs $(LIBRARIES))
 
 # A file includes only from its own folder and from those after it. The first two are one layer.
-FOLDERS := commands objects print judge store select kernel records base
+FOLDERS := commands objects print recorder judge store select kernel records base
 OBJECTS := $(patsubst %.c,$(O)/%.o,main.c $(sort $(wildcard $(FOLDERS:=/*.c))))
 depfile = $(dir $(1)).$(notdir $(1)).d
 DEPFILES := $(foreach object,$(OBJECTS),$(call depfile,$(object)))

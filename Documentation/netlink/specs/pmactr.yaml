@@ -30,7 +30,8 @@ definitions:
   - name: event-type
     type: enum
     name-prefix: pmactr-event-
-    entries: [rise, link, cleared, saturated, failing, recovered, node, removed, own-clear]
+    entries: [rise, link, cleared, saturated, failing, recovered, node, removed, own-clear,
+              added, moved]
   - name: kind
     type: enum
     entries: [error, traffic, congestion, correction]

@@ -306,7 +306,8 @@ enum pmactr_link_attr {
  * @PMACTR_A_EVENT_MADE_AT_MS: u64, when it was made, by CLOCK_MONOTONIC
  * @PMACTR_A_EVENT_GROWN_AT_MS: u64, when it was made or last grew, by CLOCK_MONOTONIC
  * @PMACTR_A_EVENT_UNREAD_MS: u64, for a rise that was found when a port could be read again:
- *	the time between that reading and the one before. Such an entry never grows.
+ *	the time between that reading and the one before. Such an entry never grows. For a local
+ *	port that is failing: the time since its last reading, if it has had one.
  * @PMACTR_A_EVENT_LINK_LOST: flag, a rise that was counted while the link was down or
  *	training, or between two readings between which it went down
  * @PMACTR_A_EVENT_BUS: string, the bus address of a device that was REMOVED. It is absent for
@@ -346,6 +347,8 @@ enum pmactr_event_attr {
  * @PMACTR_EVENT_NODE: a watch has found another node, or its node at another LID
  * @PMACTR_EVENT_REMOVED: the local port's device has gone
  * @PMACTR_EVENT_OWN_CLEAR: pmactr cleared an error COUNTER COUNT times, within a minute
+ * @PMACTR_EVENT_ADDED: a device has taken the place of one that had gone
+ * @PMACTR_EVENT_MOVED: the device had not gone, but only changed its network namespace
  */
 enum pmactr_event_type {
 	PMACTR_EVENT_RISE,
@@ -357,6 +360,8 @@ enum pmactr_event_type {
 	PMACTR_EVENT_NODE,
 	PMACTR_EVENT_REMOVED,
 	PMACTR_EVENT_OWN_CLEAR,
+	PMACTR_EVENT_ADDED,
+	PMACTR_EVENT_MOVED,
 };
 
 /**

@@ -23,6 +23,17 @@ static bool remains(const struct survey *after, const struct end *end,
 	return false;
 }
 
+static const char *hint(const struct end *end, const struct finding *finding)
+{
+	if (finding->fault == FAULT_DEGRADED || finding->fault == FAULT_PCIE)
+		return " (to accept that, add the word \"rate\")";
+	if (finding->fault == FAULT_AWAY ||
+	    ((finding->fault == FAULT_DOWN || finding->fault == FAULT_MISSING) &&
+	     finding->stretch && !end->expected))
+		return " (to retire it, name it in the ack)";
+	return "";
+}
+
 /* Pass on the findings that the ack has silenced or, with @kept, those that it has not. */
 static void put_findings(const struct survey *after, const struct end *end, bool kept,
 			 struct json_object *list)
@@ -32,7 +43,6 @@ static void put_findings(const struct survey *after, const struct end *end, bool
 	for_each(finding, &end->findings) {
 		g_autofree char *subject = subject_text(end, finding);
 		g_autofree char *text = finding_text(end, finding);
-		bool is_rate = finding->fault == FAULT_DEGRADED || finding->fault == FAULT_PCIE;
 
 		if (finding->level == LEVEL_OK || remains(after, end, finding) != kept)
 			continue;
@@ -41,8 +51,7 @@ static void put_findings(const struct survey *after, const struct end *end, bool
 		else if (end->far && end->far < end && repeats_far_end(end, finding))
 			continue;
 		else if (kept)
-			printf("%s is still at fault: %s%s\n", subject, text,
-			       is_rate ? " (to accept that, add the word \"rate\")" : "");
+			printf("%s is still at fault: %s%s\n", subject, text, hint(end, finding));
 		else
 			printf("Silenced %s: %s\n", subject, text);
 	}
@@ -88,7 +97,8 @@ static char *acknowledge(const struct selection *selection, bool accept_rates, c
 	struct survey before __cleanup(free_survey) = { *selection, ASKS | ASK_TOTALS | ASK_FRESH };
 	struct survey after __cleanup(free_survey) = { *selection, ASKS };
 	char *problem = check_acks() ?: take_survey(&before);
-	struct baseline acks __cleanup(free_baseline) = make_acks(&before, accept_rates, note);
+	struct baseline acks __cleanup(free_baseline) = make_acks(&before, accept_rates, false,
+								  note);
 
 	if (problem || !before.ends.count)
 		return problem ?: g_strdup(before.no_module ?: NO_COUNTERS);

@@ -115,7 +115,7 @@ static char *retire_ports(const struct survey *survey, const struct cables *acce
 			*append(&vacated) = *end;
 
 	part.ends = vacated;
-	acks = make_acks(&part, false, "the cabling was accepted");
+	acks = make_acks(&part, false, true, "the cabling was accepted");
 	problem = acks.count ? add_acks(&acks) : NULL;
 	free_baseline(&acks);
 	return problem;

@@ -46,7 +46,7 @@ static struct json_object *limits_json(const struct limits *limits)
 	enum level level;
 	unsigned int i;
 
-	for (i = 0; i < nr_counters; i++) {
+	for (i = 0; i < ALL_COUNTERS; i++) {
 		for (level = LEVEL_WARNING; level < LEVELS; level++) {
 			const struct limit *limit = &limits->of_counter[i][level];
 

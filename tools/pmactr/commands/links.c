@@ -24,7 +24,7 @@ static void warn_of_restarts(const struct ends *ends)
 static void print_rows(const struct ends *ends, bool all, bool json)
 {
 	g_autofree struct rows rows = rank_cables(ends, all ? LEVEL_OK : LEVEL_NOTE);
-	g_autofree char *ports = plural_text(ends->count, "port");
+	g_autofree char *ports = plural_text(count_ports(ends), "port");
 	bool on_terminal = isatty(STDOUT_FILENO);
 	const struct end **row;
 
@@ -32,12 +32,15 @@ static void print_rows(const struct ends *ends, bool all, bool json)
 		if (json)
 			json_list_add(cable_json(*row));
 		else
-			print_cable(*row, on_terminal);
+			print_cable(*row, all, on_terminal);
 	}
 	if (json)
 		json_list_end();
 	else if (!rows.count)
 		printf("Nothing is wrong on %s.\n", ports);
+	else if (rows.count == 1 && (*rows.at)->level == LEVEL_NOTE &&
+		 (*rows.at)->findings.at->fault == FAULT_NO_RECORD)
+		printf("In the rest of that time, nothing is wrong on %s.\n", ports);
 }
 
 int cmd_links(char **words, bool json)

@@ -85,7 +85,7 @@ static void put_recorded(const struct event *recorded, void *data)
 	struct event event = *recorded;
 	struct merge *merge = data;
 
-	if (is_in_log(merge->log, &event))
+	if (event.type == EVENT_SEEN || is_in_log(merge->log, &event))
 		return;
 
 	put_up_to(merge, event.made_at);

@@ -311,7 +311,7 @@ static void put_findings(const struct end *end)
 		here = subject_text(end, finding);
 		there = far_end_name(end);
 		start_sample(&end->id);
-		add_label("kind", fault_name(finding->fault));
+		add_label("kind", checks[finding->fault].name);
 		add_label("level", level_names[finding->level]);
 		add_label("counter", counter_label(finding));
 		add_label("end", here);

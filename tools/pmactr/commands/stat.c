@@ -33,7 +33,7 @@ static bool print_gains(const struct port *port, bool errors, const char *before
 		g_autofree char *name = counter_text(gain->counter, gain->part);
 		g_autofree char *count = count_text(gain->count);
 
-		if (has_counter(counters_of_kind(PMACTR_KIND_ERROR), gain->counter) != errors)
+		if (errors ^ (counters[gain->counter].kind == PMACTR_KIND_ERROR))
 			continue;
 		printf("%s%s +%s", any ? ", " : before, name, count);
 		any = true;

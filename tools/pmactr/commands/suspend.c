@@ -2,6 +2,7 @@
 /* pmactr suspend and pmactr resume: carry totals, watches and the log into the next module. */
 #include "commands.h"
 #include "kernel/kernel.h"
+#include "recorder/recorder.h"
 #include "select/select.h"
 #include "store/store.h"
 
@@ -39,6 +40,9 @@ int cmd_suspend(char **words, bool json)
 	if (*words)
 		return usage_error(unexpected(*words, "suspend"));
 
+	/* Nothing else would tell of an adapter that goes while no module is loaded. */
+	if (!is_recorder_at_work())
+		free(record_once());
 	return status_of(take_up_save(&save.origin) ?: suspend_module() ?: fetch_items(&save) ?:
 			 write_save(&save));
 }

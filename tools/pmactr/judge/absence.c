@@ -7,9 +7,6 @@
  */
 #include "judge.h"
 
-/* The links of a node that stops or starts all follow within this time. */
-#define TOGETHER_MS	(2 * MINUTE_MS)
-
 /* A port that bears on a node: a neighbor, or else one of a switch's own. */
 struct member {
 	__u64 node;		/* its GUID, or the address of its host's name */
@@ -25,7 +22,7 @@ struct members {
 
 struct lost_link {
 	struct end *end;
-	struct loss *loss;
+	struct stretch *loss;
 };
 
 struct lost_links {
@@ -75,7 +72,7 @@ static struct members gather_members(const struct ends *ends)
 	struct end *end;
 
 	for_each(end, ends)
-		if (end->losses.count)
+		if (end->cable && find_loss(&end->timeline, (struct span){ LONG_AGO, FAR_AHEAD }))
 			*append(&lost) = as_neighbor(end);
 	sort(&lost, by_node);
 	for_each(member, &lost)
@@ -114,7 +111,7 @@ static bool refutes(const struct member *member, __s64 at, bool lasts)
 	const struct end *own = own_end(member);
 
 	if (member->is_neighbor && is_read(member->end) &&
-	    !find_loss(member->end, (struct span){ at, at }))
+	    !find_loss(&member->end->timeline, (struct span){ at, at }))
 		return true;
 	return own && (!own->id.remote ||
 		       (lasts && is_read(own) && uptime_ms() - (__s64)own->age_ms > at + SLACK_MS));
@@ -147,10 +144,12 @@ static bool is_news(const struct survey *survey, const struct lost_link *link)
 static enum level past_level(struct inquiry *inquiry, struct span span)
 {
 	const struct limits *limits = &inquiry->survey->limits;
-	enum level level, worst = LEVEL_NOTE, down = limits->of_condition[CONDITION_DOWN];
+	enum level level, worst = LEVEL_NOTE, down = limits->of_check[FAULT_DOWN];
 	int counter = define_error("link_downed");
 
-	if (has_period(inquiry->survey) || (limits->hold_critical && down == LEVEL_CRITICAL))
+	if (has_period(inquiry->survey) ||
+	    (limits->hold == HOLD_CRITICAL && down == LEVEL_CRITICAL &&
+	     span.until >= uptime_ms() - KEPT_MS))
 		return down;
 
 	for (level = LEVEL_WARNING; level <= LEVEL_CRITICAL && counter != NONE; level++) {
@@ -168,7 +167,7 @@ static void report(struct inquiry *inquiry, struct span span, const struct lost_
 	bool ended = span.until != FAR_AHEAD;
 	struct finding *finding = &inquiry->absence.findings[ended];
 	enum level level = ended ? past_level(inquiry, span) :
-				   inquiry->survey->limits.of_condition[CONDITION_DOWN];
+				   inquiry->survey->limits.of_check[FAULT_DOWN];
 	const struct lost_link *link;
 
 	*finding = (struct finding) {
@@ -181,16 +180,16 @@ static void report(struct inquiry *inquiry, struct span span, const struct lost_
 }
 
 /* A link that returned long after the node, or not at all, has a fault of its own. */
-static void excuse(struct end *end, struct loss *loss, struct span away)
+static void excuse(struct end *end, struct stretch *loss, struct span away)
 {
-	if (loss && !loss->excused && !local_end(end) &&
-	    loss->span.until <= away.until + TOGETHER_MS)
-		excuse_loss(end, loss);
+	if (loss && !loss->excuse && !local_end(end) &&
+	    loss->span.until <= away.until + SETTLING_MS)
+		excuse_loss(&end->timeline, loss, EXCUSE_AWAY);
 }
 
 static void excuse_all(struct inquiry *inquiry, const struct lost_links *links, struct span away)
 {
-	struct span until_read = { away.from, away.until + TOGETHER_MS };
+	struct span until_read = { away.from, away.until + SETTLING_MS };
 	const struct lost_link *link;
 	const struct member *member;
 
@@ -201,7 +200,7 @@ static void excuse_all(struct inquiry *inquiry, const struct lost_links *links, 
 		struct end *end = member->end, *own = own_end(member);
 
 		if (own && !(member->is_neighbor && !member->of_host))
-			excuse(own, find_loss(own, until_read), away);
+			excuse(own, find_loss(&own->timeline, until_read), away);
 		if (away.until != FAR_AHEAD)
 			continue;
 
@@ -237,9 +236,9 @@ static void consider(struct inquiry *inquiry, const struct lost_links *rest)
 	for_each(link, rest) {
 		struct span span = link->loss->span;
 
-		if (span.from > MIN(away.from + TOGETHER_MS, away.until + SLACK_MS))
+		if (span.from > MIN(away.from + SETTLING_MS, away.until + SLACK_MS))
 			break;
-		if (link->loss->excused || has_end(&links, link->end))
+		if (link->loss->excuse || has_end(&links, link->end))
 			continue;
 		*append(&links) = *link;
 		away.until = MIN(away.until, span.until);
@@ -260,7 +259,7 @@ static void consider(struct inquiry *inquiry, const struct lost_links *rest)
 	for_each(link, &links) {
 		const struct remembered *ack = link->end->ack;
 
-		link->loss->considered = true;
+		link->loss->is_considered = true;
 		link->end->overdue |= ack && ack->at >= away.from && ack->at < away.until &&
 				      away.until != FAR_AHEAD;
 	}
@@ -301,17 +300,17 @@ static void inquire(struct survey *survey, struct members members, struct absenc
 	struct inquiry inquiry = { survey, members };
 	g_autofree struct lost_links links = {};
 	const struct member *member;
-	struct loss *loss;
+	struct stretch *loss;
 	size_t i;
 
 	for_each(member, &members)
-		if (member->is_neighbor)
-			for_each(loss, &member->end->losses)
+		for_each(loss, &member->end->timeline.stretches)
+			if (member->is_neighbor && is_outage(loss))
 				append(&links)[0] = (struct lost_link){ member->end, loss };
 	sort(&links, by_start);
 
 	for (i = 0; i < links.count; i++)
-		if (!links.at[i].loss->excused && !links.at[i].loss->considered)
+		if (!links.at[i].loss->excuse && !links.at[i].loss->is_considered)
 			consider(&inquiry, &(struct lost_links){ links.at + i, links.count - i });
 
 	name_node(&inquiry);
@@ -319,7 +318,7 @@ static void inquire(struct survey *survey, struct members members, struct absenc
 		*append(absences) = inquiry.absence;
 }
 
-/* The ends must be joined, and have their losses. */
+/* The ends must be joined, and have their timelines. */
 struct absences find_absences(struct survey *survey)
 {
 	g_autofree struct members members = gather_members(&survey->ends);

@@ -21,7 +21,7 @@ static void add_gains(struct port *port, const struct end *end)
 	port->lacks_errors = end->lacks_errors;
 	port->samples_restarted = end->samples_restarted;
 	for_each(finding, &end->findings)
-		if (finding->fault == FAULT_RISE && finding->witness != WITNESS_MODULE && end->then)
+		if (finding->fault == FAULT_RISE && finding->is_sampled && end->then)
 			add_gain(&port->gains, finding->counter, finding->part, finding->count);
 }
 

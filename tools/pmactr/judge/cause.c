@@ -25,6 +25,8 @@ static const struct pattern {
 } patterns[] = {
 	{ FAULT_MISSING, NULL, "adapter",
 	  "Adapter: look for it in lspci and dmesg. If it was taken out, acknowledge HERE." },
+	{ FAULT_SILENT, "dead", "adapter",
+	  "Adapter: HERE stopped answering. Look in dmesg, and restart its driver or the host." },
 	{ FAULT_AWAY, NULL, "node",
 	  "Not the cables: HERE was restarted or lost its power, or all its links were pulled." },
 	{ FAULT_DOWN, "disabled", "configuration", "Configuration: someone has disabled HERE." },
@@ -100,9 +102,11 @@ static size_t rank(const struct end *end, const struct finding *finding)
 							counters[finding->counter].name;
 	size_t i;
 
-	if (finding->fault == FAULT_DEGRADED && finding->never_faster &&
+	if (finding->fault == FAULT_DEGRADED && finding->stretch->never_faster &&
 	    finding->level < LEVEL_CRITICAL)
 		detail = "never_faster";
+	if (finding->fault == FAULT_SILENT && finding->stretch)
+		detail = "dead";
 	for (i = 0; i < ARRAY_SIZE(patterns); i++)
 		if (patterns[i].fault == finding->fault &&
 		    (!patterns[i].detail || !strcmp(patterns[i].detail, detail)))

@@ -16,7 +16,7 @@ static bool is_selected(const struct selection *selection, const struct end *end
 	return selects(selection, &by_bus);
 }
 
-/* Mark the ends that are selected. A missing one is not, once it has been acknowledged. */
+/* Mark the ends that are selected. One that the host no longer has is selected by itself alone. */
 void choose_ends(struct survey *survey)
 {
 	const struct selection *selection = &survey->selection;
@@ -25,7 +25,8 @@ void choose_ends(struct survey *survey)
 
 	for_each(end, &survey->ends) {
 		if (end->missing)
-			end->selected = end->findings.count && is_selected(selection, end);
+			end->selected = is_selected(selection, end) ||
+					(end->retired && !end->known);
 		else
 			end->selected = !selects_cables(survey) || is_selected(selection, end) ||
 					(end->far ? is_selected(selection, end->far) :
@@ -33,11 +34,15 @@ void choose_ends(struct survey *survey)
 	}
 }
 
+/* A port that has gone is of interest only for its findings. */
 void keep_chosen(struct survey *survey)
 {
 	struct ends *ends = &survey->ends;
 	size_t i, count = 0;
+	struct end *end;
 
+	for_each(end, ends)
+		end->selected &= !end->missing || end->findings.count;
 	for (i = 0; i < ends->count && survey->asks & ASK_UNSELECTED; i++)
 		if (ends->at[i].selected)
 			return;

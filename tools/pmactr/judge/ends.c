@@ -12,21 +12,15 @@ struct finding *add_finding(struct end *end, enum fault fault, enum level level)
 	return finding;
 }
 
-/* These two return NULL if the end has no such finding. The counter's name may be NULL for any. */
-struct finding *find_fault(const struct end *end, enum fault fault, const char *counter)
+/* Returns NULL if the end has no such fault now. */
+struct finding *find_fault(const struct end *end, enum fault fault)
 {
 	struct finding *finding;
 
 	for_each(finding, &end->findings)
-		if (finding->fault == fault &&
-		    (!counter || !strcmp(counters[finding->counter].name, counter)))
+		if (finding->fault == fault && !finding->ended)
 			return finding;
 	return NULL;
-}
-
-struct finding *find_rise(const struct end *end, int counter)
-{
-	return find_fault(end, FAULT_RISE, counters[counter].name);
 }
 
 /* The end of this cable that is on this host, or NULL. */
@@ -67,6 +61,12 @@ struct end *add_end(struct survey *survey, const struct port_id *id)
 	end->uncounted = true;
 	end->ack = find_ack(&survey->acks, id);
 	end->then = has_period(survey) ? recall(&survey->mark, id) : end->ack;
+	end->question = (struct question) {
+		end->then ? end->then->at : survey->period.since, survey->period.until,
+		has_period(survey)
+	};
+	end->counted_from = FAR_AHEAD;
+	end->downed_at = LONG_AGO;
 	end->named = !(survey->asks & ASK_BOTH_ENDS) &&
 		     (has_ports(&selection->ports) ||
 		      (!id->remote && selection->target.port != NONE)) &&
@@ -99,30 +99,34 @@ static void note_old_errors(const struct survey *survey, struct end *end, const 
 static void note_counters(const struct survey *survey, struct end *end, struct port *port)
 {
 	const struct remembered *then = end->then;
-	__u64 whole[MAX_COUNTERS], risen = port->risen;
-	struct finding *finding;
+	__u64 whole[MAX_COUNTERS], risen = port->risen, exact;
 	unsigned int i;
 
 	if (!end->ack && !has_period(survey))
 		note_old_errors(survey, end, port);
 	for_each_counter(i, risen)
 		whole[i] = port->totals[i] - port->initial[i];
-	end->exact = subtract(port, then && is_same_port(&then->id, &port->id) ? then : NULL);
+	exact = subtract(port, then && is_same_port(&then->id, &port->id) ? then : NULL);
 	end->since = port->since;
 	for_each_counter(i, port->present)
 		if (counters[i].unit == PMACTR_UNIT_DATA)
 			end->octets += port->totals[i] * port->data_octets;
 
-	/* judge_rises() corrects their counts and levels. */
-	for_each_counter(i, risen & ~counters_of_kind(PMACTR_KIND_CORRECTION)) {
-		finding = add_finding(end, FAULT_RISE, LEVEL_OK);
-		finding->counter = i;
-		finding->count = port->totals[i];
-		finding->age_ms = port->rise_age_ms[i];
-		finding->whole_count = whole[i];
-	}
+	for_each_counter(i, risen & counters_of_kind(PMACTR_KIND_ERROR))
+		append(&end->timeline.totals)[0] = (struct total) {
+			i, SOURCE_MODULE, "", whole[i], uptime_ms() - port->rise_age_ms[i],
+			has_counter(exact, i), port->totals[i]
+		};
 	if (survey->period.until_text)
 		return;
+
+	/* Waiting is shown beside the errors, and never judged. */
+	for_each_counter(i, port->risen & counters_of_kind(PMACTR_KIND_CONGESTION))
+		if (uptime_ms() - (__s64)port->rise_age_ms[i] >= end->question.from)
+			*append(&end->findings) = (struct finding) {
+				FAULT_RISE, LEVEL_OK, i, .count = port->totals[i],
+				.age_ms = port->rise_age_ms[i]
+			};
 
 	/* Totals do not tell how many corrections came after a time that is no mark. */
 	if (port->since == SINCE_MARK || !has_period(survey) || survey->mark.count)
@@ -157,12 +161,9 @@ void copy_link(struct end *end, const struct port *port)
 	unsigned int i;
 
 	end->link = port->link;
-	for_each_counter(i, port->risen) {
-		if (!strcmp(counters[i].name, "link_downed")) {
-			end->has_been_down = true;
+	for_each_counter(i, port->risen)
+		if (!strcmp(counters[i].name, "link_downed"))
 			end->downed_at = uptime_ms() - port->rise_age_ms[i];
-		}
-	}
 }
 
 /* This subtracts the baseline from the port. */
@@ -178,19 +179,16 @@ void add_counted_end(struct port *port, void *data)
 	end->age_ms = port->age_ms;
 	end->infiniband = port->infiniband;
 	copy_link(end, port);
-	end->lacks_errors = port->present && !(port->present & counters_of_kind(PMACTR_KIND_ERROR));
+	if (port->start_time_ms)
+		end->counted_from = MAX((__s64)port->start_time_ms - survey->booted_at, 0);
+	end->lacks_errors = !survey->has_only_risen && port->present &&
+			    !(port->present & counters_of_kind(PMACTR_KIND_ERROR));
 	if (survey->asks & ASK_ONLY_RATES)
 		return;
 
 	note_counters(survey, end, port);
 	if (!survey->period.until_text)
 		note_groups(end, port);
-}
-
-void free_past(struct past *past)
-{
-	free(past->rises.at);
-	free(past->changes.at);
 }
 
 void free_end(void *element, void *unused)
@@ -201,7 +199,7 @@ void free_end(void *element, void *unused)
 	free(end->findings.at);
 	free(end->netdevs.at);
 	free(end->samples.at);
-	free(end->growing);
-	free(end->losses.at);
-	free_past(&end->past);
+	free(end->timeline.stretches.at);
+	free(end->timeline.rises.at);
+	free(end->timeline.totals.at);
 }

@@ -34,7 +34,7 @@ static void expect_ports(struct survey *survey, const struct expectation *expect
 
 	for_each(end, &survey->ends) {
 		/* An adapter that has gone and was acknowledged no longer belongs to the host. */
-		if (!matches(&expected->glob, end) || (end->missing && !end->findings.count))
+		if (!matches(&expected->glob, end) || (end->missing && end->retired))
 			continue;
 
 		found = true;
@@ -125,7 +125,7 @@ static void expect_a_link(struct survey *survey)
 	}
 	if (first && !first->named && !first->expected)
 		add_shortfall(first, &(struct expectation){}, 0,
-			      survey->limits.of_condition[CONDITION_DOWN]);
+			      survey->limits.of_check[FAULT_DOWN]);
 }
 
 /* A pod takes its function's link up and down. Its cable is judged at the adapter's own port. */

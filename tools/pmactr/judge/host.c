@@ -59,15 +59,17 @@ static void note_removed_ports(struct survey *survey)
 	struct known_port *known;
 
 	for_each(event, module_log(survey)) {
+		struct local_port port = { event->port };
+
 		if (event->type != PMACTR_EVENT_REMOVED || !event->bus[0])
 			continue;
 
-		known = find_known_port(&survey->known_ports, &event->port);
+		/* Its slot may be known by the card that came after it. */
+		snprintf(port.bus_path, BUS_PATH_SIZE, "bus/pci/devices/%s", event->bus);
+		known = place_of_port(&survey->known_ports, &(struct local_ports){}, &port);
 		if (!known) {
 			known = append(&survey->known_ports);
-			known->port.id = event->port;
-			snprintf(known->port.bus_path, BUS_PATH_SIZE, "bus/pci/devices/%s",
-				 event->bus);
+			known->port = port;
 		}
 		known->found_at = MAX(known->found_at, event->made_at);
 	}
@@ -100,15 +102,35 @@ static void add_missing_end(struct survey *survey, const struct known_port *know
 	end->missing = true;
 	end->known = known;
 	end->infiniband = known->port.infiniband;
-	if (!end->ack || !end->ack->missing || end->ack->at < known->found_at)
-		add_finding(end, FAULT_MISSING, LEVEL_CRITICAL);
+	end->retired = end->ack && end->ack->missing && end->ack->at >= known->found_at;
+}
+
+/* A period may be about a card or a far end that has been replaced since. */
+static void add_former_end(const struct port_id *former, void *data)
+{
+	struct survey *survey = data;
+	struct port_id id = *former;
+	struct end *end;
+
+	if (!port_key(&id).guid || !selects(&survey->selection, &id) ||
+	    find_end(&survey->ends, &id))
+		return;
+
+	id.peer = false;
+	if (!id.remote && device_exists(id.local.device))
+		snprintf(id.local.device, DEVICE_SIZE, "0x%016llx", id.local_guid);
+	end = add_end(survey, &id);
+	end->missing = true;
+	end->retired = true;
 }
 
 static bool has_rises(struct survey *survey, const struct port_id *id)
 {
-	struct past past __cleanup(free_past) = gather_past(survey, &(struct end){ *id });
+	struct end end = { *id, .question = { survey->period.since, FAR_AHEAD } };
 
-	return past.rises.count;
+	build_timeline(survey, &end);
+	free_end(&end, NULL);
+	return end.timeline.rises.count;
 }
 
 /* The errors of a far end stay with the cable while that end is not watched, or not found. */
@@ -118,7 +140,7 @@ static void add_remembered_peer(struct survey *survey, const struct known_port *
 	struct port_id id = known->far;
 	struct end *end, *peer = NULL;
 
-	if (!near || near->missing || !id.remote || find_end(&survey->ends, &id))
+	if (!near || near->retired || !id.remote || find_end(&survey->ends, &id))
 		return;
 
 	id.local = near->id.local;
@@ -154,10 +176,17 @@ void add_host_ends(struct survey *survey)
 		return;
 
 	for_each(known, &survey->known_ports) {
-		if (!survey->period.until_text && is_missing(survey, known))
+		if (is_missing(survey, known))
 			add_missing_end(survey, known);
 		add_remembered_peer(survey, known);
 	}
+	if (!survey->period.since_text && !survey->period.until_text)
+		return;
+
+	walk_own_ports(add_former_end, survey);
+	for_each(known, &survey->known_ports)
+		if (known->port.bus_path[0])
+			add_former_end(&known->port.id, survey);
 }
 
 /* What an Ethernet port's PMA says of errors is not about its cable, so its zeros prove nothing. */
@@ -171,30 +200,13 @@ static bool counts_damage(const struct samples *samples)
 	return false;
 }
 
-/* Judge the adapter's PCIe link, and read the counters that the module does not keep. */
-void judge_adapter(struct survey *survey, struct end *end)
+/* Read the adapter's PCIe link, and the counters that the module does not keep. */
+void read_adapter(struct survey *survey, struct end *end)
 {
-	enum level level = survey->limits.of_condition[CONDITION_PCIE];
-	struct bus_link bus;
-
-	if (!end->local)
-		return;
-
 	/* What is no error matters only as the difference from a mark. */
 	end->samples = sample_port(end->local, &end->netdevs,
 				   !(survey->asks & ASK_FRESH) && !survey->mark.count);
 	if (end->link.ethernet)
 		end->lacks_errors = !counts_damage(&end->samples);
-
-	bus = worst_bus_link(end->local);
-	if (!bus.width || survey->period.until_text)
-		return;
-
-	/* An ack accepts a PCIe link until that has been better. */
-	if (end->ack && end->ack->accepted_bus &&
-	    !(end->known && end->known->bus_rose_at > end->ack->at) &&
-	    bus_link_share(&bus) * 1000 >= end->ack->accepted_bus)
-		end->accepted_bus = end->ack->accepted_bus;
-	else
-		add_finding(end, FAULT_PCIE, level)->bus = bus;
+	end->bus = worst_bus_link(end->local);
 }

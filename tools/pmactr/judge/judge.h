@@ -6,7 +6,9 @@
 #include "limits.h"
 #include "store/store.h"
 
+/* The rows of checks[]. Of two findings with the same level, the later kind is said first. */
 enum fault {
+	FAULT_NONE,
 	FAULT_OLD_ERRORS,	/* a counter was high, or full, when pmactr first read it */
 	FAULT_BIT_ERRORS,	/* the rates that FEC suggests */
 	FAULT_LANE,		/* one lane needs far more correcting than the others */
@@ -21,39 +23,158 @@ enum fault {
 	FAULT_SILENT,		/* there is no good reading */
 	FAULT_MISSING,		/* the host has had this port, or should have it */
 	FAULT_AWAY,		/* a switch or a host has lost all its links at once */
-};
-
-/* Who has counted a rise. Several may count the same thing, and then the largest count holds. */
-enum witness {
-	WITNESS_MODULE,
-	WITNESS_SAMPLES,
-	WITNESS_EVENTS,		/* of the link, which tell of its losses */
-	WITNESSES
+	FAULT_UNCHECKED,	/* the cable may no longer lead to the host that was asked about */
+	FAULT_NO_RECORD,	/* nothing is known of a part of the period */
 };
 
 /* What happens at one moment is seen within this time at the different ports. */
 #define SLACK_MS	10000
 
-/* A link that goes down this shortly before its host does is taken to have gone with it. */
-#define SHUTDOWN_MS	(2 * MINUTE_MS)
-
-struct span {
-	__s64 from;		/* or LONG_AGO, if that is not known */
-	__s64 until;		/* or FAR_AHEAD, if it lasts */
-};
-
-/* Takes any structure that starts with a span. */
-static inline int compare_spans(const void *first, const void *second)
-{
-	const struct span *a = first, *b = second;
-
-	return (a->from > b->from) - (a->from < b->from);
-}
+/* A host starts or stops within this time, and a link that returns becomes active. */
+#define SETTLING_MS	(2 * MINUTE_MS)
 
 static inline bool spans_meet(struct span a, struct span b)
 {
 	return a.from <= b.until + SLACK_MS && b.from <= a.until + SLACK_MS;
 }
+
+/* Why something on a timeline is not held against the port. */
+enum excuse {
+	EXCUSE_NONE,
+	EXCUSE_UNUSED,		/* nothing shows that the port should have a link */
+	EXCUSE_ACK,
+	EXCUSE_BOOT,		/* the host was starting or stopping */
+	EXCUSE_BRIEF,		/* a link that trains, or an answer that is late */
+	EXCUSE_DISABLED,	/* the host had set the netdev down */
+	EXCUSE_MOVED,		/* the adapter was at work elsewhere, or comes and goes by design */
+	EXCUSE_AWAY,		/* a whole node was */
+	EXCUSE_QUERIES,		/* pmactr's own, to a node that did not answer */
+	EXCUSES
+};
+
+/* Who tells of a rise or a state. The same errors may come from several. */
+enum source {
+	SOURCE_STRETCHES,	/* the losses of the link that were seen */
+	SOURCE_MODULE,
+	SOURCE_SAMPLES,		/* the command's own readings, and the recorder's */
+	SOURCE_OTHER_ROUTE,	/* the module, through another local port than now */
+	SOURCES
+};
+
+/*
+ * A time in which one track of a port stayed the same. The tracks are named by their faults: its
+ * link or a netdev's (FAULT_DOWN), its answers, its adapter's presence, and its PCIe link.
+ */
+struct stretch {
+	struct span span;
+	enum fault track;
+	enum fault fault;
+	char part[PART_SIZE];
+	unsigned int rate;	/* in Mb/s, or in thousandths of what the PCIe link could do */
+	struct link link;	/* with the rate that it should have had, if it is degraded */
+	enum level level;	/* at most, if it is degraded */
+	bool never_faster;
+	enum excuse excuse;
+	__s64 excused_from;
+
+	__s64 seen_from;	/* its span may begin earlier, or at a time that is not known */
+	__s64 last_seen_at;
+	__u64 boot;		/* the last in which it was seen */
+	__s64 seen_in_boot;
+	__s64 longest_ms;	/* within one boot, once it has ended */
+	enum source source;
+	bool is_change;		/* its beginning was seen */
+	bool is_present;
+	bool meets_boot;	/* it lasted into a boot, or out of one */
+	bool is_loss;		/* it counts as a link_downed */
+	bool is_counted;	/* only that counter tells of it */
+	bool is_disabled;
+	bool has_moved;		/* the adapter turned out to be elsewhere */
+	bool only_continues;	/* a port that has never answered cannot fall silent */
+	bool is_considered;	/* as part of a node's absence */
+};
+
+struct stretches {
+	struct stretch *at;
+	size_t count;
+};
+
+/* Is it a time in which the port's own link was down? */
+static inline bool is_outage(const struct stretch *stretch)
+{
+	return stretch->fault == FAULT_DOWN && !stretch->part[0];
+}
+
+/* Is all of it excused? */
+static inline bool is_excused(const struct stretch *stretch)
+{
+	return stretch->excuse && stretch->excused_from <= stretch->seen_from;
+}
+
+/* A piece of a counter's total, and the time in which it came. */
+struct rise {
+	struct span span;
+	__s64 made_at;		/* when the first of it was read */
+	int counter;
+	enum source source;
+	__u64 count;
+	bool link_lost;		/* it came with a loss of the link */
+	char part[PART_SIZE];
+	__u64 id;		/* these two name its entry in the log or the history, if any */
+	__u64 time_ms;
+	bool is_in_total;	/* it is of this boot */
+	bool is_untimed;	/* only a total tells of it, so it came at any time before */
+	bool is_doubted;	/* and that may have been just before, as the log is full */
+
+	__u64 asked;		/* of the count, what the question is about and nothing excuses */
+	__u64 of_module;	/* the same by the module's totals alone */
+	__u64 spare;		/* for drop_twins() */
+	__u64 excused;
+	enum excuse excuse;
+};
+
+struct rises {
+	struct rise *at;
+	size_t count;
+};
+
+static inline bool is_link_downed(const struct rise *rise)
+{
+	return !strcmp(counters[rise->counter].name, "link_downed");
+}
+
+static inline int compare_counters(const struct rise *a, const struct rise *b)
+{
+	return a->counter - b->counter ?: strcmp(a->part, b->part);
+}
+
+/* What a counter shows now. */
+struct total {
+	int counter;
+	enum source source;
+	char part[PART_SIZE];
+	__u64 whole;		/* these two for the module's: since the port's start */
+	__s64 rose_at;
+	bool is_exact;		/* the baseline has the same counter, so the following is known */
+	__u64 added;
+};
+
+/* All that is known to have happened to one port, local or remote. */
+struct timeline {
+	struct stretches stretches;
+	struct rises rises;	/* by counter, part and time */
+	struct {
+		struct total *at;
+		size_t count;
+	} totals;
+};
+
+/* The present is the question that begins at the port's ack, and in which the past fades. */
+struct question {
+	__s64 from;
+	__s64 until;
+	bool is_period;		/* whatever was a fault at any time in it is a finding */
+};
 
 /* One thing that is wrong with a port, or that explains what is. */
 struct finding {
@@ -61,17 +182,19 @@ struct finding {
 	enum level level;
 	int counter;		/* or NONE */
 	char part[PART_SIZE];
-	enum witness witness;
-	const char *reason;	/* why an Ethernet link is down, or NULL */
+	const char *reason;	/* why an Ethernet link is down, or all that is to be said */
 
 	__u64 count;		/* since the baseline: of errors, or of times in that state */
 	bool ended;		/* it was so for a time, and has passed */
+	__u64 duration_ms;
+	const struct stretch *stretch;	/* the worst of those times, or NULL */
 
 	union {
 		/* For a rise. */
 		struct {
 			__u64 age_ms;
-			__u64 whole_count;	/* since the port's start */
+			bool is_held;
+			bool is_sampled;	/* the module's totals do not have all of it */
 			__u64 recent;		/* within the limit's time */
 			__u64 with_loss;	/* the part that came with a loss of the link */
 			struct limit limit;	/* the one that it has passed, or may have */
@@ -83,8 +206,7 @@ struct finding {
 			double effective_rate;
 		};
 		enum pmactr_group_id group;
-		struct bus_link bus;
-		/* For a node, its latest absence. */
+		/* For a node, its latest absence. The span is also that of a gap in the record. */
 		struct {
 			struct span away;
 			size_t nr_cables;
@@ -94,53 +216,7 @@ struct finding {
 			struct expectation expected;
 			unsigned int found;
 		};
-		/* For a link that is degraded, or was, or was down. */
-		struct {
-			struct pace pace;
-			struct pace best;
-			unsigned int expected_mbps;
-			bool never_faster;
-			__u64 duration_ms;
-		};
 	};
-};
-
-/* What has happened to one port, each in the order of time. */
-struct rise {
-	int counter;
-	__u64 id;
-	__u64 time_ms;
-	__u64 boot;
-	__s64 made_at;
-	__s64 grown_at;
-	__u64 count;
-	__u64 unread_ms;
-	bool link_lost;
-	__u64 excused;		/* of the count, what another node's absence explains */
-	__u64 route;		/* 0 if it was seen through the local port that it is now */
-	enum witness witness;
-	char part[PART_SIZE];
-};
-
-static inline bool is_link_downed(const struct rise *rise)
-{
-	return !strcmp(counters[rise->counter].name, "link_downed");
-}
-
-struct past {
-	struct {
-		struct rise *at;
-		size_t count;
-	} rises;
-	struct events changes;	/* of the link */
-	__s64 logged_since;	/* the module's log has lost nothing of this port after that */
-};
-
-/* A time in which a link was down. */
-struct loss {
-	struct span span;
-	bool considered;	/* it is part of a node's absence */
-	bool excused;		/* and so is no fault of its cable */
 };
 
 /* One end of a cable: what is kept of a port in order to judge it. */
@@ -156,6 +232,7 @@ struct end {
 	unsigned int unread_groups;	/* those that are on, but that it does not have */
 	const struct port *port;	/* all its totals, with ASK_TOTALS */
 	struct netdevs netdevs;
+	struct bus_link bus;
 	struct samples samples;
 	bool samples_restarted;	/* since the baseline */
 	bool unrated;		/* a sampled counter has a limit, but no recorder follows it */
@@ -168,29 +245,23 @@ struct end {
 	const struct remembered *ack;
 	const struct remembered *then;	/* its row in the baseline: that ack, or a mark */
 
-	struct past past;
-	struct {
-		struct loss *at;
-		size_t count;
-	} losses;		/* in the order of time */
-	bool has_been_down;	/* by its total of link_downed, which last rose at this time */
-	__s64 downed_at;
+	struct question question;
+	struct timeline timeline;
+	__s64 counted_from;	/* or FAR_AHEAD */
+	__s64 downed_at;	/* when its total of link_downed last rose, or LONG_AGO */
 	bool out_of_reach;	/* a node that is away explains its silence */
 	bool overdue;		/* the node at its far end was away at its ack, and has returned */
 	bool is_node;		/* it is no port, and only holds the findings of a whole node */
 
 	enum since since;
-	__u64 exact;		/* the counters whose totals say what came after the baseline */
 	__u64 octets;		/* the traffic after the baseline, in both directions */
-	bool disturbed;		/* its link has been down or degraded since its ack */
-	char *growing;		/* as in struct remembered */
 
 	/* What the user has said of it. */
 	bool named;		/* by its number, so it is meant to be in use */
 	bool expected;		/* the limits demand its link */
 	bool selected;		/* only with ASK_UNSELECTED can it be false */
 	bool ignored;
-	bool retired;		/* it was down at its ack, and has been since */
+	bool retired;		/* an ack named it as down or gone, and it has been so since */
 	unsigned int expected_mbps;
 	unsigned int accepted_mbps;	/* these two as in its ack, unless that has lapsed */
 	unsigned int accepted_bus;
@@ -240,9 +311,8 @@ enum ask {
 	ASK_ONLY_RATES = 32,	/* decide only which links are degraded */
 	ASK_LENIENT = 64,	/* a stored file that cannot be read gives only a warning */
 	ASK_EVEN_UNLOADED = 128,	/* without the module, judge what needs none */
-	ASK_SINCE_MARK = 256,	/* the period begins at the mark that the caller has filled in */
-	ASK_FAR_NAMES = 1024,	/* as ASK_BOTH_ENDS, if the selection is by name or by host */
-	ASK_UNSELECTED = 2048,	/* with ASK_BOTH_ENDS, keep the other cables too */
+	ASK_FAR_NAMES = 256,	/* as ASK_BOTH_ENDS, if the selection is by name or by host */
+	ASK_UNSELECTED = 512,	/* with ASK_BOTH_ENDS, keep the other cables too */
 };
 
 /* A time in which a watched node could not be reached. */
@@ -262,13 +332,13 @@ struct survey {
 	unsigned int asks;
 	const char *limits_path;
 	struct period period;	/* with none, what counts is what came after each port's ack */
+	struct baseline mark;	/* the caller may fill it in, as the beginning of the period */
 	port_cb_t port_callback;	/* if set, it sees each port of the dump */
 	void *port_data;
 
 	/* The facts. */
 	struct limits limits;
 	struct baseline acks;
-	struct baseline mark;
 	struct cabling cabling;
 	struct local_ports local_ports;
 	struct known_ports known_ports;
@@ -279,7 +349,8 @@ struct survey {
 	bool has_log;
 	bool log_has_gaps;
 	struct silences silences;
-	__s64 dumped_at;	/* when the ports had been fetched */
+	__s64 booted_at;	/* by the wall clock */
+	bool has_only_risen;	/* the dump leaves the other counters out */
 
 	/* Why something could not be read. */
 	char *no_module;
@@ -296,13 +367,11 @@ struct ports *judged_ports(struct survey *survey);
 
 static inline bool has_period(const struct survey *survey)
 {
-	return survey->period.since_text || survey->period.until_text ||
-	       survey->asks & ASK_SINCE_MARK;
+	return survey->period.since_text || survey->period.until_text || survey->mark.when.wall_ms;
 }
 
 /* added.c */
-#define ASKS_OF_DIFFERENCE	(ASK_TOTALS | ASK_FRESH | ASK_LENIENT | ASK_OLD_ERRORS | \
-				 ASK_SINCE_MARK)
+#define ASKS_OF_DIFFERENCE	(ASK_TOTALS | ASK_FRESH | ASK_LENIENT | ASK_OLD_ERRORS)
 
 struct ports *added_since_mark(struct survey *survey);
 
@@ -327,33 +396,34 @@ char *fetch_ports(const struct selection *selection, bool fresh, struct cabling 
 void add_counted_end(struct port *port, void *survey);
 struct end *add_end(struct survey *survey, const struct port_id *id);
 void copy_link(struct end *end, const struct port *port);
-void free_past(struct past *past);
 void free_end(void *end, void *unused);
 struct finding *add_finding(struct end *end, enum fault fault, enum level level);
-struct finding *find_fault(const struct end *end, enum fault fault, const char *counter);
-struct finding *find_rise(const struct end *end, int counter);
+struct finding *find_fault(const struct end *end, enum fault fault);
 const struct end *local_end(const struct end *end);
 size_t count_ports(const struct ends *ends);
 
 /* host.c */
 void add_host_ends(struct survey *survey);
-void judge_adapter(struct survey *survey, struct end *end);
+void read_adapter(struct survey *survey, struct end *end);
 
 /* expected.c */
 void apply_expectations(struct survey *survey);
 
-/* past.c */
+/* timeline.c, stretches.c and rises.c */
 const struct events *module_log(struct survey *survey);
-struct past gather_past(struct survey *survey, const struct end *end);
+void build_timeline(struct survey *survey, struct end *end);
+void make_stretches(struct end *end, struct stretches *sightings);
+void add_counted_losses(struct timeline *timeline);
+struct stretch *find_loss(const struct timeline *timeline, struct span span);
+struct total *find_total(const struct end *end, int counter, enum source source, const char *part);
+struct total *add_total(struct end *end, int counter, enum source source, const char *part);
+void settle_rises(struct end *end, __s64 logged_since);
 
-/* losses.c */
-struct span rise_span(const struct rise *rise);
-struct loss *find_loss(const struct end *end, struct span span);
-void find_losses(struct end *end);
-void excuse_loss(struct end *end, struct loss *loss);
-bool is_excused_at(const struct end *end, __s64 at);
-bool has_returned_before(const struct end *end, __s64 at);
-bool is_far_end_unchecked(const struct end *end);
+/* excuses.c */
+void review_ack(struct end *end);
+void excuse_loss(struct timeline *timeline, struct stretch *loss, enum excuse excuse);
+void excuse_stretches(struct end *end);
+void excuse_queries(struct survey *survey);
 
 /* absence.c */
 struct absence {
@@ -369,32 +439,30 @@ struct absences {
 
 struct absences find_absences(struct survey *survey);
 
-/* strays.c */
-void excuse_strays(struct survey *survey);
+/* fec.c, rate.c and checks.c */
+extern const struct check checks[MAX_CHECKS];
 
-/* fec.c, rises.c, rate.c, outages.c and states.c */
 void judge_fec(struct end *end, const struct port *port, const struct remembered *then);
-void judge_rises(const struct survey *survey, struct end *end, const struct past *past);
-void judge_rate(const struct survey *survey, struct end *end, const struct past *past);
-bool went_with_host(const struct event *change);
-void judge_outages(const struct survey *survey, struct end *end, const struct past *past);
-void judge_link(const struct survey *survey, struct end *end, const struct past *past);
-void judge_silence(struct ends *ends);
+void recall_fastest(struct end *end);
+void judge_rates(struct end *end);
+void run_checks(const struct limits *limits, struct end *end);
+
+/* doubts.c */
+void doubt_silent_ends(struct ends *ends);
+bool has_returned_before(const struct end *end, __s64 at);
+bool is_far_end_unchecked(const struct end *end);
+void doubt_cabling(const struct selection *selection, struct end *end);
+struct finding find_unrecorded(const struct survey *survey);
 
 /* snapshot.c */
 struct baseline make_baseline(const struct survey *survey);
-struct baseline make_acks(const struct survey *survey, bool accept_rates, const char *note);
+struct baseline make_acks(const struct survey *survey, bool accept_rates, bool names_all,
+			  const char *note);
 
 /* verdict.c */
 const char *verdict_doubt(const struct survey *survey);
 enum level verdict_level(const struct survey *survey);
 int verdict_status(enum level level);
-
-/* recorder.c */
-bool record_links(const struct local_ports *present, bool with_module);
-void record_outlived_links(void);
-unsigned int links_signature(const struct local_ports *present);
-void record_samples(const struct local_ports *present, bool after_pause);
 
 /* rows.c: cables, each by its worse end. */
 struct rows {

@@ -10,7 +10,6 @@
 #define SITE_LIMITS	SYSCONFDIR "/pmactr/limits"
 
 const char * const level_names[LEVELS] = { "ok", "note", "unknown", "warning", "critical" };
-const char * const condition_names[CONDITIONS] = { "degraded", "down", "inactive", "pcie" };
 
 /* The manual gives their sources. A test holds limits.example to them. */
 static const char * const defaults[] = {
@@ -26,14 +25,16 @@ static const char * const defaults[] = {
 	"pcie_nonfatal_errors             warning 0/1h",
 	"pcie_fatal_errors                critical 0/1h",
 	"transport_timeouts               warning 600/10m",
-	"degraded critical",
-	"down critical",
-	"inactive critical",
-	"pcie critical",
+};
+
+/* A drained host is idle, so the absence of these proves nothing there. */
+static const char * const shown_by_traffic[] = {
+	"port_rcv_errors", "local_link_integrity_errors", "excessive_buffer_overrun_errors", NULL
 };
 
 struct reading {
 	struct limits *limits;
+	const struct check *checks;
 	bool with_module;	/* without it, nothing tells which counters there are */
 };
 
@@ -131,12 +132,6 @@ static char *parse_ignored(char ***at, struct limits *limits)
 	return problem;
 }
 
-static char *parse_switch(char ***at, const char *word, bool *setting)
-{
-	*setting = take(at, word);
-	return *setting ? NULL : g_strdup_printf("expected '%s %s'", (*at)[-1], word);
-}
-
 /* A line of the error_thresholds of infiniband-diags, such as SymbolErrorCounter=10. */
 static char *explain_threshold(const char *name, int counter, const char *count)
 {
@@ -162,7 +157,7 @@ static char *parse_counter_line(char ***at, const struct reading *reading)
 	if (i != NONE && counters[i].kind == PMACTR_KIND_ERROR)
 		return parse_counter(at, reading->limits->of_counter[i]);
 	return g_strdup_printf("'%.200s' is not an error counter; expected %s", name,
-			       "one as \"pmactr show\" or perfquery spells it, or expect, ignore, hold, module, degraded, down, inactive, pcie or links");
+			       "one as \"pmactr show\" or perfquery spells it, or expect, ignore, hold, module, degraded, down, inactive, pcie, silent, missing or links");
 }
 
 static char *parse_setting(char ***at, const struct reading *reading)
@@ -176,14 +171,19 @@ static char *parse_setting(char ***at, const struct reading *reading)
 		return parse_expectation(at, limits);
 	if (take(at, "ignore"))
 		return parse_ignored(at, limits);
-	if (take(at, "hold"))
-		return parse_switch(at, "critical", &limits->hold_critical);
-	if (take(at, "module"))
-		return parse_switch(at, "optional", &limits->module_optional);
+	if (take(at, "hold")) {
+		limits->hold = take(at, "critical") ? HOLD_CRITICAL :
+			       take(at, "off") ? HOLD_OFF : HOLD_TRAFFIC;
+		return limits->hold ? NULL : g_strdup("expected 'hold critical' or 'hold off'");
+	}
+	if (take(at, "module")) {
+		limits->module_optional = take(at, "optional");
+		return limits->module_optional ? NULL : g_strdup("expected 'module optional'");
+	}
 
-	for (i = 0; i < CONDITIONS; i++)
-		if (take(at, condition_names[i]))
-			return take_level(at, &limits->of_condition[i]) || take(at, "off") ? NULL :
+	for (i = 0; i < MAX_CHECKS; i++)
+		if (reading->checks[i].level && take(at, reading->checks[i].name))
+			return take_level(at, &limits->of_check[i]) || take(at, "off") ? NULL :
 			       g_strdup("expected 'warning', 'critical' or 'off'");
 	return parse_counter_line(at, reading);
 }
@@ -202,14 +202,17 @@ static char *read_line(char *line, unsigned int number, void *data)
 }
 
 /* Load the defaults, and then the file: @path, or else the site's. The limits must be all zeros. */
-char *load_limits(const char *path, bool with_module, struct limits *limits)
+char *load_limits(const char *path, const struct check *checks, bool with_module,
+		  struct limits *limits)
 {
-	struct reading reading = { limits, with_module };
+	struct reading reading = { limits, checks, with_module };
 	const char *chosen = getenv("PMACTR_LIMITS");
 	char *bad_line = NULL;
 	size_t i;
 
 	define_sampled_counters();
+	for (i = 0; i < MAX_CHECKS; i++)
+		limits->of_check[i] = checks[i].level;
 	for (i = 0; i < ARRAY_SIZE(defaults); i++) {
 		g_autofree char *line = g_strdup(defaults[i]);
 
@@ -232,7 +235,14 @@ void free_limits(struct limits *limits)
 /* How far back the limits of a counter look, or 0 if it has none. */
 __s64 longest_window(const struct limits *limits, int counter)
 {
-	const struct limit *of_level = limits->of_counter[counter];
+	return counter == NONE ? 0 : MAX(limits->of_counter[counter][LEVEL_WARNING].window_ms,
+					 limits->of_counter[counter][LEVEL_CRITICAL].window_ms);
+}
 
-	return MAX(of_level[LEVEL_WARNING].window_ms, of_level[LEVEL_CRITICAL].window_ms);
+/* Does passing the counter's critical limit count until an ack? */
+bool is_held(const struct limits *limits, int counter)
+{
+	if (limits->hold != HOLD_TRAFFIC || counter == NONE)
+		return limits->hold == HOLD_CRITICAL;
+	return g_strv_contains(shown_by_traffic, counters[counter].name);
 }

@@ -15,13 +15,23 @@ enum level {
 	LEVELS
 };
 
-/* States of a link that have a level of their own. */
-enum condition {
-	CONDITION_DEGRADED,
-	CONDITION_DOWN,
-	CONDITION_INACTIVE,
-	CONDITION_PCIE,
-	CONDITIONS
+#define MAX_CHECKS	24
+
+struct end;
+struct limits;
+
+/* One kind of finding. See checks.c. */
+struct check {
+	const char *name;
+	enum level level;
+	void (*run)(const struct limits *limits, struct end *end, unsigned int fault);
+};
+
+/* Which critical findings stay until an ack. */
+enum hold {
+	HOLD_TRAFFIC,	/* the errors that an idle link cannot show */
+	HOLD_OFF,
+	HOLD_CRITICAL,
 };
 
 /* A counter may rise by this much in any such time. With no time there is no limit. */
@@ -46,8 +56,8 @@ struct expectation {
 };
 
 struct limits {
-	struct limit of_counter[MAX_COUNTERS][LEVELS];
-	enum level of_condition[CONDITIONS];
+	struct limit of_counter[ALL_COUNTERS][LEVELS];
+	enum level of_check[MAX_CHECKS];
 	struct {
 		struct expectation *at;
 		size_t count;
@@ -57,15 +67,16 @@ struct limits {
 		size_t count;
 	} ignored;
 	unsigned int links;
-	bool hold_critical;
+	enum hold hold;
 	bool module_optional;
 };
 
 extern const char * const level_names[LEVELS];
-extern const char * const condition_names[CONDITIONS];
 
-char *load_limits(const char *path, bool with_module, struct limits *limits);
+char *load_limits(const char *path, const struct check *checks, bool with_module,
+		  struct limits *limits);
 void free_limits(struct limits *limits);
 __s64 longest_window(const struct limits *limits, int counter);
+bool is_held(const struct limits *limits, int counter);
 
 #endif

@@ -49,84 +49,103 @@ static struct pace fastest_pace(const struct end *end)
 	return limit_pace(limit_pace(fastest, enabled_pace(&end->link)), able_pace(end));
 }
 
-/* An ack accepts a rate until the link has run faster. */
-static unsigned int accepted_mbps(const struct end *end, const struct past *past)
+/* The history keeps a remote port's best rate in its events, and a local port's apart from them. */
+void recall_fastest(struct end *end)
 {
-	const struct known_port *known = local_end(end) ? local_end(end)->known : NULL;
-	const struct event *change;
-
-	if (!end->ack || (known && known->fastest_at > end->ack->at &&
-			  pace_mbps(known->link.fastest) > end->ack->accepted_mbps))
-		return 0;
-
-	for_each(change, &past->changes)
-		if (change->made_at > end->ack->at && change->link.mbps > end->ack->accepted_mbps)
-			return 0;
-	return end->ack->accepted_mbps;
-}
-
-/* Nearly every link of a fabric runs as fast as its port allows, and needs no closer look. */
-static bool is_at_its_best(const struct link *link)
-{
-	return is_active(link) && !link->degraded && link->mbps &&
-	       link->mbps == link->enabled_lanes * link->enabled_lane_mbps;
-}
-
-/* This replaces the module's view in the end's link. */
-void judge_rate(const struct survey *survey, struct end *end, const struct past *past)
-{
-	unsigned int expected = local_end(end) ? local_end(end)->expected_mbps : 0;
-	const struct cable *cable = end->cable;
+	const struct stretch *stretch;
 	struct link *link = &end->link;
-	enum level level = LEVEL_CRITICAL;
-	struct finding *finding;
-	struct pace fastest, able;
 
-	end->accepted_mbps = accepted_mbps(end, past);
-	if (!expected && is_at_its_best(link))
-		return;
+	for_each(stretch, &end->timeline.stretches)
+		if (end->id.remote && stretch->rate > link->mbps)
+			link->fastest = faster_pace(link->fastest, link_pace(&stretch->link));
+}
 
-	fastest = fastest_pace(end);
-	able = able_pace(end);
-	if (is_down(link) && !link->best.lanes)
-		link->best = fastest;
-	if (!link->lanes)
-		return;
-
-	/* What was stored may be old, so it can add a finding but excuses none. */
-	if (!able.lanes && end->known)
-		able = end->known->link.best;
-	if (!able.lanes && !end->far && cable && cable->far_lanes && link->enabled_lanes)
-		able = limit_pace(enabled_pace(link),
-				  make_pace(cable->far_lanes, cable->far_lane_mbps));
-	if (end->accepted_mbps && link->mbps >= end->accepted_mbps) {
-		fastest = (struct pace){};
-		able = fastest;
-	}
+/* The one rule. A link is degraded below its @fastest rate, the @expected one, or what is @able. */
+static void judge_stretch(struct stretch *stretch, struct pace fastest, unsigned int expected,
+			  struct pace able)
+{
+	struct link *link = &stretch->link;
 
 	/* The width and speed of an Ethernet link may be wrong, as in a bond with a dead member. */
 	if (link->netdev_mbps >= pace_mbps(fastest))
 		fastest = (struct pace){};
 
-	link->degraded = true;
+	stretch->level = LEVEL_CRITICAL;
 	link->best = (struct pace){};
+	link->best_mbps = true_mbps(link) < expected ? expected : 0;
 	if (link->mbps < pace_mbps(fastest) && expected <= pace_mbps(fastest)) {
 		link->best = fastest;
-	} else if (true_mbps(link) < expected) {
-		link->best_mbps = expected;
 	} else if (link->mbps < pace_mbps(able) && !expected) {
 		link->best = able;
-		level = 2 * link->mbps < pace_mbps(able) ? LEVEL_CRITICAL : LEVEL_WARNING;
-	} else {
-		link->degraded = false;
-		return;
+		stretch->never_faster = true;
+		stretch->level = 2 * link->mbps < pace_mbps(able) ? LEVEL_CRITICAL : LEVEL_WARNING;
 	}
+	link->degraded = link->best.lanes || link->best_mbps;
+	if (link->degraded && !stretch->fault)
+		stretch->fault = FAULT_DEGRADED;
+}
 
-	if (true_mbps(link) >= expected)
-		level = MIN(level, survey->limits.of_condition[CONDITION_DEGRADED]);
-	finding = add_finding(end, FAULT_DEGRADED, level);
-	finding->pace = link_pace(link);
-	finding->best = link->best;
-	finding->expected_mbps = link->best_mbps;
-	finding->never_faster = link->mbps >= pace_mbps(fastest) && !link->best_mbps;
+/* What was stored may be old, so it can add a finding but excuses none. */
+static struct pace stored_able_pace(const struct end *end)
+{
+	const struct cable *cable = end->cable;
+
+	if (end->known && end->known->link.best.lanes)
+		return end->known->link.best;
+	if (end->far || !cable || !cable->far_lanes || !end->link.enabled_lanes)
+		return (struct pace){};
+	return limit_pace(enabled_pace(&end->link),
+			  make_pace(cable->far_lanes, cable->far_lane_mbps));
+}
+
+/*
+ * What the ends enabled at an earlier time is not recorded, but the module's verdict is. So if it
+ * knew of a faster rate and did not miss that, the link had been slowed on purpose.
+ */
+static void judge_past(struct stretch *stretch, struct pace fastest, unsigned int expected)
+{
+	const struct link *link = &stretch->link;
+
+	if (pace_mbps(link->fastest) > link->mbps)
+		fastest = link->degraded ? limit_pace(link->fastest, link->best) : link_pace(link);
+	judge_stretch(stretch, fastest, expected, link->degraded ? link->best : (struct pace){});
+}
+
+/* This replaces the module's view in the end's link too. */
+void judge_rates(struct end *end)
+{
+	unsigned int expected = local_end(end) ? local_end(end)->expected_mbps : 0;
+	struct pace fastest, able, so_far = {};
+	struct link *link = &end->link;
+	struct stretch *stretch;
+
+	if (!end->timeline.stretches.count)
+		return;
+
+	fastest = fastest_pace(end);
+	able = able_pace(end).lanes ? able_pace(end) : stored_able_pace(end);
+	if (is_down(link) && !link->best.lanes)
+		link->best = fastest;
+
+	for_each(stretch, &end->timeline.stretches) {
+		if (stretch->track != FAULT_DOWN || !stretch->link.lanes)
+			continue;
+
+		so_far = faster_pace(so_far, link_pace(&stretch->link));
+		if (stretch->link.mbps != link->mbps && !stretch->is_present) {
+			/* An earlier cable may have been faster than this one. */
+			struct pace most = faster_pace(fastest, link_pace(link));
+
+			judge_past(stretch, limit_pace(so_far, most), link->ethernet ? 0 : expected);
+			continue;
+		}
+
+		stretch->link = *link;
+		judge_stretch(stretch, is_at_its_best(link) ? link_pace(link) : fastest, expected,
+			      able);
+		if (stretch->is_present)
+			*link = stretch->link;
+	}
+	if (end->accepted_mbps && link->mbps >= end->accepted_mbps && !link->best_mbps)
+		link->degraded = false;
 }

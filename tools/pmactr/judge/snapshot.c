@@ -2,6 +2,27 @@
 /* Remembers the ports of a survey with ASK_TOTALS: as a mark, or as acknowledgments. */
 #include "judge.h"
 
+/* Only the latest entry of a counter can still grow, so a link that flaps makes no long text. */
+static char *growing_text(const struct rises *rises)
+{
+	GString *text = g_string_new(NULL);
+	const struct rise *rise;
+	unsigned int noted = 0;
+	size_t i;
+
+	for (i = rises->count; i--;) {
+		rise = &rises->at[i];
+		if (i + 1 < rises->count && compare_counters(rise, rise + 1))
+			noted = 0;
+		if (!rise->time_ms || rise->made_at <= uptime_ms() - GROWING_MS ||
+		    noted >> (2 * rise->source + rise->link_lost) & 1)
+			continue;
+		noted |= 1 << (2 * rise->source + rise->link_lost);
+		add_growing(text, rise->id, rise->time_ms, rise->count);
+	}
+	return g_string_free(text, false);
+}
+
 static struct remembered *remember(struct baseline *baseline, const struct end *end)
 {
 	struct remembered *then = append(baseline);
@@ -9,7 +30,7 @@ static struct remembered *remember(struct baseline *baseline, const struct end *
 	then->id = end->id;
 	then->when = baseline->when;
 	then->down = is_down(&end->link);
-	then->growing = g_strdup(end->growing);
+	then->growing = growing_text(&end->timeline.rises);
 	then->samples = samples_text(&end->samples);
 	if (end->port) {
 		then->start_time_ms = end->port->start_time_ms;
@@ -32,7 +53,22 @@ struct baseline make_baseline(const struct survey *survey)
 
 static bool has_had_trouble(const struct end *end)
 {
-	return end && (end->findings.count || end->losses.count);
+	const struct stretch *stretch;
+
+	if (!end)
+		return false;
+
+	for_each(stretch, &end->timeline.stretches)
+		if (stretch->fault)
+			return true;
+	return end->findings.count;
+}
+
+/* A device names its own cables, and not all the switches that are watched through it. */
+static bool is_named(const struct selection *selection, const struct end *end)
+{
+	return selection->lid || selection->guid || selection->name || selection->hosts ||
+	       (selection->target.device[0] && local_end(end));
 }
 
 /* The ports of a whole fabric would fill the file. Most have nothing to forgive. */
@@ -47,15 +83,19 @@ static bool needs_ack(const struct survey *survey, const struct end *end)
 	       has_ports(&survey->selection.ports);
 }
 
-/* The rate of a link that has never run faster is always accepted, and others on request. */
-struct baseline make_acks(const struct survey *survey, bool accept_rates, const char *note)
+/*
+ * The rate of a link that has never run faster is always accepted, and others on request. What is
+ * lost is retired only if it is named, by the selection or by the caller, or was so already.
+ */
+struct baseline make_acks(const struct survey *survey, bool accept_rates, bool names_all,
+			  const char *note)
 {
 	struct baseline acks = { .when = this_moment() };
 	const struct end *end;
 
 	for_each(end, &survey->ends) {
-		const struct finding *slow = find_fault(end, FAULT_DEGRADED, NULL);
-		const struct finding *bus = find_fault(end, FAULT_PCIE, NULL);
+		const struct finding *slow = find_fault(end, FAULT_DEGRADED);
+		bool retires = names_all || is_named(&survey->selection, end);
 		struct remembered *ack;
 
 		if (!needs_ack(survey, end))
@@ -63,15 +103,17 @@ struct baseline make_acks(const struct survey *survey, bool accept_rates, const 
 
 		ack = remember(&acks, end);
 		ack->note = g_strdup(note);
-		ack->missing = end->missing;
-		ack->dead_members = dead_members_text(&end->netdevs);
+		ack->down &= retires || end->retired;
+		ack->missing = end->missing && (retires || end->retired);
+		ack->dead_members = retires ? dead_members_text(&end->netdevs) :
+					      g_strdup(end->ack ? end->ack->dead_members : NULL);
 		ack->far = end->far ? port_key(&end->far->id) : (struct plug){};
 		ack->accepted_mbps = end->accepted_mbps;
 		ack->accepted_bus = end->accepted_bus;
-		if (slow && !slow->ended && (accept_rates || slow->never_faster))
+		if (slow && (accept_rates || slow->stretch->never_faster))
 			ack->accepted_mbps = end->link.mbps;
-		if (bus && accept_rates)
-			ack->accepted_bus = bus_link_share(&bus->bus) * 1000;
+		if (accept_rates && find_fault(end, FAULT_PCIE))
+			ack->accepted_bus = bus_link_share(&end->bus) * FULL_BUS;
 	}
 	return acks;
 }

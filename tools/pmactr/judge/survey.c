@@ -42,15 +42,17 @@ static char *load_cables(struct survey *survey)
 
 static char *load_files(struct survey *survey)
 {
+	bool is_since_mark = has_period(survey) && !survey->period.since_text &&
+			     !survey->period.until_text;
 	char *problem;
 
 	problem = place_period(&survey->period, &survey->mark) ?:
-		  unless_lenient(survey, load_limits(survey->limits_path, !survey->no_module,
-						     &survey->limits));
+		  unless_lenient(survey, load_limits(survey->limits_path, checks,
+						     !survey->no_module, &survey->limits));
 	if (problem)
 		return problem;
 
-	if (survey->asks & ASK_SINCE_MARK) {
+	if (is_since_mark) {
 		index_baseline(&survey->mark);
 		survey->period.since = place_moment(&survey->mark.when);
 	}
@@ -79,6 +81,7 @@ static char *add_counted_ends(struct survey *survey)
 	if (!(survey->asks & ASK_TOTALS)) {
 		selection.only_sending = survey->selection.only_sending;
 		selection.only_risen = !selection.own_cables && !(survey->asks & ASK_TRAFFIC);
+		survey->has_only_risen = selection.only_risen;
 		return walk_cables(&selection, &survey->cabling, add_counted_end, survey);
 	}
 
@@ -129,24 +132,39 @@ static bool has_all_neighbors(const struct survey *survey)
 }
 
 /* What happened at one port may be explained by others, even by those that are not selected. */
-static void gather_pasts(struct survey *survey)
+static void build_timelines(struct survey *survey)
 {
 	g_autofree struct absences absences = {};
+	bool only_rates = survey->asks & ASK_ONLY_RATES;
 	struct end *end;
 
-	if (survey->ends.count > FEW_PORTS && !(survey->asks & ASK_ONLY_RATES))
+	if (survey->ends.count > FEW_PORTS && !only_rates)
 		index_history();
 	for_each(end, &survey->ends) {
-		end->past = gather_past(survey, end);
-		find_losses(end);
+		if (end->local && end->selected && !only_rates)
+			read_adapter(survey, end);
+		build_timeline(survey, end);
+		recall_fastest(end);
 	}
-	if (survey->asks & ASK_ONLY_RATES)
+	if (only_rates)
 		return;
 
 	if (has_all_neighbors(survey))
 		absences = find_absences(survey);
 	add_absences(survey, &absences);
-	excuse_strays(survey);
+	excuse_queries(survey);
+}
+
+static void judge_end(struct survey *survey, struct end *end)
+{
+	review_ack(end);
+	judge_rates(end);
+	if (survey->asks & ASK_ONLY_RATES)
+		return;
+
+	excuse_stretches(end);
+	run_checks(&survey->limits, end);
+	doubt_cabling(&survey->selection, end);
 }
 
 /* A suspended module reports no port, which must not be taken for a host that has none. */
@@ -160,6 +178,7 @@ static bool has_module(struct survey *survey)
 static char *find_ends(struct survey *survey)
 {
 	g_autofree char *problem = has_module(survey) ? add_counted_ends(survey) : NULL;
+	struct end *end;
 
 	/* It may have been suspended during the dump. */
 	if (!has_module(survey))
@@ -169,7 +188,6 @@ static char *find_ends(struct survey *survey)
 	if (problem && (survey->ends.count || (request_errno() && request_errno() != ENODEV)))
 		return g_steal_pointer(&problem);
 
-	survey->dumped_at = uptime_ms();
 	if (defers_cabling(survey) && has_slow_link(&survey->ends))
 		complain(load_cables(survey));
 
@@ -180,7 +198,9 @@ static char *find_ends(struct survey *survey)
 	sort(&survey->ends, compare_ports);
 	join_ends(&survey->ends, &survey->cabling);
 	choose_ends(survey);
-	gather_pasts(survey);
+	build_timelines(survey);
+	for_each(end, &survey->ends)
+		judge_end(survey, end);
 	keep_chosen(survey);
 	survey->no_hosts = unmatched_hosts(survey->selection.hosts);
 
@@ -193,21 +213,6 @@ static char *find_ends(struct survey *survey)
 	return g_steal_pointer(&problem);
 }
 
-static void judge_end(struct survey *survey, struct end *end)
-{
-	const struct past *past = &end->past;
-
-	if (survey->asks & ASK_ONLY_RATES) {
-		judge_rate(survey, end, past);
-		return;
-	}
-
-	judge_adapter(survey, end);
-	judge_rises(survey, end, past);
-	judge_link(survey, end, past);
-	judge_outages(survey, end, past);
-}
-
 /* Within a level, the state of the link comes before its counters. */
 static int by_weight(const void *first, const void *second)
 {
@@ -217,15 +222,31 @@ static int by_weight(const void *first, const void *second)
 	       a->ended - b->ended ?: a->counter - b->counter ?: strcmp(a->part, b->part);
 }
 
-static void judge_ends(struct survey *survey)
+/* The host as a whole gets an end, which sorts first. */
+static void add_unrecorded(struct survey *survey)
+{
+	struct finding finding = find_unrecorded(survey);
+	struct end *end;
+
+	if (!finding.count)
+		return;
+
+	end = add_end(survey, &(struct port_id){ .local.port = NONE, .remote_port = NONE });
+	end->is_node = true;
+	*append(&end->findings) = finding;
+	sort(&survey->ends, compare_ports);
+	join_ends(&survey->ends, &survey->cabling);
+}
+
+static void conclude(struct survey *survey)
 {
 	struct finding *finding;
 	struct end *end;
 
-	for_each(end, &survey->ends)
-		judge_end(survey, end);
 	if (!survey->period.until_text)
-		judge_silence(&survey->ends);
+		doubt_silent_ends(&survey->ends);
+	if (survey->ends.count && (survey->period.since_text || survey->period.until_text))
+		add_unrecorded(survey);
 
 	for_each(end, &survey->ends) {
 		if (local_end(end) && local_end(end)->ignored)
@@ -248,12 +269,13 @@ char *take_survey(struct survey *survey)
 		survey->no_module = g_steal_pointer(&problem);
 
 	survey->has_recorder = is_recorder_at_work();
+	survey->booted_at = boot_wall_ms();
 	open_history();
 	survey->local_ports = list_local_ports();
 	survey->known_ports = load_known_ports();
 	problem = problem ?: load_files(survey) ?: find_ends(survey);
 	if (!problem)
-		judge_ends(survey);
+		conclude(survey);
 	survey->no_history = close_history();
 	if (survey->no_hosts && !survey->selection.hosts->is_reported) {
 		complain(g_strdup(survey->no_hosts));

@@ -27,10 +27,8 @@ static void parse_event(const struct nlmsghdr *message, struct event *event)
 	event->id = get_u64(attrs[PMACTR_A_EVENT_ID]);
 	event->time_ms = get_u64(attrs[PMACTR_A_EVENT_TIME_MS]);
 	event->boot = this_boot();
-	/* A module of version 0.1 gives only the age. */
-	event->grown_at = get_u64(attrs[PMACTR_A_EVENT_GROWN_AT_MS]) ?:
-			  uptime_ms() - get_u64(attrs[PMACTR_A_EVENT_AGE_MS]);
-	event->made_at = get_u64(attrs[PMACTR_A_EVENT_MADE_AT_MS]) ?: (__u64)event->grown_at;
+	event->grown_at = get_u64(attrs[PMACTR_A_EVENT_GROWN_AT_MS]);
+	event->made_at = get_u64(attrs[PMACTR_A_EVENT_MADE_AT_MS]);
 	event->unread_ms = get_u64(attrs[PMACTR_A_EVENT_UNREAD_MS]);
 	event->link_lost = attrs[PMACTR_A_EVENT_LINK_LOST];
 	get_string(attrs[PMACTR_A_EVENT_BUS], event->bus, sizeof(event->bus));

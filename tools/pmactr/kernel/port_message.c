@@ -15,7 +15,7 @@ static void get_counter(const struct nlattr *nest, struct port *port)
 	parse_nest(nest, attrs, PMACTR_A_COUNTER_MAX);
 	i = counter_index(mnl_attr_get_str(attrs[PMACTR_A_COUNTER_NAME]), next[before]);
 	/* That happens if another module was loaded between the schema and the dump. */
-	if (i == NONE)
+	if (i == NONE || i >= MAX_COUNTERS)
 		return;
 
 	next[before] = i;

@@ -27,13 +27,13 @@ static const struct {
 	[FEC_CORRECTED_BITS] = { "fec_corrected_bits", PMACTR_KIND_CORRECTION },
 };
 
-/* Call this after fetch_schema(), so that the module's counters come first. */
+/* Call this after fetch_schema(), so that those that the module has too are its own. */
 void define_sampled_counters(void)
 {
 	size_t i;
 
 	for (i = 0; i < NR_SAMPLED; i++)
-		define_counter(sampled[i].name, sampled[i].kind, PMACTR_UNIT_EVENTS, "");
+		define_own_counter(sampled[i].name, sampled[i].kind);
 }
 
 bool is_sampled(const struct sampling *sampling, enum sampled which)

@@ -72,6 +72,17 @@ static void print_finding(const char *before, const struct end *end, const struc
 	printf("%s%s: %s", before, subject, text);
 }
 
+static bool was_disturbed(const struct end *end)
+{
+	const struct stretch *stretch;
+
+	for_each(stretch, &end->timeline.stretches)
+		if (stretch->fault && !stretch->is_counted && !stretch->excuse &&
+		    stretch->seen_from > end->question.from)
+			return true;
+	return false;
+}
+
 /* What confirms a repair: no error at either end since the ack. */
 static bool is_clean(const struct end *end)
 {
@@ -79,7 +90,7 @@ static bool is_clean(const struct end *end)
 	size_t i;
 
 	for (i = 0; i < ARRAY_SIZE(both); i++)
-		if (both[i]->level || both[i]->disturbed || both[i]->then != both[i]->ack ||
+		if (both[i]->level || both[i]->then != both[i]->ack || was_disturbed(both[i]) ||
 		    is_down(&both[i]->link) || both[i]->lacks_errors)
 			return false;
 	return end->ack && !end->out_of_reach;
@@ -98,7 +109,7 @@ static void print_clean(const char *before, const struct end *end)
 }
 
 /* This is one line for a program. On a terminal, each of its parts gets a line. */
-void print_cable(const struct end *end, bool on_terminal)
+void print_cable(const struct end *end, bool with_excuses, bool on_terminal)
 {
 	const char *separator = on_terminal ? "\n    " : "; ";
 	struct cause cause = find_cause(end);
@@ -112,6 +123,10 @@ void print_cable(const struct end *end, bool on_terminal)
 		for_each(finding, &end->far->findings)
 			if (!repeats_far_end(end->far, finding))
 				print_finding(separator, end->far, finding);
+	if (with_excuses)
+		print_excuses(separator, end);
+	if (with_excuses && end->far)
+		print_excuses(separator, end->far);
 	if (is_clean(end))
 		print_clean(separator, end);
 	if (advice)
@@ -123,8 +138,11 @@ void print_cable(const struct end *end, bool on_terminal)
 
 static void add_absence(struct json_object *object, const struct finding *finding)
 {
-	add_u64(object, "cables", finding->nr_cables);
-	json_object_object_add(object, "unchecked", json_object_new_boolean(finding->unchecked));
+	if (finding->nr_cables) {
+		add_u64(object, "cables", finding->nr_cables);
+		json_object_object_add(object, "unchecked",
+				       json_object_new_boolean(finding->unchecked));
+	}
 	if (finding->away.from != LONG_AGO)
 		add_u64(object, "from_ms", boot_wall_ms() + finding->away.from);
 	if (finding->ended)
@@ -136,7 +154,7 @@ static struct json_object *finding_json(const struct end *end, const struct find
 	struct json_object *object = json_object_new_object();
 	g_autofree char *text = finding_text(end, finding);
 
-	add_string(object, "kind", fault_name(finding->fault));
+	add_string(object, "kind", checks[finding->fault].name);
 	add_string(object, "level", level_names[finding->level]);
 	add_string(object, "text", text);
 	if (finding->counter != NONE)
@@ -149,9 +167,9 @@ static struct json_object *finding_json(const struct end *end, const struct find
 		add_u64(object, "count", finding->count);
 	if (finding->ended)
 		json_object_object_add(object, "ended", json_object_new_boolean(true));
-	if (finding->fault == FAULT_AWAY)
+	if (finding->fault == FAULT_AWAY || finding->fault == FAULT_NO_RECORD)
 		add_absence(object, finding);
-	else if (finding->ended && finding->fault != FAULT_RISE)
+	if (finding->ended && finding->fault != FAULT_RISE && finding->fault != FAULT_AWAY)
 		add_u64(object, "duration_ms", finding->duration_ms);
 	if (finding->fault == FAULT_RISE)
 		add_u64(object, "age_ms", finding->age_ms);
@@ -162,7 +180,7 @@ static struct json_object *finding_json(const struct end *end, const struct find
 				       json_object_new_double(finding->effective_rate));
 	}
 	if (finding->fault == FAULT_SILENT)
-		add_u64(object, "ports", end->nr_silent);
+		add_u64(object, "ports", end->nr_silent ?: 1);
 	return object;
 }
 

@@ -12,6 +12,9 @@ static const char * const event_names[] = {
 	[PMACTR_EVENT_NODE] = "node",
 	[PMACTR_EVENT_REMOVED] = "removed",
 	[PMACTR_EVENT_OWN_CLEAR] = "own_clear",
+	[PMACTR_EVENT_ADDED] = "added",
+	[PMACTR_EVENT_MOVED] = "moved",
+	[EVENT_BUS] = "pcie",
 };
 
 static char *sentence(const struct event *event)
@@ -44,6 +47,13 @@ static char *sentence(const struct event *event)
 				       event->port.guid, event->old_guid);
 	case PMACTR_EVENT_REMOVED:
 		return g_strdup("the adapter has gone");
+	case PMACTR_EVENT_ADDED:
+		return g_strdup("the adapter is there again");
+	case PMACTR_EVENT_MOVED:
+		return g_strdup("the adapter has moved to another namespace, guest or device");
+	case EVENT_BUS:
+		return g_strdup_printf("the PCIe link runs at %g%% of its best",
+				       event->count * 100.0 / FULL_BUS);
 	}
 	return g_strdup("an event that this command does not know");
 }
@@ -65,16 +75,15 @@ static void add_when_and_what(struct json_object *object, __u64 time_ms, const c
 
 struct json_object *event_json(const struct event *event)
 {
+	const char *name = event->type < ARRAY_SIZE(event_names) ? event_names[event->type] : NULL;
 	struct json_object *object = port_name_json(&event->port);
 
-	add_when_and_what(object, event->time_ms,
-			  event->type < ARRAY_SIZE(event_names) ? event_names[event->type] :
-								  "unknown");
+	add_when_and_what(object, event->time_ms, name ?: "unknown");
 	if (event->counter[0])
 		add_string(object, "counter", event->counter);
 	if (is_own_event(event) && event->port.description[0])
 		add_string(object, "part", event->port.description);
-	if (can_grow(event))
+	if (can_grow(event) || event->type == EVENT_BUS)
 		add_u64(object, "count", event->count);
 	if (event->link_lost)
 		json_object_object_add(object, "link_lost", json_object_new_boolean(true));

@@ -6,28 +6,6 @@
 
 #define DATE_LENGTH	strlen("2026-12-27 ")
 
-const char *fault_name(enum fault fault)
-{
-	static const char * const names[] = {
-		[FAULT_OLD_ERRORS] = "old_errors",
-		[FAULT_BIT_ERRORS] = "bit_errors",
-		[FAULT_LANE] = "lane",
-		[FAULT_RISE] = "rise",
-		[FAULT_SATURATED] = "saturated",
-		[FAULT_GROUP] = "group",
-		[FAULT_PCIE] = "pcie",
-		[FAULT_EXPECTED] = "expected",
-		[FAULT_DEGRADED] = "degraded",
-		[FAULT_DOWN] = "down",
-		[FAULT_INACTIVE] = "inactive",
-		[FAULT_SILENT] = "silent",
-		[FAULT_MISSING] = "missing",
-		[FAULT_AWAY] = "away",
-	};
-
-	return names[fault];
-}
-
 /* Name the port, or the node or local port that stands for several silent ones. */
 char *subject_text(const struct end *end, const struct finding *finding)
 {
@@ -50,6 +28,7 @@ static char *rise_text(const struct finding *rise)
 	g_autofree char *count = count_text(rise->count);
 	g_autofree char *age = age_text(rise->age_ms);
 	g_autofree char *lost = count_text(rise->with_loss);
+	const char *held = rise->ended && rise->is_held ? ", held until an ack" : "";
 	g_autofree char *text = NULL;
 
 	text = g_strdup_printf("%s +%s, last %s ago", name, count, age);
@@ -61,8 +40,8 @@ static char *rise_text(const struct finding *rise)
 		return g_strdup_printf("%s (the log is too full to tell how many in %s)", text,
 				       window);
 	if (rise->recent == rise->count)
-		return g_strdup_printf("%s (limit %s in %s)", text, limit, window);
-	return g_strdup_printf("%s (%s in %s, limit %s)", text, recent, window, limit);
+		return g_strdup_printf("%s (limit %s in %s%s)", text, limit, window, held);
+	return g_strdup_printf("%s (%s in %s, limit %s%s)", text, recent, window, limit, held);
 }
 
 static char *old_errors_text(const struct finding *old)
@@ -96,17 +75,19 @@ static char *outage_text(const struct finding *outage, const char *state)
 
 static char *degraded_text(const struct end *end, const struct finding *finding)
 {
-	g_autofree char *best = pace_text(finding->best, &end->link);
-	g_autofree char *pace = pace_text(finding->pace, &end->link);
-	g_autofree char *was = g_strdup_printf("was degraded from %s to %s", best, pace);
+	const struct link *link = &finding->stretch->link;
+	g_autofree char *best = pace_text(link->best, &end->link);
+	g_autofree char *pace = pace_text(link_pace(link), &end->link);
+	g_autofree char *was = link->best.lanes ?
+			       g_strdup_printf("was degraded from %s to %s", best, pace) :
+			       g_strdup_printf("was at only %s", pace);
 
 	if (finding->ended)
 		return outage_text(finding, was);
-	if (finding->expected_mbps)
+	if (!link->best.lanes)
 		return g_strdup_printf("degraded: %g Gb/s, but %g is expected",
-				       true_mbps(&end->link) / 1e3,
-				       finding->expected_mbps / 1e3);
-	if (finding->never_faster)
+				       true_mbps(link) / 1e3, link->best_mbps / 1e3);
+	if (finding->stretch->never_faster)
 		return g_strdup_printf("degraded: %s, but both ends enable %s", pace, best);
 	return g_strdup_printf("degraded from %s to %s", best, pace);
 }
@@ -114,11 +95,12 @@ static char *degraded_text(const struct end *end, const struct finding *finding)
 static char *down_text(const struct end *end, const struct finding *finding)
 {
 	g_autofree char *part = printable(finding->part);
+	g_autofree char *link = g_strconcat("the link ", *part ? "of " : NULL, part, " ", NULL);
+	g_autofree char *was = g_strconcat(link, "was down", NULL);
 
 	if (finding->ended)
-		return outage_text(finding, "the link was down");
-	return g_strdup_printf("the link %s%s%sis down (%s)", *part ? "of " : "", part,
-			       *part ? " " : "", finding->reason ?: end->link.phys_state);
+		return outage_text(finding, was);
+	return g_strdup_printf("%sis down (%s)", link, finding->reason ?: end->link.phys_state);
 }
 
 static char *bus_text(const struct bus_link *bus)
@@ -163,13 +145,14 @@ static char *silent_text(const struct end *end)
 	return g_strdup_printf("no answer%s in %s", whose, age);
 }
 
-static char *away_text(const struct finding *finding)
+/* The same words serve for the gaps in the record. */
+static char *away_text(const struct finding *finding, const char *state)
 {
 	const struct span *away = &finding->away;
 	bool has_start = away->from != LONG_AGO;
 	g_autofree char *from = has_start ? time_text(boot_wall_ms() + away->from) : NULL;
 	g_autofree char *until = NULL;
-	GString *text = g_string_new(finding->ended ? "was away" : "is away");
+	GString *text = g_string_new(state);
 
 	if (finding->count > 1)
 		g_string_append_printf(text, " %llu times, last", finding->count);
@@ -181,7 +164,8 @@ static char *away_text(const struct finding *finding)
 		g_string_append_printf(text, " to %s", from && !strncmp(from, until, DATE_LENGTH) ?
 				       until + DATE_LENGTH : until);
 	}
-	g_string_append_printf(text, ", with %zu links down", finding->nr_cables);
+	if (finding->nr_cables)
+		g_string_append_printf(text, ", with %zu links down", finding->nr_cables);
 	if (finding->unchecked)
 		g_string_append(text, "; it may be another host, so run pmactr discover");
 	return g_string_free(text, false);
@@ -206,19 +190,71 @@ char *finding_text(const struct end *end, const struct finding *finding)
 	case FAULT_GROUP:
 		return g_strdup_printf("the group %s cannot be read", group_names[finding->group]);
 	case FAULT_PCIE:
-		return bus_text(&finding->bus);
+		return finding->ended ? outage_text(finding, "the PCIe link was narrow or slow") :
+					bus_text(&end->bus);
 	case FAULT_EXPECTED:
 		return shortfall_text(finding);
 	case FAULT_MISSING:
-		return missing_text(end);
+		return finding->ended ? outage_text(finding, "the adapter was gone") :
+					missing_text(end);
 	case FAULT_AWAY:
-		return away_text(finding);
+		return away_text(finding, finding->ended ? "was away" : "is away");
+	case FAULT_NO_RECORD:
+		return away_text(finding, "no record");
 	case FAULT_DOWN:
 		return down_text(end, finding);
 	case FAULT_INACTIVE:
-		return g_strdup_printf("the link is in state %s, not active", end->link.state);
+		return finding->ended ? outage_text(finding, "the link was up but not active") :
+		       g_strdup_printf("the link is in state %s, not active", end->link.state);
 	case FAULT_SILENT:
-		break;
+		return finding->ended ? outage_text(finding, "gave no answer") : silent_text(end);
+	default:
+		return g_strdup(finding->reason);
 	}
-	return silent_text(end);
+}
+
+static void print_excuse(const char *before, const char *what, __u64 count, enum excuse excuse)
+{
+	static const char * const reasons[EXCUSES] = {
+		[EXCUSE_ACK] = "it was acknowledged",
+		[EXCUSE_BOOT] = "the host was starting or stopping",
+		[EXCUSE_BRIEF] = "it passed quickly",
+		[EXCUSE_DISABLED] = "the host had disabled it",
+		[EXCUSE_MOVED] = "it was at work elsewhere",
+		[EXCUSE_AWAY] = "a whole node was away",
+		[EXCUSE_QUERIES] = "those were queries to a silent node",
+	};
+	g_autofree char *times = count ? plural_text(count, "time") : NULL;
+
+	if (count && reasons[excuse])
+		printf("%s: %s %s, which is not held against it: %s", before, what, times,
+		       reasons[excuse]);
+}
+
+/* What happened to a port in the time that was asked about, and is no finding. */
+void print_excuses(const char *separator, const struct end *end)
+{
+	g_autofree char *name = end_name(&end->id);
+	g_autofree char *before = g_strconcat(separator, name, NULL);
+	const struct rises *rises = &end->timeline.rises;
+	__u64 states[MAX_CHECKS][EXCUSES] = {}, errors[EXCUSES] = {};
+	const struct stretch *stretch;
+	const struct rise *rise;
+	unsigned int i;
+
+	for_each(stretch, &end->timeline.stretches)
+		states[stretch->fault][stretch->excuse] += !stretch->part[0] &&
+			stretch->span.until > end->question.from &&
+			stretch->span.from <= end->question.until;
+	for (i = EXCUSES; end->timeline.stretches.count && i < MAX_CHECKS * EXCUSES; i++)
+		print_excuse(before, checks[i / EXCUSES].name, states[i / EXCUSES][i % EXCUSES],
+			     i % EXCUSES);
+
+	for_each(rise, rises) {
+		errors[rise->excuse] += rise->excused;
+		if (rise + 1 < rises->at + rises->count && rise[1].counter == rise->counter)
+			continue;
+		for (i = 0; i < EXCUSES; errors[i++] = 0)
+			print_excuse(before, counters[rise->counter].name, errors[i], i);
+	}
 }

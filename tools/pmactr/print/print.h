@@ -26,15 +26,15 @@ char *end_name(const struct port_id *port);
 char *far_end_name(const struct end *end);
 
 /* finding.c */
-const char *fault_name(enum fault fault);
 char *subject_text(const struct end *end, const struct finding *finding);
+void print_excuses(const char *separator, const struct end *end);
 char *finding_text(const struct end *end, const struct finding *finding);
 
 /* verdict.c */
 char *verdict_text(const struct survey *survey);
 
 /* cable.c: each takes a cable by its worse end. */
-void print_cable(const struct end *end, bool on_terminal);
+void print_cable(const struct end *end, bool with_excuses, bool on_terminal);
 struct json_object *cable_json(const struct end *end);
 
 /* change.c */

@@ -15,9 +15,9 @@ static const char *gist(const struct finding *finding)
 {
 	if (finding->counter != NONE)
 		return counters[finding->counter].name;
-	if (finding->fault == FAULT_SILENT)
+	if (finding->fault == FAULT_SILENT && !finding->stretch)
 		return "no reading";
-	return fault_name(finding->fault);
+	return checks[finding->fault].name;
 }
 
 /* Begin with this host's adapter and what is wrong, unless the first reason does and is short. */

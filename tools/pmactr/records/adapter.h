@@ -61,6 +61,9 @@ struct bus_link {
 	double most_speed;
 };
 
+/* A share is stored in thousandths. */
+#define FULL_BUS	1000
+
 static inline double bus_link_share(const struct bus_link *link)
 {
 	return link->width ? link->width * link->speed / link->most_width / link->most_speed : 1;
@@ -81,5 +84,8 @@ struct netdevs {
 	struct netdev *at;
 	size_t count;
 };
+
+const struct netdev *find_netdev(const struct netdevs *netdevs, const char *name);
+struct link netdev_link(const struct netdev *netdev);
 
 #endif

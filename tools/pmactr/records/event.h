@@ -10,11 +10,43 @@
 /* An entry about a rise grows for this long, with some room for the clocks to differ. */
 #define GROWING_MS	(MINUTE_MS + 1000)
 
+/* The history keeps events for this long. */
+#define KEPT_MS		(30 * DAY_MS)
+
+/* Types of the recorder's own, beside those of the module. */
+enum {
+	EVENT_SEEN = 64,	/* the port has this link; the count is 1 if it is on a bus */
+	EVENT_BUS,		/* the count is the PCIe link's share of what it could do */
+};
+
+struct span {
+	__s64 from;		/* or LONG_AGO, if that is not known */
+	__s64 until;		/* or FAR_AHEAD, if it lasts */
+};
+
+struct spans {
+	struct span *at;
+	size_t count;
+};
+
+static inline int compare_times(__s64 a, __s64 b)
+{
+	return (a > b) - (a < b);
+}
+
+/* Takes any structure that starts with a span. */
+static inline int compare_spans(const void *first, const void *second)
+{
+	const struct span *a = first, *b = second;
+
+	return compare_times(a->from, b->from);
+}
+
 /* An entry of the module's log, or of the history. Its ID and time together name it for good. */
 struct event {
 	struct port_id port;
 	struct link link;
-	enum pmactr_event_type type;
+	unsigned int type;
 	__u64 id;
 	__u64 time_ms;		/* when it was made, by the wall clock */
 	__u64 boot;
@@ -23,7 +55,7 @@ struct event {
 	__u64 lost;		/* entries that were dropped just before it */
 	char counter[COUNTER_NAME_SIZE];
 	__u64 count;
-	__u64 unread_ms;	/* the port had not been read for this long before the rise */
+	__u64 unread_ms;	/* the port had not been read for this long before the event */
 	bool link_lost;		/* the rise came with a loss of the link */
 	__u64 old_guid;
 	unsigned int old_lid;

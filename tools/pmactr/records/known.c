@@ -38,3 +38,23 @@ struct known_port *place_of_port(const struct known_ports *known, const struct l
 			return place;
 	return NULL;
 }
+
+const struct netdev *find_netdev(const struct netdevs *netdevs, const char *name)
+{
+	const struct netdev *netdev;
+
+	for_each(netdev, netdevs)
+		if (!strcmp(netdev->name, name))
+			return netdev;
+	return NULL;
+}
+
+/* What a netdev adds to the link of its port: whether it is set up, and a member's carrier. */
+struct link netdev_link(const struct netdev *netdev)
+{
+	if (!netdev->enabled)
+		return (struct link){ "down", "disabled", true };
+	if (netdev->is_member && !netdev->carrier)
+		return (struct link){ "down", "polling", true };
+	return (struct link){ "active", "link_up", true };
+}

@@ -16,9 +16,9 @@ struct link {
 	char state[8];
 	char phys_state[16];
 	bool ethernet;		/* its widths and speeds only stand for a rate */
-	bool degraded;		/* as the module sees it, until judge_rate() has decided */
+	bool degraded;		/* as the module sees it, until judge_rates() has decided */
 	struct pace best;	/* what it should run at, if it is degraded or lost */
-	unsigned int best_mbps;	/* in place of that, the rate that the limits expect */
+	unsigned int best_mbps;	/* the rate that the limits expect, if it is below that */
 	struct pace fastest;	/* what it has run at, if that is more than now */
 
 	/* Only while it is up. */
@@ -39,6 +39,13 @@ static inline bool is_active(const struct link *link)
 static inline bool is_down(const struct link *link)
 {
 	return !memcmp(link->state, "down", sizeof("down"));
+}
+
+/* Does it run as fast as its port allows? */
+static inline bool is_at_its_best(const struct link *link)
+{
+	return is_active(link) && !link->degraded && link->mbps &&
+	       link->mbps == link->enabled_lanes * link->enabled_lane_mbps;
 }
 
 static inline unsigned int true_mbps(const struct link *link)

@@ -2,8 +2,9 @@
 /* The counters and states, as the module describes them. */
 #include "schema.h"
 
-struct counter counters[MAX_COUNTERS];
+struct counter counters[ALL_COUNTERS];
 unsigned int nr_counters;
+static unsigned int nr_own;
 
 const char * const group_names[PMACTR_GROUPS] = {
 	[PMACTR_GROUP_DETAILS] = "details",
@@ -24,7 +25,7 @@ static struct {
 bool define_counter(const char *name, enum pmactr_kind kind, enum pmactr_unit unit,
 		    const char *parent)
 {
-	if (counter_index(name, 0) != NONE)
+	if ((unsigned int)counter_index(name, 0) < MAX_COUNTERS)
 		return true;
 	if (nr_counters == MAX_COUNTERS)
 		return false;
@@ -38,11 +39,25 @@ bool define_counter(const char *name, enum pmactr_kind kind, enum pmactr_unit un
 	return true;
 }
 
-/* For a name that does not come from the module. Returns the index, or NONE. */
+/* For a name that does not come from the module. Returns the index or, with a warning, NONE. */
+int define_own_counter(const char *name, enum pmactr_kind kind)
+{
+	int i = counter_index(name, 0);
+	static bool has_warned;
+
+	if (i == NONE && MAX_COUNTERS + nr_own < ALL_COUNTERS) {
+		i = MAX_COUNTERS + nr_own++;
+		counters[i] = (struct counter){ g_strdup(name), kind, PMACTR_UNIT_EVENTS, NONE };
+	} else if (i == NONE && !has_warned) {
+		complain(g_strdup_printf("too many kinds of counters; %s is not judged", name));
+		has_warned = true;
+	}
+	return i;
+}
+
 int define_error(const char *name)
 {
-	define_counter(name, PMACTR_KIND_ERROR, PMACTR_UNIT_EVENTS, "");
-	return counter_index(name, 0);
+	return define_own_counter(name, PMACTR_KIND_ERROR);
 }
 
 /* States must be defined in order, from 0. */
@@ -52,7 +67,7 @@ void define_state(unsigned int state, const char *name)
 		*append(&states) = g_strdup(name);
 }
 
-/* Returns the index or NONE. The search covers all counters, starting at first. */
+/* Returns the index or NONE. The search of the module's counters starts at first. */
 int counter_index(const char *name, unsigned int first)
 {
 	unsigned int i;
@@ -60,6 +75,9 @@ int counter_index(const char *name, unsigned int first)
 	for (i = first; i < first + nr_counters; i++)
 		if (!strcmp(counters[i % nr_counters].name, name))
 			return i % nr_counters;
+	for (i = MAX_COUNTERS; i < MAX_COUNTERS + nr_own; i++)
+		if (!strcmp(counters[i].name, name))
+			return i;
 	return NONE;
 }
 

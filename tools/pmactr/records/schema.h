@@ -7,8 +7,9 @@
 
 #include "base/base.h"
 
-/* A set of counters is a __u64. */
+/* The module's counters come first, and a set of them is a __u64. Then come the command's own. */
 #define MAX_COUNTERS	64
+#define ALL_COUNTERS	(2 * MAX_COUNTERS)
 
 struct counter {
 	char *name;
@@ -17,12 +18,13 @@ struct counter {
 	int parent;	/* the counter that this is a detail of, or NONE */
 };
 
-extern struct counter counters[MAX_COUNTERS];
-extern unsigned int nr_counters;
+extern struct counter counters[ALL_COUNTERS];	/* a free place has no name */
+extern unsigned int nr_counters;		/* of the module */
 extern const char * const group_names[PMACTR_GROUPS];
 
 bool define_counter(const char *name, enum pmactr_kind kind, enum pmactr_unit unit,
 		    const char *parent);
+int define_own_counter(const char *name, enum pmactr_kind kind);
 int define_error(const char *name);
 void define_state(unsigned int state, const char *name);
 int counter_index(const char *name, unsigned int first);
@@ -31,7 +33,7 @@ const char *state_name(enum pmactr_state state);
 
 static inline bool has_counter(__u64 set, unsigned int counter)
 {
-	return set >> counter & 1;
+	return counter < MAX_COUNTERS && set >> counter & 1;
 }
 
 static inline unsigned int *first_counter(unsigned int *counter)

@@ -40,8 +40,8 @@ int find_counter(const char *name)
 	for (i = 0; i < ARRAY_SIZE(aliases); i++)
 		if (!strcmp(name, aliases[i][0]))
 			return counter_index(aliases[i][1], 0);
-	for (i = 0; i < nr_counters; i++)
-		if (is_spelling_of(name, counters[i].name))
+	for (i = 0; i < ALL_COUNTERS; i++)
+		if (counters[i].name && is_spelling_of(name, counters[i].name))
 			return i;
 	return NONE;
 }

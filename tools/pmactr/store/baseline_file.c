@@ -52,6 +52,8 @@ bool read_baseline_row(char *row, void *data)
 
 	then.gains = g_strdup(strsep(&row, "\t"));
 	read_later_fields(row, &then);
+	/* In release 0.1, which stored no boot, an ack did not retire a local port. */
+	then.down &= then.id.remote || then.when.boot;
 	*append(baseline) = then;
 	return true;
 }

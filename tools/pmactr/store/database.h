@@ -61,8 +61,8 @@ __s64 port_row(const struct port_id *id);
 /* recording.c */
 void begin_recording(void);
 
-/* timeline.c */
-void load_timeline(void);
+/* boots.c */
+void load_boots(void);
 void note_this_boot(bool changed);
 __u64 pass_time(struct query *query, __s64 *at);
 

@@ -14,14 +14,17 @@ void walk_history(__s64 since, event_cb_t callback, void *data);
 void walk_port_past(const struct port_id *id, since_cb_t since, event_cb_t callback, void *data);
 void walk_port_history(const struct port_id *id, const char *counter, __s64 since,
 		       event_cb_t callback, void *data);
+void walk_own_ports(void (*callback)(const struct port_id *id, void *data), void *data);
 bool has_history(void);
 void index_history(void);
 bool has_port_history(const struct port_id *id);
 bool has_device_history(const char *device);
 __u64 count_recorded(__u64 first_id, __u64 last_id);
 
-/* timeline.c */
+/* boots.c */
 __s64 place_moment(const struct moment *moment);
+__s64 boot_began_at(__u64 boot);
+struct spans recorded_spans(void);
 __s64 last_recorded_at(__u64 boot);
 
 /* recording.c: what is recorded counts once commit_recording() has succeeded. */
@@ -40,7 +43,11 @@ bool is_recorder_at_work(void);
 struct known_ports load_known_ports(void);
 void record_known_ports(const struct known_ports *ports);
 bool load_sample(const struct port_id *id, struct sample *sample, __s64 *read_at);
-struct event own_event(const struct port_id *id, enum pmactr_event_type type);
-void record_sample(const struct port_id *id, const struct sample *sample, bool after_pause);
+bool load_latest(const struct port_id *id, unsigned int type, struct event *event);
+struct event own_event(const struct port_id *id, unsigned int type);
+void record_sample(const struct port_id *id, const struct sample *sample);
+void record_beginning(__s64 at);
+void record_stop(bool has_stopped);
+__s64 recorder_stopped_at(void);
 
 #endif

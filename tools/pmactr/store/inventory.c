@@ -93,8 +93,69 @@ static void keep_latest(const struct event *event, void *data)
 	}
 }
 
+/* Fill in the latest event of a type that a port has under exactly these labels, if it has any. */
+bool load_latest(const struct port_id *id, unsigned int type, struct event *event)
+{
+	struct query query = start_query("SELECT " EVENT_COLUMNS " FROM events WHERE port =\n"
+					 "(SELECT port FROM ports WHERE (" PORT_COLUMNS ") =\n"
+					 "(?, ?, ?, ?, ?, ?, ?, ?, ?)) AND counter = '' AND type = ?\n"
+					 "ORDER BY boot DESC, made_ms DESC LIMIT 1");
+	struct port_id copy = *id;
+
+	pass_port(&query, &copy);
+	pass(&query, type);
+	if (!next_row(&query))
+		return false;
+
+	pass_event(&query, event);
+	finish_query(&query);
+	return true;
+}
+
+/* Two rows of the samples that name no device tell of the recorder itself. */
+void record_beginning(__s64 at)
+{
+	struct query query;
+
+	begin_recording();
+	query = start_query("INSERT INTO samples VALUES ('', ?, 'began', 0, 0, 0, ?2)\n"
+			    "ON CONFLICT(device, number, counter) DO UPDATE SET read_ms = ?2\n"
+			    "WHERE ?2 < read_ms - 1000");
+	pass_number(&query, this_boot());
+	pass_number(&query, at);
+	next_row(&query);
+}
+
+void record_stop(bool has_stopped)
+{
+	__s64 at = uptime_ms();
+	struct query query;
+
+	begin_recording();
+	run_script("DELETE FROM samples WHERE (device, number, counter) = ('', 0, 'stopped')");
+	if (!has_stopped)
+		return;
+
+	query = start_query("INSERT INTO samples VALUES ('', 0, 'stopped', 0, 0, ?, ?)");
+	pass_time(&query, &at);
+	next_row(&query);
+}
+
+/* An idle recorder writes nothing. So one that did not stop in order may have run until now. */
+__s64 recorder_stopped_at(void)
+{
+	struct query query = start_query("SELECT boot, read_ms FROM samples\n"
+					 "WHERE (device, number, counter) = ('', 0, 'stopped')");
+	__s64 at = uptime_ms();
+
+	if (next_row(&query))
+		pass_time(&query, &at);
+	finish_query(&query);
+	return at;
+}
+
 /* An event that the recorder makes itself. */
-struct event own_event(const struct port_id *id, enum pmactr_event_type type)
+struct event own_event(const struct port_id *id, unsigned int type)
 {
 	struct event event = { *id, .type = type, .time_ms = wall_ms(), .made_at = uptime_ms() };
 
@@ -105,9 +166,9 @@ struct event own_event(const struct port_id *id, enum pmactr_event_type type)
 
 /*
  * Record a reading, and what it has gained as a rise. As in the module's log, the rises of a
- * minute share an entry. @after_pause says that the last reading may be long ago.
+ * minute share an entry.
  */
-void record_sample(const struct port_id *id, const struct sample *sample, bool after_pause)
+void record_sample(const struct port_id *id, const struct sample *sample)
 {
 	struct event rise = own_event(id, PMACTR_EVENT_RISE);
 	g_autofree char *key = sample_key(sample);
@@ -129,8 +190,8 @@ void record_sample(const struct port_id *id, const struct sample *sample, bool a
 	g_strlcpy(rise.port.description, sample->part, sizeof(rise.port.description));
 	rise.count = sample_gain(is_known ? &before : NULL, sample);
 	rise.link_lost = came_with_loss(is_known ? &before : NULL, sample);
-	if (after_pause || !is_known)
-		rise.unread_ms = rise.made_at - (is_known ? read_at : 0) ?: 1;
+	rise.unread_ms = is_known ? MAX(rise.made_at - MAX(read_at, recorder_stopped_at()), 0) :
+				    rise.made_at ?: 1;
 	if (rise.count && !rise.unread_ms)
 		walk_port_history(id, rise.counter, rise.made_at, keep_latest, &rise);
 	if (rise.count)

@@ -27,7 +27,7 @@ void open_history(void)
 	if (failure || !has_tables)
 		close_database();
 	run_script("BEGIN");
-	load_timeline();
+	load_boots();
 }
 
 /* Returns why some or all of it could not be read. */
@@ -193,6 +193,22 @@ void walk_port_history(const struct port_id *id, const char *counter, __s64 sinc
 		pass_port(&ports, &port);
 		if (is_same_port(&port, id))
 			walk_counter(row, &port, counter, since, callback, data);
+	}
+}
+
+/* Pass on each adapter's port that the recorder has seen on a bus, and each peer. */
+void walk_own_ports(void (*callback)(const struct port_id *id, void *data), void *data)
+{
+	struct query query = start_query("SELECT " PORT_COLUMNS " FROM ports WHERE peer OR\n"
+					 "NOT remote AND EXISTS (SELECT 1 FROM events WHERE\n"
+					 "port = +ports.port AND counter = '' AND\n"
+					 "type = ? AND count)");
+	struct port_id id = {};
+
+	pass_number(&query, EVENT_SEEN);
+	while (next_row(&query)) {
+		pass_port(&query, &id);
+		callback(&id, data);
 	}
 }
 

@@ -3,7 +3,6 @@
 #include "database.h"
 #include "store.h"
 
-#define KEPT_MS		(30 * DAY_MS)
 /* Pruning starts here, so that the file stays within 64 MiB. */
 #define FULL_BYTES	(56 << 20)
 
@@ -44,7 +43,7 @@ static char *open_to_write(const char *path)
 	run_script("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 4194304");
 	check_integrity();
 	note_this_boot(false);
-	load_timeline();
+	load_boots();
 	return take_database_problem();
 }
 
@@ -107,13 +106,16 @@ static void drop_unused_ports(void)
 		   "AND port NOT IN (SELECT port FROM known UNION SELECT far FROM known)");
 }
 
+/* The latest change of each kind stays, since a port's best rate and its acks rest on those. */
 static void expire(void)
 {
 	__s64 oldest = uptime_ms() - KEPT_MS - GROWING_MS;
 	struct query query;
 
-	load_timeline();
-	query = start_query("DELETE FROM events WHERE (boot, made_ms) < (?, ?)");
+	load_boots();
+	query = start_query("DELETE FROM events WHERE (boot, made_ms) < (?1, ?2) AND rowid NOT IN\n"
+			    "(SELECT max(rowid) FROM events WHERE (boot, made_ms) < (?1, ?2)\n"
+			    "AND counter = '' GROUP BY port, type, state, lanes, speed)");
 	pass_time(&query, &oldest);
 	next_row(&query);
 	drop_unused_ports();

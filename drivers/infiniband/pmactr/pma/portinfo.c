@@ -15,6 +15,9 @@
  */
 #define RARE_SWEEPS	40
 
+/* A link that waits for the subnet manager is read in each sweep so often, and then less often. */
+#define EAGER_READINGS	16
+
 #define CAP_EXTENDED_SPEEDS	BIT_ULL(14)
 #define CAP_MASK2		BIT_ULL(15)
 #define CAP_XDR			(BIT_ULL(32 + 11) | BIT_ULL(32 + 12))
@@ -104,6 +107,13 @@ static bool pmactr_link_due(const struct pmactr_cursor *cursor, ktime_t now)
 	if (pmactr_link_in_doubt(node, tally) || cursor->record->backoff[cursor->id].err)
 		return true;
 
+	/* No counter tells when an idle link becomes active. */
+	if (tally->inactive_readings && cursor->whole &&
+	    ktime_ms_delta(cursor->began_at, tally->link_read_at) >=
+	    (s64)node->interval_ms * (BIT(tally->inactive_readings / EAGER_READINGS) - 1) &&
+	    tally->link_read_at < cursor->began_at)
+		return true;
+
 	/* Old links are read one in each sweep, so that their SMPs do not come in a burst. */
 	return cursor->whole && !cursor->aged_link &&
 	       tally->link_read_at < cursor->began_at - max_age_ms * NSEC_PER_MSEC;
@@ -147,6 +157,10 @@ static int pmactr_link_take(struct pmactr_cursor *cursor, int err, const u8 *dat
 			   pmactr_active(data, node->masks.port));
 	tally->link.enabled = pmactr_enabled(data, node->masks.port);
 	tally->link_read_at = now;
+	if (tally->link.state <= PMACTR_LINK_DOWN || tally->link.state == PMACTR_LINK_ACTIVE)
+		tally->inactive_readings = 0;
+	else if (tally->inactive_readings < 8 * EAGER_READINGS)
+		tally->inactive_readings++;
 	tally->link_hint = pmactr_tally_link_hint(tally);
 	pmactr_record_note_down(cursor->record, now);
 	if (node->finder.way != PMACTR_BY_CABLE)

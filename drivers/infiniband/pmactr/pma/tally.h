@@ -51,6 +51,7 @@ struct pmactr_count {
  * @sets: the backoff of clearing. A Set fails if no counter falls after it.
  * @link: in the standard group, the port's link
  * @link_read_at: when the link was read, or 0
+ * @inactive_readings: how often in a row a remote link was found up, but not active
  * @link_hint: the value of pmactr_tally_link_hint() when the link was read
  * @caps: in an optional group, the capabilities that @plan was made from
  * @parents: for details, by attribute, the sum of its counters' parents at its last reading
@@ -78,6 +79,7 @@ struct pmactr_tally {
 
 	struct pmactr_link link;
 	ktime_t link_read_at;
+	u8 inactive_readings;
 	u64 link_hint;
 
 	u64 caps;

@@ -36,7 +36,7 @@ struct pmactr_subject {
  * @type: what happened, and so which of the next eight are set
  * @counter: a row of the table of counters
  * @count: how much that counter rose, or how often pmactr cleared it
- * @unread_ms: if the port was out of reach before that rise, the time since its last reading
+ * @unread_ms: if the port is or was out of reach, the time since its last reading
  * @link_lost: the link was down at some time since that reading
  * @link: the new link
  * @old_guid: the GUID of the node that was there before

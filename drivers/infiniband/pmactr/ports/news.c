@@ -66,6 +66,7 @@ void pmactr_log_news(struct pmactr_entry *entry, struct pmactr_dev *dev, struct 
 	if (news->link) {
 		event->type = PMACTR_EVENT_LINK;
 		event->counter = NULL;
+		event->unread_ms = 0;
 		event->link = new->link;
 		pmactr_log_add(&entry->share, dev, event);
 	}

@@ -38,11 +38,14 @@ static bool pmactr_choose_transport(struct pmactr_port *port)
 
 static void pmactr_log_own(struct pmactr_port *port, enum pmactr_event_type type)
 {
+	const struct pmactr_tally *tally = &port->entry->record.standard;
 	struct pmactr_event event;
 
 	pmactr_event_init(&event, port->dev, port->num);
 	event.type = type;
-	event.link = port->entry->record.standard.link;
+	event.link = tally->link;
+	if (type == PMACTR_EVENT_FAILING && tally->seen)
+		event.unread_ms = ktime_ms_delta(ktime_get(), pmactr_tally_oldest(tally)) ?: 1;
 	pmactr_log_add(&port->entry->share, port->dev, &event);
 }
 
@@ -339,6 +342,12 @@ int pmactr_port_start(struct pmactr_port *port)
 	port->entry = pmactr_entry_get(&key, port, port->dev->index);
 	if (!port->entry)
 		return -ENOMEM;
+
+	/* A device keeps its index when it changes its namespace. */
+	if (port->entry->logged_removal)
+		pmactr_log_own(port, port->entry->removed_index == port->dev->index ?
+			       PMACTR_EVENT_MOVED : PMACTR_EVENT_ADDED);
+	port->entry->logged_removal = false;
 	if (!pmactr_choose_transport(port))
 		return 0;
 
@@ -396,6 +405,9 @@ void pmactr_port_log_removal(struct pmactr_port *port)
 	pmactr_event_init(&event, port->dev, port->num);
 	event.type = PMACTR_EVENT_REMOVED;
 	event.was_fixed = port->dev->is_fixed;
+	port->entry->logged_removal = true;
+	port->entry->logged_failing = false;
+	port->entry->removed_index = port->dev->index;
 	pmactr_log_add(&port->entry->share, port->dev, &event);
 }
 

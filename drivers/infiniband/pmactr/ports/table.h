@@ -37,6 +37,8 @@ struct pmactr_key {
  * @lister: the watch that shows this port to readers
  * @groups: the groups that any watch of this port reads
  * @logged_failing: the event log last said that its PMA is failing
+ * @logged_removal: it last said that a local port's device has gone
+ * @removed_index: the index of that device
  * @share: its share of the event log
  * @key: which port it is
  * @users: how many have it in use; under pmactr_table_lock, as are the fields below
@@ -50,6 +52,8 @@ struct pmactr_entry {
 	struct pmactr_watch *lister;
 	u8 groups;
 	bool logged_failing;
+	bool logged_removal;
+	u32 removed_index;
 	struct pmactr_share *share;
 	struct pmactr_key key;
 	unsigned int users;

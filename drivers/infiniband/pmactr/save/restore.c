@@ -194,7 +194,7 @@ static int pmactr_restore_event(const struct nlattr *item)
 		return -EINVAL;
 
 	event.counter = pmactr_counter_named(saved.name, &group);
-	if (event.type > PMACTR_EVENT_OWN_CLEAR || (saved.name[0] && !event.counter))
+	if (event.type > PMACTR_EVENT_MOVED || (saved.name[0] && !event.counter))
 		return 0;
 	return pmactr_log_restore(pmactr_share_of(&event.subject), &event);
 }

@@ -44,9 +44,9 @@ static int pmactr_put_details(struct sk_buff *skb, const struct pmactr_event *ev
 
 	if (pmactr_event_grows(event) &&
 	    (pmactr_put_u64(skb, PMACTR_A_EVENT_COUNT, event->count) ||
-	     (event->unread_ms &&
-	      pmactr_put_u64(skb, PMACTR_A_EVENT_UNREAD_MS, event->unread_ms)) ||
 	     (event->link_lost && nla_put_flag(skb, PMACTR_A_EVENT_LINK_LOST))))
+		return -EMSGSIZE;
+	if (event->unread_ms && pmactr_put_u64(skb, PMACTR_A_EVENT_UNREAD_MS, event->unread_ms))
 		return -EMSGSIZE;
 	if (event->type == PMACTR_EVENT_NODE &&
 	    (pmactr_put_u64(skb, PMACTR_A_EVENT_OLD_GUID, event->old_guid) ||

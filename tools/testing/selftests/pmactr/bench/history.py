@@ -49,15 +49,12 @@ def bench_check():
         os.environ["PMACTR_STATE_DIR"] = state
         return time_command(command, "check")
 
-    [released] = glob.glob(f"{TOP}/build/released/367a65e*/pmactr")
-    before, without, with_empty, with_history = zip(*(
-        (check(released, none), *(check("pmactr", state) for state in (none, empty, full)))
-        for _ in rounds()))
-    report("check of 8 adapters", ms(without), f"release 0.1 {ms(before)}")
-    report("  as long as release 0.1", ratio(without, before))
-    report(f"  with {entries:,} entries, {os.path.getsize(f'{full}/history') >> 20} MiB",
-           ms(with_history), f"with an empty history {ms(with_empty)}")
-    report("  as long as without", ratio(with_history, without))
+    [released] = glob.glob(f"{TOP}/build/released/6af9ca4*/pmactr")
+    size = f"{entries:,} entries, {os.path.getsize(f'{full}/history') >> 20} MiB"
+    for what, state in ("no history", none), ("an empty history", empty), (size, full):
+        before, after = zip(*((check(released, state), check("pmactr", state)) for _ in rounds()))
+        report(f"check of 8 adapters, {what}", ms(after), f"release 0.2 {ms(before)}")
+        report("  as long as release 0.2", ratio(after, before))
 
 
 def bench_recorder():

@@ -10,8 +10,10 @@ from contextlib import closing
 
 from lib import adapter, cases, defer, eq, load, log, main, netns, run, sim, switch, unload, wait
 from lib.command import pmactr, use_state
-from lib.host import TOP
+from lib.host import IB, TOP
 from lib.sim import SimPort
+
+RISEN = "SELECT sum(count) FROM events WHERE counter != ''"
 
 
 def check(text=""):
@@ -52,7 +54,7 @@ def test_the_recorder_outlives_modules_and_is_killed_without_loss():
     def flap(count):
         port.reach("ok")
         port.event(link_downed=1)
-        wait(lambda: recorded("SELECT sum(count) FROM events"), count)
+        wait(lambda: recorded(RISEN), count)
 
     use_state()
     port = adapter()
@@ -77,7 +79,7 @@ def test_the_recorder_outlives_modules_and_is_killed_without_loss():
     wait(unload, None)
     recorder.terminate()
     recorder.send_signal(signal.SIGCONT)
-    eq((recorder.wait(), recorded("SELECT sum(count) FROM events"), check("+3")), (0, 10, 2))
+    eq((recorder.wait(), recorded(RISEN), check("+3")), (0, 10, 2))
 
 
 def test_another_user_reads_it_from_a_read_only_mount():
@@ -87,7 +89,7 @@ def test_another_user_reads_it_from_a_read_only_mount():
     run("cp", run("which", "pmactr").strip(), state)
     recorder = start_recorder()
     port.event(symbol_error=500)
-    wait(lambda: recorded("SELECT sum(count) FROM events"), 500)
+    wait(lambda: recorded(RISEN), 500)
     wait(unload, None)
 
     script = f"mount -o bind,ro {state} {state}; setpriv --reuid=65534 {state}/pmactr check"
@@ -181,6 +183,41 @@ def test_an_adapter_that_goes_is_missed_and_a_virtual_one_is_not(lacking):
     sim("del", "sim1")
     pmactr("ack sim1")
     eq(check(), good)
+
+
+def test_an_adapter_that_goes_while_the_module_is_out_is_missed():
+    use_state()
+    adapter()
+    adapter("sim1", bus="0000:3b:00.0")
+    load()
+    wait(check, 0)
+    pmactr("suspend")
+    unload()
+    sim("unbind", "sim1")
+    load(suspended=1)
+    pmactr("resume")
+    wait(lambda: check("sim1/1: the adapter at 0000:3b:00.0 has gone"), 2)
+
+
+def test_a_new_card_and_a_rate_that_is_accepted_without_the_module():
+    port, far = cabled_host()
+    port.event(local_link_integrity_errors=1)
+    wait(check, 2)
+    pmactr("record once")
+    bus = os.path.basename(os.readlink(f"{IB}/sim0/device"))
+    sim("del", "sim0")
+    port = adapter(bus=bus, guid=0x4242, peer="leaf/7")
+    pmactr("watch add all peer")
+    wait(lambda: check("2 ports within"), 0)
+    eq(port.total("local_link_integrity_errors"), 1, "the totals belong to the slot")
+
+    for one in port, far:
+        one.set(width=1)
+        one.event(link_error_recovery=1)
+    wait(lambda: pmactr("links").count("link_error_recovery +1"), 2)
+    for words in "record once", "suspend", "ack rate", "resume":
+        pmactr(words)
+    wait(lambda: check("2 ports within"), 0)
 
 
 main(globals())

@@ -1,20 +1,22 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0
 """The stand-in of the command's native tests replies as the module does."""
+import os
 import sys
 
-from lib import adapter, eq, load, log, main, sim, switch, wait
-from lib.command import show, watch
+from lib import adapter, defer, eq, load, log, main, netns, run, sim, switch, wait
+from lib.command import show, use_state, watch
 from lib.fabric import NARROW
-from lib.genl import DUMP, FILTER, PORT_GET, SCHEMA_GET, Socket, attributes
+from lib.genl import DUMP, EVENT_GET, FILTER, PORT_GET, SCHEMA_GET, Socket, attributes
 from lib.host import HERE
 
-sys.path.append(f"{HERE}/native/command")
+sys.path += f"{HERE}/native/command", f"{HERE}/lib"
 import messages  # noqa: E402
 from dumps import dump_ports  # noqa: E402
+from machine import Machine  # noqa: E402
 
 UAPI = messages.UAPI
-NESTS = {"": ("COUNTER", "LINK", "GROUP"), "GROUP_": ("GROUP_COUNTER",)}
+NESTS = {"": ("COUNTER", "LINK", "GROUP", "EVENT"), "GROUP_": ("GROUP_COUNTER",)}
 
 
 def tree(pairs, level=""):
@@ -119,6 +121,37 @@ def test_the_messages_that_tests_make():
             **{key: one[key] for key in ("widths", "lower_bound", "start_time_ms", "initial",
                                          "rise_age_ms", "saturated")}))
     agree(made, dump(netlink, messages.encode(device="sim0", with_groups=True)), "sim0")
+
+
+def test_the_events_that_tests_make():
+    def both(in_the_module, *in_the_stand_in):
+        in_the_module()
+        for step, *arguments in in_the_stand_in:
+            step(host.port, *arguments)
+        wait(lambda: len(netlink.request(EVENT_GET, {}, DUMP)[0]), len(host.log))
+
+    log.allow("failing|recovered")
+    netns.create()
+    defer(os.environ.update, os.environ.copy())
+    defer(os.environ.clear)
+    os.environ["PMACTR_SYSFS"] = use_state()
+    port, host = adapter(bus="0000:3b:00.0"), Machine(0)
+    host.port = host.add("sim0", "0000:3b:00.0", guid=port.get("guid"))
+    load(interval_ms=100)
+    port.reach("ok")
+    netlink = Socket()
+    both(lambda: port.event(symbol_error=5), (host.count, "symbol_error", 5))
+    for width, lanes in (1, 1), (2, 4):
+        both(lambda: port.set(link=0), (host.retrain, None))
+        both(lambda: port.set(link=1, width=width), (host.retrain, (lanes, "EDR")))
+    both(lambda: port.set(fault="refuse"), (host.fall_silent,))
+    both(lambda: port.set(fault="none"), (host.answer_again,))
+    both(lambda: (sim("unbind", "sim0"), sim("bind", "sim0")),
+         (host.remove, True), (host.put_back,))
+    both(lambda: run("rdma", "dev", "set", "sim0", "netns", netns.NAME) +
+         run("ip", "netns", "del", netns.NAME),
+         *[(host.remove, True), (host.put_back, "moved")] * 2)
+    agree(list(host.events()), netlink.request(EVENT_GET, {}, DUMP)[0], "events")
 
 
 main(globals())

@@ -27,7 +27,7 @@ checkpatch()
 the_patch_for_ib_core()
 {
 	"$LINUX/scripts/checkpatch.pl" --strict --no-tree --no-signoff --ignore FILE_PATH_CHANGES \
-		patches/*.patch
+		- <patches/ib_core-port-stats.patch
 	patch -d "$LINUX" -p1 -F0 --dry-run <patches/ib_core-port-stats.patch
 }
 
@@ -48,8 +48,8 @@ layers()
 	"$layers" $module "$BUILD/sparse/$module" main,client publish contexts save watches \
 		ports mad pma params,compat,version
 	"$layers" "$sim" "$BUILD/sparse/$sim"
-	"$layers" tools/pmactr tools/pmactr main commands,objects print judge store select kernel \
-		records base
+	"$layers" tools/pmactr tools/pmactr main commands,objects print recorder judge store select \
+		kernel records base
 }
 
 # A child that could not start its program is the one exception.

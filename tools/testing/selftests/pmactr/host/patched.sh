@@ -15,7 +15,7 @@ rebuild_ib_core()
 	local linux
 
 	linux=$("$VM/kernel.sh" source-6.12)
-	mkdir -p "$WORK"/{linux,stack/include/rdma}
+	mkdir -p "$WORK"/{linux,stack/include/{rdma,uapi}}
 	(cd "$linux" && cp -r --parents drivers/infiniband/core \
 		Documentation/ABI/stable/sysfs-class-infiniband "$WORK/linux")
 	patch -d "$WORK/linux" -p1 -F0 <"$TOP/patches/ib_core-port-stats.patch"

@@ -2,9 +2,12 @@
 # SPDX-License-Identifier: GPL-2.0
 """Links, LIDs and the adapter itself come and go under the real mlx5 driver."""
 import os
+import re
 
 from lib import IB, burst, cases, eq, load, log, main, mlx5, sim, switch, wait
-from lib.command import pmactr, show, totals
+from lib.command import pmactr, show, totals, use_state
+
+OF_A_FATAL_ERROR = "failing|recovered|ib_query_port failed|ib_post_send_mad|Couldn't |ib_mad"
 
 
 def test_a_link_goes_and_returns_with_a_new_lid():
@@ -37,7 +40,7 @@ def test_an_event_during_the_probe_is_lost_and_does_no_harm():
 
 @cases("agent", "direct")
 def test_a_fatal_error_and_the_reload_that_follows(transport):
-    log.allow("failing|recovered|ib_query_port failed|ib_post_send_mad|Couldn't |ib_mad")
+    log.allow(OF_A_FATAL_ERROR)
     port = mlx5()
     port.event(symbol_error=5)
     load(transport=transport, interval_ms=50)
@@ -68,6 +71,23 @@ def test_removal_in_mid_sweep():
         wait(lambda: os.listdir(IB), [])
         sim("bind", "mlx5_0")
         port.check()
+
+
+def test_dead_firmware_drains_the_host_and_is_remembered():
+    log.allow(OF_A_FATAL_ERROR)
+    use_state()
+    port = mlx5()
+    load(interval_ms=200)
+    port.reach("ok")
+    pmactr("mark job")
+    port.set(fatal=1)
+    wait(lambda: pmactr("check", check=False).stdout.startswith("CRITICAL: mlx5_0/1: no answer"))
+    assert "restart its driver or the host" in pmactr("links")
+    sim("unbind", "mlx5_0")
+    sim("bind", "mlx5_0")
+    wait(lambda: pmactr("check", check=False).returncode, 0)
+    told = pmactr("links since job")
+    assert re.match("CRITICAL .*the adapter was gone for .*gave no answer for ", told), told
 
 
 main(globals())

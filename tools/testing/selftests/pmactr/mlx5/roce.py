@@ -3,6 +3,7 @@
 """The cable and the transport of a port, from the real mlx5 driver and the kernel's ethtool."""
 import json
 import os
+import subprocess
 
 from lib import IB, adapter, defer, eq, load, main, mlx5, read, run, sim, wait
 from lib.command import pmactr, sampled, use_state
@@ -61,6 +62,27 @@ def test_the_transport_is_counted_over_a_wrap_and_not_over_a_restart():
     sim("unbind", "mlx5_0")
     sim("bind", "mlx5_0")
     eq(sampled(pmactr("-j show since job")), {})
+
+
+def test_a_netdev_that_the_host_sets_down_has_no_bad_cable():
+    def is_logged(text, count):
+        wait(lambda: pmactr("log").count(f'"{name}": the link is {text}'), count)
+
+    use_state()
+    port = mlx5("mlx5_roce")
+    name = netdev_of(port)
+    load()
+    recorder = subprocess.Popen(["pmactr", "record"])
+    defer(recorder.wait)
+    defer(recorder.terminate)
+    wait(lambda: "recorder" not in pmactr("check", check=False).stdout)
+    for count in 1, 2, 3:
+        run("ip", "link", "set", name, "down")
+        is_logged("down", count)
+        run("ip", "link", "set", name, "up")
+        is_logged("active", count)
+    wait(lambda: pmactr("check", check=False).returncode, 0)
+    assert "down 3 times, which is not held against it" in pmactr("links all")
 
 
 def test_a_dead_member_of_a_bond_is_found():

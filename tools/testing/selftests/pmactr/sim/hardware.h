@@ -79,6 +79,7 @@ struct sim_knobs {
 	u32 latency_us;
 	u32 lid;
 	u32 link;
+	u32 inactive;		/* PortInfo says that the link waits for a subnet manager */
 	u32 width;		/* PortInfo's bit for the active width */
 	u32 speed;		/* ib_core's bit for the active speed */
 	u32 widths;		/* the enabled ones */

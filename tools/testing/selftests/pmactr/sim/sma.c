@@ -27,7 +27,8 @@ static void sim_put_link(const struct sim_knobs *knobs, u8 *data, bool extended)
 	data[29] = knobs->widths;
 	data[30] = 0x1f;
 	data[31] = knobs->width;
-	data[32] = 0x70 | (knobs->link ? IB_PORT_ACTIVE : IB_PORT_DOWN);
+	data[32] = 0x70 | (!knobs->link ? IB_PORT_DOWN :
+			   knobs->inactive ? IB_PORT_INIT : IB_PORT_ACTIVE);
 	data[33] = knobs->link ? 0x50 : 0x20;
 	data[35] = min(knobs->speed, 4U) << 4 | (knobs->speeds & 0x07);
 	if (!extended)

@@ -121,7 +121,7 @@ stage_guest()
 		sch_netem bonding); do
 		copy "$file" "$modules"
 	done
-	(($# == 0)) || find "$@" -name '*.ko' -exec cp -t "$modules" {} +
+	(($# == 0)) || find "$@" -name '*.ko' -exec cp -t "$modules" {} \;
 	depmod -b "$out" "$release"
 
 	: >"$out/initrd.d/modules"

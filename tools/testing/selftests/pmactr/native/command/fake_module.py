@@ -12,13 +12,13 @@ import threading
 
 from dumps import dump_ports
 from ktap import defer, eq, fixtures
-from messages import UAPI, attribute, encode, schema, zero_padding
+from messages import UAPI, UPTIME_MS, attribute, encode, schema, zero_padding
 
 NLMSG_ERROR, NLMSG_DONE, GENL_ID_CTRL, FAMILY, ETHTOOL = 2, 3, 16, 40, 41
 NLM_F_MULTI, NLM_F_ACK, NLM_F_DUMP, NLM_F_ACK_TLVS = 2, 4, 0x300, 0x200
 CTRL_ATTR_FAMILY_ID = NLMSGERR_ATTR_MSG = 1
 SANITIZER_STATUS = 99
-DUMPS = [UAPI[f"CMD_{what}_GET"] for what in ("PORT", "WATCH", "EVENT")]
+DUMPS = [UAPI[f"CMD_{what}_GET"] for what in ("PORT", "WATCH", "EVENT", "SAVE")]
 
 
 def directory():
@@ -30,7 +30,7 @@ def directory():
 def _fresh_state():
     os.environ.update(PMACTR_STATE_DIR=directory(), PMACTR_NODE_NAME_MAP="/dev/null",
                       PMACTR_SYSFS=directory(), PMACTR_LIMITS="/dev/null", BOOT_ID="first",
-                      UPTIME_MS=str(40 * 86400000), WALL_MS="1000000")
+                      UPTIME_MS=str(UPTIME_MS), WALL_MS="1000000")
 
 
 fixtures.append(_fresh_state)

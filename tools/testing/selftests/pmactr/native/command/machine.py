@@ -24,11 +24,12 @@ class Port:
     def __init__(self, adapter, number, **node):
         self.adapter, self.number, self.node = adapter, number, node
         self.rate, self.enabled, self.best, self.state, self.more = (4, "EDR"), None, None, "ok", {}
+        self.link_state = "active"
         self.restart()
 
     def restart(self):
         self.totals, self.rose_at = dict.fromkeys(ERRORS, 0), {}
-        self.fastest, self.start_time_ms = self.rate, clock("WALL_MS")
+        self.fastest, self.start_time_ms, self.read_at = self.rate, clock("WALL_MS"), None
 
     def name(self):
         return {"device": self.adapter.name, "local_guid": u64(self.adapter.guid), **self.node}
@@ -39,17 +40,19 @@ class Port:
 
         self.fastest = max(self.fastest, self.rate, key=mbps)
         if not self.rate:
-            return link(0, best=self.fastest)
+            return link(0, best=self.fastest, fastest=self.fastest)
         best = self.best or self.fastest
         enabled = self.enabled and {"enabled_lanes": self.enabled[0],
                                     "enabled_mbps": LANE_MBPS[self.enabled[1]]}
         return link(*self.rate, best=best if mbps(best) > mbps(self.rate) else None,
+                    state=self.link_state,
                     fastest=self.fastest if self.fastest != self.rate else None, **enabled or {})
 
     def message(self):
         ages = {name: clock("UPTIME_MS") - at for name, at in self.rose_at.items()}
         return port(self.number, self.totals, start_time_ms=self.start_time_ms, link=self.link(),
                     rise_age_ms=ages,
+                    age_ms=clock("UPTIME_MS") - (self.read_at or clock("UPTIME_MS")),
                     infiniband=not self.node and self.adapter.layer == "InfiniBand",
                     state=self.state, **self.name(), **self.more)
 
@@ -100,6 +103,20 @@ class Machine:
         self.adapters.remove(one.adapter)
         shutil.rmtree(one.adapter.path, ignore_errors=True)
 
+    def put_back(self, one, kind="added"):
+        self.adapters.append(one.adapter)
+        self.note(one, kind)
+        if one.state == "failing":
+            self.answer_again(one)
+
+    def fall_silent(self, one):
+        one.state, one.read_at = "failing", clock("UPTIME_MS")
+        self.note(one, "failing", facts={"unread_ms": 1000})
+
+    def answer_again(self, one):
+        one.state, one.read_at = "ok", None
+        self.note(one, "recovered")
+
     def rename(self, one, name):
         shutil.rmtree(one.adapter.path, ignore_errors=True)
         one.adapter.name = name
@@ -144,14 +161,16 @@ class Machine:
         self.wait(1000)
         self.last_id += 1
         self.log.append({"id": self.last_id, "kind": kind, "port": one, "node": dict(one.node),
+                         "guid": one.adapter.guid,
                          "time_ms": clock("WALL_MS"), "made_at": clock("UPTIME_MS"),
                          "grown_at": clock("UPTIME_MS"), "facts": {}, **more})
         self.wait(1000)
 
     def count(self, one, counter, count, **facts):
         """As in the module, the rises of a minute share an entry."""
-        last = [entry for entry in self.log if (entry["port"], entry.get("counter"),
-                                                entry["node"]) == (one, counter, one.node)][-1:]
+        last = [entry for entry in self.log if
+                (entry["port"], entry.get("counter"), entry["node"], entry["guid"]) ==
+                (one, counter, one.node, one.adapter.guid)][-1:]
         if last and not facts and not last[0]["facts"] and \
                 clock("UPTIME_MS") - last[0]["made_at"] < MINUTE - 1000:
             self.wait(1000)
@@ -162,8 +181,8 @@ class Machine:
         one.totals[counter] = one.totals.get(counter, 0) + count
         one.rose_at[counter] = clock("UPTIME_MS") - 1000
 
-    def retrain(self, one, rate):
-        one.rate = rate
+    def retrain(self, one, rate, state="active"):
+        one.rate, one.link_state = rate, state
         self.note(one, "link", link=one.link())
 
     def flap(self, one):
@@ -172,18 +191,16 @@ class Machine:
         self.count(one, "link_downed", 1)
         self.retrain(one, rate)
 
-    def _events(self):
+    def events(self):
         previous = 0
         for entry in self.log:
-            one, facts = entry["port"], entry["facts"]
+            one = entry["port"]
             yield event(entry["id"], entry["kind"], one.number, device=one.adapter.name,
-                        local_guid=u64(one.adapter.guid), **entry["node"], time_ms=entry["time_ms"],
+                        local_guid=u64(entry["guid"]), **entry["node"], time_ms=entry["time_ms"],
                         lost=entry["id"] - previous - 1 or None, counter=entry.get("counter"),
                         count=entry.get("count"), link=entry.get("link", b""),
-                        facts={"made_at_ms": u64(entry["made_at"]),
-                               "grown_at_ms": u64(entry["grown_at"]),
-                               **{name: u64(value) if type(value) is int else value
-                                  for name, value in facts.items()}})
+                        age_ms=clock("UPTIME_MS") - entry["grown_at"],
+                        growing_ms=entry["grown_at"] - entry["made_at"], facts=entry["facts"])
             previous = entry["id"]
 
     def module(self):
@@ -191,7 +208,7 @@ class Machine:
             device.show()
         ports = [one for adapter in self.adapters if adapter.counted for one in adapter.ports]
         ports += [one for one in self.remote if one.adapter in self.adapters]
-        return Module([one.message() for one in ports], events=list(self._events()),
+        return Module([one.message() for one in ports], events=list(self.events()),
                       loaded=self.loaded, netdevs=self.netdevs)
 
     def run(self, words, **options):
@@ -202,6 +219,10 @@ class Machine:
 
     def json(self, words):
         return json.loads(self.pmactr(f"-j {words}"))
+
+    def since(self, mark):
+        """The rows of links, which warns if the totals have restarted."""
+        return json.loads(self.run(f"-j links since {mark}").stdout)
 
     def limits(self, text):
         os.environ["PMACTR_LIMITS"] = f"{directory()}/limits"
@@ -215,3 +236,18 @@ class Machine:
     def findings(self, words=""):
         return [finding["text"] for row in self.json(f"links {words}")
                 for end in (row, row["far"] or {}) for finding in end.get("findings", [])]
+
+
+def roce(*netdevs, counted=True, address="0000:0e:00.0"):
+    """A host with a good InfiniBand link, and an Ethernet port on these netdevs."""
+    host = Machine()
+    one = host.add("roce0", address, layer="Ethernet")
+    one.adapter.counted = counted
+    host.netdevs += netdevs
+    if netdevs:
+        name = netdevs[0].name if len(netdevs) == 1 else "bond0"
+        write(one.adapter.path / "ports/1/gid_attrs/ndevs/0", name)
+    if len(netdevs) > 1:
+        write(one.adapter.sys / "class/net/bond0/bonding/slaves",
+              " ".join(netdev.name for netdev in netdevs))
+    return host, one

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """The module's netlink attributes, made from the facts that a test cares about."""
+import os
 import re
 import struct
 import subprocess
@@ -14,6 +15,7 @@ UAPI = {name.removeprefix("PMACTR_"): value
         for value, name in enumerate(re.findall(r"\w+", body))}
 
 LANE_MBPS = {"SDR": 2500, "QDR": 10000, "EDR": 25000, "HDR": 50000, "NDR": 100000}
+UPTIME_MS = 40 * 86400000
 STATES = ["probing", "ok", "link_down", "failing"]
 
 
@@ -88,7 +90,7 @@ def link(lanes=4, speed="EDR", best=None, state="active", fastest=None, **more):
         more.update(fastest_lanes=fastest[0], fastest_speed=fastest[1],
                     fastest_mbps=fastest[0] * LANE_MBPS[fastest[1]])
     if not lanes:
-        return nest("link", state="down", phys_state=more.get("phys_state", "polling"),
+        return nest("link", state="down", **{"phys_state": "polling", **more},
                     best_lanes=best and best[0], best_speed=best and best[1])
     return nest("link", state=state, phys_state="link_up", lanes=lanes, speed=speed,
                 mbps=lanes * LANE_MBPS[speed], degraded=bool(best), best_lanes=best and best[0],
@@ -127,12 +129,15 @@ def port(number=1, totals={}, *, device="sim0", state="ok", age_ms=0, data_octet
                   **more) + link + counters(totals.keys() - OPTIONAL.keys()) + groups
 
 
-def event(id, kind, number=1, *, device="sim0", guid=None, link=b"", time_ms=0, age_ms=0, lost=None,
-          counter=None, count=None, old_guid=None, old_lid=None, facts={}, **more):
+def event(id, kind, number=1, *, device="sim0", guid=None, link=b"", time_ms=0, age_ms=0,
+          growing_ms=0, lost=None, counter=None, count=None, old_guid=None, old_lid=None, facts={},
+          **more):
+    grown_at = int(os.environ.get("UPTIME_MS", UPTIME_MS)) - age_ms
     return encode(device=device, port=number, guid=u64(guid), **more) + link + nest(
         "event", id=u64(id), type=UAPI[f"EVENT_{kind.upper()}"], time_ms=u64(time_ms),
-        age_ms=u64(age_ms), lost=u64(lost), counter=counter, count=u64(count),
-        old_guid=u64(old_guid), old_lid=old_lid, **facts)
+        age_ms=u64(age_ms), made_at_ms=u64(grown_at - growing_ms), grown_at_ms=u64(grown_at),
+        lost=u64(lost), counter=counter, count=u64(count), old_guid=u64(old_guid), old_lid=old_lid,
+        **{name: u64(value) if type(value) is int else value for name, value in facts.items()})
 
 
 def watch(state="ok", **more):

@@ -24,7 +24,7 @@ def test_a_restart_is_one_row(node, adapters):
     [finding] = cluster.json("links")[0]["findings"]
     eq(round((finding["until_ms"] - finding["from_ms"]) / MINUTE), 3)
     assert "was away from 2026-12-27 03:00:02 to 03:03:" in finding["text"], finding
-    eq(cluster.rows("since 1h"), [("critical", node, None, "away")])
+    eq(cluster.rows("since 2026-12-27T03:00"), [("critical", node, None, "away")])
     cluster.expect(0)
 
     cluster.wait(2 * HOUR)

@@ -143,7 +143,8 @@ def test_after_an_ack_only_new_errors_count():
 def test_an_ack_retires_a_dead_link_but_excuses_no_slow_one():
     module = host(end(link=link(1, best=(4, "EDR"))), end(2, **LOST),
                   end(**{**PEER, "peer": False}, link=LOST["link"]))
-    eq([line.split(":")[0] for line in module.pmactr("ack").splitlines()[:3]],
-       ["sim0/1 is still at fault", "Silenced sim0/2", 'Silenced "leaf3" port 7'])
+    eq([line.split(":")[0] for line in module.pmactr("ack sim0").splitlines()[:3]],
+       ["sim0/1 is still at fault", "Silenced sim0/2", '"leaf3" port 7 is still at fault'])
+    assert module.pmactr("ack name leaf3").startswith('Silenced "leaf3" port 7')
     eq([(row["port"], row["findings"][0]["kind"]) for row in module.json("links")],
        [(1, "degraded")])

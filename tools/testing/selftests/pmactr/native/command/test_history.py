@@ -40,14 +40,18 @@ def test_nothing_is_counted_twice():
 
 
 def test_a_round_with_nothing_new_writes_nothing():
+    def written(ms):
+        history("-wal").unlink(missing_ok=True)
+        history().write_bytes(recorded)
+        host.module().pmactr("record", env={"POWER_OFF_MS": str(ms)})
+        return history("-wal").stat().st_size
+
     host = Machine()
     host.watch(peer=True)
     host.flap(host.port)
     host.pmactr("record once")
-    written = history().stat().st_mtime_ns
-    host.wait(HOUR)
-    host.pmactr("record once")
-    eq(history().stat().st_mtime_ns, written)
+    recorded = history().read_bytes()
+    eq(written(10 * MINUTE), written(1000))
 
 
 def test_what_the_log_has_dropped_is_lost_only_if_it_was_not_recorded():
@@ -90,7 +94,7 @@ def test_times(words):
             host.pmactr("mark job")
         host.reboot(HOUR if count < 3 else 0)
     eq(rises(host, words), TIMES[words])
-    eq(host.run(f"-j links {words}").stdout.count(f'"count":{sum(TIMES[words])},'), 1)
+    eq(host.run(f"-j links {words}").stdout.count(f'_error","count":{sum(TIMES[words])},'), 1)
 
 
 @cases("log since 25:00", "log until yesterday", "links since 1h/", "log until 1h follow")
@@ -128,7 +132,8 @@ def test_a_storm_takes_nothing_from_a_quiet_counter():
     host.log, host.last_id = [], 20000
     host.count(host.port, "symbol_error", 1)
     host.pmactr("record once")
-    eq(sql("SELECT id FROM events WHERE id < 1000 OR id > 20000"), [(1,), (2,), (20001,)])
+    eq(sql("SELECT id FROM events WHERE id BETWEEN 1 AND 999 OR id > 20000"),
+       [(1,), (2,), (20001,)])
     [[used]] = sql("SELECT (page_count - freelist_count) * page_size "
                    "FROM pragma_page_count, pragma_freelist_count, pragma_page_size")
     assert used < 56 << 20 and history().stat().st_size <= 64 << 20, used

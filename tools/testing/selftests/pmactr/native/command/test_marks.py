@@ -10,7 +10,7 @@ from pathlib import Path
 from fake_module import Module, directory
 from hosts import PEER, check, end, host
 from ktap import cases, eq
-from messages import TOP, port
+from messages import TOP, event, port
 
 STORED = Path(__file__).parent / "stored"
 
@@ -29,7 +29,9 @@ def test_since_a_mark():
     Module([counted(100, 2), counted(5, number=2), counted(1, **PEER)]).pmactr("mark job-1")
     os.environ["UPTIME_MS"] = str(int(os.environ["UPTIME_MS"]) + 1000)
     later = Module([counted(350, 2), counted(9, 1, 2, start_time_ms=2), counted(7, 1, 3),
-                    counted(1, 3, **{**PEER, "lid": 13})])
+                    counted(1, 3, **{**PEER, "lid": 13})],
+                   events=[event(number, "rise", number, counter="symbol_error", count=1)
+                           for number in (2, 3)])
     eq([(shown["since"], shown["counters"]) for shown in later.json("show since job-1")],
        [("mark", {"symbol_error": 0, "port_rcv_data": 250}),
         ("mark", {"symbol_error": 3, "port_rcv_data": 0}), ("restarted", {}), ("unmarked", {})])

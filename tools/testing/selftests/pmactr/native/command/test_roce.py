@@ -10,24 +10,9 @@ from pathlib import Path
 from fake_netdev import FEC_GET, LINKSTATE_GET, NO_CABLE, STATS_GET, Netdev, write
 from hosts import DAY, HOUR, MINUTE
 from ktap import cases, defer, eq
-from machine import Machine
+from machine import Machine, roce
 
 UNCOUNTED = dict.fromkeys(["symbols", "fcs", "lost_blocks", "mended_blocks", "losses", "pauses"])
-
-
-def roce(*netdevs, counted=True, address="0000:0e:00.0"):
-    """A host with a good InfiniBand link, and an Ethernet port on these netdevs."""
-    host = Machine()
-    one = host.add("roce0", address, layer="Ethernet")
-    one.adapter.counted = counted
-    host.netdevs += netdevs
-    if netdevs:
-        name = netdevs[0].name if len(netdevs) == 1 else "bond0"
-        write(one.adapter.path / "ports/1/gid_attrs/ndevs/0", name)
-    if len(netdevs) > 1:
-        write(one.adapter.sys / "class/net/bond0/bonding/slaves",
-              " ".join(netdev.name for netdev in netdevs))
-    return host, one
 
 
 def transport(one, **values):
@@ -329,7 +314,9 @@ def test_the_transport_warns_and_never_drains():
 def test_a_busy_healthy_port_adds_nothing_to_the_history():
     def history():
         with sqlite3.connect(f"{os.environ['PMACTR_STATE_DIR']}/history") as database:
-            return list(database.iterdump())
+            # Each run of the recorder notes when it stopped.
+            return [row for row in database.iterdump()
+                    if '"boots"' not in row and "'stopped'" not in row]
 
     netdev = Netdev("fake0")
     host, one = roce(netdev)

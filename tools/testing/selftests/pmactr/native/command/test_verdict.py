@@ -183,7 +183,9 @@ def test_broken_until_it_is_acknowledged(name):
     assert text in host.run("links").stdout
     assert f'level="{"critical" if status == 2 else "warning"}"' in host.run("metrics").stdout
     assert host.run("metrics").stdout.endswith(f"\npmactr_check_status {status}\n")
-    assert text.split(": ")[-1] in host.pmactr("ack rate").split("Silenced ", 1)[1]
+    names = {row["device"] for row in host.json("links")}
+    said = "".join(host.pmactr(f"ack {name} rate") for name in sorted(names))
+    assert text.split(": ")[-1] in said.split("Silenced ", 1)[1]
     host.expect(0 if host.adapters else 3)
     host.pmactr("ack undo")
     host.expect(status, text)
@@ -525,7 +527,7 @@ def test_a_virtual_function_is_judged_if_it_is_asked_about_or_alone():
 def test_a_glob_does_not_ask_for_a_retired_adapter():
     host = Machine(2)
     gone(host)
-    host.pmactr("ack")
+    host.pmactr("ack mlx5_9")
     for limits, status in ("expect mlx5_*", 0), ("expect mlx5_9", 2):
         host.limits(limits)
         host.expect(status)

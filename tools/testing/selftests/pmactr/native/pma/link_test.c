@@ -66,6 +66,26 @@ static void a_link_that_returns_is_noticed_by_its_traffic(void)
 	EQ(port(2)->calls.port_infos, 3);
 }
 
+static void an_idle_link_is_seen_to_become_active(void)
+{
+	rig_switches(36, WIDE_CAPS);
+	rig_run_ms(1500);
+	port(2)->knobs.inactive = 1;
+	++*truth(2, PMACTR_LINK_DOWNED);
+	rig_run_ms(10000);
+	EQ(link_of(2)->state, IB_PORT_INIT);
+
+	port(2)->knobs.inactive = 0;
+	rig_run_ms(2000);
+	EQ(link_of(2)->state, PMACTR_LINK_ACTIVE);
+
+	/* Without a subnet manager, it is read less and less often. */
+	port(3)->knobs.inactive = 1;
+	++*truth(3, PMACTR_LINK_DOWNED);
+	rig_run_ms(600000);
+	CHECK(port(3)->calls.port_infos < 100);
+}
+
 static void every_link_is_read_now_and_then_within_the_budget(void)
 {
 	u64 smps;
@@ -205,6 +225,7 @@ static void a_port_event_does_not_bring_back_a_link_that_could_not_be_read(void)
 const struct test link_tests[] = {
 	TEST(each_width_and_speed),
 	TEST(a_link_that_returns_is_noticed_by_its_traffic),
+	TEST(an_idle_link_is_seen_to_become_active),
 	TEST(every_link_is_read_now_and_then_within_the_budget),
 	TEST(a_link_that_cannot_be_read_is_not_shown_and_is_read_later),
 	TEST(a_counter_that_falls_has_every_link_of_its_node_read_at_once),

@@ -27,6 +27,7 @@
 #define IB_QP1_QKEY		0x80010000
 #define IB_QPN_MASK		0xffffff
 #define IB_PORT_DOWN		1
+#define IB_PORT_INIT		2
 #define IB_PORT_ACTIVE		4
 #define RDMA_NODE_IB_CA		1
 #define RDMA_NODE_IB_SWITCH	2

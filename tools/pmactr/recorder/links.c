@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps the history's knowledge of the host's own ports up to date. */
-#include "judge.h"
+#include "judge/judge.h"
+#include "recorder.h"
 #include "select/select.h"
 
 struct update {
 	struct known_ports known;
 	const struct local_ports *present;
 	struct ports counted;
+	__s64 at;		/* just before the ports were read */
 	bool changed;
 };
 
@@ -28,15 +30,51 @@ static void note_change(const struct event *event, void *found)
 			  is_active(&event->link);
 }
 
-static void record_change(const struct known_port *known, struct link link)
+static void record_link(const struct known_port *known, struct link link, struct event event)
 {
-	struct event event = own_event(&known->port.id, PMACTR_EVENT_LINK);
-
-	link.fastest = known->link.fastest;
-	link.best = link.fastest;
-	link.degraded = is_active(&link) && link.mbps < pace_mbps(link.best);
+	link.fastest = limit_pace(known->link.fastest,
+				  make_pace(link.enabled_lanes, link.enabled_lane_mbps));
+	if (!link.degraded) {
+		link.best = link.fastest;
+		link.degraded = is_active(&link) && link.mbps < pace_mbps(link.best);
+	}
 	event.link = link;
 	record_event(&event, NULL);
+}
+
+static void record_change(const struct known_port *known, struct link link)
+{
+	record_link(known, link, own_event(&known->port.id, PMACTR_EVENT_LINK));
+}
+
+/* The module logs only changes, and so tells nothing of how a boot began. */
+static void record_sighting(const struct update *update, const struct known_port *known,
+			    struct link link)
+{
+	struct event event = own_event(&known->port.id, EVENT_SEEN);
+
+	event.made_at = update->at;
+	event.grown_at = update->at;
+	event.count = !known->port.is_virtual;
+	record_link(known, link, event);
+}
+
+/* A netdev that has no event is up. */
+static void note_netdevs(const struct local_port *port)
+{
+	g_autofree struct netdevs netdevs = find_netdevs(port);
+	const struct netdev *netdev;
+
+	for_each(netdev, &netdevs) {
+		struct event event = own_event(&port->id, PMACTR_EVENT_LINK);
+		struct event last = { .link = { "active", "link_up" } };
+
+		g_strlcpy(event.port.description, netdev->name, sizeof(event.port.description));
+		event.link = netdev_link(netdev);
+		load_latest(&event.port, event.type, &last);
+		if (strcmp(last.link.phys_state, event.link.phys_state))
+			record_event(&event, NULL);
+	}
 }
 
 /* The module logs no first reading, so it has no entry for a rate that a reboot has changed. */
@@ -90,8 +128,12 @@ static void note_link(struct known_port *known, const struct link *link, bool co
 static void note_bus(struct known_port *known)
 {
 	struct bus_link bus = worst_bus_link(&known->port);
-	unsigned int share = bus_link_share(&bus) * 1000;
+	struct event event = own_event(&known->port.id, EVENT_BUS);
+	unsigned int share = bus_link_share(&bus) * FULL_BUS;
 
+	event.count = share;
+	if (share != (known->bus_share ?: FULL_BUS))
+		record_event(&event, NULL);
 	if (share > known->bus_share)
 		known->bus_rose_at = known->bus_share ? uptime_ms() : LONG_AGO;
 	known->bus_share = share;
@@ -118,7 +160,8 @@ static void note_port(struct update *update, const struct local_port *port)
 	struct known_port *known = place_of_port(&update->known, update->present, port) ?:
 				   append(&update->known);
 	struct known_port before = *known;
-	bool was_here = known->present && known->found_at >= 0;
+	bool was_here = known->present && known->found_at >= 0 &&
+			is_same_port(&known->port.id, &port->id);
 
 	if (!was_here)
 		known->found_at = uptime_ms();
@@ -146,8 +189,23 @@ static void note_port(struct update *update, const struct local_port *port)
 	/* A restart of the driver is no loss of the link, but it may end one. */
 	note_link(known, &link, counted,
 		  was_here || (before.found_at >= 0 && is_down(&before.link)));
+	if (!was_here || strcmp(before.link.state, known->link.state) ||
+	    before.link.mbps != known->link.mbps)
+		record_sighting(update, known, link);
+	note_netdevs(port);
 	note_bus(known);
 	update->changed |= differs(&before, known);
+}
+
+static void record_absence(const struct known_port *known, const struct local_ports *present)
+{
+	struct event event = own_event(&known->port.id, is_elsewhere(&known->port, present) ?
+				       PMACTR_EVENT_MOVED : PMACTR_EVENT_REMOVED);
+	struct event last = {};
+
+	/* The module may have logged this already. */
+	if (!load_latest(&event.port, event.type, &last) || last.made_at < known->found_at)
+		record_event(&event, NULL);
 }
 
 /* A software device has no place on a bus, and is forgotten when it goes. */
@@ -157,7 +215,11 @@ static void note_absent_ports(struct update *update, const struct local_ports *p
 	size_t count = 0;
 
 	for_each(known, &update->known) {
-		if (known->present && !find_local_port(present, &known->port.id)) {
+		bool is_absent = !find_local_port(present, &known->port.id);
+
+		if (is_absent && known->port.bus_path[0])
+			record_absence(known, present);
+		if (is_absent && known->present) {
 			known->present = false;
 			update->changed = true;
 		}
@@ -170,14 +232,21 @@ static void note_absent_ports(struct update *update, const struct local_ports *p
 /* Note which adapters and links the host has. Returns true if the module counts any of them. */
 bool record_links(const struct local_ports *present, bool with_module)
 {
-	struct update update = { load_known_ports(), present };
+	struct update update = { load_known_ports(), present, .at = uptime_ms() };
 	struct selection own = SELECT_ALL;
 	const struct local_port *port;
+	const struct port *counted;
 
 	own.own_cables = true;
 	own.only_risen = true;
 	if (with_module)
 		free(fetch_ports(&own, false, NULL, &update.counted));
+
+	/* The module's log, which is recorded too, begins when it began to count. */
+	record_beginning(update.at);
+	for_each(counted, &update.counted)
+		if (counted->start_time_ms)
+			record_beginning(MAX((__s64)counted->start_time_ms - boot_wall_ms(), 0));
 
 	update.changed = forget_other_host(&update.known, present);
 	note_absent_ports(&update, present);
@@ -193,7 +262,7 @@ bool record_links(const struct local_ports *present, bool with_module)
 }
 
 /*
- * A number that changes when a port comes or goes, or when a link does that the module tells
+ * A number that changes when a port comes or goes, or a netdev, or a link that the module tells
  * nothing of. Reading a netdev's carrier costs the driver nothing, unlike reading a port's state.
  */
 unsigned int links_signature(const struct local_ports *present)
@@ -207,45 +276,46 @@ unsigned int links_signature(const struct local_ports *present)
 		g_autofree struct netdevs netdevs = {};
 		g_autofree char *state = NULL;
 
-		if (port->is_function || has_file(path, "pma_counters"))
+		if (port->is_function)
 			continue;
 
 		netdevs = find_netdevs(port);
 		for_each(netdev, &netdevs)
 			signature = signature * 31 + 2 * netdev->changes + netdev->enabled;
-		state = netdevs.count ? NULL : read_value(path, "state");
+		state = netdevs.count || has_file(path, "pma_counters") ? NULL :
+			read_value(path, "state");
 		signature = signature * 31 + g_str_hash(state ?: "");
 	}
 	return signature;
 }
 
-static void record_errors(const struct local_port *port, bool after_pause)
+static void record_errors(const struct local_port *port)
 {
 	g_autofree struct netdevs netdevs = find_netdevs(port);
 	g_autofree struct samples samples = sample_port(port, &netdevs, true);
 	const struct sample *sample;
 
 	for_each(sample, &samples)
-		record_sample(&port->id, sample, after_pause);
+		record_sample(&port->id, sample);
 }
 
 /* Only errors are recorded, so a busy and healthy port adds nothing to the history. */
-void record_samples(const struct local_ports *present, bool after_pause)
+void record_samples(const struct local_ports *present)
 {
 	const struct local_port *port;
 
 	for_each(port, present)
 		if (!port->is_function)
-			record_errors(port, after_pause);
+			record_errors(port);
 }
 
-/* Note that the host still runs, if a link is down. That link then did not just go with it. */
+/* Note that the host still runs, so that a lost link or adapter is not put down to a shutdown. */
 void record_outlived_links(void)
 {
 	g_autofree struct known_ports ports = load_known_ports();
 	const struct known_port *known;
 
 	for_each(known, &ports)
-		if (is_down(&known->link) && known->link.fastest.lanes)
+		if (!known->present || (!is_active(&known->link) && known->link.fastest.lanes))
 			record_uptime();
 }

@@ -12,6 +12,7 @@ struct boot {
 	__s64 row;
 	__u64 id;
 	__s64 began_at;
+	__s64 first_at;		/* from when it is on record */
 	__s64 last_at;		/* the last time at which something was recorded */
 	__s64 ended_at;		/* at the latest */
 };
@@ -22,10 +23,11 @@ static struct {
 	size_t count;
 } boots;
 
-void load_timeline(void)
+void load_boots(void)
 {
-	struct query query = start_query("SELECT boot, id, wall_ms, last_ms FROM boots\n"
-					 "ORDER BY boot DESC");
+	struct query query = start_query("SELECT boot, id, wall_ms, last_ms, (SELECT read_ms\n"
+					 "FROM samples WHERE (device, number, counter) =\n"
+					 "('', id, 'began')) FROM boots ORDER BY boot DESC");
 	__s64 next_began_at = 0, wall_now = boot_wall_ms();
 
 	boots.count = 0;
@@ -37,13 +39,16 @@ void load_timeline(void)
 		pass(&query, boot->id);
 		wall = pass_number(&query, 0);
 		last_ms = pass_number(&query, 0);
+		boot->first_at = pass_number(&query, 0);
+		boot->last_at = last_ms;
 		boot->ended_at = FAR_AHEAD;
 		if (boot->id == this_boot())
 			continue;
 
 		boot->ended_at = next_began_at - 1;
 		boot->began_at = MIN(wall - wall_now, boot->ended_at - last_ms - 1);
-		boot->last_at = boot->began_at + last_ms;
+		boot->first_at += boot->began_at;
+		boot->last_at += boot->began_at;
 		next_began_at = boot->began_at;
 	}
 }
@@ -92,6 +97,29 @@ __s64 place_moment(const struct moment *moment)
 		if (boot->id == moment->boot)
 			return MIN(boot->began_at + moment->uptime_ms, boot->ended_at);
 	return MIN(by_wall, moment->boot ? -1 : uptime_ms());
+}
+
+/* The times of which the history has a record. */
+struct spans recorded_spans(void)
+{
+	struct spans spans = {};
+	const struct boot *boot;
+
+	for_each(boot, &boots) {
+		struct span span = {
+			MAX(boot->first_at, uptime_ms() - KEPT_MS),
+			boot->id == this_boot() ? FAR_AHEAD : boot->last_at
+		};
+
+		if (span.from <= span.until)
+			*append(&spans) = span;
+	}
+	return spans;
+}
+
+__s64 boot_began_at(__u64 id)
+{
+	return place_moment(&(struct moment){ .boot = id });
 }
 
 /* Until when an earlier boot is known to have lasted. */
