@@ -91,7 +91,10 @@ bench: guest ## print each speed figure beside its baseline, or only ONLY=name; 
 		$(SELFTESTS)/bench/probe.c \
 		$(addprefix tools/pmactr/,kernel/netlink.o records/port_id.o base/*.o) \
 		$$(pkg-config --cflags --libs glib-2.0 libmnl)
-	@$(VM)/boot.sh build/$(KERNEL) env ROUNDS=$(ROUNDS) $(SELFTESTS)/bench/bench.py $(ONLY)
+	@[ "$(ONLY)" = day ] || \
+		$(VM)/boot.sh build/$(KERNEL) env ROUNDS=$(ROUNDS) $(SELFTESTS)/bench/bench.py $(ONLY)
+	@[ "$(or $(ONLY),day)" != day ] || MAKEFLAGS= $(MAKE) -sC $(SELFTESTS)/native/command bench \
+		SANITIZE=-O2 O=$(CURDIR)/build/native-fast
 
 docs: ## build the manual as HTML in build/docs/
 	@$(VM)/deps.sh docs

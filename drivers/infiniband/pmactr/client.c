@@ -9,6 +9,7 @@
 #include "publish/companion.h"
 #include "publish/debugfs.h"
 #include "publish/sysfs.h"
+#include "save/mark.h"
 #include "watches/list.h"
 
 /* A device, and all that publishes it. */
@@ -318,7 +319,12 @@ void pmactr_client_module_exit(void)
 /* Stop all ports, or start them again. After -ENOMEM, another call completes the change. */
 int pmactr_client_suspend(bool suspended)
 {
-	int err;
+	int err = suspended ? pmactr_set_mark() : 0;
+
+	if (err)
+		return err;
+	if (!suspended)
+		pmactr_remove_mark();
 
 	mutex_lock(&pmactr_client_lock);
 	WRITE_ONCE(pmactr_params.suspended, suspended);

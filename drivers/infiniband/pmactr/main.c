@@ -3,11 +3,13 @@
 #include <linux/module.h>
 
 #include "client.h"
+#include "params.h"
 #include "ports/port.h"
 #include "publish/companion.h"
 #include "publish/debugfs.h"
 #include "publish/netlink/family.h"
 #include "publish/sysfs.h"
+#include "save/mark.h"
 #include "version.h"
 #include "watches/parking.h"
 
@@ -15,6 +17,8 @@ static int __init pmactr_init(void)
 {
 	int err;
 
+	if (!pmactr_is_suspended())
+		pmactr_remove_mark();
 	pmactr_sysfs_module_init();
 	pmactr_log_module_init();
 

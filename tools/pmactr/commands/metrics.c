@@ -270,7 +270,7 @@ static void put_link_layers(const struct ends *ends)
 
 	start_family("pmactr_port_link_layer", "gauge", "The kind of a local port; always 1.");
 	for_each(end, ends) {
-		if (end->id.remote || end->missing)
+		if (end->id.remote || end->missing || end->is_node)
 			continue;
 		start_sample(&end->id);
 		add_label("link_layer", end->infiniband ? "infiniband" : "ethernet");

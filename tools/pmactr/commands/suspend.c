@@ -43,18 +43,23 @@ int cmd_suspend(char **words, bool json)
 	/* Nothing else would tell of an adapter that goes while no module is loaded. */
 	if (!is_recorder_at_work())
 		free(record_once());
-	return status_of(take_up_save(&save.origin) ?: suspend_module() ?: fetch_items(&save) ?:
-			 write_save(&save));
+	return status_of(take_up_save(&save.origin) ?: suspend_module() ?:
+			 identify_module(&save.origin) ?: fetch_items(&save) ?: write_save(&save));
 }
 
-/* The save goes first, since it is out of date as soon as the module counts. */
+/* The module is resumed whatever becomes of the save. */
 int cmd_resume(char **words, bool json)
 {
 	struct origin present;
+	char *problem, *refusal;
 
 	(void)json;
 	if (*words)
 		return usage_error(unexpected(*words, "resume"));
 
-	return status_of(take_up_save(&present) ?: remove_save() ?: resume_module());
+	problem = take_up_save(&present) ?: remove_save();
+	refusal = resume_module();
+	if (refusal)
+		free(problem);
+	return status_of(refusal ?: problem);
 }

@@ -98,6 +98,29 @@ void doubt_cabling(const struct selection *selection, struct end *end)
 			"it has a fault, but may lead to another host by now; run pmactr discover";
 }
 
+/* A lost past matters as far back as the limits look, unless there has been an ack since. */
+struct finding find_lost_past(const struct survey *survey)
+{
+	struct finding finding = { FAULT_NO_RECORD, LEVEL_UNKNOWN, NONE };
+	__s64 matters_ms = survey->limits.hold == HOLD_CRITICAL ? KEPT_MS : 0;
+	const struct remembered *ack;
+	int i;
+
+	if (survey->no_history) {
+		finding.reason = "the history cannot be read";
+		return finding;
+	}
+	if (survey->lost_at == LONG_AGO || has_period(survey))
+		return (struct finding){};
+
+	for (i = 0; i < ALL_COUNTERS; i++)
+		matters_ms = MAX(matters_ms, longest_window(&survey->limits, i));
+	for_each(ack, &survey->acks)
+		matters_ms = ack->at >= survey->lost_at ? NONE : matters_ms;
+	finding.reason = "the history was damaged, and its past lost (pmactr ack)";
+	return uptime_ms() - survey->lost_at <= matters_ms ? finding : (struct finding){};
+}
+
 /* This boot is on record since the first of its ports was counted, with a history or without. */
 static struct spans find_records(const struct survey *survey)
 {
@@ -113,14 +136,18 @@ static struct spans find_records(const struct survey *survey)
 	return records;
 }
 
-/* A finding about the parts of the period that nothing tells of. With no count, there are none. */
+/* A finding about the parts of the period that nothing tells of, if there are any. */
 struct finding find_unrecorded(const struct survey *survey)
 {
-	g_autofree struct spans records = find_records(survey);
-	struct finding finding = { FAULT_NO_RECORD, LEVEL_NOTE, NONE, .ended = true };
+	g_autofree struct spans records = {};
+	struct finding finding = { .counter = NONE, .ended = true };
 	__s64 from = survey->period.since, until = MIN(survey->period.until, uptime_ms());
 	const struct span *record;
 
+	if (!survey->period.since_text && !survey->period.until_text)
+		return finding;
+
+	records = find_records(survey);
 	/* A period that reaches back before 1970 has no beginning that could be named. */
 	if (from < -survey->booted_at)
 		from = records.at->from <= until ? records.at->from : LONG_AGO;
@@ -129,6 +156,7 @@ struct finding find_unrecorded(const struct survey *survey)
 		bool is_whole = from <= survey->period.since && record->from > until;
 
 		if (gap.until - gap.from > SLACK_MS || is_whole) {
+			finding.fault = FAULT_NO_RECORD;
 			finding.count++;
 			finding.away = gap;
 			finding.duration_ms += from == LONG_AGO ? 0 : gap.until - gap.from;

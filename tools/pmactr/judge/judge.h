@@ -349,6 +349,7 @@ struct survey {
 	bool has_log;
 	bool log_has_gaps;
 	struct silences silences;
+	__s64 lost_at;		/* when a damaged history was set aside, or LONG_AGO */
 	__s64 booted_at;	/* by the wall clock */
 	bool has_only_risen;	/* the dump leaves the other counters out */
 
@@ -452,6 +453,7 @@ void doubt_silent_ends(struct ends *ends);
 bool has_returned_before(const struct end *end, __s64 at);
 bool is_far_end_unchecked(const struct end *end);
 void doubt_cabling(const struct selection *selection, struct end *end);
+struct finding find_lost_past(const struct survey *survey);
 struct finding find_unrecorded(const struct survey *survey);
 
 /* snapshot.c */

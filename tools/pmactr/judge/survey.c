@@ -6,6 +6,8 @@
 /* No host has more on its own cables. */
 #define FEW_PORTS	40
 
+#define MOST_TRIES	8
+
 #define SUSPENDED	"pmactr is suspended; to count again, run \"pmactr resume\""
 
 static char *unless_lenient(const struct survey *survey, char *problem)
@@ -188,6 +190,10 @@ static char *find_ends(struct survey *survey)
 	if (problem && (survey->ends.count || (request_errno() && request_errno() != ENODEV)))
 		return g_steal_pointer(&problem);
 
+	/* The dump may have taken long. */
+	if (has_history_changed())
+		open_history();
+	survey->known_ports = load_known_ports();
 	if (defers_cabling(survey) && has_slow_link(&survey->ends))
 		complain(load_cables(survey));
 
@@ -223,19 +229,24 @@ static int by_weight(const void *first, const void *second)
 }
 
 /* The host as a whole gets an end, which sorts first. */
-static void add_unrecorded(struct survey *survey)
+static void doubt_the_record(struct survey *survey)
 {
-	struct finding finding = find_unrecorded(survey);
-	struct end *end;
+	struct finding found[] = { find_lost_past(survey), find_unrecorded(survey) };
+	struct end *end = NULL;
+	size_t i;
 
-	if (!finding.count)
-		return;
-
-	end = add_end(survey, &(struct port_id){ .local.port = NONE, .remote_port = NONE });
-	end->is_node = true;
-	*append(&end->findings) = finding;
-	sort(&survey->ends, compare_ports);
-	join_ends(&survey->ends, &survey->cabling);
+	for (i = 0; i < ARRAY_SIZE(found); i++) {
+		if (!found[i].fault)
+			continue;
+		end = end ?: add_end(survey, &(struct port_id){ .local.port = NONE,
+								.remote_port = NONE });
+		end->is_node = true;
+		*append(&end->findings) = found[i];
+	}
+	if (end) {
+		sort(&survey->ends, compare_ports);
+		join_ends(&survey->ends, &survey->cabling);
+	}
 }
 
 static void conclude(struct survey *survey)
@@ -245,8 +256,8 @@ static void conclude(struct survey *survey)
 
 	if (!survey->period.until_text)
 		doubt_silent_ends(&survey->ends);
-	if (survey->ends.count && (survey->period.since_text || survey->period.until_text))
-		add_unrecorded(survey);
+	if (survey->ends.count && !(survey->asks & ASK_ONLY_RATES))
+		doubt_the_record(survey);
 
 	for_each(end, &survey->ends) {
 		if (local_end(end) && local_end(end)->ignored)
@@ -257,11 +268,8 @@ static void conclude(struct survey *survey)
 	}
 }
 
-/*
- * The caller fills in the fields of the question, and leaves the others at zero. A history that
- * cannot be read does not make this fail.
- */
-char *take_survey(struct survey *survey)
+/* Sets @is_torn if the recorder has changed the history under it. */
+static char *try_survey(struct survey *survey, bool *is_torn)
 {
 	char *problem = fetch_schema();
 
@@ -272,16 +280,46 @@ char *take_survey(struct survey *survey)
 	survey->booted_at = boot_wall_ms();
 	open_history();
 	survey->local_ports = list_local_ports();
-	survey->known_ports = load_known_ports();
 	problem = problem ?: load_files(survey) ?: find_ends(survey);
+	survey->lost_at = history_lost_at();
+
+	*is_torn = has_history_changed();
+	survey->no_history = close_history();
+	if (*is_torn && !survey->no_history)
+		survey->no_history = g_strdup("the history changed each time that it was read");
 	if (!problem)
 		conclude(survey);
-	survey->no_history = close_history();
+	return problem ?: g_steal_pointer(&survey->no_log);
+}
+
+/*
+ * The caller fills in the fields of the question, and leaves the others at zero. A history that
+ * cannot be read does not make this fail.
+ */
+char *take_survey(struct survey *survey)
+{
+	struct survey asked = *survey;
+	char *problem;
+	bool is_torn;
+
+	for (int tries = 1; ; tries++) {
+		problem = try_survey(survey, &is_torn);
+		if (!is_torn || tries == MOST_TRIES || survey->port_callback)
+			break;
+
+		if (asked.mark.when.wall_ms) {
+			asked.mark = survey->mark;
+			survey->mark = (struct baseline){};
+		}
+		free_survey(survey);
+		free(problem);
+		*survey = asked;
+	}
 	if (survey->no_hosts && !survey->selection.hosts->is_reported) {
 		complain(g_strdup(survey->no_hosts));
 		survey->selection.hosts->is_reported = true;
 	}
-	return problem ?: g_steal_pointer(&survey->no_log);
+	return problem;
 }
 
 void free_survey(struct survey *survey)

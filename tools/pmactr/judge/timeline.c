@@ -120,7 +120,7 @@ static __s64 wanted_since(const char *name, void *data)
 	const struct survey *survey = all->survey;
 	const struct end *end = all->end;
 	int counter = counter_index(name, 0);
-	__s64 since = end->question.from;
+	__s64 since = MAX(end->question.from, uptime_ms() - KEPT_MS - DAY_MS);
 
 	if (!*name || (!strcmp(name, "link_downed") && (is_down(&end->link) || end->cable)))
 		return LONG_AGO;

@@ -19,7 +19,9 @@ const char *verdict_doubt(const struct survey *survey)
 		return survey->no_module;
 	if (survey->no_hosts)
 		return survey->no_hosts;
-	return survey->ends.count || expects_none(&survey->limits) ? NULL : NO_COUNTERS;
+	if (survey->ends.count)
+		return NULL;
+	return expects_none(&survey->limits) ? survey->no_history : NO_COUNTERS;
 }
 
 enum level verdict_level(const struct survey *survey)

@@ -193,35 +193,6 @@ static char *look_up(const char *name, struct family *family)
 	return (sock ? NULL : open_socket(&sock)) ?: exchange(got_family, family);
 }
 
-static int note_highest(const struct nlmsghdr *message, void *highest)
-{
-	struct family family = {};
-
-	got_family(message, &family);
-	*(unsigned int *)highest = MAX(*(unsigned int *)highest, family.id);
-	return MNL_CB_OK;
-}
-
-/* Returns 0 if it cannot be told. */
-unsigned int highest_family(void)
-{
-	unsigned int highest = 0;
-
-	put_headers(GENL_ID_CTRL, CTRL_CMD_GETFAMILY, NLM_F_DUMP);
-	free((sock ? NULL : open_socket(&sock)) ?: exchange(note_highest, &highest));
-	return highest;
-}
-
-bool family_exists(unsigned int id)
-{
-	g_autofree char *problem = NULL;
-
-	mnl_attr_put_u16(put_headers(GENL_ID_CTRL, CTRL_CMD_GETFAMILY, NLM_F_ACK),
-			 CTRL_ATTR_FAMILY_ID, id);
-	problem = (sock ? NULL : open_socket(&sock)) ?: exchange(NULL, NULL);
-	return !problem;
-}
-
 char *find_family(struct family *family)
 {
 	return look_up(PMACTR_GENL_NAME, family);

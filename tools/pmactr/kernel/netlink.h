@@ -14,8 +14,6 @@ struct family {
 
 char *open_socket(struct mnl_socket **new);
 char *find_family(struct family *family);
-unsigned int highest_family(void);
-bool family_exists(unsigned int id);
 struct nlmsghdr *request_start(int cmd, int flags, const struct target *target);
 struct nlmsghdr *ethtool_request_start(int cmd);
 char *request_send(mnl_cb_t callback, void *data);

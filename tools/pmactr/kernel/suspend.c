@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Suspends and resumes the module, and moves the items of a save out of it and into it. */
-#include <linux/genetlink.h>
+#include <sys/stat.h>
 
 #include "netlink.h"
 
+#define MARK		"/sys/kernel/pmactr_suspended"
 #define UEVENT		"/sys/module/pmactr/uevent"
 
 static const struct target whole_host = { .port = NONE };
@@ -46,32 +47,24 @@ char *identify_module(struct origin *origin)
 {
 	g_autofree char *boot_id = read_value("/proc/sys/kernel/random", "boot_id");
 	struct family family;
+	struct stat mark;
 	char *problem;
 
 	g_strlcpy(origin->boot_id, boot_id, sizeof(origin->boot_id));
 	problem = find_family(&family);
 	origin->family = family.id;
-	origin->last_family = highest_family();
+	origin->mark = stat(MARK, &mark) ? 0 : mark.st_ino;
 	return problem;
 }
 
-/*
- * Returns a problem unless the present module is the first since the one that saved. The kernel
- * hands out the numbers of families in a circle. So a module that came and went in between, and
- * may have published higher totals, has left a number that nobody has: one between the last
- * that was in use at the save, and the present module's.
- */
+/* A module removes the mark when it counts, since it may then publish higher totals. */
 char *why_stale(const struct origin *saved, const struct origin *present)
 {
-	unsigned int id = MAX(saved->family, saved->last_family);
-
 	if (strcmp(saved->boot_id, present->boot_id))
 		return g_strdup("it is from another boot");
-
-	do {
-		id = id < GENL_MAX_ID ? id + 1 : GENL_START_ALLOC;
-	} while (id != present->family && family_exists(id));
-	return id == present->family ? NULL : g_strdup("pmactr may have counted since it was made");
+	if (saved->mark && saved->mark != present->mark)
+		return g_strdup("pmactr has counted since it was made");
+	return NULL;
 }
 
 /* A module that has counted takes no save. */

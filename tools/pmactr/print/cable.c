@@ -167,7 +167,7 @@ static struct json_object *finding_json(const struct end *end, const struct find
 		add_u64(object, "count", finding->count);
 	if (finding->ended)
 		json_object_object_add(object, "ended", json_object_new_boolean(true));
-	if (finding->fault == FAULT_AWAY || finding->fault == FAULT_NO_RECORD)
+	if (finding->fault == FAULT_AWAY || (finding->fault == FAULT_NO_RECORD && finding->ended))
 		add_absence(object, finding);
 	if (finding->ended && finding->fault != FAULT_RISE && finding->fault != FAULT_AWAY)
 		add_u64(object, "duration_ms", finding->duration_ms);

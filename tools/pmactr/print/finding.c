@@ -200,7 +200,7 @@ char *finding_text(const struct end *end, const struct finding *finding)
 	case FAULT_AWAY:
 		return away_text(finding, finding->ended ? "was away" : "is away");
 	case FAULT_NO_RECORD:
-		return away_text(finding, "no record");
+		return finding->ended ? away_text(finding, "no record") : g_strdup(finding->reason);
 	case FAULT_DOWN:
 		return down_text(end, finding);
 	case FAULT_INACTIVE:

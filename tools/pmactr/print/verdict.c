@@ -156,8 +156,5 @@ char *verdict_text(const struct survey *survey)
 		g_string_assign(line.text, doubt);
 	else if (!line.count)
 		summarize(line.text, survey);
-
-	if (survey->no_history)
-		g_string_append(line.text, "; the history cannot be read");
 	return g_string_free(line.text, false);
 }

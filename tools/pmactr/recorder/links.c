@@ -229,6 +229,19 @@ static void note_absent_ports(struct update *update, const struct local_ports *p
 	update->known.count = count;
 }
 
+/* Both ends of the host's cables, as "check" finds them. */
+struct ports fetch_own_ports(void)
+{
+	struct cabling cabling __cleanup(free_cabling) = {};
+	struct selection own = SELECT_ALL;
+	struct ports ports = {};
+
+	own.own_cables = true;
+	free(load_cabling(&cabling.discovered));
+	free(fetch_ports(&own, false, &cabling, &ports));
+	return ports;
+}
+
 /* Note which adapters and links the host has. Returns true if the module counts any of them. */
 bool record_links(const struct local_ports *present, bool with_module)
 {

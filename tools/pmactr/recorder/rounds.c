@@ -93,7 +93,7 @@ static char *do_round(struct recorder *recorder)
 		recorder->outlived_at = INFINITY;
 	}
 
-	problem = problem ?: commit_recording();
+	problem = problem ?: commit_recording(fetch_own_ports, recorder->ending);
 	recorder->recording = !problem;
 	if (problem)
 		stop_recording();

@@ -2,6 +2,8 @@
 #ifndef PMACTR_RECORDS_SAVE_H
 #define PMACTR_RECORDS_SAVE_H
 
+#include <linux/types.h>
+
 #include "base/base.h"
 
 #define MAX_ITEM_SIZE	16384
@@ -10,7 +12,7 @@
 struct origin {
 	char boot_id[37];
 	unsigned int family;
-	unsigned int last_family;	/* the highest number that any family had then, or 0 */
+	__u64 mark;	/* the inode of the mark that a suspension leaves in sysfs, or 0 */
 };
 
 /* Only the module knows what these bytes mean. */

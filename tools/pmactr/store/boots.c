@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Puts the times of all boots on one line. Within a boot, its monotonic clock decides. The wall
- * clock tells only how far apart two boots were, and cannot change their order.
+ * clock tells only how far apart two boots were. Of all that it has said about that, the least
+ * holds, so setting it later ages nothing.
+ *
+ * Rows of the samples that name no device hold such facts of a boot, and of the whole history.
  */
 #include "database.h"
 
@@ -23,40 +26,61 @@ static struct {
 	size_t count;
 } boots;
 
+#define OF_BOOT(name) \
+	"(SELECT read_ms FROM samples WHERE (device, number, counter) = ('', id, '" name "'))"
+
 void load_boots(void)
 {
-	struct query query = start_query("SELECT boot, id, wall_ms, last_ms, (SELECT read_ms\n"
-					 "FROM samples WHERE (device, number, counter) =\n"
-					 "('', id, 'began')) FROM boots ORDER BY boot DESC");
-	__s64 next_began_at = 0, wall_now = boot_wall_ms();
+	struct query query = start_query("SELECT boot, id, wall_ms, last_ms,\n"
+					 OF_BOOT("began") ", coalesce(" OF_BOOT("gap") ", -1)\n"
+					 "FROM boots ORDER BY boot DESC");
+	__s64 next_began_at = 0, next_wall = boot_wall_ms(), next_gap = NONE;
 
 	boots.count = 0;
 	while (next_row(&query)) {
 		struct boot *boot = append(&boots);
-		__s64 wall, last_ms;
+		__s64 wall, gap;
 
 		pass(&query, boot->row);
 		pass(&query, boot->id);
 		wall = pass_number(&query, 0);
-		last_ms = pass_number(&query, 0);
-		boot->first_at = pass_number(&query, 0);
-		boot->last_at = last_ms;
+		pass(&query, boot->last_at);
+		pass(&query, boot->first_at);
 		boot->ended_at = FAR_AHEAD;
-		if (boot->id == this_boot())
-			continue;
-
-		boot->ended_at = next_began_at - 1;
-		boot->began_at = MIN(wall - wall_now, boot->ended_at - last_ms - 1);
-		boot->first_at += boot->began_at;
-		boot->last_at += boot->began_at;
-		next_began_at = boot->began_at;
+		if (boot->id != this_boot()) {
+			gap = next_wall - wall - boot->last_at;
+			if (gap < 0 || (next_gap != NONE && next_gap < gap))
+				gap = next_gap;
+			boot->ended_at = next_began_at - 1;
+			boot->began_at = next_began_at - MAX(gap, 2) - boot->last_at;
+			boot->first_at += boot->began_at;
+			boot->last_at += boot->began_at;
+			next_began_at = boot->began_at;
+			next_wall = wall;
+		}
+		next_gap = pass_number(&query, 0);
 	}
+}
+
+/* Store a figure of this boot, unless one is stored that is not clearly more. */
+void note_least(const char *name, __s64 ms)
+{
+	struct query query;
+
+	query = start_query("INSERT INTO samples VALUES ('', ?, ?, 0, 0, 0, ?)\n"
+			    "ON CONFLICT(device, number, counter) DO UPDATE SET read_ms = ?3\n"
+			    "WHERE ?3 < read_ms - " G_STRINGIFY(STEP_MS));
+	pass_number(&query, this_boot());
+	give_text(&query, name);
+	pass(&query, ms);
+	next_row(&query);
 }
 
 /* Store when this boot began, unless that is known and nothing else has @changed. */
 void note_this_boot(bool changed)
 {
 	struct query query;
+	__s64 ended_ms;
 
 	query = start_query("INSERT INTO boots(id, wall_ms, last_ms) VALUES (?, ?, ?)\n"
 			    "ON CONFLICT(id) DO UPDATE SET wall_ms = ?2, last_ms = ?3\n"
@@ -66,6 +90,40 @@ void note_this_boot(bool changed)
 	pass_number(&query, uptime_ms());
 	pass_number(&query, changed);
 	next_row(&query);
+
+	/* A clock by which this boot began before the last one ended is wrong. */
+	query = start_query("SELECT wall_ms + last_ms FROM boots WHERE id != ?\n"
+			    "ORDER BY boot DESC LIMIT 1");
+	pass_number(&query, this_boot());
+	ended_ms = first_number(&query);
+	if (ended_ms && ended_ms <= boot_wall_ms())
+		note_least("gap", boot_wall_ms() - ended_ms);
+}
+
+/* Store a time of the whole history, or remove it with FAR_AHEAD. */
+void note_time(const char *name, __s64 at)
+{
+	struct query query;
+
+	query = start_query(at == FAR_AHEAD ?
+			    "DELETE FROM samples WHERE (device, number, counter) = ('', 0, ?)" :
+			    "REPLACE INTO samples VALUES ('', 0, ?, 0, 0, ?, ?)");
+	give_text(&query, name);
+	if (at != FAR_AHEAD)
+		pass_time(&query, &at);
+	next_row(&query);
+}
+
+__s64 noted_time(const char *name, __s64 otherwise)
+{
+	struct query query = start_query("SELECT boot, read_ms FROM samples\n"
+					 "WHERE (device, number, counter) = ('', 0, ?)");
+
+	give_text(&query, name);
+	if (next_row(&query))
+		pass_time(&query, &otherwise);
+	finish_query(&query);
+	return otherwise;
 }
 
 /* Pass a time as two columns, and return the ID of its boot. */
@@ -115,6 +173,16 @@ struct spans recorded_spans(void)
 			*append(&spans) = span;
 	}
 	return spans;
+}
+
+__s64 last_time_off(void)
+{
+	const struct boot *boot;
+
+	for_each(boot, &boots)
+		if (boot->id != this_boot())
+			return -boot->last_at;
+	return 0;
 }
 
 __s64 boot_began_at(__u64 id)

@@ -1,13 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The SQLite file of the history. It has a write-ahead log, so that no reader can hold up the
- * recorder. That log and its index stay beside it, since a reader may not be able to make them.
+ * The SQLite file of the history. Anyone who can read a file can lock it, so writers agree among
+ * themselves in the index of the write-ahead log, which nobody else may open. A reader takes no
+ * lock and writes nothing. It builds an index of its own, and looks afterwards whether a writer
+ * has moved the log into the file meanwhile.
  */
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include "database.h"
 
 #define BUSY_MS		10000
 
+/* What changes when pages are overwritten that a reader may have used. */
+struct version {
+	struct stat file;
+	char log_header[32];
+	bool has_log;
+};
+
 static sqlite3 *database;
+static struct version opened;
 static GHashTable *statements;	/* by the address of their text */
 static char *failure;
 static bool damaged;
@@ -30,14 +43,57 @@ static bool succeeds(int result)
 	return false;
 }
 
-/* A reader writes nothing, so that a full or read-only disk cannot stop it. */
-static char *address(const char *path, bool to_write)
+static struct version read_version(const char *path)
 {
-	g_autofree char *escaped = g_uri_escape_string(path, NULL, false);
 	g_autofree char *log = g_strconcat(path, "-wal", NULL);
+	int fd = open(log, O_RDONLY | O_CLOEXEC);
+	struct version version = {};
 
-	return g_strconcat("file:", escaped, to_write ? "" :
-			   access(log, F_OK) ? "?immutable=1" : "?readonly_shm=1", NULL);
+	/* A log that cannot be opened is left for SQLite to name. */
+	version.has_log = fd < 0 ? errno != ENOENT :
+			  read(fd, version.log_header, sizeof(version.log_header)) > 0;
+	stat(path, &version.file);
+	if (fd >= 0)
+		close(fd);
+	return version;
+}
+
+/* For a reader: may what it has read be a mix of old and new? */
+bool has_database_changed(const char *path)
+{
+	struct version now = read_version(path);
+
+	return now.file.st_ino != opened.file.st_ino ||
+	       memcmp(&now.file.st_mtim, &opened.file.st_mtim, sizeof(now.file.st_mtim)) ||
+	       (opened.has_log &&
+		memcmp(now.log_header, opened.log_header, sizeof(now.log_header)));
+}
+
+/* SQLite would give an empty index the mode of the history. Any content makes it start anew. */
+static void hide_index(const char *path)
+{
+	g_autofree char *index = g_strconcat(path, "-shm", NULL);
+	int fd = open(index, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+
+	if (fd < 0)
+		return;
+	fchmod(fd, 0600);
+	posix_fallocate(fd, 0, 1);
+	close(fd);
+}
+
+/* For a wrong version in these bytes, SQLite gives the same errors as for a fault of ours. */
+static void check_header(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	unsigned char header[48];
+
+	if (fd < 0)
+		return;
+	if (read(fd, header, sizeof(header)) == sizeof(header) &&
+	    (header[18] > 2 || header[47] > 4))
+		note_damage("its header has an unknown version");
+	close(fd);
 }
 
 static void drop_statement(void *statement)
@@ -49,16 +105,37 @@ static void drop_statement(void *statement)
 char *open_database(const char *path, bool to_write)
 {
 	int flags = to_write ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
-	g_autofree char *uri = address(path, to_write);
+	g_autofree char *escaped = g_uri_escape_string(path, NULL, false);
+	g_autofree char *uri = NULL;
 
+	if (to_write)
+		hide_index(path);
+	opened = read_version(path);
+	uri = g_strconcat("file:", escaped, to_write ? "" :
+			  opened.has_log ? "?vfs=unix-none" : "?immutable=1", NULL);
 	damaged = false;
+	check_header(path);
 	statements = g_hash_table_new_full(NULL, NULL, NULL, drop_statement);
 	flags |= SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
 	if (succeeds(sqlite3_open_v2(uri, &database, flags, NULL))) {
 		sqlite3_busy_timeout(database, BUSY_MS);
 		sqlite3_file_control(database, NULL, SQLITE_FCNTL_PERSIST_WAL, &(int){ 1 });
+		sqlite3_db_config(database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
 	}
+	if (!to_write)
+		run_script("PRAGMA locking_mode = EXCLUSIVE");
 	return take_database_problem();
+}
+
+/* Move the log into the file, unless another writer is at work. Returns true if that was done. */
+bool empty_log(void)
+{
+	int result;
+
+	sqlite3_busy_timeout(database, 0);
+	result = sqlite3_wal_checkpoint_v2(database, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+	sqlite3_busy_timeout(database, BUSY_MS);
+	return result == SQLITE_OK;
 }
 
 /* What has not been committed is dropped. */

@@ -8,6 +8,7 @@
 #include "history.h"
 
 #define HISTORY		"history"
+#define SET_ASIDE	".damaged"
 
 /* database.c: after a problem, queries do nothing and give no rows, until it is taken. */
 struct query {
@@ -22,6 +23,8 @@ char *take_database_problem(void);
 void note_damage(const char *how);
 bool is_database_damaged(void);
 bool has_database_moved(void);
+bool has_database_changed(const char *path);
+bool empty_log(void);
 int database_changes(void);
 void run_script(const char *sql);
 
@@ -52,18 +55,29 @@ void give_text(struct query *query, const char *text);
 	"bus_path, infiniband, present, found_boot, found_ms, up_boot, up_ms, fastest_boot, " \
 	"fastest_ms, bus_share, bus_rose_boot, bus_rose_ms, " LINK_COLUMNS
 
-char *check_format(bool to_write, bool *has_tables);
+void make_tables(void);
+char *check_format(void);
 void pass_port(struct query *query, struct port_id *id);
 void pass_event(struct query *query, struct event *event);
 void pass_known(struct query *query, struct known_port *known);
 __s64 port_row(const struct port_id *id);
 
+/* presence.c */
+char *history_path(const char *name);
+
 /* recording.c */
 void begin_recording(void);
+
+/* pruning.c */
+void keep_within_bounds(own_ports_cb_t own_ports);
 
 /* boots.c */
 void load_boots(void);
 void note_this_boot(bool changed);
+__s64 last_time_off(void);
+void note_least(const char *name, __s64 ms);
+void note_time(const char *name, __s64 at);
+__s64 noted_time(const char *name, __s64 otherwise);
 __u64 pass_time(struct query *query, __s64 *at);
 
 #endif

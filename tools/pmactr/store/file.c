@@ -13,7 +13,6 @@
 
 #define ROOT_FOLDER	"/var/lib/pmactr"
 #define VERSION		1
-#define MAX_ROW		8192
 #define LAST_ROW	"end %016llx\n"
 
 /* FNV-1a */
@@ -78,15 +77,16 @@ static bool read_rows(FILE *file, const char *kind, unsigned int *version, row_c
 		      void *data)
 {
 	g_autofree char *first = g_strdup_printf("pmactr %s %%u", kind);
-	char row[MAX_ROW];
+	g_autofree char *row = NULL;
+	size_t size = 0;
 	__u64 hash;
 
-	if (!fgets(row, sizeof(row), file) || sscanf(row, first, version) != 1 ||
+	if (getline(&row, &size, file) < 0 || sscanf(row, first, version) != 1 ||
 	    *version != VERSION)
 		return false;
 
 	hash = add_to_hash(HASH_START, row);
-	while (fgets(row, sizeof(row), file)) {
+	while (getline(&row, &size, file) > 0) {
 		g_autofree char *last = *row == 'e' ? g_strdup_printf(LAST_ROW, hash) : NULL;
 
 		if (!g_strcmp0(row, last))

@@ -4,12 +4,15 @@
 
 #include "records/adapter.h"
 #include "records/event.h"
+#include "records/port.h"
 
 /* reading.c: if there is no history, or it cannot be read, these find nothing. */
 typedef __s64 (*since_cb_t)(const char *counter, void *data);
 
 void open_history(void);
+bool has_history_changed(void);
 char *close_history(void);
+__s64 history_lost_at(void);
 void walk_history(__s64 since, event_cb_t callback, void *data);
 void walk_port_past(const struct port_id *id, since_cb_t since, event_cb_t callback, void *data);
 void walk_port_history(const struct port_id *id, const char *counter, __s64 since,
@@ -28,8 +31,10 @@ struct spans recorded_spans(void);
 __s64 last_recorded_at(__u64 boot);
 
 /* recording.c: what is recorded counts once commit_recording() has succeeded. */
+typedef struct ports (*own_ports_cb_t)(void);
+
 char *start_recording(void);
-char *commit_recording(void);
+char *commit_recording(own_ports_cb_t own_ports, bool is_last);
 void stop_recording(void);
 void record_uptime(void);
 void record_event(const struct event *event, void *unused);

@@ -112,46 +112,22 @@ bool load_latest(const struct port_id *id, unsigned int type, struct event *even
 	return true;
 }
 
-/* Two rows of the samples that name no device tell of the recorder itself. */
 void record_beginning(__s64 at)
 {
-	struct query query;
-
 	begin_recording();
-	query = start_query("INSERT INTO samples VALUES ('', ?, 'began', 0, 0, 0, ?2)\n"
-			    "ON CONFLICT(device, number, counter) DO UPDATE SET read_ms = ?2\n"
-			    "WHERE ?2 < read_ms - 1000");
-	pass_number(&query, this_boot());
-	pass_number(&query, at);
-	next_row(&query);
+	note_least("began", at);
 }
 
 void record_stop(bool has_stopped)
 {
-	__s64 at = uptime_ms();
-	struct query query;
-
 	begin_recording();
-	run_script("DELETE FROM samples WHERE (device, number, counter) = ('', 0, 'stopped')");
-	if (!has_stopped)
-		return;
-
-	query = start_query("INSERT INTO samples VALUES ('', 0, 'stopped', 0, 0, ?, ?)");
-	pass_time(&query, &at);
-	next_row(&query);
+	note_time("stopped", has_stopped ? uptime_ms() : FAR_AHEAD);
 }
 
 /* An idle recorder writes nothing. So one that did not stop in order may have run until now. */
 __s64 recorder_stopped_at(void)
 {
-	struct query query = start_query("SELECT boot, read_ms FROM samples\n"
-					 "WHERE (device, number, counter) = ('', 0, 'stopped')");
-	__s64 at = uptime_ms();
-
-	if (next_row(&query))
-		pass_time(&query, &at);
-	finish_query(&query);
-	return at;
+	return noted_time("stopped", uptime_ms());
 }
 
 /* An event that the recorder makes itself. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reads the history: one's own, or else root's. */
+/* Reads the history: root's, or else one's own. */
 #include "database.h"
 #include "store.h"
 
@@ -16,18 +16,36 @@ static struct {
 	bool is_loaded;
 } recorded;
 
-/* Until it is closed, the history stays as it is now. */
-void open_history(void)
+static void open_once(void)
 {
-	bool has_tables = false;
+	g_autofree char *aside = g_strconcat(path, SET_ASIDE, NULL);
 
-	path = stored_path(find_owner(HISTORY), HISTORY);
+	close_database();
+	free(failure);
+	failure = NULL;
 	if (!is_absent(path))
-		failure = open_database(path, false) ?: check_format(false, &has_tables);
-	if (failure || !has_tables)
+		failure = open_database(path, false) ?: check_format();
+	else if (path && !access(aside, F_OK))
+		failure = g_strdup("it was damaged, and no recorder has made it anew");
+	if (failure)
 		close_database();
 	run_script("BEGIN");
 	load_boots();
+}
+
+/* If so, what was read since it was opened may be wrong. */
+bool has_history_changed(void)
+{
+	return !is_absent(path) && has_database_changed(path);
+}
+
+void open_history(void)
+{
+	free(path);
+	path = history_path(HISTORY);
+	do
+		open_once();
+	while (has_history_changed());
 }
 
 /* Returns why some or all of it could not be read. */
@@ -43,22 +61,28 @@ char *close_history(void)
 	if (!cause)
 		return NULL;
 	return g_strdup_printf("%s: %s%s", file, cause, is_database_damaged() ?
-			       "; \"pmactr record once\" sets it aside" : "");
+			       "; the recorder sets it aside when it is restarted" : "");
+}
+
+/* When an earlier history was set aside, or LONG_AGO. */
+__s64 history_lost_at(void)
+{
+	return noted_time("lost", LONG_AGO);
 }
 
 /*
  * Pass on the events that grew at or after a time, in the order of their recording. The callback
- * may wait for a slow reader, so the history is let go meanwhile.
+ * may wait for a slow reader, so the history is opened again whenever it has changed.
  */
 void walk_history(__s64 since, event_cb_t callback, void *data)
 {
 	g_autofree struct events page = {};
 	const struct event *event;
 	struct query query;
-	__s64 row = 0;
+	__s64 done = 0;
 
-	do {
-		__s64 made_at = since - GROWING_MS;
+	for (;;) {
+		__s64 made_at = since - GROWING_MS, row = done;
 
 		query = start_query("SELECT events.rowid, " PORT_COLUMNS ", " EVENT_COLUMNS
 				    " FROM events CROSS JOIN ports USING (port)\n"
@@ -74,11 +98,17 @@ void walk_history(__s64 since, event_cb_t callback, void *data)
 			pass_event(&query, read);
 		}
 
-		run_script("COMMIT; BEGIN");
+		if (has_history_changed()) {
+			open_history();
+			continue;
+		}
 		for_each(event, &page)
 			if (event->grown_at >= since)
 				callback(event, data);
-	} while (page.count == PAGE_ROWS);
+		if (page.count < PAGE_ROWS)
+			return;
+		done = row;
+	}
 }
 
 #define OF_COUNTER	" FROM events WHERE port = ? AND counter = ? AND (boot, made_ms) >= (?, ?)"

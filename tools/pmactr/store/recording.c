@@ -1,14 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Writes events to the history, and keeps it within its age and size. */
+/* Makes the history, writes events to it, and sets it aside if it is damaged. */
+#include <fcntl.h>
+#include <sys/file.h>
+
 #include "database.h"
 #include "store.h"
 
-/* Pruning starts here, so that the file stays within 64 MiB. */
-#define FULL_BYTES	(56 << 20)
+/* Readers start again when the log is moved into the file, so that is not done at each commit. */
+#define LOG_MS		16000
+/* Holding the indexes against the tables takes too long in a file with more pages. */
+#define FEW_PAGES	2048
 
 static bool in_transaction;
 static int changes;	/* as the transaction began */
-static __s64 expire_at = HOUR_MS;	/* by then the wall clock has been set */
+static bool is_only_logged;	/* something has been written that is not yet in the file */
+static __s64 empty_log_at;
 
 void begin_recording(void)
 {
@@ -22,7 +28,8 @@ void begin_recording(void)
 
 static void check_integrity(void)
 {
-	struct query query = start_query("PRAGMA quick_check(1)");
+	struct query query = start_query(ask("PRAGMA page_count") > FEW_PAGES ?
+					 "PRAGMA quick_check(1)" : "PRAGMA integrity_check(1)");
 	char result[sizeof("ok.")] = "";
 
 	if (next_row(&query))
@@ -32,38 +39,85 @@ static void check_integrity(void)
 		note_damage("it fails SQLite's check");
 }
 
+static void remove_parts(const char *path)
+{
+	g_autofree char *log = g_strconcat(path, "-wal", NULL);
+	g_autofree char *index = g_strconcat(path, "-shm", NULL);
+
+	unlink(path);
+	unlink(log);
+	unlink(index);
+}
+
+/* It gets its name only once it is whole, and knows from the start if another was lost. */
+static char *make_history(const char *path)
+{
+	g_autofree char *aside = g_strconcat(path, SET_ASIDE, NULL);
+	g_autofree char *new = g_strconcat(path, ".new", NULL);
+	char *problem;
+
+	remove_parts(new);
+	problem = open_database(new, true);
+	run_script("PRAGMA journal_mode = MEMORY; BEGIN");
+	make_tables();
+	note_this_boot(true);
+	load_boots();
+	if (!access(aside, F_OK))
+		note_time("lost", uptime_ms());
+	run_script("COMMIT; PRAGMA journal_mode = WAL");
+	problem = problem ?: take_database_problem();
+	close_database();
+
+	remove_parts(path);
+	if (!problem && rename(new, path))
+		problem = g_strdup_printf("%m");
+	remove_parts(new);
+	return problem;
+}
+
 static char *open_to_write(const char *path)
 {
-	char *problem = make_folders(path) ?: open_database(path, true) ?:
-			check_format(true, &(bool){ false });
+	char *problem = is_absent(path) ? make_history(path) : NULL;
 
+	problem = problem ?: open_database(path, true) ?: check_format();
 	if (problem)
 		return problem;
 
-	run_script("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 4194304");
+	run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;\n"
+		   "PRAGMA wal_autocheckpoint = 0");
 	check_integrity();
 	note_this_boot(false);
 	load_boots();
+	is_only_logged = true;
+	empty_log_at = 0;
 	return take_database_problem();
 }
 
 static char *set_history_aside(const char *path, char *damage)
 {
 	stop_recording();
-	return set_aside(path, ".damaged", (const char *[]){ "-shm", "-wal", "", NULL }, damage);
+	return set_aside(path, SET_ASIDE, (const char *[]){ "", "-wal", "-shm", NULL }, damage);
 }
 
-/* Call stop_recording() even if this fails. */
+/* Call stop_recording() even if this fails. Recorders start one at a time. */
 char *start_recording(void)
 {
+	g_autofree char *lock_path = stored_path(OWNER_SELF, ".history.lock");
 	g_autofree char *path = stored_path(OWNER_SELF, HISTORY);
-	char *problem;
+	char *problem = make_folders(path);
+	int lock;
+
+	if (problem)
+		return problem;
 
 	signal(SIGXFSZ, SIG_IGN);
+	lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+	flock(lock, LOCK_EX);
 	problem = open_to_write(path);
 	if (problem && is_database_damaged())
 		problem = set_history_aside(path, problem) ?: open_to_write(path);
-	return problem_with(path ?: HISTORY, problem);
+	close(lock);
+	return problem_with(path, problem);
 }
 
 void stop_recording(void)
@@ -99,64 +153,30 @@ void record_event(const struct event *event, void *unused)
 	next_row(&query);
 }
 
-static void drop_unused_ports(void)
-{
-	run_script("DELETE FROM ports\n"
-		   "WHERE NOT EXISTS (SELECT 1 FROM events WHERE port = ports.port)\n"
-		   "AND port NOT IN (SELECT port FROM known UNION SELECT far FROM known)");
-}
-
-/* The latest change of each kind stays, since a port's best rate and its acks rest on those. */
-static void expire(void)
-{
-	__s64 oldest = uptime_ms() - KEPT_MS - GROWING_MS;
-	struct query query;
-
-	load_boots();
-	query = start_query("DELETE FROM events WHERE (boot, made_ms) < (?1, ?2) AND rowid NOT IN\n"
-			    "(SELECT max(rowid) FROM events WHERE (boot, made_ms) < (?1, ?2)\n"
-			    "AND counter = '' GROUP BY port, type, state, lanes, speed)");
-	pass_time(&query, &oldest);
-	next_row(&query);
-	drop_unused_ports();
-	expire_at = uptime_ms() + HOUR_MS;
-}
-
-static bool is_full(void)
-{
-	return (ask("PRAGMA page_count") - ask("PRAGMA freelist_count")) * ask("PRAGMA page_size") >
-	       FULL_BYTES;
-}
-
-/*
- * Drop a tenth of the events: those that have the most newer ones of the same port and counter.
- * So a storm pushes out only its own events.
- */
-static void prune(void)
-{
-	run_script("DELETE FROM events WHERE rowid IN (SELECT rowid FROM events ORDER BY\n"
-		   "count(*) OVER (PARTITION BY port, counter ORDER BY boot, made_ms\n"
-		   "ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) DESC, rowid\n"
-		   "LIMIT (SELECT count(*) / 10 + 1 FROM events))");
-	drop_unused_ports();
-}
-
 /* If nothing was recorded, nothing is written. After a problem, stop and start again. */
-char *commit_recording(void)
+char *commit_recording(own_ports_cb_t own_ports, bool is_last)
 {
 	g_autofree char *path = stored_path(OWNER_SELF, HISTORY);
+	char *problem;
 	bool changed;
 
 	begin_recording();
 	changed = database_changes() != changes;
-	if (changed && uptime_ms() >= expire_at)
-		expire();
-	if (changed && is_full())
-		prune();
+	if (changed)
+		keep_within_bounds(own_ports);
 	note_this_boot(changed);
+	is_only_logged |= database_changes() != changes;
 	run_script("COMMIT");
 	in_transaction = false;
 
-	return problem_with(path, take_database_problem() ?:
-			    (has_database_moved() ? g_strdup("the file has been moved") : NULL));
+	problem = take_database_problem();
+	if (has_database_moved())
+		problem = problem ?: g_strdup("the file has been moved");
+	else if (problem && is_database_damaged())
+		problem = set_history_aside(path, problem) ?: g_strdup("it is made anew");
+	if (!problem && is_only_logged && (is_last || uptime_ms() >= empty_log_at)) {
+		is_only_logged = !empty_log();
+		empty_log_at = uptime_ms() + LOG_MS;
+	}
+	return problem_with(path, problem);
 }

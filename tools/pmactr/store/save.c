@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The file in which "suspend" leaves the module's totals. It has a row with the version of its
- * format, a row with the boot's ID and the numbers of the module's netlink family and of the
- * last one, a row of Base64 for each item, and a last row with the SHA-256 of all before.
+ * format, a row with the boot's ID, the number of the module's netlink family, an unused number
+ * and the mark, a row of Base64 for each item, and a last row with the SHA-256 of all before.
  */
 #include <fcntl.h>
 #include <sys/file.h>
@@ -63,8 +63,8 @@ static bool parse_save(char *text, size_t size, struct save *save)
 	text[size] = '\0';
 	strsep(&text, "\n");
 	row = strsep(&text, "\n");
-	if (!row || sscanf(row, "%36s %u %u", save->origin.boot_id, &save->origin.family,
-			   &save->origin.last_family) < 2)
+	if (!row || sscanf(row, "%36s %u %*u %llu", save->origin.boot_id, &save->origin.family,
+			   &save->origin.mark) < 2)
 		return false;
 
 	while (text && *text) {
@@ -106,8 +106,8 @@ char *write_save(const struct save *save)
 	GError *error = NULL;
 	char *problem;
 
-	g_string_printf(text, FIRST_ROW "%s %u %u\n", VERSION, save->origin.boot_id,
-			save->origin.family, save->origin.last_family);
+	g_string_printf(text, FIRST_ROW "%s %u 0 %llu\n", VERSION, save->origin.boot_id,
+			save->origin.family, save->origin.mark);
 	for_each(item, save) {
 		g_autofree char *row = g_base64_encode(item->bytes, item->size);
 

@@ -3,67 +3,59 @@
 #include "database.h"
 
 #define VERSION		1
+#define NR_OBJECTS	7	/* tables and indexes */
 #define APPLICATION	1886216547	/* "pmac" */
 
 /* A time is the number of a boot, and the milliseconds since that boot began. */
 static const char tables[] =
-	"PRAGMA journal_mode = WAL;"
-	"BEGIN IMMEDIATE;"
-	"CREATE TABLE IF NOT EXISTS boots(boot INTEGER PRIMARY KEY, id UNIQUE, wall_ms, last_ms);"
+	"CREATE TABLE boots(boot INTEGER PRIMARY KEY, id UNIQUE, wall_ms, last_ms);"
 
 	/* A port gets a new row when one of its labels changes. */
-	"CREATE TABLE IF NOT EXISTS ports(port INTEGER PRIMARY KEY, " PORT_COLUMNS ",\n"
+	"CREATE TABLE ports(port INTEGER PRIMARY KEY, " PORT_COLUMNS ",\n"
 	"UNIQUE(" PORT_COLUMNS "));"
-	"CREATE INDEX IF NOT EXISTS ports_by_lid ON ports(lid, number);"
+	"CREATE INDEX ports_by_lid ON ports(lid, number);"
 
-	"CREATE TABLE IF NOT EXISTS events(port, " EVENT_COLUMNS ", UNIQUE(id, time_ms));"
+	"CREATE TABLE events(port, " EVENT_COLUMNS ", UNIQUE(id, time_ms));"
 	/* This has all the RISE_COLUMNS, so that a verdict need not read the table too. */
-	"CREATE INDEX IF NOT EXISTS events_by_port ON events(port, counter, boot, made_ms,\n"
+	"CREATE INDEX events_by_port ON events(port, counter, boot, made_ms,\n"
 	"growing_ms, id, time_ms, type, count, unread_ms, link_lost);"
 
 	/* The host's own ports, and the last reading of each counter that is sampled. */
-	"CREATE TABLE IF NOT EXISTS known(port, far, " KNOWN_COLUMNS ");"
-	"CREATE TABLE IF NOT EXISTS samples(device, number, counter, source, value, boot, read_ms,\n"
+	"CREATE TABLE known(port, far, " KNOWN_COLUMNS ");"
+	"CREATE TABLE samples(device, number, counter, source, value, boot, read_ms,\n"
 	"PRIMARY KEY(device, number, counter)) WITHOUT ROWID;"
 
 	"PRAGMA application_id = " G_STRINGIFY(APPLICATION) ";"
-	"PRAGMA user_version = " G_STRINGIFY(VERSION) ";"
-	"COMMIT";
+	"PRAGMA user_version = " G_STRINGIFY(VERSION);
 
-static bool has_columns(const char *table, const char *columns)
+void make_tables(void)
 {
-	struct query query = start_query("SELECT group_concat(name, ', ') = ?\n"
-					 "FROM pragma_table_info(?)");
-
-	give_text(&query, columns);
-	give_text(&query, table);
-	return first_number(&query);
+	run_script(tables);
 }
 
-static bool has_all_tables(void)
+/* SQLite keeps the text of each table and index, which must be ours in all but its line breaks. */
+static bool has_our_tables(void)
 {
-	return has_columns("boots", "boot, id, wall_ms, last_ms") &&
-	       has_columns("ports", "port, " PORT_COLUMNS) &&
-	       has_columns("events", "port, " EVENT_COLUMNS) &&
-	       has_columns("known", "port, far, " KNOWN_COLUMNS) &&
-	       has_columns("samples", "device, number, counter, source, value, boot, read_ms");
+	struct query query = start_query("SELECT count(*) FROM sqlite_master WHERE\n"
+					 "instr(replace(?, x'0a', ''),\n"
+					 "replace(replace(sql, x'0a', ''), x'09', '') || ';')");
+
+	give_text(&query, tables);
+	return first_number(&query) == NR_OBJECTS;
 }
 
-/* A writer gives an empty file its tables. */
-char *check_format(bool to_write, bool *has_tables)
+/* A history comes into being whole, so even an empty file is a damaged one. */
+char *check_format(void)
 {
 	__s64 application = ask("PRAGMA application_id"), version = ask("PRAGMA user_version");
 
-	*has_tables = application || ask("SELECT count(*) FROM sqlite_master");
-	if (*has_tables && application != APPLICATION)
+	if (application != APPLICATION || version < VERSION)
 		note_damage("it is not a history of pmactr");
-	else if (*has_tables && version != VERSION)
+	else if (version != VERSION)
 		return g_strdup_printf("it has format version %lld; this pmactr knows %d", version,
 				       VERSION);
-	else if (*has_tables && !has_all_tables())
-		note_damage("a table or a column is missing");
-	else if (!*has_tables && to_write)
-		run_script(tables);
+	else if (!has_our_tables())
+		note_damage("a table is missing or has changed");
 	return take_database_problem();
 }
 

@@ -339,7 +339,7 @@ int pmactr_port_start(struct pmactr_port *port)
 	if (err || port->num > PMACTR_MAX_PORT)
 		return err;
 
-	port->entry = pmactr_entry_get(&key, port, port->dev->index);
+	port->entry = pmactr_entry_get(&key, port, port->dev->index, port->dev->guid);
 	if (!port->entry)
 		return -ENOMEM;
 

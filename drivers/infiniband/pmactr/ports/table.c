@@ -49,8 +49,14 @@ static u32 pmactr_hash(const struct pmactr_key *key)
 	return jhash(key, sizeof(*key), 0);
 }
 
+/* A device keeps its index while it lives, and its GUID when its driver restarts. */
+static int pmactr_likeness(const struct pmactr_entry *entry, u32 index, u64 guid)
+{
+	return entry ? 2 * (entry->index == index) + (entry->local_guid == guid) : -1;
+}
+
 static struct pmactr_entry *pmactr_find(const struct pmactr_key *key,
-					const struct pmactr_port *owner, u32 index)
+					const struct pmactr_port *owner, u32 index, u64 guid)
 {
 	struct pmactr_entry *entry, *unused = NULL;
 
@@ -60,7 +66,8 @@ static struct pmactr_entry *pmactr_find(const struct pmactr_key *key,
 			continue;
 		if (entry->users && owner && entry->owner == owner)
 			return entry;
-		if (!entry->users && (!unused || unused->index != index))
+		if (!entry->users &&
+		    pmactr_likeness(entry, index, guid) > pmactr_likeness(unused, index, guid))
 			unused = entry;
 	}
 	return unused;
@@ -81,15 +88,15 @@ static struct pmactr_entry *pmactr_create(const struct pmactr_key *key)
 
 /*
  * Find or create the entry for @key, and return it, or NULL if memory is short. @owner is the
- * local port that the key names, or that the remote port is behind. @index is that of its device.
+ * local port that the key names, or that the remote port is behind. The others are its device's.
  */
 struct pmactr_entry *pmactr_entry_get(const struct pmactr_key *key,
-				      const struct pmactr_port *owner, u32 index)
+				      const struct pmactr_port *owner, u32 index, u64 guid)
 {
 	struct pmactr_entry *entry;
 
 	mutex_lock(&pmactr_table_lock);
-	entry = pmactr_find(key, owner, index);
+	entry = pmactr_find(key, owner, index, guid);
 	if (!entry) {
 		entry = pmactr_create(key);
 	} else if (!entry->users++) {
@@ -99,6 +106,7 @@ struct pmactr_entry *pmactr_entry_get(const struct pmactr_key *key,
 	if (entry) {
 		entry->owner = owner;
 		entry->index = index;
+		entry->local_guid = guid;
 	}
 	mutex_unlock(&pmactr_table_lock);
 	return entry;
@@ -121,7 +129,7 @@ struct pmactr_entry *pmactr_entry_peek(const struct pmactr_key *key, u32 index)
 	struct pmactr_entry *entry;
 
 	mutex_lock(&pmactr_table_lock);
-	entry = pmactr_find(key, NULL, index);
+	entry = pmactr_find(key, NULL, index, 0);
 	mutex_unlock(&pmactr_table_lock);
 	return entry;
 }

@@ -44,6 +44,7 @@ struct pmactr_key {
  * @users: how many have it in use; under pmactr_table_lock, as are the fields below
  * @owner: the local port of those users
  * @index: the index of the device that last had it
+ * @local_guid: that device's GUID
  * @hash: its place in the table
  * @unused: its place in the list of entries that may be dropped
  */
@@ -59,6 +60,7 @@ struct pmactr_entry {
 	unsigned int users;
 	const struct pmactr_port *owner;
 	u32 index;
+	u64 local_guid;
 	struct hlist_node hash;
 	struct list_head unused;
 };
@@ -76,7 +78,7 @@ static inline void pmactr_key_behind(struct pmactr_key *key, const struct pmactr
 typedef int pmactr_entry_fn(const struct pmactr_entry *entry, void *data);
 
 struct pmactr_entry *pmactr_entry_get(const struct pmactr_key *key,
-				      const struct pmactr_port *owner, u32 index);
+				      const struct pmactr_port *owner, u32 index, u64 guid);
 void pmactr_entry_put(struct pmactr_entry *entry, bool keep);
 
 /* These are for a module that is suspended, in which no port has an entry in use. */

@@ -29,6 +29,7 @@ static const struct pmactr_saved_field pmactr_entry_fields[] = {
 	NUMBER(pmactr_entry, index),
 	FLAG(pmactr_entry, logged_failing),
 	TIME(pmactr_entry, record.link_lost_at),
+	NUMBER(pmactr_entry, local_guid),
 	{}
 };
 

@@ -98,7 +98,8 @@ static struct pmactr_entry *pmactr_get_entry(struct pmactr_watch *watch,
 	struct pmactr_key key = pmactr_port_key(watch->port);
 
 	pmactr_key_behind(&key, node, num);
-	return pmactr_entry_get(&key, watch->port, watch->port->dev->index);
+	return pmactr_entry_get(&key, watch->port, watch->port->dev->index,
+				watch->port->dev->guid);
 }
 
 static int pmactr_bind_port(struct pmactr_watch *watch, const struct pmactr_identity *node, u8 num)

@@ -8,7 +8,9 @@ import json
 import os
 import random
 import shutil
+import signal
 import struct
+import subprocess
 import time
 
 from lib import (COMPANIONS, adapter, burst, cases, defer, eq, load, log, main, netns, param,
@@ -24,6 +26,7 @@ from lib.sim import SimPort
 # Some parts of an item; save/format.c has their fields.
 ENTRY, WATCH, EVENT, KEY, NODE, LINK, SAVED_COUNTER = range(1, 8)
 TALLY = 32
+RELOAD = "modprobe -r pmactr; modprobe pmactr"
 
 
 def u64(value):
@@ -63,7 +66,7 @@ def first_total(port):
 
 
 def make_save(path, items, version=1, boot_id=None):
-    """Write a save that seems to be from the module before this one."""
+    """Write a save as release 0.2 did, whose module left no mark."""
     text = "".join([f"pmactr saved {version}\n",
                     f"{boot_id or read('/proc/sys/kernel/random/boot_id')} {Socket().family - 1}\n",
                     *(f"{base64.b64encode(item).decode()}\n" for item in items)])
@@ -241,12 +244,15 @@ def test_a_restart_of_the_drivers_is_no_sign_of_another_module():
     eq((resume(), first_total(port), os.path.exists(f"{saved}.bad")), ("", 70, False))
 
 
-@cases("rmmod", "insmod", "twice", "counted")
+@cases("rmmod", "insmod", "twice", "counted", "unseen")
 def test_totals_start_afresh_rather_than_from_an_old_save(how):
     saved, port = suspend_with_errors()
     text = read(saved)
     if how == "rmmod":
         resume()
+    elif how == "unseen":
+        resume()
+        write(saved, text)
     elif how == "twice":
         reload()
         resume()
@@ -305,7 +311,14 @@ def test_two_adapters_on_one_bus_address_keep_their_own_totals():
     load(interval_ms=100)
     ports[1].reach("ok")
     lose_errors(ports[0])
-    for again in reload, lambda: None:
+
+    def rebind(*order):
+        for i in order:
+            sim("unbind", f"sim{i}")
+        for i in 0, 1:
+            sim("bind", f"sim{i}")
+
+    for again in reload, lambda: None, lambda: rebind(0, 1), lambda: (reload(), rebind(1, 0)):
         pmactr("suspend")
         again()
         resume()
@@ -427,19 +440,58 @@ def test_mutated_items_do_no_harm():
         reload(groups="details,fec")
 
 
-def test_modprobe_saves_and_resumes():
-    def modprobe(*words, **options):
-        return run("modprobe", *words, env={**os.environ, "MODPROBE_OPTIONS": f"-C {prefix}/conf"},
-                   **options)
-
-    prefix, port = use_state(), adapter()
+def install_hook():
+    """Return its prefix, and the environment in which modprobe uses it."""
+    prefix = use_state()
     os.makedirs(f"{prefix}/libexec/pmactr")
     os.symlink(TOOLS, f"{prefix}/bin")
-    hook = shutil.copy(f"{TOOLS}/modprobe/modprobe-hook", f"{prefix}/libexec/pmactr")
+    shutil.copy(f"{TOOLS}/modprobe/modprobe-hook", f"{prefix}/libexec/pmactr")
     os.mkdir(f"{prefix}/conf")
     write(f"{prefix}/conf/pmactr.conf", "options pmactr interval_ms=50\n" +
           read(f"{TOOLS}/modprobe/pmactr-resume.conf").replace("@prefix@", prefix))
+    return prefix, {**os.environ, "MODPROBE_OPTIONS": f"-C {prefix}/conf"}
 
+
+def test_reloads_that_overlap_or_are_killed_lose_no_total():
+    """SEED in the environment chooses other moments."""
+    def begin():
+        return subprocess.Popen(RELOAD, shell=True, env=env, start_new_session=True,
+                                stderr=subprocess.DEVNULL)
+
+    (_, env), port = install_hook(), adapter()
+    dice = random.Random(int(os.environ.get("SEED", 1)))
+    run("modprobe", "pmactr", env=env)
+    lose_errors(port)
+    began = time.monotonic()
+    begin().wait()
+    seconds = time.monotonic() - began
+    for number in None, None, None, signal.SIGTERM, signal.SIGKILL, signal.SIGKILL:
+        first = begin()
+        time.sleep(dice.uniform(0, seconds))
+        if number:
+            os.killpg(first.pid, number)
+        begin().wait()
+        first.wait()
+        eq(first_total(port), 70, number)
+
+
+def test_a_resume_that_fails_leaves_a_module_that_counts():
+    (prefix, env), port = install_hook(), adapter()
+    run("modprobe", "pmactr", env=env)
+    run("modprobe", "-r", "pmactr", env=env)
+    os.remove(f"{prefix}/bin")
+    os.mkdir(f"{prefix}/bin")
+    write(f"{prefix}/bin/pmactr", '#!/bin/sh\n[ "$1" = --version ]')
+    os.chmod(f"{prefix}/bin/pmactr", 0o755)
+    run("modprobe", "pmactr", env=env)
+    eq((param("suspended"), first_total(port)), ("N", 0))
+
+
+def test_modprobe_saves_and_resumes():
+    def modprobe(*words, **options):
+        return run("modprobe", *words, env=env, **options)
+
+    (prefix, env), port = install_hook(), adapter()
     modprobe("pmactr", "exclude=a*")
     eq((param("interval_ms"), param("exclude")), ("50", "a*"))
     lose_errors(port)
@@ -454,7 +506,7 @@ def test_modprobe_saves_and_resumes():
     modprobe("pmactr")
     eq(first_total(port), 70)
 
-    for missing in f"{prefix}/bin", hook:
+    for missing in f"{prefix}/bin", f"{prefix}/libexec/pmactr/modprobe-hook":
         os.remove(missing)
         modprobe("-r", "pmactr")
         modprobe("pmactr")

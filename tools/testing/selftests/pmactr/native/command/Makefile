@@ -12,17 +12,21 @@ OUT := $(abspath $(O))/command
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 OBJECTS := $(patsubst $(TOOLS)/%.c,$(OUT)/real/%.o,$(wildcard $(TOOLS)/*.c $(TOOLS)/*/*.c))
 LIBRARIES := $(shell sed -n 's/^LIBRARIES := //p' $(TOOLS)/Makefile)
-# What fake_socket.c and fake_clock.c replace.
+# What the three fake_*.c replace.
 WRAPPED := $(addprefix mnl_socket_,open2 close bind setsockopt get_portid sendto recvfrom) \
-	   ioctl clock_gettime nanosleep poll g_file_get_contents
+	   ioctl clock_gettime nanosleep poll g_file_get_contents rename sqlite3_open_v2
 
-.PHONY: all run
+.PHONY: all run bench
 
 all:
 	+$(MAKE) -C $(TOOLS) O=$(OUT)/real CFLAGS='$(SANITIZE)' LDFLAGS='$(SANITIZE)'
 	$(CC) -Wall -Wextra -Wno-unused-parameter $(SANITIZE) $(WRAPPED:%=-Wl,--wrap=%) \
-		fake_socket.c fake_clock.c $(OBJECTS) \
+		fake_socket.c fake_clock.c fake_disk.c $(OBJECTS) \
 		$(shell pkg-config --cflags --libs $(LIBRARIES)) -o $(OUT)/pmactr
 
 run: all
 	@PATH="$(OUT):$$PATH" ./run.py $(ONLY)
+
+# Give this SANITIZE=-O2 and a folder of its own.
+bench: all
+	@PATH="$(OUT):$$PATH" ./bench_history.py

@@ -22,6 +22,17 @@ def sql(script):
         return database.execute(script).fetchall()
 
 
+def fill(ports, each, width=0):
+    """Add watched ports with so many entries each. Wide rows fill the file with few of them."""
+    sql(f"""WITH RECURSIVE made(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM made LIMIT {ports})
+            INSERT INTO ports SELECT 1000 + n, 9000 + n, 1, n, 1, 0, 4096, 'mlx5_0', 1, 'storm'
+            FROM made""")
+    sql(f"""WITH RECURSIVE made(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM made LIMIT {each})
+            INSERT INTO events(port, boot, made_ms, id, time_ms, counter, state)
+            SELECT port, 1, n, port * 1000 + n, n, 'symbol_error', zeroblob({width})
+            FROM made, ports WHERE port > 1000""")
+
+
 def rises(host, words=""):
     return [entry["count"] for entry in host.json(f"log {words}") if entry["event"] == "rise"]
 
@@ -41,17 +52,16 @@ def test_nothing_is_counted_twice():
 
 def test_a_round_with_nothing_new_writes_nothing():
     def written(ms):
-        history("-wal").unlink(missing_ok=True)
         history().write_bytes(recorded)
         host.module().pmactr("record", env={"POWER_OFF_MS": str(ms)})
-        return history("-wal").stat().st_size
+        return history().read_bytes(), history("-wal").stat().st_size
 
     host = Machine()
     host.watch(peer=True)
     host.flap(host.port)
     host.pmactr("record once")
     recorded = history().read_bytes()
-    eq(written(10 * MINUTE), written(1000))
+    eq(written(10 * MINUTE), written(MINUTE))
 
 
 def test_what_the_log_has_dropped_is_lost_only_if_it_was_not_recorded():
@@ -154,7 +164,7 @@ def test_a_damaged_file_is_named_and_set_aside(name):
     host.reboot()
     DAMAGE[name]()
     damaged = history().read_bytes()
-    host.expect(0, "the history cannot be read")
+    host.expect(3, "the history cannot be read")
     host.count(host.port, "symbol_error", 500)
     for words, status in ("check", 2), ("links", 0), ("log", 0), ("record once", 0):
         result = host.run(words)
@@ -190,7 +200,7 @@ def test_a_newer_format_is_named_and_left_alone():
     host.pmactr("record once")
     sql("PRAGMA user_version = 2")
     host.module().fails("record once", 1, "format version 2")
-    host.expect(0, "the history cannot be read")
+    host.expect(3, "the history cannot be read")
     eq(history(".damaged").exists(), False)
 
 

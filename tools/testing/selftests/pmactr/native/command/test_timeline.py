@@ -96,8 +96,7 @@ def test_an_accepted_rate_ends_with_any_repair(place, how):
         host.retrain(one, EDR)
         host.retrain(one, SLOW)
         host.reboot(32 * DAY)
-        host.wait(HOUR)
-        host.count(host.port, "VL15_dropped", 1)
+        host.reboot()
         host.reboot()
     elif how == "unseen":
         one.rate = EDR
