@@ -32,8 +32,9 @@ static bool print_gains(const struct port *port, bool errors, const char *before
 	for_each(gain, &port->gains) {
 		g_autofree char *name = counter_text(gain->counter, gain->part);
 		g_autofree char *count = count_text(gain->count);
+		bool is_error = counters[gain->counter].kind == PMACTR_KIND_ERROR;
 
-		if (errors ^ (counters[gain->counter].kind == PMACTR_KIND_ERROR))
+		if (is_error != errors)
 			continue;
 		printf("%s%s +%s", any ? ", " : before, name, count);
 		any = true;

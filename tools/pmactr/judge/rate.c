@@ -136,7 +136,8 @@ void judge_rates(struct end *end)
 			/* An earlier cable may have been faster than this one. */
 			struct pace most = faster_pace(fastest, link_pace(link));
 
-			judge_past(stretch, limit_pace(so_far, most), link->ethernet ? 0 : expected);
+			judge_past(stretch, limit_pace(so_far, most),
+				   link->ethernet ? 0 : expected);
 			continue;
 		}
 

@@ -113,8 +113,22 @@ static void take_recorded(const struct event *event, void *data)
 		take_event(all, event);
 }
 
+/* Entries are seconds apart at least, so a high limit cannot be passed without a burst. */
+static __s64 first_held_at(const struct limits *limits, int counter, __s64 row)
+{
+	const struct limit *limit;
+
+	if (counter == NONE || !is_held(limits, counter))
+		return FAR_AHEAD;
+
+	limit = &limits->of_counter[counter][LEVEL_CRITICAL];
+	if (limit->count < FEW_ERRORS * limit->window_ms / 2000)
+		return LONG_AGO;
+	return first_burst_at(row, counters[counter].name);
+}
+
 /* All changes of state are read. Of the rises, which may be many, only those that can matter. */
-static __s64 wanted_since(const char *name, void *data)
+static __s64 wanted_since(const char *name, __s64 row, void *data)
 {
 	const struct gathering *all = data;
 	const struct survey *survey = all->survey;
@@ -127,8 +141,9 @@ static __s64 wanted_since(const char *name, void *data)
 	if (survey->asks & ASK_ONLY_RATES)
 		return FAR_AHEAD;
 
-	if (!(survey->asks & ASK_OLD_ERRORS) && !is_held(&survey->limits, counter))
-		since = uptime_ms() - GROWING_MS - longest_window(&survey->limits, counter);
+	if (!(survey->asks & ASK_OLD_ERRORS))
+		since = MAX(since, MIN(first_held_at(&survey->limits, counter, row), uptime_ms())) -
+			GROWING_MS - longest_window(&survey->limits, counter);
 	/* To tell what the log has lost, all of this boot is needed. */
 	return survey->log_has_gaps && find_total(end, counter, SOURCE_MODULE, "") ? MIN(since, 0) :
 										     since;

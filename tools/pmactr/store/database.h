@@ -51,6 +51,7 @@ void give_text(struct query *query, const char *text);
 #define RISE_COLUMNS \
 	"boot, made_ms, growing_ms, id, time_ms, type, counter, count, unread_ms, link_lost"
 #define EVENT_COLUMNS	RISE_COLUMNS ", old_guid, old_lid, " LINK_COLUMNS
+#define IS_BURST	"count > " G_STRINGIFY(FEW_ERRORS)
 #define KNOWN_COLUMNS \
 	"bus_path, infiniband, present, found_boot, found_ms, up_boot, up_ms, fastest_boot, " \
 	"fastest_ms, bus_share, bus_rose_boot, bus_rose_ms, " LINK_COLUMNS

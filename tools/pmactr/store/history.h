@@ -7,7 +7,10 @@
 #include "records/port.h"
 
 /* reading.c: if there is no history, or it cannot be read, these find nothing. */
-typedef __s64 (*since_cb_t)(const char *counter, void *data);
+typedef __s64 (*since_cb_t)(const char *counter, __s64 row, void *data);
+
+/* The history can quickly find the entries with a higher count than this. */
+#define FEW_ERRORS	20
 
 void open_history(void);
 bool has_history_changed(void);
@@ -15,6 +18,7 @@ char *close_history(void);
 __s64 history_lost_at(void);
 void walk_history(__s64 since, event_cb_t callback, void *data);
 void walk_port_past(const struct port_id *id, since_cb_t since, event_cb_t callback, void *data);
+__s64 first_burst_at(__s64 row, const char *counter);
 void walk_port_history(const struct port_id *id, const char *counter, __s64 since,
 		       event_cb_t callback, void *data);
 void walk_own_ports(void (*callback)(const struct port_id *id, void *data), void *data);

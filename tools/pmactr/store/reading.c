@@ -186,6 +186,22 @@ static void walk_counter(__s64 row, const struct port_id *port, const char *coun
 	}
 }
 
+/* For a since_cb_t: when the first entry with more than a few errors was made, or FAR_AHEAD. */
+__s64 first_burst_at(__s64 row, const char *counter)
+{
+	struct query query = start_query("SELECT boot, made_ms FROM events WHERE port = ? AND\n"
+					 "counter = ? AND " IS_BURST "\n"
+					 "ORDER BY boot, made_ms LIMIT 1");
+	__s64 at = FAR_AHEAD;
+
+	pass(&query, row);
+	give_text(&query, counter);
+	if (next_row(&query))
+		pass_time(&query, &at);
+	finish_query(&query);
+	return at;
+}
+
 /*
  * Pass on a port's events under all its labels, in no order. @since tells from when those of a
  * counter are wanted, and gets an empty name for those about no counter. Some that are passed on
@@ -205,7 +221,8 @@ void walk_port_past(const struct port_id *id, since_cb_t since, event_cb_t callb
 			continue;
 
 		do
-			walk_counter(row, &port, counter, since(counter, data), callback, data);
+			walk_counter(row, &port, counter, since(counter, row, data), callback,
+				     data);
 		while (next_recorded_counter(row, counter, sizeof(counter)));
 	}
 }

@@ -18,8 +18,9 @@ checkpatch()
 	said=$("$LINUX/scripts/checkpatch.pl" --strict --no-tree --quiet --terse --no-summary \
 		--show-types --file "${C_FILES[@]}" drivers/infiniband/pmactr/Kconfig 2>&1) ||
 		[[ $said ]]
-	# These names are GLib's, and those of the kernel's own ethtool.h.
+	# These names are GLib's, SQLite's, and those of the kernel's own ethtool.h.
 	silent sed -E -e '/^$|Avoid CamelCase: <G(Error|HashTable|String)>$/d' \
+		-e '/Avoid CamelCase: <xSetSystemCall>$/d' \
 		-e '/mlx5_core.ethtool.c.*Avoid CamelCase: <(Symbol|Frame)/d' <<<"$said"
 }
 

@@ -21,6 +21,7 @@ systemctl is-active pmactr-record
 pmactr log | grep 'sim0/1: symbol_error rose by 9,0'
 
 pmactr ack
+pmactr ack sim1
 [[ $(check) == OK:* ]]
 
 # A recorder that has fallen behind catches up as systemd stops it.

@@ -46,9 +46,9 @@ static int note_scan(unsigned int type, void *data, void *statement, void *time)
 	return fclose(log);
 }
 
-int __real_sqlite3_open_v2(const char *path, sqlite3 **database, int flags, const char *vfs);
+int __real_sqlite3_open_v2(const char *path, struct sqlite3 **database, int flags, const char *vfs);
 
-int __wrap_sqlite3_open_v2(const char *path, sqlite3 **database, int flags, const char *vfs)
+int __wrap_sqlite3_open_v2(const char *path, struct sqlite3 **database, int flags, const char *vfs)
 {
 	sqlite3_vfs *files = sqlite3_vfs_find(NULL);
 	int result;

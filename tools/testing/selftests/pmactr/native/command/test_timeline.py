@@ -248,6 +248,15 @@ def test_errors_that_only_traffic_shows_stay_until_an_ack(counter):
     host.expect(0)
 
 
+def test_so_do_errors_that_began_slowly():
+    host = Machine()
+    for count in 20, 20, 5970:
+        host.count(host.port, "port_rcv_errors", count)
+        host.wait(3 * MINUTE)
+    host.reboot(DAY)
+    host.expect(2, "+6,010,")
+
+
 def spell(host, kind):
     if kind == "pcie":
         for width in 8, 16:
