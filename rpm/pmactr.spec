@@ -5,6 +5,7 @@
 %global debug_package %{nil}
 %global _build_id_links none
 %global units pmactr-watch.service pmactr-record.service pmactr-log.service pmactr-metrics.timer
+%global all_units %{units} pmactr.service
 
 Name:		pmactr
 Version:	0.3.0
@@ -67,6 +68,7 @@ for build in /lib/modules/*/build; do
 	dkms install pmactr/%{version} -k "$(basename "${build%%/build}")" ||
 		[ $? = 77 ] || status=1
 done
+! systemctl -q is-enabled pmactr.service || systemctl start pmactr.service || :
 exit $status
 
 # A failure here would leave a package that cannot be removed.
@@ -77,6 +79,12 @@ dkms remove pmactr/%{version} --all || :
 %post tools
 [ "$1" != 1 ] || systemctl enable pmactr-watch.service || :
 [ "$1" != 1 ] || systemctl enable --now pmactr-record.service || :
+[ "$1" != 1 ] || systemctl enable pmactr.service || :
+/usr/libexec/pmactr/openibd-hook install || :
+
+# Before version 0.3, no unit loaded the module.
+%triggerun tools -- pmactr-tools < 0.3.0
+systemctl enable pmactr.service || :
 
 # Version 0.1 had no recorder.
 %triggerun tools -- pmactr-tools < 0.2.0
@@ -84,8 +92,9 @@ systemctl enable --now pmactr-record.service || :
 
 %preun tools
 if [ "$1" = 0 ]; then
-	systemctl disable %{units} || :
-	systemctl stop %{units} || :
+	systemctl disable %{all_units} || :
+	systemctl stop %{all_units} || :
+	/usr/libexec/pmactr/openibd-hook remove || :
 fi
 
 %postun tools
@@ -109,7 +118,7 @@ fi
 %config(noreplace) /etc/pmactr/watches
 /usr/bin/pmactr*
 /usr/lib/modprobe.d/pmactr-resume.conf
-/usr/lib/systemd/system/pmactr-*
+/usr/lib/systemd/system/pmactr*
 /usr/lib/udev/rules.d/90-pmactr.rules
 /usr/libexec/pmactr
 /usr/share/bash-completion/completions/pmactr

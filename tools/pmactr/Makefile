@@ -58,7 +58,7 @@ install: $(O)/pmactr
 		examples/slurm-health examples/npd-plugin
 	install -D -t $(DESTDIR)$(prefix)/libexec/pmactr prometheus/write-textfile
 	install -D -m 644 -t $(DESTDIR)$(libdir)/udev/rules.d systemd/90-pmactr.rules
-	install -D -t $(DESTDIR)$(prefix)/libexec/pmactr modprobe/modprobe-hook
+	install -D -t $(DESTDIR)$(prefix)/libexec/pmactr modprobe/modprobe-hook modprobe/openibd-hook
 	install -d $(DESTDIR)$(unitdir) $(DESTDIR)$(sysconfdir)/pmactr $(DESTDIR)$(modprobedir)
 	sed 's|@prefix@|$(prefix)|g' modprobe/pmactr-resume.conf \
 		>$(DESTDIR)$(modprobedir)/pmactr-resume.conf

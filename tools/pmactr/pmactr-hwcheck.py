@@ -91,8 +91,11 @@ class Port:
         self.path = self.root / "ports" / self.number
 
     def perfquery(self, *options: str, mask: str = "") -> str | None:
+        return self.ask("perfquery", *options, mask=mask)
+
+    def ask(self, tool: str, *options: str, mask: str = "") -> str | None:
         lid = text(self.path / "lid")
-        command = ["perfquery", "-C", self.device, "-P", self.number, *options, lid, self.number]
+        command = [tool, "-C", self.device, "-P", self.number, *options, lid, self.number]
         if lid in ("?", "0x0") or text(self.path / "link_layer") != "InfiniBand":
             return None
         try:
@@ -153,17 +156,20 @@ def rise(first: Sample, last: Sample, source: str, name: str) -> tuple[int, int]
     return values[2] - values[1], values[3] - values[0]
 
 
-def describe_groups(port: Port) -> None:
-    """The raw replies too, since they can settle what pmactr leaves out."""
+def describe_replies(port: Port) -> None:
+    """The raw replies too, since they can settle what the manual lists as not verified."""
     for name, group in port.groups.items():
         print(f"group {name}:", ", ".join(f"{key} {value}" for key, value in group.items()))
-        said = port.perfquery("-c" if name == "details" else "-T") or ""
-        print("  perfquery:", *(f"{field}={value}" for field, value in
-                                re.findall(r"^(\w+):\.+(\w+)$", said, re.M)
-                                if value.strip("0x") and (name == "fec" or "Option" in field)))
+    for option, wanted in ("-c", "Option|Tick"), ("-T", "."):
+        fields = re.findall(r"^(\w+):\.+(\w+)$", port.perfquery(option) or "", re.M)
+        print(f"perfquery {option}:", *([f"{field}={value}" for field, value in fields
+                                         if re.search(wanted, field)] or ["no answer"]))
+    mode = re.search(r"FECModeActive:\.+(\w+)", port.ask("smpquery", "portinfoext") or "")
+    print("FEC mode", int(mode[1], 0) if mode else "not told")
 
 
-def compare(port: Port, first: Sample, last: Sample) -> bool:
+def compare(port: Port, first: Sample, last: Sample) -> str:
+    """Return what is wrong, or nothing."""
     transport = text(port.path / "pma_status/transport")
     judge = "counters/" if transport == "direct" else "perfquery"
     debug = Path("/sys/kernel/debug/pmactr", port.device, "ports", port.number)
@@ -172,8 +178,8 @@ def compare(port: Port, first: Sample, last: Sample) -> bool:
           f"{text(port.path / 'link_layer')}, link {text(port.path / 'state')}")
     print(f"state {last.pmactr['state']}, transport {transport}, judged against {judge}")
     print("stats:", ", ".join(line for line in text(debug / "stats").splitlines()
-                              if not line.endswith(" 0")))
-    describe_groups(port)
+                              if not line.endswith(" 0") or line.startswith("cap_mask")))
+    describe_replies(port)
     print(f"{'counter':31} {'bits':>4} {'total':>20} {'rose by':>12} {'perfquery':>25} "
           f"{'counters/':>25}")
 
@@ -191,7 +197,9 @@ def compare(port: Port, first: Sample, last: Sample) -> bool:
               verdicts[-1] + (", lower bound" if name in last.pmactr["lower_bound"] else ""))
     for line in text(debug / "errors").splitlines()[-5:]:
         print("error:", line)
-    return "ok" in verdicts and "DIFFERS" not in verdicts and last.pmactr["state"] == "ok"
+    return ("a total differs" if "DIFFERS" in verdicts else
+            f"its state is {last.pmactr['state']}" if last.pmactr["state"] != "ok" else
+            "" if "ok" in verdicts else f"{judge} gave nothing to compare with")
 
 
 def survives_reset(port: Port, before: Sample) -> bool:
@@ -206,20 +214,28 @@ def check(args: argparse.Namespace) -> bool:
     shown = pmactr(*args.target.split())
     print("pmactr", text(MODULE / "version"), "on Linux", os.uname().release, os.uname().machine)
     print(*(f"{path.name}={text(path)}" for path in sorted(MODULE.glob("parameters/*"))))
-    for unread in (port for port in shown if not port["counters"]):
-        print(f"{unread['device']}/{unread['port']}: never read, {unread['state']}")
+    ports, faults = [], []
+    for one in shown:
+        name = f"{one['device']}/{one['port']}"
+        if one["state"] == "link_down":
+            print(f"{name}: not compared, since its link is down or not active")
+        elif one["counters"]:
+            ports.append(Port(one))
+        else:
+            faults.append(f"{name}: never read, {one['state']}")
 
-    ports = [Port(port) for port in shown if port["counters"]]
     firsts = [port.sample() for port in ports]
     time.sleep(args.seconds)
-    passed = bool(ports) and all(port["state"] != "failing" for port in shown)
     for port, first in zip(ports, firsts):
         last = port.sample()
-        passed &= compare(port, first, last)
-        if args.reset:
-            passed &= survives_reset(port, last)
-    print("\nresult:", "PASS" if passed else "FAIL")
-    return passed
+        fault = compare(port, first, last)
+        if args.reset and not survives_reset(port, last):
+            fault = fault or "the reset failed"
+        faults += [f"{port.name}: {fault}"] if fault else []
+    if not ports and not faults:
+        faults.append("no counted port has a link")
+    print("\nresult:", f"FAIL ({'; '.join(faults)})" if faults else "PASS")
+    return not faults
 
 
 def main() -> int:

@@ -118,10 +118,7 @@ static void pmactr_stop_ports(struct pmactr_dev *dev, bool all)
 
 	for (port = dev->ports; port < end; port++) {
 		if (port->started && (all || port->omitted)) {
-			if (port->omitted == PMACTR_OMIT_SUSPENDED)
-				pmactr_watch_park(port, deadline);
-			else
-				pmactr_watch_flush(port, deadline, true);
+			pmactr_watch_park(port, deadline);
 			pmactr_port_stop(port, deadline);
 		}
 	}

@@ -49,6 +49,7 @@ static int __init pmactr_init(void)
 err_client:
 	pmactr_client_module_exit();
 err_debugfs:
+	pmactr_parked_flush();
 	pmactr_debugfs_module_exit();
 	pmactr_companion_module_exit();
 	pmactr_scope_module_exit();

@@ -51,6 +51,7 @@ int usage_error(char *problem);
 
 /* text.c */
 char *printable(const char *bytes);
+bool steers_terminal(gunichar code);
 char *printable_line(const char *bytes);
 char *printable_field(const char *bytes);
 void from_printable(const char *text, char *bytes, size_t size);

@@ -4,6 +4,9 @@
 
 #define MAX_MIB		16
 #define MAX_SIZE	(MAX_MIB << 20)
+#define MAX_LINE	4096
+#define MOST_NAMED	20
+#define NO_BREAK_SPACE	"\u00a0"
 #define BARE_CR		"lines end in a bare carriage return (CR); use LF or CRLF"
 
 char *problem_in_line(const char *path, unsigned int number, char *problem)
@@ -36,9 +39,11 @@ static char *read_text(const char *path, char *text, size_t *size)
 /* In a file whose lines end in CR alone, the first comment would swallow all later lines. */
 static bool has_bare_cr(const char *line)
 {
-	for (; (line = strchr(line, '\r')); line++)
-		if (!strchr("#", line[strspn(line, " \t\r")]))
+	while ((line = strchr(line, '\r'))) {
+		line += strspn(line, " \t\r");
+		if (!strchr("#", *line))
 			return true;
+	}
 	return false;
 }
 
@@ -50,7 +55,7 @@ char *read_lines(const char *path, line_cb_t callback, void *data, char **bad_li
 {
 	g_autofree char *text = g_try_malloc(MAX_SIZE + 1);
 	char *line, *end, *problem;
-	unsigned int number = 0;
+	unsigned int number = 0, nr_bad = 0;
 	size_t size = 0;
 
 	problem = text ? read_text(path, text, &size) : g_strdup_printf("%s: %m", path);
@@ -67,12 +72,22 @@ char *read_lines(const char *path, line_cb_t callback, void *data, char **bad_li
 			problem = g_strdup("not plain text; save the file as UTF-8");
 		} else if (has_bare_cr(line)) {
 			problem = g_strdup(BARE_CR);
+		} else if (end - line > MAX_LINE) {
+			problem = g_strdup_printf("the line is longer than %d bytes", MAX_LINE);
 		} else {
 			line[strcspn(line, "#\r")] = '\0';
+			for (char *blank = line; (blank = strstr(blank, NO_BREAK_SPACE));)
+				memset(blank, ' ', strlen(NO_BREAK_SPACE));
 			problem = callback(line, number, data);
 		}
-		keep_last(bad_line, problem_in_line(path, number, problem));
+		if (problem && ++nr_bad <= MOST_NAMED)
+			keep_last(bad_line, problem_in_line(path, number, problem));
+		else
+			free(problem);
 	}
+	if (nr_bad > MOST_NAMED)
+		keep_last(bad_line, g_strdup_printf("%s: %u lines are bad; is it the right file?",
+						    path, nr_bad));
 	return NULL;
 }
 

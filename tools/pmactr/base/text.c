@@ -2,6 +2,15 @@
 /* Names and descriptions come from others, and must stay text. */
 #include "base.h"
 
+/* Besides the controls, there are characters that end a line or turn the direction of text. */
+bool steers_terminal(gunichar code)
+{
+	GUnicodeType type = g_unichar_type(code);
+
+	return type == G_UNICODE_CONTROL || type == G_UNICODE_FORMAT ||
+	       type == G_UNICODE_LINE_SEPARATOR || type == G_UNICODE_PARAGRAPH_SEPARATOR;
+}
+
 static char *escape(const char *bytes, const char *also)
 {
 	GString *text = g_string_new(NULL);
@@ -9,7 +18,7 @@ static char *escape(const char *bytes, const char *also)
 	while (*bytes) {
 		gunichar code = g_utf8_get_char_validated(bytes, -1);
 
-		if (!g_unichar_validate(code) || g_unichar_iscntrl(code) || strchr(also, *bytes)) {
+		if (!g_unichar_validate(code) || steers_terminal(code) || strchr(also, *bytes)) {
 			g_string_append_printf(text, "\\x%02x", (unsigned char)*bytes++);
 		} else {
 			g_string_append_unichar(text, code);

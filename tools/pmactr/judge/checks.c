@@ -63,6 +63,8 @@ static enum level level_of(const struct limits *limits, const struct end *end,
 	/* What the limits expect cannot be made milder. */
 	if (stretch->fault == FAULT_DEGRADED)
 		return stretch->link.best_mbps ? LEVEL_CRITICAL : MIN(stretch->level, level);
+	if (stretch->fault == FAULT_PCIE)
+		return MIN(stretch->level, level);
 	return end->expected && stretch->track == FAULT_DOWN ? LEVEL_CRITICAL : level;
 }
 
@@ -201,6 +203,29 @@ static void check_rises(const struct limits *limits, struct end *end, unsigned i
 	}
 }
 
+static void check_aggregator(const struct limits *limits, struct end *end, unsigned int fault)
+{
+	const struct netdev *netdev;
+	struct finding *finding;
+
+	for_each(netdev, &end->netdevs) {
+		if (!netdev->carrier || !netdev->is_left_out || end->question.until != FAR_AHEAD)
+			continue;
+		finding = add_finding(end, fault, limits->of_check[fault]);
+		finding->reason = "has a link, but is outside the aggregator of its bond";
+		strcpy(finding->part, netdev->name);
+	}
+}
+
+/* After a reboot, a host whose state is in memory cannot know that a port used to have a link. */
+static void check_unused(const struct limits *limits, struct end *end, unsigned int fault)
+{
+	if (end->local && !end->local->is_function && is_spare(end) && !end->retired &&
+	    !limits->expected.count && !limits->links && is_store_in_memory())
+		add_finding(end, fault, LEVEL_UNKNOWN)->reason =
+			"the link is down, and no disk tells if it was up; see pmactr expect";
+}
+
 /*
  * To add a check, add a row. Its function calls add_finding(), and says what is wrong in the
  * finding's reason. The limits file can change the level of a check that has one here. A check
@@ -223,6 +248,8 @@ const struct check checks[MAX_CHECKS] = {
 	[FAULT_AWAY]		= { "away" },
 	[FAULT_UNCHECKED]	= { "unchecked" },
 	[FAULT_NO_RECORD]	= { "no_record" },
+	{ "aggregator", LEVEL_WARNING, check_aggregator },
+	{ "unused", .run = check_unused },
 };
 
 void run_checks(const struct limits *limits, struct end *end)

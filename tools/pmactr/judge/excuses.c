@@ -185,6 +185,31 @@ static enum excuse find_excuse(const struct end *end, const struct stretch *stre
 	return EXCUSE_NONE;
 }
 
+/* Is its link down, and is that no fault? */
+bool is_spare(const struct end *end)
+{
+	const struct stretch *stretch;
+
+	for_each(stretch, &end->timeline.stretches)
+		if (is_outage(stretch) && stretch->is_present)
+			return stretch->excuse == EXCUSE_UNUSED || stretch->excuse == EXCUSE_ACK;
+	return false;
+}
+
+/* No job crosses the PCIe link of a spare adapter. A port of it that is in use speaks for it. */
+static void excuse_bus(struct timeline *timeline)
+{
+	struct stretch *stretch;
+	struct rise *rise;
+
+	for_each(stretch, &timeline->stretches)
+		if (stretch->fault == FAULT_PCIE)
+			excuse_from(stretch, EXCUSE_UNUSED, LONG_AGO);
+	for_each(rise, &timeline->rises)
+		if (g_str_has_prefix(counters[rise->counter].name, "pcie_"))
+			excuse_rise(rise, EXCUSE_UNUSED, rise->asked);
+}
+
 void excuse_stretches(struct end *end)
 {
 	const struct remembered *ack = end->ack ?: end->far ? end->far->ack : NULL;
@@ -207,6 +232,9 @@ void excuse_stretches(struct end *end)
 		    end->question.is_period && then && then->down && stretch->span.from <= then->at)
 			excuse_from(stretch, EXCUSE_UNUSED, LONG_AGO);
 	}
+
+	if (end->local && is_spare(end))
+		excuse_bus(&end->timeline);
 
 	/* An ack covers what a port had counted while it could not be read. */
 	for_each(rise, &end->timeline.rises)

@@ -9,8 +9,8 @@ static bool matches(const struct target *glob, const struct end *end)
 	const struct local_port *port = end->local ?: end->known ? &end->known->port : NULL;
 
 	return !end->id.remote && (glob->port == NONE || glob->port == end->id.local.port) &&
-	       (!fnmatch(glob->device, end->id.local.device, 0) ||
-		(port && !fnmatch(glob->device, bus_address(port), 0)));
+	       (!fnmatch(glob->device, end->id.local.device, FNM_CASEFOLD) ||
+		(port && !fnmatch(glob->device, bus_address(port), FNM_CASEFOLD)));
 }
 
 static struct end *add_absent_end(struct survey *survey, const struct target *name)
@@ -141,6 +141,19 @@ static void ignore_functions(struct ends *ends)
 				!end->expected;
 }
 
+static void ignore_ports(struct ends *ends, const struct target *glob, bool must_match)
+{
+	g_autofree char *name = target_text(glob);
+	struct end *end;
+
+	for_each(end, ends) {
+		end->ignored |= matches(glob, end);
+		must_match &= !matches(glob, end);
+	}
+	if (must_match)
+		complain(g_strdup_printf("'ignore %s' matches no port of this host", name));
+}
+
 void apply_expectations(struct survey *survey)
 {
 	bool is_now = !survey->period.until_text && !(survey->asks & ASK_ONLY_RATES);
@@ -149,11 +162,9 @@ void apply_expectations(struct survey *survey)
 	const struct expectation *expected;
 	bool has_count = limits->links;
 	const struct target *glob;
-	struct end *end;
 
 	for_each(glob, &limits->ignored)
-		for_each(end, &survey->ends)
-			end->ignored |= matches(glob, end);
+		ignore_ports(&survey->ends, glob, all_here && !(survey->asks & ASK_LENIENT));
 
 	for_each(expected, &limits->expected) {
 		has_count |= !expected->glob.device[0];

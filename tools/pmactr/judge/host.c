@@ -20,6 +20,9 @@ static struct end *find_end(const struct ends *ends, const struct port_id *id)
 static void add_local_facts(struct end *end, const struct local_port *port)
 {
 	end->local = port;
+	end->ignored = is_internal(port);
+	if (port->uplink)
+		end->link = read_link(port);
 	end->netdevs = find_netdevs(port);
 	end->link.ethernet = !port->infiniband;
 	if (end->link.lanes)
@@ -43,7 +46,7 @@ static void add_uncounted_ends(struct survey *survey)
 
 			end = add_end(survey, &port->id);
 			end->infiniband = port->infiniband;
-			end->link = read_link(&port->id.local);
+			end->link = read_link(port);
 			end->lacks_errors = true;
 			if (!end->link.state[0])
 				end->state = PMACTR_STATE_PROBING;

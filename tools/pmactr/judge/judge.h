@@ -72,7 +72,7 @@ struct stretch {
 	char part[PART_SIZE];
 	unsigned int rate;	/* in Mb/s, or in thousandths of what the PCIe link could do */
 	struct link link;	/* with the rate that it should have had, if it is degraded */
-	enum level level;	/* at most, if it is degraded */
+	enum level level;	/* at most, for a link or a PCIe link that is slow */
 	bool never_faster;
 	enum excuse excuse;
 	__s64 excused_from;
@@ -423,6 +423,7 @@ void settle_rises(struct end *end, __s64 logged_since);
 /* excuses.c */
 void review_ack(struct end *end);
 void excuse_loss(struct timeline *timeline, struct stretch *loss, enum excuse excuse);
+bool is_spare(const struct end *end);
 void excuse_stretches(struct end *end);
 void excuse_queries(struct survey *survey);
 

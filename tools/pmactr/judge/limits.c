@@ -93,10 +93,29 @@ static char *parse_rate(const char *text, unsigned int *mbps)
 	return NULL;
 }
 
-static char *parse_glob(const char *text, struct target *glob)
+static char *rewrite(char *text, const char *pattern, const char *replacement)
 {
-	if (!*text || strchr(text, ','))
-		return g_strdup("expected one name or bus address, such as mlx5_0/1 or mlx5_*");
+	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+	g_autofree char *old = text;
+
+	return g_regex_replace(regex, old, -1, 0, replacement, 0, NULL);
+}
+
+/* It may be in quotes, have a port as UCX writes it, or be a bus address as lspci prints it. */
+static char *parse_glob(const char *typed, struct target *glob)
+{
+	g_autofree char *text = g_strdup(typed);
+
+	text = rewrite(text, "^(?:[\"']|\u201c)(.*?)(?:[\"']|\u201d)$", "\\1");
+	text = rewrite(text, "^([^:]*[g-z_][^:]*):([0-9]+)$", "\\1/\\2");
+	text = rewrite(text, "^[0-9a-f]{2}:[0-9a-f]{2}\\.", "0000:\\0");
+
+	/* A range in a glob is one of single characters. */
+	if (!g_regex_match_simple("^[][a-zA-Z0-9_.:/*?!^+@-]+$", text, G_REGEX_RAW, 0) ||
+	    g_regex_match_simple("\\[([0-9]{2,}-[0-9]+|[0-9]-[0-9]{2,})]|^(infiniband|ethernet)$",
+				 text, G_REGEX_RAW, 0))
+		return g_strdup_printf("'%.200s' names no device; expected %s", typed,
+				       "one name or bus address, such as mlx5_0/1 or mlx5_[0-7]");
 	return parse_target(text, glob);
 }
 
@@ -157,7 +176,7 @@ static char *parse_counter_line(char ***at, const struct reading *reading)
 	if (i != NONE && counters[i].kind == PMACTR_KIND_ERROR)
 		return parse_counter(at, reading->limits->of_counter[i]);
 	return g_strdup_printf("'%.200s' is not an error counter; expected %s", name,
-			       "one as \"pmactr show\" or perfquery spells it, or expect, ignore, hold, module, degraded, down, inactive, pcie, silent, missing or links");
+			       "one as \"pmactr show\" or perfquery spells it, or expect, ignore, hold, module, degraded, down, inactive, pcie, silent, missing, aggregator or links");
 }
 
 static char *parse_setting(char ***at, const struct reading *reading)

@@ -111,6 +111,22 @@ static void judge_past(struct stretch *stretch, struct pace fastest, unsigned in
 	judge_stretch(stretch, fastest, expected, link->degraded ? link->best : (struct pace){});
 }
 
+/* A slot may be slower than it claims, so only a PCIe link below its own best is critical. */
+static void judge_bus(struct end *end)
+{
+	struct stretch *stretch;
+	unsigned int best = 0;
+
+	for_each(stretch, &end->timeline.stretches) {
+		if (stretch->track != FAULT_PCIE)
+			continue;
+		if (stretch->is_present && end->known)
+			best = MAX(best, end->known->bus_share);
+		stretch->level = stretch->rate < best ? LEVEL_CRITICAL : LEVEL_WARNING;
+		best = MAX(best, stretch->rate);
+	}
+}
+
 /* This replaces the module's view in the end's link too. */
 void judge_rates(struct end *end)
 {
@@ -122,6 +138,7 @@ void judge_rates(struct end *end)
 	if (!end->timeline.stretches.count)
 		return;
 
+	judge_bus(end);
 	fastest = fastest_pace(end);
 	able = able_pace(end).lanes ? able_pace(end) : stored_able_pace(end);
 	if (is_down(link) && !link->best.lanes)

@@ -95,7 +95,7 @@ static void take_event(struct gathering *all, const struct event *event)
 	/* Any event but its removal shows that an adapter is there. */
 	sight(all, event, FAULT_MISSING, type == PMACTR_EVENT_REMOVED)->has_moved =
 		type == PMACTR_EVENT_MOVED;
-	if (type == EVENT_BUS)
+	if (type == EVENT_BUS || (type == EVENT_SEEN && event->count))
 		sight(all, event, FAULT_PCIE, event->count < FULL_BUS)->rate = event->count;
 	if (type == PMACTR_EVENT_FAILING || type == PMACTR_EVENT_RECOVERED ||
 	    type == PMACTR_EVENT_REMOVED) {

@@ -34,6 +34,14 @@ static bool is_part_of_sibling(const struct local_port *port, const char *folder
 	return false;
 }
 
+/* Hyper-V names each function's bus by a UUID. It takes Ethernet away to service its host. */
+static bool is_lent_by_hyper_v(const struct local_port *port)
+{
+	return !port->infiniband &&
+	       g_regex_match_simple("/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/", port->bus_path,
+				    0, 0);
+}
+
 /*
  * Tell whether an adapter that is not among the @present ones is still at work: in another
  * network namespace, in a virtual machine, or as a part of another device.
@@ -42,7 +50,7 @@ bool is_elsewhere(const struct local_port *port, const struct local_ports *prese
 {
 	g_autofree char *folder = sysfs_path(port->bus_path);
 
-	return has_file(folder, "infiniband") ||
+	return has_file(folder, "infiniband") || is_lent_by_hyper_v(port) ||
 	       has_file(folder, "driver/module/drivers/pci:vfio-pci") ||
 	       is_part_of_sibling(port, folder, present);
 }

@@ -5,9 +5,10 @@
 #include "samples.h"
 
 /* Of each event, a driver has some of these names, and they add up. */
-static const char * const names[NR_SAMPLED][14] = {
+static const char * const names[NR_SAMPLED][16] = {
 	[TRANSPORT_TIMEOUTS] = {
 		"local_ack_timeout_err",		/* mlx5, and bnxt_re from Linux 6.18 */
+		"sq_num_to",				/* mlx4 */
 		"to_retransmits",			/* bnxt_re */
 		"retrans_timeout_events",		/* efa */
 		"tx_rdma_ack_timeout",			/* ionic */
@@ -16,6 +17,7 @@ static const char * const names[NR_SAMPLED][14] = {
 	},
 	[RETRIES_EXHAUSTED] = {
 		"req_transport_retries_exceeded",	/* mlx5 */
+		"sq_num_tree",				/* mlx4 */
 		"max_retry_exceeded",			/* bnxt_re */
 		"unresponsive_remote_events",		/* efa */
 		"req_tx_retry_excd_err",		/* ionic */
@@ -27,12 +29,13 @@ static const char * const names[NR_SAMPLED][14] = {
 		"seq_err_naks_rcvd", "missing_resp", "oos_drop_count",
 		"req_rx_pkt_seq_err", "req_rx_impl_nak_seq_err", "resp_rx_outouf_seq",
 		"Nak Sequence Error", "Nak Sequence Error Implied", "Rcvd Out of order packets",
-		"rcvd_seq_err", "out_of_seq_request",
+		"rcvd_seq_err", "out_of_seq_request", "rq_num_oos", "sq_num_oos",
 	},
 	[ICRC_ERRORS] = { "rx_icrc_encapsulated", "CRC errors" },
 	[RECEIVER_NOT_READY] = {
 		"rnr_nak_retry_err", "out_of_buffer", "rnr_naks_rcvd", "rx_out_of_buffer",
 		"req_rx_rnr_retry_err", "resp_rx_outof_buf", "rcvd_rnr_err", "send_rnr_err",
+		"rq_num_rnr", "sq_num_rnr",
 	},
 	/* Those that this port received, which tell it to slow down. */
 	[CONGESTION_NOTICES] = {

@@ -72,13 +72,15 @@ __u64 device_guid(const char *device);
 struct local_ports list_local_ports(void);
 const struct local_port *find_local_port(const struct local_ports *ports, const struct port_id *id);
 void use_present_name(struct port_id *id, const struct local_ports *ports);
-struct link read_link(const struct target *port);
+struct link read_link(const struct local_port *port);
+unsigned int machine_id(void);
 
 /* absent.c */
 bool is_elsewhere(const struct local_port *port, const struct local_ports *present);
 bool forget_other_host(struct known_ports *known, const struct local_ports *present);
 
 /* pci.c */
+bool is_internal(const struct local_port *port);
 struct bus_link worst_bus_link(const struct local_port *port);
 
 /* netdev.c and ethtool.c */

@@ -19,13 +19,22 @@ static __u64 read_or_zero(const char *folder, const char *name)
 	return read_count(folder, name, &count) ? count : 0;
 }
 
-/* Returns the names of the members of the bond that a netdev is or is in, or else nothing. */
-static char *read_members(const char *name)
+/* Read a file of the bond that a netdev is or is in. Returns nothing if there is no bond. */
+static char *read_bond(const char *name, const char *file)
 {
 	g_autofree char *folder = netdev_path(name);
+	const char *place = has_file(folder, "bonding_slave") ? "master/bonding" : "bonding";
+	g_autofree char *bond = g_build_filename(folder, place, NULL);
 
-	return read_value(folder, has_file(folder, "bonding_slave") ? "master/bonding/slaves" :
-								      "bonding/slaves");
+	return read_value(bond, file);
+}
+
+/* A card in switchdev mode also has a netdev for each of its functions, such as pf0vf1. */
+static bool is_representor(const char *folder)
+{
+	g_autofree char *name = read_value(folder, "phys_port_name");
+
+	return strstr(name, "pf");
 }
 
 /* Returns the name of the netdev in a folder that has this port's number, or else nothing. */
@@ -38,7 +47,8 @@ static char *find_by_number(const char *folder, int number)
 
 	glob(pattern, 0, NULL, &paths);
 	for (i = 0; i < paths.gl_pathc && !name; i++)
-		if (read_or_zero(paths.gl_pathv[i], "dev_port") + 1 == (__u64)number)
+		if (read_or_zero(paths.gl_pathv[i], "dev_port") + 1 == (__u64)number &&
+		    !is_representor(paths.gl_pathv[i]))
 			name = g_path_get_basename(paths.gl_pathv[i]);
 	globfree(&paths);
 	return name ?: g_strdup("");
@@ -92,7 +102,8 @@ static bool is_of_another(const struct local_port *port, const char *member)
 struct netdevs find_netdevs(const struct local_port *port)
 {
 	g_autofree char *name = port->infiniband ? g_strdup("") : find_name(port);
-	g_autofree char *text = *name ? read_members(name) : g_strdup("");
+	g_autofree char *text = *name ? read_bond(name, "slaves") : g_strdup("");
+	g_autofree char *used = *text ? read_bond(name, "ad_aggregator") : g_strdup("");
 	struct netdevs netdevs = {};
 	struct netdev *netdev;
 	char *member, *rest = text;
@@ -103,8 +114,13 @@ struct netdevs find_netdevs(const struct local_port *port)
 	if (!netdevs.count && *name)
 		add_netdev(&netdevs, name);
 
-	for_each(netdev, &netdevs)
+	for_each(netdev, &netdevs) {
+		g_autofree char *folder = netdev_path(netdev->name);
+		g_autofree char *own = read_value(folder, "bonding_slave/ad_aggregator_id");
+
 		netdev->is_member = netdevs.count > 1;
+		netdev->is_left_out = atoi(used) && atoi(own) && atoi(own) != atoi(used);
+	}
 	return netdevs;
 }
 

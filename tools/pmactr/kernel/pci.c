@@ -65,8 +65,9 @@ struct bus_link worst_bus_link(const struct local_port *port)
 	return worst;
 }
 
-static void add_errors(const char *folder, size_t i, struct sample *sample, bool *found)
+static void add_errors(const char *place, size_t i, struct sample *sample, bool *found)
 {
+	g_autofree char *folder = sysfs_path(place);
 	g_autofree char *text = read_value(folder, errors[i].file);
 	const char *total = strstr(text, errors[i].total);
 
@@ -75,20 +76,37 @@ static void add_errors(const char *folder, size_t i, struct sample *sample, bool
 	*found = *found || total;
 }
 
-/* Either end of the adapter's link may be the one that counts an error. */
+/* Either end of any link on the way to the root may be the one that counts an error. */
 void sample_bus(struct sampling *sampling)
 {
-	g_autofree char *folder = sysfs_path(sampling->port->bus_path);
-	g_autofree char *bridge = g_path_get_dirname(folder);
 	size_t i;
 
 	for (i = 0; i < ARRAY_SIZE(errors) && !sampling->port->is_virtual; i++) {
+		g_autofree char *place = g_strdup(sampling->port->bus_path);
 		struct sample sample = { .source = this_boot(), .from_zero = true };
 		bool found = false;
 
-		add_errors(folder, i, &sample, &found);
-		add_errors(bridge, i, &sample, &found);
+		for (; strchr(place, '/'); *strrchr(place, '/') = '\0')
+			add_errors(place, i, &sample, &found);
 		if (found)
 			add_sample(sampling, errors[i].counter, sample);
 	}
+}
+
+/*
+ * An HGX board manages its NVSwitches through four InfiniBand functions of one card. Only the
+ * card's product data says so. That is slow to read, and only root may.
+ */
+bool is_internal(const struct local_port *port)
+{
+	g_autofree char *folder = sysfs_path(port->bus_path);
+	g_autofree char *path = g_build_filename(folder, "vpd", NULL);
+	g_autofree char *data = NULL;
+	size_t size;
+
+	folder[strlen(folder) - 1] = '3';
+	if (!port->infiniband || port->is_virtual || access(folder, F_OK) ||
+	    !g_file_get_contents(path, &data, &size, NULL))
+		return false;
+	return memmem(data, size, "SW_MNG", 6) || memmem(data, size, "mezz internal", 13);
 }

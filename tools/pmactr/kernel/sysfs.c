@@ -87,6 +87,17 @@ static void find_adapter(const char *folder, struct local_port *port)
 	port->is_virtual |= port->is_function;
 }
 
+/* In switchdev mode no port has GIDs. The first stands for the card, and the last has its link. */
+static void add_switchdev_port(struct local_port *port, struct local_ports *ports)
+{
+	struct target next = port->id.local;
+
+	for (; is_ethernet(&next); next.port++)
+		port->uplink = next.port;
+	if (port->uplink && !port->is_virtual)
+		*append(ports) = *port;
+}
+
 static void add_ports(const char *folder, struct local_ports *ports)
 {
 	struct local_port port = { .id.remote_port = NONE };
@@ -99,8 +110,11 @@ static void add_ports(const char *folder, struct local_ports *ports)
 		g_autofree char *path = port_path(&port.id.local);
 
 		/* Representors and the planes of a port have no GIDs, and no links. */
-		if (!has_file(path, "gids/0"))
+		if (!has_file(path, "gids/0")) {
+			if (port.id.local.port == 1)
+				add_switchdev_port(&port, ports);
 			break;
+		}
 		port.infiniband = !is_ethernet(&port.id.local);
 		*append(ports) = port;
 	}
@@ -153,14 +167,16 @@ static const char *name_of_number(const char *text, const char * const *names, s
 }
 
 /* This asks the driver. The state stays empty if that fails. */
-struct link read_link(const struct target *port)
+struct link read_link(const struct local_port *port)
 {
 	static const char * const states[] = { NULL, "down", "init", "armed", "active", "active" };
 	static const char * const phys_states[] = {
 		"unknown", "sleep", "polling", "disabled", "training", "link_up", "error_recovery",
 		"phy_test",
 	};
-	g_autofree char *path = port_path(port);
+	g_autofree char *name = g_strdup_printf("%s/ports/%d", port->id.local.device,
+						port->uplink ?: port->id.local.port);
+	g_autofree char *path = device_path(name);
 	g_autofree char *phys_state = read_value(path, "phys_state");
 	g_autofree char *state = read_value(path, "state");
 	g_autofree char *rate = read_value(path, "rate");
@@ -176,4 +192,13 @@ struct link read_link(const struct target *port)
 		strcpy(link.speed, "SDR");
 	link.mbps = pace_mbps(link_pace(&link));
 	return link;
+}
+
+/* A number that differs between machines, or 0 if the firmware or the user's rights give none. */
+unsigned int machine_id(void)
+{
+	g_autofree char *folder = sysfs_path("class/dmi/id");
+	g_autofree char *uuid = read_value(folder, "product_uuid");
+
+	return *uuid ? g_str_hash(uuid) : 0;
 }

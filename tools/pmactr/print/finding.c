@@ -171,6 +171,13 @@ static char *away_text(const struct finding *finding, const char *state)
 	return g_string_free(text, false);
 }
 
+static char *reason_text(const struct finding *finding)
+{
+	g_autofree char *part = printable(finding->part);
+
+	return g_strconcat(part, *part ? " " : "", finding->reason, NULL);
+}
+
 char *finding_text(const struct end *end, const struct finding *finding)
 {
 	switch (finding->fault) {
@@ -209,7 +216,7 @@ char *finding_text(const struct end *end, const struct finding *finding)
 	case FAULT_SILENT:
 		return finding->ended ? outage_text(finding, "gave no answer") : silent_text(end);
 	default:
-		return g_strdup(finding->reason);
+		return reason_text(finding);
 	}
 }
 

@@ -5,6 +5,22 @@
 
 static bool list_started;
 
+/* json-c leaves all that is beyond ASCII as it is. */
+static void put_escaped(const char *text)
+{
+	const char *at;
+
+	for (at = text; *at; at = g_utf8_next_char(at)) {
+		gunichar code = (unsigned char)*at < 0x7f ? 0 : g_utf8_get_char(at);
+
+		if (code && code <= 0xffff && steers_terminal(code)) {
+			printf("%.*s\\u%04x", (int)(at - text), text, code);
+			text = g_utf8_next_char(at);
+		}
+	}
+	fputs(text, stdout);
+}
+
 static void put(const char *before, struct json_object *object, const char *after)
 {
 	const char *text = json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE);
@@ -12,7 +28,9 @@ static void put(const char *before, struct json_object *object, const char *afte
 	if (!object || !text)
 		g_error("out of memory");
 
-	printf("%s%s%s", before, text, after);
+	fputs(before, stdout);
+	put_escaped(text);
+	fputs(after, stdout);
 	json_object_put(object);
 }
 

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Writes metrics, a family at a time. */
-#include <ctype.h>
-
 #include "print.h"
 
 static bool as_json;
@@ -33,14 +31,16 @@ void add_label(const char *name, const char *bytes)
 
 	printf("%c%s=\"", separator, name);
 	separator = ',';
-	for (c = text; *c; c++) {
+	for (c = text; *c; c = g_utf8_next_char(c)) {
 		/* The format has no escape for other control characters. */
 		if (*c == '\\' || *c == '"' || *c == '\n')
 			printf("\\%c", *c == '\n' ? 'n' : *c);
-		else if (iscntrl((unsigned char)*c))
+		else if (g_ascii_isprint(*c))
+			putchar_unlocked(*c);
+		else if (steers_terminal(g_utf8_get_char(c)))
 			fputs("\ufffd", stdout);
 		else
-			putchar_unlocked(*c);
+			printf("%.*s", (int)(g_utf8_next_char(c) - c), c);
 	}
 	putchar_unlocked('"');
 }

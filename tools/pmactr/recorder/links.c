@@ -55,7 +55,7 @@ static void record_sighting(const struct update *update, const struct known_port
 
 	event.made_at = update->at;
 	event.grown_at = update->at;
-	event.count = !known->port.is_virtual;
+	event.count = known->port.is_virtual ? 0 : known->bus_share;
 	record_link(known, link, event);
 }
 
@@ -154,9 +154,9 @@ static bool differs(const struct known_port *a, const struct known_port *b)
 
 static void note_port(struct update *update, const struct local_port *port)
 {
-	const struct port *counted = find_counted(update, &port->id, false);
+	const struct port *counted = port->uplink ? NULL : find_counted(update, &port->id, false);
 	const struct port *peer = find_counted(update, &port->id, true);
-	struct link link = counted ? counted->link : read_link(&port->id.local);
+	struct link link = counted ? counted->link : read_link(port);
 	struct known_port *known = place_of_port(&update->known, update->present, port) ?:
 				   append(&update->known);
 	struct known_port before = *known;
@@ -189,11 +189,11 @@ static void note_port(struct update *update, const struct local_port *port)
 	/* A restart of the driver is no loss of the link, but it may end one. */
 	note_link(known, &link, counted,
 		  was_here || (before.found_at >= 0 && is_down(&before.link)));
+	note_bus(known);
 	if (!was_here || strcmp(before.link.state, known->link.state) ||
 	    before.link.mbps != known->link.mbps)
 		record_sighting(update, known, link);
 	note_netdevs(port);
-	note_bus(known);
 	update->changed |= differs(&before, known);
 }
 

@@ -15,6 +15,7 @@ struct local_port {
 	bool is_function;		/* a virtual function or a subfunction of this host */
 	bool is_virtual;		/* that or software, which come and go by design */
 	bool infiniband;
+	int uplink;			/* the port that has its link, if that is another; or 0 */
 };
 
 struct local_ports {
@@ -75,6 +76,7 @@ struct netdev {
 	bool is_member;
 	bool enabled;		/* someone has set it up */
 	bool carrier;
+	bool is_left_out;	/* of the aggregator that its bond uses */
 	bool has_had_carrier;	/* since its driver started */
 	unsigned int changes;	/* of the carrier */
 	__u64 source;		/* as in struct sample */

@@ -15,7 +15,7 @@
 
 /* Types of the recorder's own, beside those of the module. */
 enum {
-	EVENT_SEEN = 64,	/* the port has this link; the count is 1 if it is on a bus */
+	EVENT_SEEN = 64,	/* the port has this link; on a bus, the count is as below */
 	EVENT_BUS,		/* the count is the PCIe link's share of what it could do */
 };
 

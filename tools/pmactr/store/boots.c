@@ -7,6 +7,7 @@
  * Rows of the samples that name no device hold such facts of a boot, and of the whole history.
  */
 #include "database.h"
+#include "kernel/kernel.h"
 
 /* The wall clock's time of a boot is stored again once the clock is set by more than this. */
 #define STEP_MS		1000
@@ -124,6 +125,24 @@ __s64 noted_time(const char *name, __s64 otherwise)
 		pass_time(&query, &otherwise);
 	finish_query(&query);
 	return otherwise;
+}
+
+/* The disk may be a clone of another machine's. */
+bool is_of_another_machine(void)
+{
+	__s64 id = ask("SELECT read_ms FROM samples\n"
+		       "WHERE (device, number, counter) = ('', 0, 'machine')");
+
+	return id && machine_id() && id != machine_id();
+}
+
+void note_machine(void)
+{
+	struct query query = start_query("INSERT OR IGNORE INTO samples\n"
+					 "SELECT '', 0, 'machine', 0, 0, 0, ?1 WHERE ?1");
+
+	pass_number(&query, machine_id());
+	next_row(&query);
 }
 
 /* Pass a time as two columns, and return the ID of its boot. */

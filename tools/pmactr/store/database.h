@@ -75,6 +75,8 @@ void keep_within_bounds(own_ports_cb_t own_ports);
 /* boots.c */
 void load_boots(void);
 void note_this_boot(bool changed);
+bool is_of_another_machine(void);
+void note_machine(void);
 __s64 last_time_off(void);
 void note_least(const char *name, __s64 ms);
 void note_time(const char *name, __s64 at);

@@ -5,9 +5,11 @@
  * file is only ever replaced whole.
  */
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <signal.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 
 #include "store.h"
 
@@ -62,6 +64,16 @@ bool is_absent(const char *path)
 bool is_store_shared(void)
 {
 	return !geteuid() || setting("PMACTR_STATE_DIR");
+}
+
+/* Does a reboot empty the folder that root's "pmactr check" reads? */
+bool is_store_in_memory(void)
+{
+	struct statfs status;
+
+	if (statfs(setting("PMACTR_STATE_DIR") ?: ROOT_FOLDER, &status))
+		return false;
+	return status.f_type == TMPFS_MAGIC || status.f_type == RAMFS_MAGIC;
 }
 
 /* One's own file comes before root's. */

@@ -27,7 +27,7 @@ static void open_once(void)
 		failure = open_database(path, false) ?: check_format();
 	else if (path && !access(aside, F_OK))
 		failure = g_strdup("it was damaged, and no recorder has made it anew");
-	if (failure)
+	if (failure || is_of_another_machine())
 		close_database();
 	run_script("BEGIN");
 	load_boots();

@@ -89,6 +89,7 @@ static char *open_to_write(const char *path)
 	/* A history of release 0.2 lacks this, and can be read without it. */
 	run_script("CREATE INDEX IF NOT EXISTS bursts\n"
 		   "ON events(port, counter, boot, made_ms, count) WHERE " IS_BURST);
+	note_machine();
 	note_this_boot(false);
 	load_boots();
 	is_only_logged = true;
@@ -96,10 +97,10 @@ static char *open_to_write(const char *path)
 	return take_database_problem();
 }
 
-static char *set_history_aside(const char *path, char *damage)
+static char *set_history_aside(const char *path, const char *suffix, char *why)
 {
 	stop_recording();
-	return set_aside(path, SET_ASIDE, (const char *[]){ "", "-wal", "-shm", NULL }, damage);
+	return set_aside(path, suffix, (const char *[]){ "", "-wal", "-shm", NULL }, why);
 }
 
 /* Call stop_recording() even if this fails. Recorders start one at a time. */
@@ -118,7 +119,10 @@ char *start_recording(void)
 	flock(lock, LOCK_EX);
 	problem = open_to_write(path);
 	if (problem && is_database_damaged())
-		problem = set_history_aside(path, problem) ?: open_to_write(path);
+		problem = set_history_aside(path, SET_ASIDE, problem) ?: open_to_write(path);
+	if (!problem && is_of_another_machine())
+		problem = set_history_aside(path, ".other", g_strdup("it is another host's")) ?:
+			  open_to_write(path);
 	close(lock);
 	return problem_with(path, problem);
 }
@@ -176,7 +180,7 @@ char *commit_recording(own_ports_cb_t own_ports, bool is_last)
 	if (has_database_moved())
 		problem = problem ?: g_strdup("the file has been moved");
 	else if (problem && is_database_damaged())
-		problem = set_history_aside(path, problem) ?: g_strdup("it is made anew");
+		problem = set_history_aside(path, SET_ASIDE, problem) ?: g_strdup("starting anew");
 	if (!problem && is_only_logged && (is_last || uptime_ms() >= empty_log_at)) {
 		is_only_logged = !empty_log();
 		empty_log_at = uptime_ms() + LOG_MS;

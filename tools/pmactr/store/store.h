@@ -25,6 +25,7 @@ char *load_file(enum owner owner, const char *name, const char *kind, row_cb_t c
 		void *data);
 bool is_absent(const char *path);
 bool is_store_shared(void);
+bool is_store_in_memory(void);
 char *make_folders(const char *path);
 enum owner find_owner(const char *name);
 char *lock_store(void);

@@ -308,7 +308,7 @@ static void pmactr_park_watch(const struct pmactr_watch *watch)
 		ibdev_warn(watch->port->dev->ibdev, "pmactr: no room to keep a watch\n");
 }
 
-static void pmactr_drop_all(struct pmactr_port *port, unsigned long deadline, bool keep, bool park)
+static void pmactr_drop_all(struct pmactr_port *port, unsigned long deadline, bool park)
 {
 	struct pmactr_watch *watch;
 	unsigned long slot;
@@ -320,21 +320,21 @@ static void pmactr_drop_all(struct pmactr_port *port, unsigned long deadline, bo
 		pmactr_worker_stop(&watch->poller.worker, deadline);
 		if (park)
 			pmactr_park_watch(watch);
-		pmactr_watch_free(watch, keep);
+		pmactr_watch_free(watch, park);
 	}
 	mutex_unlock(&pmactr_change_lock);
 }
 
-/* Drop all watches of a port. With @keep, their records stay for later watches. */
-void pmactr_watch_flush(struct pmactr_port *port, unsigned long deadline, bool keep)
+/* Drop all watches of a port, and their records. */
+void pmactr_watch_flush(struct pmactr_port *port, unsigned long deadline)
 {
-	pmactr_drop_all(port, deadline, keep, false);
+	pmactr_drop_all(port, deadline, false);
 }
 
 /* Stop all watches of a port, and keep them and their records until the port starts again. */
 void pmactr_watch_park(struct pmactr_port *port, unsigned long deadline)
 {
-	pmactr_drop_all(port, deadline, true, true);
+	pmactr_drop_all(port, deadline, true);
 }
 
 /* The watch goes on as one that has lost touch with its node, so its totals show at once. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The watches of a module that is suspended. Each waits here until its local port starts. */
+/* The watches of local ports that have stopped. Each waits here until its port starts again. */
 #include "watches/parking.h"
 
 static DEFINE_MUTEX(pmactr_parking_lock);

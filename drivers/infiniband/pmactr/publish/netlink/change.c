@@ -183,7 +183,7 @@ static int pmactr_flush(struct genl_info *info)
 		for (i = 0; i < dev->nr_ports; i++)
 			if (!dev->ports[i].omitted &&
 			    (!port || nla_get_u32(port) == dev->ports[i].num))
-				pmactr_watch_flush(&dev->ports[i], deadline, false);
+				pmactr_watch_flush(&dev->ports[i], deadline);
 	}
 	return 0;
 }

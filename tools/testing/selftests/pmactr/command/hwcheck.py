@@ -5,6 +5,7 @@ import re
 
 from lib import adapter, cases, eq, load, main, run, sim, wait
 from lib.host import TOOLS
+from lib.sim import SimPort
 
 
 def check(*options):
@@ -45,6 +46,19 @@ def test_it_fails_when_the_totals_stand_still():
     start(interval_ms=3600000, max_age_ms=3600000)
     status, report = check()
     eq((status, re.findall(r"^(\w+) .* DIFFERS$", report, re.M)), (1, ["port_rcv_data"]), report)
+    assert report.endswith("result: FAIL (sim0/1: a total differs)\n"), report
+
+
+def test_an_uncabled_port_is_no_failure_and_the_report_has_what_is_not_verified():
+    port = adapter(kind="like_mlx5", ports=2, fec_mode=2)
+    sim("set", "sim0/2", link=0)
+    load()
+    port.reach("ok")
+    wait(SimPort("sim0", 2).totals)
+    status, report = check()
+    eq((status, "sim0/2: not compared, since its link is down" in report), (0, True), report)
+    for fact in "cap_mask 0x", "cap_mask2 ", "OptionMask=0x", "Tick=", "FEC mode 2":
+        assert fact in report, (fact, report)
 
 
 def test_reset_when_asked():

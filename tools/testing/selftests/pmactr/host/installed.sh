@@ -16,22 +16,36 @@ upgrade_tools()
 	dpkg -i --force-confold "$1"/pmactr-tools_*.deb
 }
 
+# The hooks of a vendor's stack, as its openibd runs them. It cannot stop while ib_core is held.
+openibd_restart()
+{
+	/etc/infiniband/pre-stop-hook.sh
+	[[ $(ls /sys/module/ib_core/holders) == pmactr_sim ]]
+	sim unbind sim0
+	sim bind sim0
+	/etc/infiniband/post-start-hook.sh
+}
+
+await 'systemctl is-active pmactr'
+[[ $(</sys/module/pmactr/parameters/suspended) == N ]]
+systemctl stop pmactr
+
 sim add sim0
 sim add leaf kind=switch ports=2 lid=100
 sim event sim0/1 symbol_error=1234
 sim event leaf/2 link_downed=56
 printf 'sim0/1 lid 70000\r\n  sim0/1  lid 100  # the leaf\r\n' >>/etc/pmactr/watches
 
-modprobe pmactr
+systemctl start pmactr
 [[ $(modinfo -n pmactr) == */updates/dkms/* && $(command -v pmactr) == /usr/bin/pmactr ]]
 await 'pmactr show sim0/1 | grep -E "symbol_error +1234"'
 await 'pmactr show sim0/1 | grep -E "link_downed +56"'
 await 'journalctl -t pmactr | grep "watches:6: LID 70000"'
 
-# The watches return with the adapter.
-sim unbind sim0
-sim bind sim0
-await 'pmactr watch list | grep "sim0/1 lid 100"'
+# A watch that is in no file outlives a restart of the stack.
+pmactr watch add sim0/1 lid 9
+openibd_restart
+pmactr watch list | grep "sim0/1 lid 9"
 
 # "all" takes in an adapter that comes later, and a reload drops what the file has lost.
 printf 'all peer\nsim0/1 lid 100\n' >/etc/pmactr/watches

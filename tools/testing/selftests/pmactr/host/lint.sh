@@ -19,7 +19,7 @@ checkpatch()
 		--show-types --file "${C_FILES[@]}" drivers/infiniband/pmactr/Kconfig 2>&1) ||
 		[[ $said ]]
 	# These names are GLib's, SQLite's, and those of the kernel's own ethtool.h.
-	silent sed -E -e '/^$|Avoid CamelCase: <G(Error|HashTable|String)>$/d' \
+	silent sed -E -e '/^$|Avoid CamelCase: <G(Error|HashTable|Regex|String)>$/d' \
 		-e '/Avoid CamelCase: <xSetSystemCall>$/d' \
 		-e '/mlx5_core.ethtool.c.*Avoid CamelCase: <(Symbol|Frame)/d' <<<"$said"
 }

@@ -1,11 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# The packages and "make dkms-install", in a clean Debian root outside the checkout.
+# The packages and "make dkms-install", in a clean Debian 13 root outside the checkout.
 # shellcheck source=ktap.sh
 source "$(dirname "$0")/ktap.sh"
+# shellcheck source=root.sh
+source "$(dirname "$0")/root.sh"
 
-BASE=$CACHE/root-bookworm
 WORK=$(mktemp -d "$CACHE/packages.XXXXXX")
 ROOT=$WORK/root
 trap 'as_root rm -rf --one-file-system "$WORK"' EXIT
@@ -16,6 +17,12 @@ in_root()
 	# shellcheck disable=SC2016
 	as_root unshare -m sh -ec 'mount --rbind /dev "$0/dev"; mount -t proc proc "$0/proc"
 		exec nice chroot "$0" env -i PATH=/usr/sbin:/usr/bin "$@"' "$ROOT" "$@"
+}
+
+# The guests boot the usual kernel. The other one, for real time, only gets modules built for it.
+kernel()
+{
+	find "$ROOT/lib/modules/" -mindepth 1 -maxdepth 1 "$@" -name '*-rt-*' -printf '%f'
 }
 
 inventory()
@@ -54,43 +61,42 @@ same_from_a_tarball_and_a_clone()
 
 make_a_clean_root()
 {
-	local packages=dkms,linux-headers-amd64,linux-headers-6.12-amd64,linux-image-amd64
+	local base
 
-	packages+=,linux-image-6.12-amd64,systemd,udev,python3,libmnl0,libjson-c5,libibnetdisc5
-	packages+=,libglib2.0-0,libsqlite3-0
-	if [[ $(cat "$BASE.complete" 2>/dev/null) != "$packages" ]]; then
-		as_root rm -rf --one-file-system "$BASE"
-		as_root env INITRD=No mmdebstrap --variant=apt "--include=$packages" \
-			bookworm "$BASE" "deb $(debian_mirror Debian) bookworm main" \
-			"deb $(debian_mirror Debian-Security) bookworm-security main"
-		echo "$packages" >"$BASE.complete"
-	fi
-	as_root cp -a "$BASE" "$ROOT"
+	base=$(debian_root packages dkms linux-{headers,image}{,-rt}-amd64 systemd udev python3 \
+		libmnl0 libjson-c5 libibnetdisc5t64 libglib2.0-0t64 libsqlite3-0)
+	as_root cp -a "$base" "$ROOT"
 	as_root cp -r "$WORK/tarball" "$ROOT/opt/source"
 	inventory >"$WORK/before"
 }
 
-# The next test upgrades these. The guest needs their module, so it is built for 6.12 only.
+# The next test upgrades these. The guest needs their module, so it is built for one kernel.
 install_the_old_release()
 {
 	unpack_old_release "$WORK/old"
 	make -C "$WORK/old" deb
 	as_root cp -r "$WORK/old/build/deb" "$ROOT/opt/old"
 	# shellcheck disable=SC2016
-	in_root sh -ec 'headers=$(echo /lib/modules/6.1.*/build)
+	in_root sh -ec 'headers=$(echo /lib/modules/*-rt-*/build)
 		mv "$headers" /opt/old/headers
 		dpkg -i /opt/old/*.deb
 		mv /opt/old/headers "$headers"
-		cp /lib/modules/6.12.*/updates/dkms/pmactr.ko* /opt/old'
+		cp /lib/modules/*/updates/dkms/pmactr.ko* /opt/old'
 }
 
 dkms_builds_for_both_kernels()
 {
 	local status
 
-	in_root sh -c 'dpkg -i /opt/source/build/deb/*.deb'
+	as_root mkdir -p "$ROOT/etc/infiniband"
+	echo 'echo ours' | as_root tee "$ROOT/etc/infiniband/post-start-hook.sh"
+	contains "$(in_root sh -c 'dpkg -i /opt/source/build/deb/*.deb' 2>&1)" \
+		'add this line to /etc/infiniband/post-start-hook.sh'
+	grep -x 'echo ours' "$ROOT/etc/infiniband/post-start-hook.sh"
+	as_root rm "$ROOT/etc/infiniband/post-start-hook.sh"
+	in_root /usr/libexec/pmactr/openibd-hook install
 	status=$(in_root dkms status)
-	[[ $(grep -cE '^pmactr/.*, 6\.12?\..*: installed' <<<"$status") == 2 ]] || die "$status"
+	[[ $(grep -cE '^pmactr/.*: installed' <<<"$status") == 2 ]] || die "$status"
 	[[ -z $(in_root find /usr -name 'pmactr_sim*') ]]
 }
 
@@ -105,7 +111,7 @@ boots_and_serves_totals()
 {
 	local release
 
-	release=$(cd "$ROOT/lib/modules" && echo 6.12.*)
+	release=$(kernel !)
 	in_root make -C /opt/source "-j$(nproc)" "KVER=$release" test-modules
 	RELEASE=$release stage_guest "$ROOT" "$WORK/guest"
 	ln -sf "$ROOT/boot/vmlinuz-$release" "$WORK/guest/vmlinuz"
@@ -132,7 +138,7 @@ dkms_install_from_source()
 {
 	local release
 
-	release=$(cd "$ROOT/lib/modules" && echo 6.1.*)
+	release=$(kernel)
 	in_root make -C /opt/source "KVER=$release" dkms-install
 	contains "$(in_root modprobe -S "$release" --show-depends pmactr)" updates/dkms/pmactr.ko
 	in_root make -C /opt/source dkms-uninstall
@@ -143,7 +149,7 @@ plain_make_install()
 {
 	local release
 
-	release=$(cd "$ROOT/lib/modules" && echo 6.1.*)
+	release=$(kernel)
 	in_root make -C /opt/source "-j$(nproc)" "KVER=$release" KCFLAGS=-g0 install
 	contains "$(in_root modprobe -S "$release" --show-depends pmactr)" /pmactr.ko
 }

@@ -12,7 +12,6 @@ check()
 }
 
 sim add sim0
-modprobe pmactr
 await 'pmactr show sim0/1 | grep -E "symbol_error +0$"'
 systemctl is-active pmactr-record
 

@@ -90,7 +90,7 @@ make_a_root()
 	touch "$ROOT"/lib/modules/{old,new}/build/Makefile
 	ln -s /nowhere "$ROOT/lib/modules/no-headers/build"
 	cp "$(command -v busybox)" "$ROOT/bin"
-	for name in sh basename grep rm; do
+	for name in sh basename grep ln mkdir readlink rm rmdir; do
 		ln -s busybox "$ROOT/bin/$name"
 	done
 	cat >"$ROOT/bin/dkms" <<-'SCRIPT'
@@ -107,7 +107,10 @@ installing_builds_for_each_kernel_with_headers()
 	make_a_root
 	transaction -i "$RPMS"/*.rpm | lines "systemctl enable pmactr-watch.service" \
 		"systemctl enable --now pmactr-record.service" \
-		"dkms add $MODULE" "dkms install $MODULE -k new" "dkms install $MODULE -k old"
+		"systemctl enable pmactr.service" \
+		"dkms add $MODULE" "dkms install $MODULE -k new" "dkms install $MODULE -k old" \
+		"systemctl -q is-enabled pmactr.service" "systemctl start pmactr.service"
+	[[ -L $ROOT/etc/infiniband/pre-stop-hook.sh ]]
 	grep -x 'ExecStart=/usr/bin/pmactr .* /etc/pmactr/watches' \
 		"$ROOT/usr/lib/systemd/system/pmactr-watch.service"
 }
@@ -141,7 +144,7 @@ replacing_the_same_version_keeps_the_module_and_the_watches()
 	transaction --reinstall "$RPMS"/*.rpm >"$WORK/calls"
 	grep ^dkms "$WORK/calls" | lines "dkms remove $MODULE --all" "dkms add $MODULE" \
 		"dkms install $MODULE -k new" "dkms install $MODULE -k old"
-	grep ^systemctl "$WORK/calls" |
+	grep ^systemctl "$WORK/calls" | grep -v ' pmactr.service' |
 		lines "systemctl daemon-reload" "systemctl try-restart pmactr-record.service"
 	grep -x 'sim0/1 peer' "$ROOT/etc/pmactr/watches"
 	[[ -e $ROOT/textfiles/pmactr.prom ]]
@@ -149,8 +152,9 @@ replacing_the_same_version_keeps_the_module_and_the_watches()
 
 removal_leaves_only_the_edited_watches_even_if_dkms_fails()
 {
-	local units='pmactr-watch.service pmactr-record.service pmactr-log.service pmactr-metrics.timer'
+	local units='pmactr-watch.service pmactr-record.service pmactr-log.service'
 
+	units+=' pmactr-metrics.timer pmactr.service'
 	touch "$ROOT/broken"
 	transaction -e pmactr-dkms pmactr-tools | sort | lines "dkms remove $MODULE --all" \
 		"systemctl daemon-reload" "systemctl disable $units" "systemctl stop $units"

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import socketserver
 import subprocess
 import threading
@@ -21,8 +22,8 @@ CONFIG = f"""
 ClusterName=test
 SlurmctldHost=localhost(127.0.0.1)
 SlurmUser=root
-AuthType=auth/none
-CredType=cred/none
+AuthType=auth/slurm
+CredType=cred/slurm
 ProctrackType=proctrack/linuxproc
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 RebootProgram=/bin/false
@@ -66,7 +67,9 @@ def node():
     """Return its state and its reason. After a drain, it is not responding until its next ping."""
     shown = run("scontrol", "show", "node", "n1").replace("+NOT_RESPONDING", "")
     found = [re.search(pattern, shown) for pattern in (r" State=(\S+)", r" Reason=(.*) \[")]
-    return tuple(match[1] if match else "" for match in found)
+    state, reason = (match[1] if match else "" for match in found)
+    # Without accounting, Slurm keeps the reason of a node that is back in service.
+    return state, reason if re.search("DRAIN|DOWN|FAIL", state) else ""
 
 
 def update(*words):
@@ -163,6 +166,32 @@ def test_only_critical_drains_and_only_ok_resumes():
     eq(cluster.after_check(GOOD), IN_SERVICE)
 
 
+def test_a_reason_that_is_left_over_stops_no_drain():
+    cluster = Cluster()
+    update("State=DRAIN", "Reason=new disk")
+    update("State=RESUME")
+    for _ in range(2):
+        eq([cluster.after_check(module) for module in (DEGRADED, GOOD)],
+           [drained_for(DEGRADED), IN_SERVICE])
+
+
+def test_slurm_under_its_own_prefix():
+    def health():
+        return subprocess.run([EXAMPLES / "slurm-health"], env={"SLURMD_NODENAME": "n1"},
+                              capture_output=True, text=True)
+
+    cluster = Cluster()
+    cluster.module = DEGRADED
+    for path in "/usr/bin/scontrol", "/etc/slurm/slurm.conf":
+        defer(shutil.move, shutil.move(path, cluster.folder), path)
+    result = health()
+    eq((result.returncode, "SLURM_PATH" in result.stderr), (1, True), result.stderr)
+    SETTINGS.write_text(f"SLURM_PATH={cluster.folder}\nSLURM_CONF={cluster.folder}/slurm.conf\n")
+    eq(health().returncode, 0)
+    assert "DRAIN" in run(f"{cluster.folder}/scontrol", "show", "node",
+                          env={"SLURM_CONF": f"{cluster.folder}/slurm.conf"})
+
+
 def test_the_reason_follows_the_fault_but_not_its_count():
     cluster = Cluster()
     for module in ERRORS, host(end(), end(1, {"symbol_error": [(900, 0)]}, **PEER)):
@@ -212,6 +241,14 @@ def test_a_boot_excuses_no_other_fault_and_lifts_no_drain():
     for module in both, DEGRADED:
         eq(cluster.after_check(module), drained_for(module))
     eq(cluster.after_check(GOOD), drained_for(DEGRADED))
+
+
+def test_a_boot_excuses_no_link_that_is_too_slow():
+    cluster = Cluster()
+    set_uptime(10)
+    os.environ["PMACTR_LIMITS"] = f"{cluster.folder}/limits"
+    Path(os.environ["PMACTR_LIMITS"]).write_text("expect 1 infiniband rate 200")
+    eq([cluster.after_check(module) for module in (NO_LINK, GOOD)], [IN_SERVICE, drained_for(GOOD)])
 
 
 main(globals())

@@ -64,6 +64,21 @@ def test_the_transport_is_counted_over_a_wrap_and_not_over_a_restart():
     eq(sampled(pmactr("-j show since job")), {})
 
 
+def test_the_uplink_of_a_card_in_switchdev_mode_is_judged():
+    def check():
+        return pmactr("check", check=False).stdout
+
+    use_state()
+    port = mlx5("mlx5_switchdev")
+    load()
+    wait(lambda: check().startswith("OK: 1 link active, 1 port within limits"))
+    pmactr("ack")
+    port.set(eth_symbols=5000)
+    wait(lambda: check().startswith("CRITICAL: mlx5_0/1: symbol_error"))
+    port.set(link=0)
+    wait(lambda: "the link is down (no cable)" in check())
+
+
 def test_a_netdev_that_the_host_sets_down_has_no_bad_cable():
     def is_logged(text, count):
         wait(lambda: pmactr("log").count(f'"{name}": the link is {text}'), count)

@@ -25,7 +25,7 @@ struct mlx5_core_dev *mlx5_eswitch_get_core_dev(struct mlx5_eswitch *esw)
 
 void *mlx5_eswitch_uplink_get_proto_dev(struct mlx5_eswitch *esw, u8 rep_type)
 {
-	return esw_function(esw)->reps[0].rep_data[rep_type].priv;
+	return esw_function(esw)->reps[MODEL_VPORTS - 1].rep_data[rep_type].priv;
 }
 
 /* Only the uplink has a network device. */
@@ -34,16 +34,16 @@ void *mlx5_eswitch_get_proto_dev(struct mlx5_eswitch *esw, u16 vport, u8 rep_typ
 	return vport == MLX5_VPORT_UPLINK && rep_type == REP_ETH ? esw_function(esw)->netdev : NULL;
 }
 
-/* The uplink's representor makes the device, so it is loaded first and unloaded last. */
+/* The uplink has the last index. It makes the device, so it is loaded first and unloaded last. */
 void mlx5_eswitch_register_vport_reps(struct mlx5_eswitch *esw,
 				      const struct mlx5_eswitch_rep_ops *ops, u8 rep_type)
 {
 	struct model_function *function = esw_function(esw);
-	int i;
+	int i = MODEL_VPORTS;
 
 	function->rep_ops = ops;
-	for (i = 0; i < MODEL_VPORTS; i++) {
-		function->reps[i].vport = i ?: MLX5_VPORT_UPLINK;
+	while (i--) {
+		function->reps[i].vport = i == MODEL_VPORTS - 1 ? MLX5_VPORT_UPLINK : i;
 		function->reps[i].vport_index = i;
 		function->reps[i].esw = esw;
 		WARN_ON(ops->load(&function->core, &function->reps[i]));
@@ -53,8 +53,8 @@ void mlx5_eswitch_register_vport_reps(struct mlx5_eswitch *esw,
 void mlx5_eswitch_unregister_vport_reps(struct mlx5_eswitch *esw, u8 rep_type)
 {
 	struct model_function *function = esw_function(esw);
-	int i = MODEL_VPORTS;
+	int i;
 
-	while (i--)
+	for (i = 0; i < MODEL_VPORTS; i++)
 		function->rep_ops->unload(&function->reps[i]);
 }

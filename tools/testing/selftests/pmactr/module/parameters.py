@@ -101,7 +101,7 @@ def test_exclude_silences_one_port_and_the_rest_keep_their_totals():
     eq(first.companion().device, name)
 
 
-def test_exclude_drops_the_ports_watches_but_not_their_totals():
+def test_exclude_stops_the_ports_watches_until_it_is_back():
     adapter()
     switch("sw", 100, ports=1, mask2=0)
     sim("event", "sw/1", symbol_error=62000)
@@ -112,7 +112,6 @@ def test_exclude_drops_the_ports_watches_but_not_their_totals():
     param("exclude", "sim0/1")
     eq((show(), pmactr("watch list")), ([], ""))
     param("exclude", "")
-    watch("lid 100")
     wait(lambda: totals("symbol_error"), {"sw/1": 62000})
 
 

@@ -37,7 +37,7 @@ OLDEST=(counting/totals.py module/{lifecycle,parameters,companion,debugfs_files,
 	'module/real_port.py hw_counters monitor tight repair reload traffic totals_in')
 # KASAN makes a guest three times slower. It gets the cases that make, share and free things.
 CHECKED_LOCAL=('module/lifecycle.py rename another_source move_to leaving before_and_after'
-	'counting/bad_replies.py short unanswered' 'module/parameters.py exclude_drops companion_off'
+	'counting/bad_replies.py short unanswered' 'module/parameters.py exclude_stops companion_off'
 	'module/companion.py renamed' 'module/debugfs_files.py follows'
 	'contexts/listings.py oversized halfway' 'counting/optional_groups.py rdma a_watch'
 	stress/failslab.py 'module/suspend.py meanwhile impossible mutated')

@@ -13,8 +13,7 @@ declare -A NEEDS=(
 		 ibverbs-providers pkg-config libmnl-dev libjson-c-dev python3 util-linux mount
 		 ibsim-utils opensm ethtool libglib2.0-dev libsqlite3-dev $IBNETDISC"
 	[tests]="prometheus-node-exporter prometheus git"
-	[deep]="bc bison flex libssl-dev mmdebstrap lintian gcc-powerpc64-linux-gnu rpm e2fsprogs
-		slurmctld slurmd slurm-client munge"
+	[deep]="bc bison flex libssl-dev mmdebstrap lintian gcc-powerpc64-linux-gnu rpm e2fsprogs"
 	[lint]="sparse shellcheck flake8 mypy perl groff-base python3-yaml python3-jsonschema"
 	[docs]="python3-sphinx"
 	[deb]="build-essential debhelper dh-dkms fakeroot pkg-config libmnl-dev libjson-c-dev
@@ -33,7 +32,7 @@ install_quietly()
 	fi
 	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@"
 	for package; do
-		[[ $package =~ ^(munge|opensm|prometheus.*|slurmctld|slurmd)$ ]] || continue
+		[[ $package =~ ^(opensm|prometheus.*)$ ]] || continue
 		! command -v systemctl >/dev/null || as_root systemctl disable "$package" || true
 	done
 }

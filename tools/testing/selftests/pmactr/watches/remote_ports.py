@@ -154,10 +154,9 @@ def test_link_down_and_driver_reload():
     wait(errors, {"leaf/1": 62001})
 
     sim("unbind", "sim0")
+    node.event(symbol_error=1)
     sim("bind", "sim0")
-    eq(pmactr("watch list"), "")
-    watch("lid 100 clear")
-    wait(errors, {"leaf/1": 62001})
+    wait(errors, {"leaf/1": 62002})
 
 
 def test_a_port_that_two_watches_reach_is_shown_once():

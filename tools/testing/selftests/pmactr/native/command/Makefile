@@ -14,7 +14,7 @@ OBJECTS := $(patsubst $(TOOLS)/%.c,$(OUT)/real/%.o,$(wildcard $(TOOLS)/*.c $(TOO
 LIBRARIES := $(shell sed -n 's/^LIBRARIES := //p' $(TOOLS)/Makefile)
 # What the three fake_*.c replace.
 WRAPPED := $(addprefix mnl_socket_,open2 close bind setsockopt get_portid sendto recvfrom) \
-	   ioctl clock_gettime nanosleep poll g_file_get_contents rename sqlite3_open_v2
+	   ioctl clock_gettime nanosleep poll g_file_get_contents rename statfs sqlite3_open_v2
 
 .PHONY: all run bench
 

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Watches SQLite. With $KILL_AT, the command dies before that many-th change of a file. With
- * $SCAN_LOG, each statement notes there how many rows it went through without an index.
+ * $SCAN_LOG, each statement notes there how many rows it went through without an index. With
+ * $DISKLESS, all files seem to be in memory, and otherwise none.
  */
+#include <linux/magic.h>
 #include <signal.h>
 #include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 static void count_change(void)
@@ -35,6 +38,12 @@ int __wrap_rename(const char *from, const char *to)
 {
 	count_change();
 	return __real_rename(from, to);
+}
+
+int __wrap_statfs(const char *path, struct statfs *status)
+{
+	status->f_type = getenv("DISKLESS") ? TMPFS_MAGIC : EXT4_SUPER_MAGIC;
+	return 0;
 }
 
 static int note_scan(unsigned int type, void *data, void *statement, void *time)

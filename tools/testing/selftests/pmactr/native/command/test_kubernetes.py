@@ -37,4 +37,6 @@ def test_the_installed_configuration_names_the_plugin_and_its_condition():
     [rule], [condition] = config["rules"], config["conditions"]
     eq((config["plugin"], rule["type"], rule["condition"]),
        ("custom", "permanent", condition["type"]))
+    # A new message would reset the time for which controllers wait, and ours has an age in it.
+    eq(config["pluginConfig"]["enable_message_change_based_condition_update"], False)
     eq(host(end()).run(root + rule["path"]).returncode, 0)

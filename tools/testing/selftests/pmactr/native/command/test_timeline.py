@@ -286,6 +286,7 @@ def test_every_state_can_be_asked_about_and_held_and_can_flap(kind):
     host.port = behind_a_switch(host)
     host.pmactr("mark job")
     host.pmactr("record once")
+    host.wait(1000)
     spell(host, kind)
     eq((kinds(), kinds("since job")), ([], [(kind, "critical", 1)]))
     host.limits("hold critical")

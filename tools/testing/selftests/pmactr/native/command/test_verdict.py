@@ -155,9 +155,9 @@ BROKEN = {
     "a port falls back to Ethernet": (2, "mlx5_0/1: the link is down", lambda host: (
         host.reboot(), vars(host.port.adapter).update(layer="Ethernet"),
         vars(host.port).update(rate=None, fastest=None), host.reboot())),
-    "a narrow slot": (2, "mlx5_9/1: PCIe x8 at 32 GT/s, not x16 at 32 GT/s (0000:12:00.0)",
+    "a narrow slot": (1, "mlx5_9/1: PCIe x8 at 32 GT/s, not x16 at 32 GT/s (0000:12:00.0)",
                       lambda host: behind_a_switch(host, {"width": 8})),
-    "a slow uplink": (2, "PCIe x16 at 2.5 GT/s, not x16 at 32 GT/s (0000:10:00.0)",
+    "a slow uplink": (1, "PCIe x16 at 2.5 GT/s, not x16 at 32 GT/s (0000:10:00.0)",
                       lambda host: behind_a_switch(host, uplink={"speed": "2.5"})),
     "a fatal PCIe error": (2, "pcie_fatal_errors +1", lambda host: aer(host.port, "fatal", 1)),
     "and a reboot": (2, "pcie_fatal_errors +1",
@@ -501,7 +501,7 @@ def test_nor_does_an_accepted_pcie_link(witness):
         host.pmactr(words)
         host.expect(0)
     pcie(one.adapter.bus, 4)
-    host.expect(2)
+    host.expect(2 if witness == "record once" else 1)
 
 
 def test_a_virtual_function_is_no_expected_link():
