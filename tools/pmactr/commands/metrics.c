@@ -303,6 +303,7 @@ static void put_findings(const struct end *end)
 
 	for_each(finding, &end->findings) {
 		g_autofree char *there = NULL;
+		g_autofree char *cable = NULL;
 		g_autofree char *here = NULL;
 
 		if (finding->level <= LEVEL_NOTE || repeats_labels(end, finding))
@@ -310,15 +311,38 @@ static void put_findings(const struct end *end)
 
 		here = subject_text(end, finding);
 		there = far_end_name(end);
+		cable = cable_name(end, finding);
 		start_sample(&end->id);
 		add_label("kind", checks[finding->fault].name);
 		add_label("level", level_names[finding->level]);
 		add_label("counter", counter_label(finding));
 		add_label("end", here);
 		add_label("far_end", there ?: "");
+		if (cable)
+			add_label("cable", cable);
 		if (is_over(finding))
 			add_label("ended", "true");
 		end_sample("1");
+	}
+}
+
+/* As a label of the findings, advice that changes would end their alerts and start new ones. */
+static void put_advice(const struct ends *ends)
+{
+	g_autofree struct rows rows = rank_cables(ends, LEVEL_UNKNOWN);
+	const struct end **row;
+
+	start_family("pmactr_advice", "gauge", "What to do about a port's findings; always 1.");
+	for_each(row, &rows) {
+		const struct end *both[] = { *row, (*row)->far };
+		struct cause cause = find_cause(*row);
+		g_autofree char *advice = cause.advice ? advice_text(&cause) : NULL;
+
+		for (int i = 0; advice && i < 2 && both[i] && both[i]->level > LEVEL_NOTE; i++) {
+			start_sample(&both[i]->id);
+			add_label("advice", advice);
+			end_sample("1");
+		}
 	}
 }
 
@@ -326,13 +350,18 @@ static void put_findings(const struct end *end)
 static void put_check_status(void)
 {
 	struct survey survey __cleanup(free_survey) = { SELECT_ALL, ASK_EVEN_UNLOADED };
+	const struct port_id host = { .local.port = NONE, .remote_port = NONE };
 	g_autofree char *problem = NULL;
 
 	survey.selection.own_cables = true;
 	problem = take_survey(&survey);
+	start_family("pmactr_check_incomplete", "gauge",
+		     "1 if pmactr check cannot say OK, for a reason that is no finding.");
+	start_sample(&host);
+	end_sample("%d", problem || verdict_doubt(&survey));
 	start_family("pmactr_check_status", "gauge",
 		     "The status of pmactr check: 0 good, 1 warning, 2 critical, 3 unknown.");
-	start_sample(&(struct port_id){ .local.port = NONE, .remote_port = NONE });
+	start_sample(&host);
 	end_sample("%d", verdict_status(problem ? LEVEL_UNKNOWN : verdict_level(&survey)));
 }
 
@@ -366,6 +395,7 @@ int cmd_metrics(char **words, bool json)
 	start_family("pmactr_finding", "gauge", "1 for each thing that is wrong with a port.");
 	for_each(end, &survey.ends)
 		put_findings(end);
+	put_advice(&survey.ends);
 	/* Files with different selections must not share a series. */
 	if (is_whole_host(&survey.selection))
 		put_check_status();

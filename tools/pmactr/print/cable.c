@@ -5,7 +5,7 @@
 #define UNCHECKED	"The link has been down since its far end was discovered, so another " \
 			"may be there now. Run pmactr discover before you act on that name."
 
-static char *advice_text(const struct cause *cause)
+char *advice_text(const struct cause *cause)
 {
 	g_autofree char *here = end_name(&cause->here->id);
 	const char *advice = cause->advice;

@@ -72,3 +72,44 @@ char *far_end_name(const struct end *end)
 	name = end_name(&far);
 	return g_strconcat(is_far_end_unchecked(end) ? "formerly " : "", name, NULL);
 }
+
+/*
+ * A host may know only its own end of a cable, so all hosts name a cable by its adapter's end.
+ * Between two switches or two adapters, they take the end with the lower GUID.
+ */
+static struct plug naming_end(const struct end *end)
+{
+	bool near_is_adapter, far_is_adapter;
+	struct plug near = port_key(&end->id);
+	struct port_id id;
+	struct plug far;
+
+	if (!name_far_end(end, &id))
+		return near;
+
+	if (end->id.peer)
+		id = local_id(&end->id);
+	far = port_key(&id);
+	if (!near.guid || !far.guid)
+		return near.guid ? near : far;
+
+	near_is_adapter = !end->id.remote || (end->cable && end->cable->near_kind == NODE_ADAPTER);
+	far_is_adapter = !id.remote || (end->cable && end->cable->far_kind == NODE_ADAPTER);
+	if (near_is_adapter != far_is_adapter)
+		return near_is_adapter ? near : far;
+	return compare_plugs(&near, &far) < 0 ? near : far;
+}
+
+/* "GUID/PORT" of the cable that a finding is about. Returns NULL for a whole node, or no GUID. */
+char *cable_name(const struct end *end, const struct finding *finding)
+{
+	struct plug plug = naming_end(end);
+
+	/* Several ports fall silent when their node does, or the local link that leads to them. */
+	if (finding->fault == FAULT_SILENT && end->nr_silent > 1)
+		plug = (struct plug){ end->state == PMACTR_STATE_LINK_DOWN ? end->id.local_guid : 0,
+				      end->id.local.port };
+	if (!plug.guid || plug.port == NONE)
+		return NULL;
+	return g_strdup_printf("0x%016llx/%d", plug.guid, plug.port);
+}

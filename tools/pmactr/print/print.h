@@ -24,6 +24,7 @@ char *port_name(const struct port_id *port);
 char *port_title(const struct port_id *port);
 char *end_name(const struct port_id *port);
 char *far_end_name(const struct end *end);
+char *cable_name(const struct end *end, const struct finding *finding);
 
 /* finding.c */
 char *subject_text(const struct end *end, const struct finding *finding);
@@ -36,6 +37,7 @@ char *verdict_text(const struct survey *survey);
 /* cable.c: each takes a cable by its worse end. */
 void print_cable(const struct end *end, bool with_excuses, bool on_terminal);
 struct json_object *cable_json(const struct end *end);
+char *advice_text(const struct cause *cause);
 
 /* change.c */
 void print_change(const struct change *change);

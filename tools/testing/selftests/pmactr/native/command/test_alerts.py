@@ -3,8 +3,10 @@
 import json
 import subprocess
 
+from cluster import OWN, Cluster
 from hosts import MINUTE, PEER, end, host
-from ktap import eq
+from ktap import cases, eq
+from machine import Machine
 from messages import TOP
 
 FOLDER = TOP / "tools/pmactr/prometheus"
@@ -60,6 +62,35 @@ def test_the_commands_metrics_fire_until_an_ack():
             r'end="\"leaf3\" port 7",far_end="sim0/1"}': 1})
     module.run("pmactr", "ack")
     expect(metrics(), firing("end"), {})
+
+
+def labels(machine, metric, label):
+    return [sample["labels"].get(label) for sample in json.loads(machine.run("-j metrics").stdout)
+            if sample["name"] == metric]
+
+
+@cases((OWN, 1, 0x1000, 1), ("gpu01 mlx5_0", 1, 0x17, 1), ("spine1", 2, 0x12, 8))
+def test_both_ends_give_a_cable_one_name(node, number, guid, named):
+    cluster = Cluster(adapters=True)
+    for one in (node, number), cluster.cables[node, number]:
+        cluster.count(cluster.at[one], "symbol_error", 500)
+    eq(labels(cluster, "pmactr_finding", "cable"), [f"0x{guid:016x}/{named}"] * 2)
+    eq(labels(cluster, "pmactr_advice", "advice"), [cluster.json("links")[0]["advice"]] * 2)
+
+
+@cases("local", "peer")
+def test_a_host_names_its_cable_as_the_fabrics_watcher_does(where):
+    machine = Machine()
+    machine.count(machine.watch(peer=True) if where == "peer" else machine.port,
+                  "symbol_error", 500)
+    eq(labels(machine, "pmactr_finding", "cable"), ["0x0000000000001000/1"])
+
+
+def test_a_whole_node_has_advice_and_no_cable():
+    cluster = Cluster()
+    cluster.stop("spine0")
+    eq(labels(cluster, "pmactr_finding", "cable"), [None])
+    eq(labels(cluster, "pmactr_advice", "advice"), [cluster.json("links")[0]["advice"]])
 
 
 def test_worst_links_has_ports_that_lack_a_counter():

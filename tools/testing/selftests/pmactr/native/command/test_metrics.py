@@ -97,7 +97,8 @@ def test_the_file_is_replaced_whole_or_removed():
     eq((os.listdir(path), os.stat(old.name).st_mode & 0o777), (["pmactr.prom"], 0o644))
 
     Module(loaded=False).run(WRITER, path)
-    eq([line for line in open(old.name) if line[0] != "#"], ["pmactr_check_status 3\n"])
+    eq([line for line in open(old.name) if line[0] != "#"],
+       ["pmactr_check_incomplete 1\n", "pmactr_check_status 3\n"])
     eq((Module().run(WRITER, path, "local", "nonsense").returncode, os.listdir(path)), (1, []))
 
 
