@@ -52,7 +52,7 @@ install: $(O)/pmactr
 	install -D pmactr-hwcheck.py $(DESTDIR)$(prefix)/bin/pmactr-hwcheck
 	install -D -m 644 -t $(DESTDIR)$(prefix)/share/man/man8 pmactr.8 pmactr-hwcheck.8
 	install -D -m 644 completion.bash $(DESTDIR)$(prefix)/share/bash-completion/completions/pmactr
-	install -D -m 644 -t $(DESTDIR)$(prefix)/share/pmactr prometheus/pmactr.rules.yml \
+	install -D -m 644 -t $(DESTDIR)$(prefix)/share/pmactr prometheus/*.yml \
 		prometheus/dashboard.json examples/limits.example examples/npd-plugin.json
 	install -D -t $(DESTDIR)$(prefix)/share/pmactr examples/slurm-prolog examples/slurm-epilog \
 		examples/slurm-health examples/npd-plugin

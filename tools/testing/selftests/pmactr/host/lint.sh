@@ -107,7 +107,7 @@ manual()
 alert_rules()
 {
 	promtool check rules tools/pmactr/prometheus/pmactr.rules.yml
-	promtool test rules tools/pmactr/prometheus/pmactr.rules.test.yml
+	promtool test rules "$SELFTESTS/host/alert_rules.yml"
 }
 
 one_version()

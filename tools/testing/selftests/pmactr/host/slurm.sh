@@ -11,7 +11,7 @@ source "$(dirname "$0")/root.sh"
 
 BASE=$(debian_root slurm build-essential pkg-config libmnl-dev libjson-c-dev libglib2.0-dev \
 	libsqlite3-dev libibnetdisc-dev libibmad-dev libibumad-dev python3 iproute2 mount hostname \
-	slurmctld slurmd slurm-client munge)
+	slurmctld slurmd slurm-client munge prometheus promtool prometheus-alertmanager)
 WORK=$(mktemp -d "$CACHE/slurm.XXXXXX")
 trap 'as_root rm -rf --one-file-system "$WORK"' EXIT
 as_root cp -a "$BASE" "$WORK/root"
@@ -26,12 +26,12 @@ as_root unshare --mount --net --uts --ipc --pid --fork --kill-child sh -ec '
 	exec chroot "$0" env -i "$@"' "$WORK/root" PATH=/usr/sbin:/usr/bin sh -ec '
 	cd "/opt/source/$0"
 	make -sj2 -C native/command CC="cc -Werror" >&2
-	make -sC native/command run ONLY="history: evidence: timeline: real_hosts:"
+	ip link set lo up
+	make -sC native/command run ONLY="history: evidence: timeline: real_hosts: alerts: notifications:"
 
 	touch /run/uptime
 	mount --bind /run/uptime /proc/uptime
 	hostname localhost
-	ip link set lo up
 	# Slurm resolves no name unless there is an address besides 127.0.0.1.
 	ip address add 127.0.0.2/8 dev lo
 	echo CgroupPlugin=disabled >/etc/slurm/cgroup.conf

@@ -12,7 +12,7 @@ declare -A NEEDS=(
 		 libelf-dev debian-archive-keyring iproute2 infiniband-diags ibverbs-utils
 		 ibverbs-providers pkg-config libmnl-dev libjson-c-dev python3 util-linux mount
 		 ibsim-utils opensm ethtool libglib2.0-dev libsqlite3-dev $IBNETDISC"
-	[tests]="prometheus-node-exporter prometheus git"
+	[tests]="prometheus-node-exporter prometheus prometheus-alertmanager git"
 	[deep]="bc bison flex libssl-dev mmdebstrap lintian gcc-powerpc64-linux-gnu rpm e2fsprogs"
 	[lint]="sparse shellcheck flake8 mypy perl groff-base python3-yaml python3-jsonschema"
 	[docs]="python3-sphinx"

@@ -18,7 +18,7 @@ OF_COUNTER = {
     "fec_uncorrectable_blocks": "UncorrectableBlocks", "VL15_dropped": "OtherFinding"}
 OF_KIND = {
     "degraded": "LinkDegraded", "down": "LinkLost", "saturated": "CounterSaturated",
-    "silent": "PortStale", "away": "NodeAway",
+    "silent": "PortStale", "away": "NodeAway", "bit_errors": "BitErrorRate",
     **dict.fromkeys(["inactive", "missing", "pcie", "group", "expected", "later"], "OtherFinding")}
 
 
@@ -91,6 +91,16 @@ def test_a_whole_node_has_advice_and_no_cable():
     cluster.stop("spine0")
     eq(labels(cluster, "pmactr_finding", "cable"), [None])
     eq(labels(cluster, "pmactr_advice", "advice"), [cluster.json("links")[0]["advice"]])
+
+
+def test_an_unknown_finding_does_not_hide_that_the_module_is_missing():
+    machine = Machine()
+    machine.loaded = False
+    lines = machine.run("metrics brief").stdout.splitlines()
+    series = dict(f"{line}+0x15".rsplit(" ", 1) for line in lines if not line.startswith("#"))
+    expect({**series, 'pmactr_finding{kind="no_record",level="unknown"}': "1+0x15"}, firing("end"),
+           {f'{{alertname="Infiniband{name}",severity="warning"}}': 1
+            for name in ("OtherFinding", "CheckFailing")})
 
 
 def test_worst_links_has_ports_that_lack_a_counter():

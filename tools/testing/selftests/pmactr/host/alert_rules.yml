@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
-# The selftests also give the rules every kind of finding, and the command's real output.
-rule_files: [pmactr.rules.yml]
+# For "promtool test rules". native/command/test_alerts.py also gives
+# the rules every kind of finding, and the command's real output.
+rule_files: [../../../../pmactr/prometheus/pmactr.rules.yml]
 evaluation_interval: 1m
 
 tests:
@@ -9,6 +10,8 @@ tests:
     input_series:
       - series: pmactr_finding{instance="n1",kind="rise",level="warning",counter="symbol_error",end="\"leaf3\" port 7",far_end="mlx5_0/1"}
         values: 1+0x4 stale
+      - { series: 'pmactr_advice{instance="n1",advice="Swap it."}', values: 1+0x10 }
+      - { series: 'pmactr_advice{instance="n1",remote_port="8",advice="Not this."}', values: 1+0x10 }
       - { series: 'pmactr_symbol_error_total{instance="n2"}', values: 0+1000x10 }
     alert_rule_test:
       - eval_time: 4m
@@ -19,6 +22,7 @@ tests:
             exp_annotations:
               summary: n1 "leaf3" port 7 <-> mlx5_0/1
               description: symbol_error at "leaf3" port 7 is past its warning limit
+              advice: Swap it.
       - { eval_time: 5m, alertname: InfinibandSymbolErrors }
 
   - name: a link that stays slow or down fires, and one that returns does not
@@ -33,12 +37,14 @@ tests:
         alertname: InfinibandLinkDegraded
         exp_alerts:
           - exp_labels: { severity: critical, instance: n1, kind: degraded, level: critical, end: mlx5_0/1 }
-            exp_annotations: { summary: n1 mlx5_0/1, description: the link runs at a lower rate than it should }
+            exp_annotations: { summary: n1 mlx5_0/1, description: the link runs at a lower rate than it should,
+                               advice: Run pmactr links on that host. }
       - eval_time: 5m
         alertname: InfinibandLinkLost
         exp_alerts:
           - exp_labels: { severity: critical, instance: n3, kind: down, level: critical, end: mlx5_0/1, far_end: mlx5_1/1 }
-            exp_annotations: { summary: n3 mlx5_0/1 <-> mlx5_1/1, description: "the link should be up, and is down" }
+            exp_annotations: { summary: n3 mlx5_0/1 <-> mlx5_1/1, description: "the link should be up, and is down",
+                               advice: Run pmactr links on that host. }
 
   - name: an outage that is held is not said to last
     interval: 1m
@@ -49,7 +55,8 @@ tests:
         alertname: InfinibandLinkLost
         exp_alerts:
           - exp_labels: { severity: critical, instance: n1, kind: down, level: critical, ended: "true" }
-            exp_annotations: { summary: n1, description: "the link should be up, and has been down" }
+            exp_annotations: { summary: n1, description: "the link should be up, and has been down",
+                               advice: Run pmactr links on that host. }
 
   - name: a finding of the whole host names the host
     interval: 1m
@@ -61,7 +68,8 @@ tests:
         alertname: InfinibandOtherFinding
         exp_alerts:
           - exp_labels: { severity: critical, instance: n1, kind: expected, level: critical }
-            exp_annotations: { summary: n1, description: "critical finding: expected; run pmactr links" }
+            exp_annotations: { summary: n1, description: "critical finding: expected; run pmactr links",
+                               advice: Run pmactr links on that host. }
 
   - name: a verdict fires by itself only if no finding accounts for it
     interval: 1m
@@ -74,6 +82,10 @@ tests:
       - { series: 'pmactr_finding{instance="n3",kind="down",level="critical"}', values: 1+0x10 }
       - { series: 'pmactr_check_status{instance="n4"}', values: 3+0x10 }
       - { series: 'pmactr_finding{instance="n4",kind="silent",level="unknown"}', values: 1+0x10 }
+      - { series: 'pmactr_check_incomplete{instance="n4"}', values: 0+0x10 }
+      - { series: 'pmactr_check_status{instance="n5"}', values: 3+0x10 }
+      - { series: 'pmactr_finding{instance="n5",kind="no_record",level="unknown"}', values: 1+0x10 }
+      - { series: 'pmactr_check_incomplete{instance="n5"}', values: 1+0x10 }
     alert_rule_test:
       - eval_time: 5m
         alertname: InfinibandCheckFailing
@@ -82,6 +94,8 @@ tests:
             exp_annotations: { summary: n1, description: pmactr check exits with 2; run it to see why }
           - exp_labels: { severity: warning, instance: n2 }
             exp_annotations: { summary: n2, description: pmactr check exits with 3; run it to see why }
+          - exp_labels: { severity: warning, instance: n5 }
+            exp_annotations: { summary: n5, description: pmactr check exits with 3; run it to see why }
 
   - name: a host that stops sending its verdict fires for a day, and one that reboots does not
     interval: 1m
