@@ -79,9 +79,9 @@ _pmactr()
 	ack*' note'*) ;;
 	record) choices=once ;;
 	report) choices=contexts ;;
-	qp | cq | mr) choices="id pid raw diff $(_pmactr_ports | cut -d/ -f1 | uniq)" ;;
+	qp | cq | mr) choices="id pid raw diff sum $(_pmactr_ports | cut -d/ -f1 | uniq)" ;;
 	[qcm][pqr]*' id' | [qcm][pqr]*' pid' | [qcm][pqr]*' diff') ;;
-	[qcm][pqr]' '*) choices='id pid raw diff' ;;
+	[qcm][pqr]' '*) choices='id pid raw diff sum' ;;
 	mark) choices=del ;;
 	discover) choices="from part adapters $(_pmactr_ports)" ;;
 	'discover '*) choices='from part adapters' ;;

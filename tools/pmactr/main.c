@@ -52,7 +52,7 @@ static const char usage[] =
 	"  watch list [DEV[/PORT]]\n"
 	"  watch flush [DEV[/PORT]]    delete every watch\n"
 	"  watch load FILE [replace]   add each line of FILE; replace drops the rest\n"
-	"  qp|cq|mr [DEV] [id N | pid N] [raw] [diff SECONDS]\n"
+	"  qp|cq|mr [DEV] [id N | pid N] [raw] [diff SECONDS] [sum]\n"
 	"                              QPs, CQs or MRs; diff shows what moves or is stuck\n"
 	"  report [contexts]           write one archive for a bug report\n"
 	"  suspend | resume            carry totals and watches over a reload of the module\n"

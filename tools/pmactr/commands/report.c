@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr report: a part that cannot be had is left out, and named with the reason. */
+#include <glob.h>
 #include <time.h>
 
 #include "commands.h"
@@ -34,6 +35,7 @@ static const struct {
 	{ "versions.txt", write_versions },
 	{ "parameters.txt", write_parameters },
 	{ "devices.txt", write_devices },
+	{ "hw-counters.txt", write_hw_counters },
 	{ "totals.txt", .words = { "pmactr", "show" } },
 	{ "totals.json", .words = { "pmactr", "-j", "show" } },
 	{ "links.txt", .words = { "pmactr", "links", "all" } },
@@ -50,7 +52,7 @@ static void note_missing(struct report *report, const char *part, char *problem)
 		*append(&report->missing) = (struct gap){ g_strdup(part), problem };
 }
 
-/* Half a part would pass for a whole one, so it is dropped. */
+/* A part that was written only in half could be taken for complete, so it is dropped. */
 static void close_part(struct report *report, const char *part, FILE *file, char *problem)
 {
 	bool failed = ferror(file);
@@ -77,11 +79,9 @@ static char *run_part(const char *const *words, FILE *file)
 
 static void add_parts(struct report *report)
 {
-	FILE *file;
-	size_t i;
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
+		FILE *file = add_to_archive(&report->archive, parts[i].name);
 
-	for (i = 0; i < ARRAY_SIZE(parts); i++) {
-		file = add_to_archive(&report->archive, parts[i].name);
 		if (file)
 			close_part(report, parts[i].name, file,
 				   parts[i].write ? parts[i].write(file) :
@@ -89,18 +89,19 @@ static void add_parts(struct report *report)
 	}
 }
 
-static char *copy_file(const char *path, FILE *out)
+static void add_copy(struct report *report, const char *part, const char *path)
 {
-	FILE *in = fopen(path, "re");
-	char buffer[BUFSIZ], *problem;
+	FILE *out = add_to_archive(&report->archive, part), *in = out ? fopen(path, "re") : NULL;
+	char buffer[BUFSIZ];
 	size_t size;
 
 	while (in && (size = fread(buffer, 1, sizeof(buffer), in)))
 		fwrite(buffer, 1, size, out);
-	problem = !in || ferror(in) ? g_strdup(debugfs_problem(errno)) : NULL;
+	if (out)
+		close_part(report, part, out,
+			   !in || ferror(in) ? g_strdup(debugfs_problem(errno)) : NULL);
 	if (in)
 		fclose(in);
-	return problem;
 }
 
 /* The copies keep their places, so that PMACTR_DEBUGFS can point at them. This frees the name. */
@@ -108,11 +109,28 @@ static void add_debugfs_file(struct report *report, char *name)
 {
 	g_autofree char *path = g_strdup_printf("%s/%s", debugfs_root(), name);
 	g_autofree char *part = g_strdup_printf("debugfs/%s", name);
-	FILE *out = add_to_archive(&report->archive, part);
 
-	if (out)
-		close_part(report, part, out, copy_file(path, out));
+	add_copy(report, part, path);
 	free(name);
+}
+
+/* The entries in use tell whose source GID has gone. Entry 0 shows that the table was read. */
+static void add_gids(struct report *report, const char *device)
+{
+	g_autofree char *folder = device_path(device);
+	g_autofree char *pattern = g_strconcat(folder, "/ports/*/gids/*", NULL);
+	glob_t paths = {};
+
+	glob(pattern, 0, NULL, &paths);
+	for (size_t i = 0; i < paths.gl_pathc; i++) {
+		const char *name = paths.gl_pathv[i] + strlen(folder);
+		g_autofree char *part = g_strconcat("debugfs/", device, name, NULL);
+		g_autofree char *gid = read_value(folder, name);
+
+		if (gid[strspn(gid, "0:")] || g_str_has_suffix(name, "/0"))
+			add_copy(report, part, paths.gl_pathv[i]);
+	}
+	globfree(&paths);
 }
 
 static void add_debugfs_device(struct report *report, const char *device)
@@ -134,6 +152,8 @@ static void add_debugfs_device(struct report *report, const char *device)
 
 	for (i = 0; report->contexts && i < OBJECT_KINDS; i++)
 		add_debugfs_file(report, g_strdup_printf("%s/%s_detail", device, object_kinds[i]));
+	if (report->contexts)
+		add_gids(report, device);
 }
 
 static void add_debugfs(struct report *report)

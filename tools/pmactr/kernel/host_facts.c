@@ -10,6 +10,10 @@
 #define DEVICE_FILES	"/{node_type,node_guid,hca_type,board_id,fw_ver,ibdev," \
 			"ports/*/{state,phys_state,rate,link_layer,lid,sm_lid,pma_status/*}}"
 
+/* An adapter that has failed may be gone from sysfs, so its driver has to be known by name. */
+#define RDMA_WORDS	"pmactr|infiniband|rdma|mlx[45]|bnxt|hfi1|cxgb4|qedr|\\b(ib|iw)_|" \
+			"\\b(hns3?|efa|ionic|ice|mana|rxe|siw)[ _:]"
+
 #define SYSLOG_ACTION_READ_ALL		3
 #define SYSLOG_ACTION_SIZE_BUFFER	10
 
@@ -40,8 +44,10 @@ static size_t write_files(FILE *out, const char *pattern)
 	if (glob(pattern, GLOB_BRACE, NULL, &paths))
 		return 0;
 
+	/* The report has the module's totals in another part. */
 	for (i = 0; i < paths.gl_pathc; i++)
-		write_file(out, paths.gl_pathv[i]);
+		if (!strstr(paths.gl_pathv[i], "/hw_counters/pma_"))
+			write_file(out, paths.gl_pathv[i]);
 	globfree(&paths);
 	return i;
 }
@@ -83,7 +89,6 @@ char *write_parameters(FILE *out)
 	return NULL;
 }
 
-/* The totals are left out, since the report has another part for them. */
 char *write_devices(FILE *out)
 {
 	glob_t devices;
@@ -101,9 +106,37 @@ char *write_devices(FILE *out)
 	return NULL;
 }
 
-/* Each of the module's lines has its name in it. */
+/* A device's own hw_counters are left out: in a network namespace, they crash older kernels. */
+char *write_hw_counters(FILE *out)
+{
+	g_autofree struct local_ports ports = list_local_ports();
+	const struct local_port *port;
+
+	for_each(port, &ports) {
+		g_autofree char *path = port_path(&port->id.local);
+		g_autofree char *pattern = g_strconcat(path, "/hw_counters/*", NULL);
+
+		write_files(out, pattern);
+	}
+	return NULL;
+}
+
+static bool names_adapter(const char *line, const struct local_ports *ports)
+{
+	const struct local_port *port;
+
+	for_each(port, ports)
+		if (strstr(line, port->id.local.device) ||
+		    (!port->is_virtual && strstr(line, basename(port->bus_path))))
+			return true;
+	return false;
+}
+
+/* Only the lines about RDMA are taken, since the report may be sent to strangers. */
 char *write_kernel_log(FILE *out)
 {
+	g_autoptr(GRegex) words = g_regex_new(RDMA_WORDS, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+	g_autofree struct local_ports ports = list_local_ports();
 	int size = klogctl(SYSLOG_ACTION_SIZE_BUFFER, NULL, 0);
 	/* As text, the log is larger than in the kernel's buffer. */
 	int room = size < (1 << 29) ? 2 * size : size;
@@ -113,8 +146,11 @@ char *write_kernel_log(FILE *out)
 	if (!log || klogctl(SYSLOG_ACTION_READ_ALL, log, room) < 0)
 		return g_strdup_printf("cannot read the kernel's log: %m");
 
-	while ((line = strsep(&rest, "\n")))
-		if (strstr(line, "pmactr"))
-			fprintf(out, "%s\n", line);
+	while ((line = strsep(&rest, "\n"))) {
+		g_autofree char *text = printable_line(line);
+
+		if (g_regex_match(words, text, 0, NULL) || names_adapter(text, &ports))
+			fprintf(out, "%s\n", text);
+	}
 	return NULL;
 }

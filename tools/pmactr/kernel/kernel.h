@@ -112,6 +112,7 @@ char *discover_fabric(struct target through, const char *cache, struct fabric *f
 char *write_versions(FILE *out);
 char *write_parameters(FILE *out);
 char *write_devices(FILE *out);
+char *write_hw_counters(FILE *out);
 char *write_kernel_log(FILE *out);
 
 #endif

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr qp, cq and mr */
-#include <time.h>
-
 #include "commands/commands.h"
 #include "objects.h"
 #include "print/json.h"
 #include "select/select.h"
 
-#define SYNTAX	" [DEV] [id N | pid N] [raw] [diff SECONDS]"
+#define SYNTAX		" [DEV] [id N | pid N] [raw] [diff SECONDS] [sum]"
+#define SCREEN_ROWS	40
 
 struct request {
 	struct object_query query;
@@ -17,10 +16,9 @@ struct request {
 	char *problem;		/* the listings put theirs here */
 };
 
-/* Of the objects that a diff has seen. */
-struct tally {
-	size_t moved, still, came, went;
-};
+enum change { MOVED, STILL, NEW, GONE, CHANGES };
+
+static const char *const change_names[CHANGES] = { "moved", "still", "new", "gone" };
 
 static char *parse_request(char **words, struct request *request, const char *syntax)
 {
@@ -37,6 +35,8 @@ static char *parse_request(char **words, struct request *request, const char *sy
 			problem = parse_number("pid", value(&at), 1, INT_MAX, &query->pid);
 		} else if (take(&at, "raw")) {
 			request->raw = true;
+		} else if (take(&at, "sum")) {
+			query->brief = true;
 		} else if (take(&at, "diff")) {
 			problem = parse_seconds("diff", value(&at), &request->diff_ms);
 		} else if (at == words && !strchr(*at, '/')) {
@@ -45,123 +45,120 @@ static char *parse_request(char **words, struct request *request, const char *sy
 			problem = unexpected(*at, syntax);
 		}
 	}
+	if (!problem && query->brief && (request->raw || request->diff_ms))
+		return g_strdup("sum goes with neither raw nor diff");
 	return problem;
 }
 
+static void show_object(const struct request *request, const struct object *object, bool is_first)
+{
+	struct findings findings = judge_object(NULL, object);
+
+	if (request->json) {
+		json_list_add(object_json(object, &findings, request->raw));
+	} else if (request->query.by_id) {
+		fputs(is_first ? "" : "\n", stdout);
+		print_object_in_full(object, &findings, request->raw);
+	} else {
+		if (is_first)
+			print_object_heading(object->kind);
+		print_object_row(object, &findings, request->raw);
+	}
+}
+
+/* When the rows scroll off a terminal, what stays in view is whose they are. */
 static size_t list(struct listing *listing, const struct request *request)
 {
+	struct owners owners __cleanup(free_owners) = {};
+	bool only_sum = request->query.brief;
 	struct object object = {};
+	const struct owner_sum *owner;
 	size_t count;
 
 	for (count = 0; next_object(listing, &object); count++) {
-		struct findings findings = judge_object(NULL, &object);
+		count_object(&owners, &object);
+		if (!only_sum)
+			show_object(request, &object, !count);
+	}
+	if (!count || request->problem)
+		return count;
 
-		if (request->json) {
-			json_list_add(object_json(&object, &findings, request->raw));
-		} else if (request->query.by_id) {
-			fputs(count ? "\n" : "", stdout);
-			print_object_in_full(&object, &findings, request->raw);
-		} else {
-			if (!count)
-				print_object_heading(object.kind);
-			print_object_row(&object, &findings, request->raw);
-		}
+	rank_owners(&owners);
+	if (only_sum && request->json) {
+		for_each(owner, &owners)
+			json_list_add(owner_json(owner));
+	} else if (only_sum || (count > SCREEN_ROWS && !request->json && isatty(STDOUT_FILENO))) {
+		fputs(only_sum ? "" : "\n", stdout);
+		print_owners(&owners);
 	}
 	return count;
 }
 
-static void show_change(const struct request *request, const struct object *object,
-			const char *change, const struct moves *moves,
-			const struct findings *findings)
+/* Either reading may be NULL, if the object has come or gone. */
+static void show_change(const struct request *request, const struct object *before,
+			const struct object *after, size_t *tally)
 {
-	struct json_object *json;
+	const struct object *object = after ?: before;
+	struct findings findings = judge_object(after ? before : NULL, object);
+	g_autofree struct moves moves = {};
+	enum change change;
 
-	if (!request->json) {
-		print_object_change(object, change, moves, findings);
+	if (before && after)
+		moves = find_moves(before, after, request->raw);
+	change = !after ? GONE : !before ? NEW : moves.count ? MOVED : STILL;
+	tally[change]++;
+	if (change == STILL && !findings.count)
 		return;
-	}
 
-	json = object_json(object, findings, request->raw);
-	add_string(json, "change", change);
-	json_object_object_add(json, "moved", moves_json(moves));
-	json_list_add(json);
+	if (request->json)
+		json_list_add(add_change(object_json(object, &findings, request->raw),
+					 change_names[change], &moves));
+	else
+		print_object_change(object, change_names[change], &moves, &findings);
 }
 
-static void show_one_reading(const struct request *request, const struct object *object,
-			     const char *change)
-{
-	struct findings findings = judge_object(NULL, object);
-
-	show_change(request, object, change, &(struct moves){}, &findings);
-}
-
-/* Returns whether it moved. */
-static bool show_two_readings(const struct request *request, const struct object *before,
-			      const struct object *after)
-{
-	g_autofree struct moves moves = find_moves(before, after, request->raw);
-	struct findings findings = judge_object(before, after);
-
-	if (moves.count || findings.count)
-		show_change(request, after, moves.count ? "moved" : "still", &moves, &findings);
-	return moves.count;
-}
-
-/* Both are in the same order, so one object of each is all that is in memory. */
-static struct tally compare(struct listing *first, struct listing *second,
-			    const struct request *request)
+/* Both readings are in the same order, so only one object of each is in memory at a time. */
+static size_t compare(struct listing *first, struct listing *second, const struct request *request)
 {
 	struct object before = {}, after = {};
 	bool has_before = next_object(first, &before), has_after = next_object(second, &after);
-	struct tally tally = {};
+	size_t tally[CHANGES] = {}, count;
 
-	while ((has_before || has_after) && !request->problem) {
+	for (count = 0; (has_before || has_after) && !request->problem; count++) {
 		int order = !has_after ? -1 : !has_before ? 1 : compare_objects(&before, &after);
 
 		if (!order && !is_same_object(&before, &after))
 			order = -1;
-
-		if (order < 0) {
-			show_one_reading(request, &before, "gone");
-			tally.went++;
-		} else if (order > 0) {
-			show_one_reading(request, &after, "new");
-			tally.came++;
-		} else if (show_two_readings(request, &before, &after)) {
-			tally.moved++;
-		} else {
-			tally.still++;
-		}
-
+		show_change(request, order <= 0 ? &before : NULL, order >= 0 ? &after : NULL, tally);
 		if (order <= 0)
 			has_before = next_object(first, &before);
 		if (order >= 0)
 			has_after = next_object(second, &after);
 	}
+	if (count && !request->json && !request->problem)
+		printf("in %g s: %zu moved, %zu still, %zu new, %zu gone\n", request->diff_ms / 1e3,
+		       tally[MOVED], tally[STILL], tally[NEW], tally[GONE]);
 	free_object(&before);
 	free_object(&after);
-	return tally;
+	return count;
 }
 
 static size_t diff(struct listing *first, struct request *request)
 {
 	struct listing *second;
-	struct tally tally;
 	size_t count;
 
 	freeze_listing(first);
+	if (!request->problem && listing_is_copy(first))
+		request->problem = g_strdup("a copy has only one reading; run diff on its host");
 	if (!request->problem)
 		pause_ms(request->diff_ms);
-	/* Else a slow terminal would stretch the time between the readings. */
+
+	/* If this were read as it is printed, a slow terminal would stretch the interval. */
 	second = open_listing(&request->query, &request->problem);
 	freeze_listing(second);
-
-	tally = compare(first, second, request);
+	count = compare(first, second, request);
 	close_listing(second);
-	count = tally.moved + tally.still + tally.came + tally.went;
-	if (count && !request->json && !request->problem)
-		printf("in %g s: %zu moved, %zu still, %zu new, %zu gone\n", request->diff_ms / 1e3,
-		       tally.moved, tally.still, tally.came, tally.went);
 	return count;
 }
 

@@ -80,7 +80,11 @@ static bool nothing_in_flight(const struct object *qp)
 	       same(field_in_role(qp, ROLE_NEXT_PSN), field_in_role(qp, ROLE_AWAITED_PSN));
 }
 
-/* One long message moves only a PSN. Retransmission moves the next PSN, but no acknowledged one. */
+/*
+ * Returns whether the QP is stuck. Progress is a send that completes, or a packet that is
+ * acknowledged, since one long message completes nothing for a while. The next PSN also moves when
+ * packets are sent again, so it counts as progress only if the context has no acknowledged PSN.
+ */
 static bool judge_sends(const struct object *before, const struct object *qp,
 			struct findings *findings)
 {
@@ -91,16 +95,14 @@ static bool judge_sends(const struct object *before, const struct object *qp,
 		return false;
 
 	if (sends_waiting(before) && sends_waiting(qp))
-		add(findings, "stuck",
-		    "posted work does not complete: %llu in the send queue",
-			   sends_waiting(qp));
+		add(findings, "stuck", "posted work does not complete: %llu in the send queue",
+		    sends_waiting(qp));
 	else if (packets_waiting(before) && packets_waiting(qp))
 		add(findings, "stuck", "sent packets are not acknowledged: %llu waiting",
 		    packets_waiting(qp));
 	else if (rewound)
 		add(findings, "stuck",
-		    "sent packets are not acknowledged: the PSN went back by %llu",
-			   rewound);
+		    "sent packets are not acknowledged: the PSN went back by %llu", rewound);
 	else
 		return false;
 	return true;
@@ -120,7 +122,7 @@ static void judge_retries(const struct object *before, const struct object *qp, 
 
 	add(findings, rnr ? "rnr_retries" : "retries",
 	    "the far end %s: %llu of %llu retries are left",
-		   rnr ? "has no receive posted" : "does not answer", left->number, limit->number);
+	    rnr ? "has no receive posted" : "does not answer", left->number, limit->number);
 }
 
 static bool retries_for_ever(const struct object *qp)
@@ -153,6 +155,10 @@ static void judge_qp(const struct object *before, const struct object *qp,
 		add(findings, "error", "the QP is in error, and flushes all work");
 	if (is(qp, "state", "SQE"))
 		add(findings, "error", "the send queue is in error, and flushes its work");
+	if (is(qp, "sgid", "gone"))
+		add(findings, "sgid_gone",
+		    "its source GID has gone from index %.8s, as when an address changes",
+		    attribute_text(qp, "sgid_index"));
 	if (!before || !is(before, "state", "RTS") || !is(qp, "state", "RTS"))
 		return;
 
@@ -195,7 +201,7 @@ static void judge_cq(const struct object *before, const struct object *cq,
 	    stood_still(before, cq, ROLE_CQES_POLLED))
 		add(findings, "not_polled",
 		    "the CQ may not be polled: its consumer index stands still, %llu behind",
-			   completions_waiting(cq));
+		    completions_waiting(cq));
 }
 
 /* @before is an earlier reading of the same object, or NULL. */

@@ -21,6 +21,7 @@ struct listing {
 
 	FILE *file;		/* of the device before that one, or NULL */
 	bool narrowed;
+	bool is_copy;		/* the files are plain ones, as in a report */
 	char *line;		/* the first line of the file's next object */
 	size_t line_room;
 	ssize_t line_length;	/* negative at its end */
@@ -45,17 +46,20 @@ static void fail(const struct listing *listing, int device, const char *cause)
 	*listing->problem = g_strdup_printf("%s: %s", device_name(listing, device), cause);
 }
 
-/*
- * Return a descriptor that lists only what the query wants, or -1. A kernel in lockdown
- * refuses, and a copy of the file must not be written to.
- */
-static int open_narrowed(const char *path, const struct object_query *query)
+static bool is_copy(const char *path)
 {
 	struct statfs filesystem;
+
+	return g_file_test(path, G_FILE_TEST_IS_REGULAR) && !statfs(path, &filesystem) &&
+	       filesystem.f_type != DEBUGFS_MAGIC;
+}
+
+/* Return a descriptor that lists only what the query wants, or -1, as in a kernel's lockdown. */
+static int open_narrowed(const char *path, const struct object_query *query)
+{
 	int fd;
 
-	if ((!query->by_id && !query->pid) || statfs(path, &filesystem) ||
-	    filesystem.f_type != DEBUGFS_MAGIC)
+	if ((!query->by_id && !query->pid) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
 		return -1;
 
 	fd = open(path, O_RDWR | O_CLOEXEC);
@@ -73,8 +77,14 @@ static void open_device(struct listing *listing, int index)
 	g_autofree char *path = g_strdup_printf("%s/%s/%s_detail", debugfs_root(),
 						device_name(listing, index),
 						object_kinds[listing->query.kind]);
-	int fd = open_narrowed(path, &listing->query);
+	int fd;
 
+	/* The plain listing spares the driver a dump of each context. A report does not have it. */
+	listing->is_copy = is_copy(path);
+	if (listing->query.brief && !listing->is_copy)
+		*strrchr(path, '_') = '\0';
+
+	fd = listing->is_copy ? -1 : open_narrowed(path, &listing->query);
 	listing->narrowed = fd >= 0;
 	listing->file = fd >= 0 ? fdopen(fd, "r") : fopen(path, "re");
 	if (listing->file)
@@ -177,6 +187,12 @@ struct listing *open_listing(const struct object_query *query, char **problem)
 	return listing;
 }
 
+/* This is known once the listing has been read. */
+bool listing_is_copy(const struct listing *listing)
+{
+	return listing->is_copy;
+}
+
 bool listing_lacks_device(const struct listing *listing)
 {
 	int i;
@@ -207,7 +223,7 @@ void freeze_listing(struct listing *listing)
 	listing->frozen = file;
 }
 
-/* An object has the ID of the thread that made it, and so any thread of the process matches. */
+/* An object's pid is that of the thread that made it, so any thread of the process matches. */
 static bool matches(const struct object_query *query, const struct object *object)
 {
 	g_autofree char *thread = g_strdup_printf("/proc/%u/task/%u", query->pid, object->pid);
@@ -240,6 +256,7 @@ bool next_object(struct listing *listing, struct object *object)
 	object->kind = listing->query.kind;
 	strcpy(object->device, device_name(listing, entry.device));
 	decode_context(object);
+	add_source_gid(object, listing->is_copy);
 	return true;
 }
 

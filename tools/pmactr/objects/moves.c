@@ -9,8 +9,7 @@ static const struct field unknown = { .text = "-" };
 /* Takes two objects with the same device and ID. The ID may have been given out again. */
 bool is_same_object(const struct object *before, const struct object *after)
 {
-	return before->in_kernel == after->in_kernel && before->pid == after->pid &&
-	       (!before->in_kernel || !strcmp(before->owner, after->owner)) &&
+	return has_same_owner(before, after) &&
 	       !strcmp(attribute_text(before, "type"), attribute_text(after, "type"));
 }
 

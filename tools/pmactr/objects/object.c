@@ -4,13 +4,13 @@
 
 const char *const object_kinds[OBJECT_KINDS] = { "qp", "cq", "mr" };
 
-const struct field *field_named(const struct fields *fields, const char *name)
+struct field *field_named(const struct fields *fields, const char *name)
 {
-	size_t i;
+	struct field *field;
 
-	for (i = 0; i < fields->count; i++)
-		if (!strcmp(fields->at[i].name, name))
-			return &fields->at[i];
+	for_each(field, fields)
+		if (!strcmp(field->name, name))
+			return field;
 	return NULL;
 }
 
@@ -31,11 +31,11 @@ const char *attribute_text(const struct object *object, const char *name)
 
 const struct field *field_in_role(const struct object *object, enum field_role role)
 {
-	size_t i;
+	const struct field *field;
 
-	for (i = 0; i < object->context.count; i++)
-		if (object->context.at[i].role == role)
-			return &object->context.at[i];
+	for_each(field, &object->context)
+		if (field->role == role)
+			return field;
 	return NULL;
 }
 
@@ -45,6 +45,13 @@ __u64 field_lead(const struct field *ahead, const struct field *behind)
 	__u64 lead = ahead && behind ? (ahead->number - behind->number) & ahead->wrap_mask : 0;
 
 	return lead && lead <= ahead->wrap_mask / 2 + 1 ? lead : 0;
+}
+
+/* A process may change its name, so only its pid counts. */
+bool has_same_owner(const struct object *a, const struct object *b)
+{
+	return a->in_kernel == b->in_kernel && a->pid == b->pid &&
+	       (!a->in_kernel || !strcmp(a->owner, b->owner));
 }
 
 /* The order in which they are listed. */

@@ -73,15 +73,17 @@ struct object_query {
 	bool by_id;
 	unsigned int id;
 	unsigned int pid;		/* 0: any */
+	bool brief;			/* only owners and states are needed, and no contexts */
 };
 
 extern const char *const object_kinds[OBJECT_KINDS];
 
-const struct field *field_named(const struct fields *fields, const char *name);
+struct field *field_named(const struct fields *fields, const char *name);
 const struct field *attribute(const struct object *object, const char *name);
 const char *attribute_text(const struct object *object, const char *name);
 const struct field *field_in_role(const struct object *object, enum field_role role);
 __u64 field_lead(const struct field *ahead, const struct field *behind);
+bool has_same_owner(const struct object *a, const struct object *b);
 int compare_objects(const struct object *a, const struct object *b);
 void free_object(struct object *object);
 

@@ -21,13 +21,31 @@ void free_debugfs_devices(struct debugfs_devices *devices);
 /* listing.c */
 struct listing *open_listing(const struct object_query *query, char **problem);
 bool listing_lacks_device(const struct listing *listing);
+bool listing_is_copy(const struct listing *listing);
 void freeze_listing(struct listing *listing);
 bool next_object(struct listing *listing, struct object *object);
 void close_listing(struct listing *listing);
 
-/* parse.c and decode.c */
+/* parse.c, decode.c and source_gid.c */
 bool parse_object(char *text, struct object *object);
 void decode_context(struct object *object);
+void add_source_gid(struct object *qp, bool is_copy);
+
+/* owners.c */
+struct owner_sum {
+	struct object first;	/* without its fields and bytes */
+	size_t count;
+	struct fields states;	/* how many QPs are in each */
+};
+
+struct owners {
+	struct owner_sum *at;
+	size_t count;
+};
+
+void count_object(struct owners *owners, const struct object *object);
+void rank_owners(struct owners *owners);
+void free_owners(struct owners *owners);
 
 /* findings.c */
 struct finding {
@@ -63,8 +81,11 @@ void print_object_row(const struct object *object, const struct findings *findin
 void print_object_in_full(const struct object *object, const struct findings *findings, bool raw);
 void print_object_change(const struct object *object, const char *change, const struct moves *moves,
 			 const struct findings *findings);
+void print_owners(const struct owners *owners);
+struct json_object *owner_json(const struct owner_sum *owner);
 struct json_object *object_json(const struct object *object, const struct findings *findings,
 				bool raw);
-struct json_object *moves_json(const struct moves *moves);
+struct json_object *add_change(struct json_object *json, const char *change,
+			       const struct moves *moves);
 
 #endif

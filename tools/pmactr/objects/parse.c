@@ -43,16 +43,13 @@ static bool parse_u32(const char *text, unsigned int *value)
 /* Undo the octal escapes. */
 static void parse_owner(const char *text, struct object *object)
 {
-	size_t length = 0;
+	for (size_t i = 0; *text && i + 1 < sizeof(object->owner); i++) {
+		int length = 1;
 
-	while (*text && length + 1 < sizeof(object->owner)) {
-		if (*text == '\\' && strspn(text + 1, "01234567") >= 3) {
-			object->owner[length++] = (text[1] & 3) << 6 | (text[2] & 7) << 3 |
-						  (text[3] & 7);
-			text += 4;
-		} else {
-			object->owner[length++] = *text++;
-		}
+		object->owner[i] = *text;
+		if (*text == '\\' && strspn(text + 1, "01234567") >= 3)
+			sscanf(text, "\\%3hho%n", (unsigned char *)&object->owner[i], &length);
+		text += length;
 	}
 }
 
@@ -96,30 +93,25 @@ static bool parse_summary(char *line, struct object *object)
 	return true;
 }
 
-static int hex_digit(char c)
-{
-	return isdigit(c) ? c - '0' : tolower(c) - 'a' + 10;
-}
-
 /* "  00000010: 62 69 70" */
 static bool parse_bytes(const char *line, struct object *object)
 {
 	char *at;
 
-	/* Each attribute starts again at 0, but several are a problem already. */
+	/* Offsets start again at 0 in a second attribute, but then a problem is already set. */
 	if ((strtoul(line, &at, 16) != object->raw.count && !object->problem[0]) || *at++ != ':')
 		return false;
 
 	for (; at[0] == ' ' && isxdigit(at[1]) && isxdigit(at[2]); at += 3)
-		*append(&object->raw) = hex_digit(at[1]) << 4 | hex_digit(at[2]);
+		*append(&object->raw) = g_ascii_xdigit_value(at[1]) << 4 | g_ascii_xdigit_value(at[2]);
 	return !*at;
 }
 
 static bool parse_context_line(const char *line, struct object *object)
 {
-	if (!strncmp(line, NO_CONTEXT, strlen(NO_CONTEXT)))
+	if (g_str_has_prefix(line, NO_CONTEXT))
 		snprintf(object->problem, sizeof(object->problem), "%s", line + strlen(NO_CONTEXT));
-	else if (!strncmp(line, OTHER_ATTRIBUTE, strlen(OTHER_ATTRIBUTE)))
+	else if (g_str_has_prefix(line, OTHER_ATTRIBUTE))
 		strcpy(object->problem, "the driver gave more than a raw context");
 	else
 		return parse_bytes(line, object);

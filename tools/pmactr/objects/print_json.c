@@ -15,10 +15,10 @@ static struct json_object *field_json(const struct field *field)
 
 static struct json_object *add_fields(struct json_object *json, const struct fields *fields)
 {
-	size_t i;
+	const struct field *field;
 
-	for (i = 0; i < fields->count; i++)
-		json_object_object_add(json, fields->at[i].name, field_json(&fields->at[i]));
+	for_each(field, fields)
+		json_object_object_add(json, field->name, field_json(field));
 	return json;
 }
 
@@ -42,6 +42,25 @@ static struct json_object *findings_json(const struct findings *findings)
 	return json;
 }
 
+static struct json_object *add_owner(struct json_object *json, const struct object *object)
+{
+	json_object_object_add(json, "pid", object->in_kernel ? NULL : u64_json(object->pid));
+	add_string(json, "comm", object->in_kernel ? NULL : object->owner);
+	add_string(json, "kernel", object->in_kernel ? object->owner : NULL);
+	return json;
+}
+
+struct json_object *owner_json(const struct owner_sum *owner)
+{
+	struct json_object *json = json_object_new_object();
+
+	add_string(json, "device", owner->first.device);
+	add_u64(add_owner(json, &owner->first), "count", owner->count);
+	json_object_object_add(json, "states",
+			       add_fields(json_object_new_object(), &owner->states));
+	return json;
+}
+
 struct json_object *object_json(const struct object *object, const struct findings *findings,
 				bool raw)
 {
@@ -49,10 +68,7 @@ struct json_object *object_json(const struct object *object, const struct findin
 
 	add_string(json, "device", object->device);
 	add_u64(json, "id", object->id);
-	json_object_object_add(json, "pid", object->in_kernel ? NULL : u64_json(object->pid));
-	add_string(json, "comm", object->in_kernel ? NULL : object->owner);
-	add_string(json, "kernel", object->in_kernel ? object->owner : NULL);
-	add_fields(json, &object->attributes);
+	add_fields(add_owner(json, object), &object->attributes);
 	json_object_object_add(json, "findings", findings_json(findings));
 
 	if (object->layout)
@@ -65,17 +81,20 @@ struct json_object *object_json(const struct object *object, const struct findin
 	return json;
 }
 
-struct json_object *moves_json(const struct moves *moves)
+struct json_object *add_change(struct json_object *json, const char *change,
+			       const struct moves *moves)
 {
-	struct json_object *json = json_object_new_object();
-	size_t i;
+	struct json_object *moved = json_object_new_object();
+	const struct move *move;
 
-	for (i = 0; i < moves->count; i++) {
-		struct json_object *move = json_object_new_object();
+	for_each(move, moves) {
+		struct json_object *ends = json_object_new_object();
 
-		json_object_object_add(move, "from", field_json(&moves->at[i].from));
-		json_object_object_add(move, "to", field_json(&moves->at[i].to));
-		json_object_object_add(json, moves->at[i].name, move);
+		json_object_object_add(ends, "from", field_json(&move->from));
+		json_object_object_add(ends, "to", field_json(&move->to));
+		json_object_object_add(moved, move->name, ends);
 	}
+	add_string(json, "change", change);
+	json_object_object_add(json, "moved", moved);
 	return json;
 }

@@ -58,6 +58,33 @@ static void print_problem(const struct object *object)
 	       object->problem);
 }
 
+/* The first columns of a row. @number is an ID or a count. */
+static void print_row_start(const struct object *object, size_t number)
+{
+	g_autofree char *pid = object->in_kernel ? NULL : g_strdup_printf("%u", object->pid);
+	g_autofree char *device = printable(object->device);
+	g_autofree char *owner = owner_text(object);
+
+	printf("%-8s %10zu %7s %-15s", device, number, pid ?: "-", owner);
+}
+
+void print_owners(const struct owners *owners)
+{
+	bool has_states = owners->at->states.count;
+	const struct owner_sum *owner;
+	const struct field *state;
+
+	printf("%-8s %10s %7s %s\n", "DEVICE", "COUNT", "PID",
+	       has_states ? "OWNER           STATES" : "OWNER");
+	for_each(owner, owners) {
+		print_row_start(&owner->first, owner->count);
+		for_each(state, &owner->states)
+			printf("%s %llu %s", state == owner->states.at ? "" : ",", state->number,
+			       state->name);
+		putchar('\n');
+	}
+}
+
 void print_object_heading(enum object_kind kind)
 {
 	const struct column *column;
@@ -70,14 +97,11 @@ void print_object_heading(enum object_kind kind)
 
 void print_object_row(const struct object *object, const struct findings *findings, bool raw)
 {
-	g_autofree char *pid = object->in_kernel ? NULL : g_strdup_printf("%u", object->pid);
-	g_autofree char *device = printable(object->device);
 	g_autofree char *address = address_text(object);
-	g_autofree char *owner = owner_text(object);
 	const struct column *column;
 	size_t i;
 
-	printf("%-8s %10u %7s %-15s", device, object->id, pid ?: "-", owner);
+	print_row_start(object, object->id);
 	for (column = columns[object->kind]; column->heading; column++)
 		printf(" %*s", column->width, column->attribute ?
 		       attribute_text(object, column->attribute) : address);
@@ -91,8 +115,7 @@ void print_object_row(const struct object *object, const struct findings *findin
 		print_bytes(object);
 }
 
-/* Without the end of the line. */
-static void print_title(const struct object *object)
+static void print_title(const struct object *object, const struct findings *findings)
 {
 	g_autofree char *device = printable(object->device);
 	g_autofree char *address = address_text(object);
@@ -105,13 +128,8 @@ static void print_title(const struct object *object)
 		printf(": %s %s", attribute_text(object, "type"), attribute_text(object, "state"));
 	if (attribute(object, "dest_qpn"))
 		printf(" to qp %s at %s", attribute_text(object, "dest_qpn"), address);
-}
-
-static void print_findings(const struct findings *findings)
-{
-	size_t i;
-
-	for (i = 0; i < findings->count; i++)
+	putchar('\n');
+	for (size_t i = 0; i < findings->count; i++)
 		printf("  ! %s\n", findings->at[i].text);
 }
 
@@ -144,9 +162,7 @@ static void print_fields(const struct fields *fields, int indent)
 
 void print_object_in_full(const struct object *object, const struct findings *findings, bool raw)
 {
-	print_title(object);
-	putchar('\n');
-	print_findings(findings);
+	print_title(object, findings);
 	print_fields(&object->attributes, 2);
 	if (object->layout)
 		printf("  %s context:\n", object->layout);
@@ -161,14 +177,11 @@ void print_object_in_full(const struct object *object, const struct findings *fi
 void print_object_change(const struct object *object, const char *change, const struct moves *moves,
 			 const struct findings *findings)
 {
-	size_t i;
+	const struct move *move;
 
 	printf("%-5s ", change);
-	print_title(object);
-	putchar('\n');
-	print_findings(findings);
-	for (i = 0; i < moves->count; i++) {
-		const struct move *move = &moves->at[i];
+	print_title(object, findings);
+	for_each(move, moves) {
 		__u64 rise = move->from.wrap_mask ? field_lead(&move->to, &move->from) : 0;
 
 		printf("  %-28s %s -> %s", move->name, move->from.text, move->to.text);

@@ -5,7 +5,7 @@ import json
 import os
 import tempfile
 
-from lib import adapter, defer, eq, load, log, main, run, sim
+from lib import adapter, defer, eq, load, log, main, read, run, rxe, sim, write
 
 
 def report(*words, prefix=()):
@@ -47,6 +47,18 @@ def test_it_holds_what_went_wrong():
     eq(sorted(os.path.basename(part) for part in missing),
        ["counters", "cq_detail", "errors", "mr_detail", "qp_detail", "stats"])
     assert all("CAP_NET_ADMIN" in reason for reason in missing.values()), missing
+
+
+def test_it_holds_what_the_driver_says():
+    rxe.create()
+    load()
+    said = {"mlx5_core 0000:01:00.0: a health report": True, "rxetest: of a device": True,
+            "infiniband gone0: of the core": True, "zlib_test: the default": False}
+    for line in said:
+        write("/dev/kmsg", f"<6>{line}\n")
+    top, _ = report()
+    eq({line: line in read(f"{top}/kernel-log.txt") for line in said}, said)
+    assert "/rxetest/ports/1/hw_counters/sent_pkts: 0" in read(f"{top}/hw-counters.txt")
 
 
 main(globals())

@@ -90,6 +90,26 @@ def test_soft_roce_with_a_killed_peer():
                   for qp in objects("qp rxetest diff 0.05")], [(server.pid, "still", ["silent"])])
 
 
+def test_soft_roce_after_a_change_of_address():
+    rxe.create()
+    load()
+    server = rxe.pingpong("--events", "--size=64", "--iters=100000000", stderr=full_pipe())
+    rxe.listening()
+    client = rxe.pingpong("--events", "--size=64", "--iters=100000000", client=True,
+                          stderr=full_pipe())
+    wait(lambda: [(qp.get("sgid"), qp["findings"]) for qp in map(qp_of, (server, client))],
+         [("::ffff:192.0.2.1", {})] * 2)
+    eq([(row["count"], row["states"]) for row in objects(f"qp rxetest pid {client.pid} sum")],
+       [(1, {"RTS": 1})])
+
+    # The QP holds its place in the table, so even the same address returns at another index.
+    run("ip", "addr", "del", "192.0.2.1/32", "dev", rxe.NETDEV)
+    wait(lambda: "sgid_gone" in qp_of(client)["findings"])
+    run("ip", "addr", "add", "192.0.2.1/32", "dev", rxe.NETDEV)
+    wait(lambda: bool(rxe.gid_index()))
+    assert "sgid_gone" in qp_of(client)["findings"]
+
+
 def full_pipe():
     """A program that writes its complaint here stays alive, and keeps its QP."""
     ends = os.pipe()

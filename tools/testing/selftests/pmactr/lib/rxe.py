@@ -41,13 +41,15 @@ def create_pair():
     return first, Port("rxepeer")
 
 
+def gid_index():
+    return [i for i in range(4) if read(f"{IB}/rxetest/ports/1/gids/{i}").endswith("c000:0201")]
+
+
 def pingpong(*options, client=False, program="ibv_rc_pingpong", stderr=None):
     """Start one end of ibv_rc_pingpong, and return once it has its QP and its first_psn.
 
     The options may name another device and GID.
     """
-    def gid_index():
-        return [i for i in range(4) if read(f"{IB}/rxetest/ports/1/gids/{i}").endswith("c000:0201")]
     wait(lambda: bool(gid_index()))
     process = subprocess.Popen(
         ["stdbuf", "-oL", program, "-d", "rxetest", "-g", str(gid_index()[0]),

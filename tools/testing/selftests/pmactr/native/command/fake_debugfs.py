@@ -10,7 +10,7 @@ from pathlib import Path
 from fake_module import Module
 from ktap import defer, eq
 
-MLX5, HNS, RXE = 1, 12, 14
+MLX5, MLX4, HNS, RXE = 1, 2, 12, 14
 QP = {"type": "RC", "state": "RTS", "sq_psn": 100, "rq_psn": 200, "dest_qpn": 77, "dlid": 9,
       "mtu": 4096, "timeout": 14, "retry_cnt": 7, "rnr_retry": 6}
 DEFAULTS = {"qp": QP, "cq": {"cqe": 15, "users": 2},

@@ -102,7 +102,8 @@ def test_random_damage_to_a_listing():
     statuses = set()
     for _ in range(40):
         at = dice.randrange(dice.choice((good.index("\n"), len(good))))
-        debugfs.put("qp", good[:at] + dice.choice(("", " ", "\n", "\\", "-", "9" * 30)) +
-                    good[at + dice.choice((0, 1, 5, len(good))):])
+        text = (good[:at] + dice.choice(("", " ", "\n", "\\", "-", "9" * 30)) +
+                good[at + dice.choice((0, 1, 5, len(good))):])
+        debugfs.change("qp", [text], [text])
         statuses.add(debugfs.run(dice.choice(("qp id 6", "-j qp", "qp diff 0.01"))).returncode)
     eq(statuses, {0, 1}, f"seed {SEED}")

@@ -79,9 +79,16 @@ def test_findings(name):
 
 def findings(kind, context, **attributes):
     debugfs = Debugfs()
-    debugfs.put(kind, entry(kind, 6, context, MLX5, **attributes))
+    debugfs.change(kind, *[[entry(kind, 6, context, MLX5, **attributes)]] * 2)
     [one] = debugfs.json(f"{kind} diff 0.01")
     return one["findings"]
+
+
+def test_a_copy_is_one_reading_and_proves_nothing_stuck():
+    debugfs = Debugfs()
+    debugfs.put("qp", entry("qp", 5), entry("qp", 6, mlx5_qp(6, **WAITING), MLX5))
+    for words in "qp diff 0.02", "-j qp id 6 diff 0.01":
+        debugfs.fails(words, 1, "a copy has only one reading")
 
 
 def test_a_guess_is_worded_as_one():

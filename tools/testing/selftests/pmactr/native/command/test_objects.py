@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
 """pmactr qp, cq and mr, on one reading."""
-from fake_debugfs import MLX5, Debugfs, entry, mlx5_cq, mlx5_qp
+from fake_debugfs import MLX4, MLX5, Debugfs, entry, mlx5_cq, mlx5_qp
+from fake_module import Module
+from fake_netdev import write
 from ktap import cases, eq
 
 MISTAKES = {
     "qp dev0 dev1": "unexpected 'dev1'; expected: qp [DEV] [id N | pid N] [raw] [diff SECONDS]",
+    "qp sum diff 1": "sum goes with neither raw nor diff",
     "cq dev0/1": "expected: cq [DEV]",
     "mr id": "id '' is not a number",
     "qp id 4294967296": "out of range",
@@ -51,10 +54,50 @@ def test_selection():
         eq([(qp["device"], qp["id"]) for qp in debugfs.json(f"qp {words}")], want, words)
     eq((debugfs.root / "dev2/qp_detail").read_bytes(), before, "a copy is not written to")
     debugfs.fails("qp id 7", 1, "no qp has id 7")
-    debugfs.fails("-j qp id 7 diff 0.01", 1, "no qp has id 7")
     debugfs.fails("qp rwa", 1, "there is no device 'rwa'; expected: qp [DEV]")
     debugfs.fails("qp ..", 1, "there is no device")
     debugfs.fails("qp pid 44", 0, "pid 44 has no qp")
+    debugfs.change("qp", [], [])
+    debugfs.fails("-j qp dev0 id 7 diff 0.01", 1, "no qp has id 7")
+
+
+def leak(count):
+    debugfs = two_devices()
+    debugfs.put("qp", *(entry("qp", i, owner=r"pid 9 comm a\033", state="INIT" if i else "ERR")
+                        for i in range(count)), entry("qp", count, state="-"), device="dev3")
+    return debugfs
+
+
+def test_sum_says_whose_they_are():
+    debugfs = leak(20000)
+    eq(debugfs.rows("qp sum"), [
+        "DEVICE COUNT PID OWNER STATES", r"dev3 20000 9 a\x1b 19999 INIT, 1 ERR",
+        "dev2 1 - [ib_core] 1 RTS", "dev2 1 42 job 1 ERR", "dev3 1 42 job 1 unknown",
+        "dev10 1 43 other 1 RTS"])
+    eq(debugfs.json("qp pid 9 sum"), [{"device": "dev3", "pid": 9, "comm": "a\x1b", "kernel": None,
+                                       "count": 20000, "states": {"INIT": 19999, "ERR": 1}}])
+    debugfs.put("mr", entry("mr", 1), entry("mr", 2))
+    eq(debugfs.rows("mr sum"), ["DEVICE COUNT PID OWNER", "dev0 2 42 job"])
+
+
+@cases(3, 50)
+def test_on_a_terminal_a_long_listing_ends_with_the_sum(count):
+    debugfs = leak(count)
+    shown = Module().run("python3", "-c", "import pty; pty.spawn(['pmactr', 'qp'])", input="",
+                         env={"PMACTR_DEBUGFS": str(debugfs.root), "ASAN_OPTIONS": "detect_leaks=0"})
+    eq(shown.stdout, debugfs.text("qp") + ("\n" + debugfs.text("qp sum")) * (count == 50))
+
+
+def test_a_source_gid_that_has_gone():
+    debugfs = Debugfs()
+    debugfs.put("qp", *(entry("qp", i, port=1, sgid_index=i) for i in range(3)),
+                entry("qp", 3, driver=MLX4, port=1, sgid_index=1),
+                entry("qp", 4, port=2, sgid_index=1))
+    write(debugfs.root / "dev0/ports/1/gids/0", "0000:0000:0000:0000:0000:ffff:c000:0201")
+    write(debugfs.root / "dev0/ports/1/gids/1", ":".join(["0000"] * 8))
+    eq([(qp.get("sgid", "absent"), *qp["findings"]) for qp in debugfs.json("qp")],
+       [("::ffff:192.0.2.1",), *[("gone", "sgid_gone")] * 2, ("absent",), ("absent",)])
+    assert "! its source GID has gone from index 1" in debugfs.text("qp id 1")
 
 
 def test_json():

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from fake_debugfs import MLX5, Debugfs, entry, mlx5_qp
 from fake_module import Module, directory
+from fake_netdev import write
 from ktap import eq
 from messages import port
 
@@ -72,6 +73,18 @@ def test_contexts_go_in_only_on_request():
         copy.put(kind, parts[f"debugfs/dev0/{kind}_detail"])
         eq(copy.json(kind), host.debugfs.json(kind))
     assert "memory keys" in host.run("report contexts").stderr
+
+
+def test_it_has_the_drivers_own_counters_and_the_gids_in_use():
+    host, port = Host(), Path(os.environ["PMACTR_SYSFS"], "class/infiniband/dev0/ports/1")
+    for name, text in {"hw_counters/out_of_buffer": "7", "hw_counters/pma_symbol_error": "9",
+                       "gids/0": "fe80::1", "gids/1": "0000:0000", "gids/2": "fe80::2"}.items():
+        write(port / name, text)
+    parts, _ = host.report("contexts")
+    eq(parts["hw-counters.txt"], f"{port}/hw_counters/out_of_buffer: 7\n")
+    eq({name: text for name, text in parts.items() if "gids" in name},
+       {f"debugfs/dev0/ports/1/gids/{index}": text
+        for index, text in ((0, "fe80::1\n"), (2, "fe80::2\n"))})
 
 
 def test_a_part_fails_alone():
