@@ -50,14 +50,14 @@ _pmactr()
 	local -a said=()
 	local -A own=([show]='sum since' [links]='all since until limits' [check]=limits
 		[ack]='list undo rate note' [log]='since until follow' [stat]=--
-		[top]='interval count sort' [metrics]=brief [congestion]=interval)
+		[top]='interval count sort' [metrics]=brief [congestion]='interval since until')
 
 	for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
 		[[ $word == -* && $word != -- ]] || said+=("$word")
 	done
 
 	case "${said[*]}" in
-	'')
+	'' | help)
 		choices='show links check ack expect log stat mark top metrics discover watch'
 		choices+=' cabling congestion record suspend resume qp cq mr report help'
 		;;
@@ -83,8 +83,8 @@ _pmactr()
 	[qcm][pqr]*' id' | [qcm][pqr]*' pid' | [qcm][pqr]*' diff') ;;
 	[qcm][pqr]' '*) choices='id pid raw diff sum' ;;
 	mark) choices=del ;;
-	discover) choices="from part adapters $(_pmactr_ports)" ;;
-	'discover '*) choices='from part adapters' ;;
+	discover) choices="from part adapters clear interval sl with $(_pmactr_ports)" ;;
+	'discover '*) choices='from part adapters clear interval sl with' ;;
 	watch*) choices=$(_pmactr_watch "${said[*]}") ;;
 	*)
 		choices=${own[${said[0]}]}

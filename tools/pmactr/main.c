@@ -7,125 +7,7 @@
 #include "commands/commands.h"
 #include "version.h"
 
-static const char usage[] =
-	"Usage: pmactr [-j] COMMAND\n"
-	"Which InfiniBand link is bad, since when, and whether the repair worked.\n"
-	"\n"
-	"Answers\n"
-	"  links [SELECT] [all] [since WHEN] [until WHEN] [limits FILE]\n"
-	"                              each cable with something wrong, worst first\n"
-	"  check [SELECT] [limits FILE]\n"
-	"                              one line; 0 good, 1 warning, 2 critical, 3 unknown\n"
-	"  ack [SELECT] [rate] [note TEXT]\n"
-	"                              repaired: judge these cables from now on\n"
-	"  ack list|undo [SELECT]      show the acks, or take back the last one\n"
-	"  expect                      describe this host, for the limits file\n"
-	"  log [SELECT] [since WHEN] [until WHEN | follow]\n"
-	"                              what happened, and when\n"
-	"  record [once]               keep a history that outlives a reboot\n"
-	"  congestion [SELECT] [interval SECONDS]\n"
-	"                              the likely roots of the waiting on a fabric\n"
-	"  stat [SELECT] -- COMMAND... run it, and report what it added\n"
-	"  mark [NAME | del NAME]      remember all totals; alone, list the marks\n"
-	"\n"
-	"Totals\n"
-	"  show [SELECT] [sum] [since MARK]\n"
-	"                              totals; sum adds up the ports of each node\n"
-	"  top [SELECT] [interval SECONDS] [count N] [sort COLUMN]\n"
-	"                              live rates, ports with new errors first\n"
-	"      COLUMN: rx | tx | rxpkt | txpkt | wait | use | errors | port\n"
-	"  metrics [SELECT] [brief]    totals for Prometheus\n"
-	"\n"
-	"Other nodes\n"
-	"  discover [DEV/PORT] [from FILE] [part K/N] [adapters]\n"
-	"                              print a watch for each switch; remember the cabling\n"
-	"  cabling [against FILE]      what is missing, new or moved since it was accepted\n"
-	"  cabling accept              take the last discovery as right\n"
-	"  watch add DEV[/PORT]|all peer [OPTION...]\n"
-	"                              also count the far end of each cable\n"
-	"  watch add DEV/PORT guid GUID [lid LID] [ports A-B,C] [OPTION...]\n"
-	"                              also count that node, wherever it is\n"
-	"  watch add DEV/PORT lid LID [ports A-B,C] [OPTION...]\n"
-	"                              also count whoever has that LID\n"
-	"      OPTION: clear | interval SECONDS | sl N | with details,fec\n"
-	"  watch del ...               the reverse of watch add\n"
-	"  watch list [DEV[/PORT]]\n"
-	"  watch flush [DEV[/PORT]]    delete every watch\n"
-	"  watch load FILE [replace]   add each line of FILE; replace drops the rest\n"
-	"  qp|cq|mr [DEV] [id N | pid N] [raw] [diff SECONDS] [sum]\n"
-	"                              QPs, CQs or MRs; diff shows what moves or is stuck\n"
-	"  report [contexts]           write one archive for a bug report\n"
-	"  suspend | resume            carry totals and watches over a reload of the module\n"
-	"\n"
-	"SELECT: [DEV[/PORT]] [local | peer | lid L | guid G | name GLOB | hosts LIST]\n"
-	"        [ports A-B,C]\n"
-	"LIST: gpu[01-04,7],login1\n"
-	"WHEN: MARK | 10m | 03:00 | 2026-12-27T03:00\n"
-	"\n"
-	"  -j, --json                  print JSON\n"
-	"  -h, --help, help            print this text\n"
-	"  -V, --version               print the version\n";
-
-static int cmd_help(char **words, bool json)
-{
-	(void)words;
-	(void)json;
-	fputs(usage, stdout);
-	return EXIT_SUCCESS;
-}
-
-static const struct command {
-	const char *name;
-	int (*run)(char **words, bool json);
-	/* If set, this reports bad options and write errors, and gives their status. */
-	int (*failed)(char *problem, bool json);
-} commands[] = {
-	{ "show", cmd_show },
-	{ "links", cmd_links },
-	{ "check", cmd_check, check_failed },
-	{ "congestion", cmd_congestion },
-	{ "ack", cmd_ack },
-	{ "expect", cmd_expect },
-	{ "log", cmd_log },
-	{ "record", cmd_record },
-	{ "stat", cmd_stat },
-	{ "mark", cmd_mark },
-	{ "top", cmd_top },
-	{ "metrics", cmd_metrics },
-	{ "discover", cmd_discover },
-	{ "cabling", cmd_cabling },
-	{ "watch", cmd_watch },
-	{ "qp", cmd_qp },
-	{ "cq", cmd_cq },
-	{ "mr", cmd_mr },
-	{ "report", cmd_report },
-	{ "suspend", cmd_suspend },
-	{ "resume", cmd_resume },
-	{ "help", cmd_help },
-};
-
-static const struct command *find_command(const char *name)
-{
-	size_t i;
-
-	for (i = 0; i < ARRAY_SIZE(commands); i++)
-		if (!strcmp(commands[i].name, name))
-			return &commands[i];
-	return NULL;
-}
-
-static char *unknown_command(const char *name)
-{
-	GString *text = g_string_new(NULL);
-	size_t i;
-
-	g_string_printf(text, "unknown command '%.200s'; expected one of: ", name);
-	for (i = 0; i < ARRAY_SIZE(commands); i++)
-		g_string_append_printf(text, "%s%s", i ? ", " : "", commands[i].name);
-	return g_string_free(text, false);
-}
-
-/* A full disk must not pass for a complete metrics file. */
+/* If the output could not be written, as on a full disk, the command has failed. */
 static int finish(const struct command *command, int status, bool json)
 {
 	char *problem;
@@ -148,6 +30,36 @@ static int count_own_words(int argc, char **argv)
 	return i;
 }
 
+/* Returns a copy of the words, in which "--since 1h" and "--since=1h" have become "since 1h". */
+static char **without_dashes(char **argv)
+{
+	GPtrArray *words = g_ptr_array_new();
+	const struct command *command = NULL;
+	bool options_ended = false;
+
+	for (char **at = argv; *at; at++) {
+		bool is_option = command && !options_ended && g_str_has_prefix(*at, "--");
+		g_auto(GStrv) parts = g_strsplit(is_option ? *at + 2 : "", "=", 2);
+		bool is_keyword = parts[0] && is_keyword_of(command, parts[0]);
+
+		g_ptr_array_add(words, g_strdup(is_keyword ? parts[0] : *at));
+		if (is_keyword && parts[1])
+			g_ptr_array_add(words, g_strdup(parts[1]));
+		if (!command && at > argv)
+			command = find_command(*at);
+		options_ended |= !strcmp(*at, "--");
+	}
+	g_ptr_array_add(words, NULL);
+	return (char **)g_ptr_array_free(words, false);
+}
+
+/* "pmactr links help" asks for help too, but a mark may have that name. */
+static bool asks_for_help(char **words)
+{
+	return g_strv_length(words) == 2 && !strcmp(words[1], "help") &&
+	       strcmp(words[0], "mark") && strcmp(words[0], "help");
+}
+
 static int run(int argc, char **argv)
 {
 	static const struct option options[] = {
@@ -159,21 +71,25 @@ static int run(int argc, char **argv)
 	g_autofree char *unknown = NULL;
 	int option, own = count_own_words(argc, argv);
 	const struct command *command;
+	bool json = false, help = false;
 	const char *name;
-	bool json = false;
 	char *problem;
 
 	opterr = 0;
 	while ((option = getopt_long(own, argv, "jhV", options, NULL)) != -1) {
-		if (option == 'h' || option == 'V') {
-			fputs(option == 'h' ? usage : "pmactr " PMACTR_VERSION "\n", stdout);
+		if (option == 'V') {
+			puts("pmactr " PMACTR_VERSION);
 			return finish(NULL, EXIT_SUCCESS, json);
 		}
-		if (option == 'j')
-			json = true;
-		else if (!unknown)
+		json |= option == 'j';
+		help |= option == 'h';
+		if (option == '?' && !unknown)
 			unknown = optopt ? g_strdup_printf("-%c", optopt) :
 					   g_strdup(argv[optind - 1]);
+	}
+	if (help || asks_for_help(argv + optind)) {
+		print_help(optind < argc ? find_command(argv[optind]) : NULL);
+		return finish(NULL, EXIT_SUCCESS, json);
 	}
 
 	name = optind < argc ? argv[optind++] : "show";
@@ -183,16 +99,17 @@ static int run(int argc, char **argv)
 	if (!unknown)
 		return finish(command, command->run(argv + optind, json), json);
 
-	problem = g_strdup_printf("unknown option '%.200s'; expected --json, --help or --version",
-				  unknown);
+	problem = g_strdup_printf("unknown option '%.200s'; see \"pmactr %s --help\"", unknown, name);
 	return command->failed ? command->failed(problem, json) : usage_error(problem);
 }
 
 int main(int argc, char **argv)
 {
-	int status = run(argc, argv);
+	g_auto(GStrv) words = without_dashes(argv);
+	int status = run(g_strv_length(words), words);
 	sigset_t fatal;
 
+	(void)argc;
 	if (status >= 0)
 		return status;
 

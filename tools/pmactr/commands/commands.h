@@ -30,6 +30,22 @@ int cmd_suspend(char **words, bool json);
 int cmd_top(char **words, bool json);
 int cmd_watch(char **words, bool json);
 
+/* help.c */
+#define OBJECT_SYNTAX	"[DEV] [id N | pid N] [raw] [diff SECONDS] [sum]"
+
+struct command {
+	const char *name;
+	int (*run)(char **words, bool json);
+	const char *syntax, *purpose, *example;
+	/* If set, this reports bad options and write errors, and gives their status. */
+	int (*failed)(char *problem, bool json);
+};
+
+const struct command *find_command(const char *name);
+char *unknown_command(const char *name);
+bool is_keyword_of(const struct command *command, const char *word);
+void print_help(const struct command *command);
+
 /* check.c */
 int check_failed(char *problem, bool json);
 

@@ -4,12 +4,21 @@
 #include "print/print.h"
 #include "select/select.h"
 
-#define SYNTAX		"discover [DEV/PORT] [from FILE] [part K/N] [adapters]"
+#define SYNTAX		"discover [DEV/PORT] [from FILE] [part K/N] [adapters] [OPTION...]"
 #define MAX_PARTS	4096
 
 struct part {
 	unsigned int number;	/* from 1 */
 	unsigned int count;
+};
+
+struct request {
+	struct target through;
+	const char *cache;
+	struct part part;
+	bool with_adapters;
+	GString *options;	/* of each watch, as they were typed, with a blank before each word */
+	bool json;
 };
 
 /* SplitMix64's finalizer. Hosts with different releases must agree on it. */
@@ -21,8 +30,8 @@ static __u64 mix(__u64 value)
 }
 
 /*
- * Each part draws a lot for the switch, and the highest wins. So no other switch
- * has any say, and one more part takes only its own share from the others.
+ * A switch is in the part for which a hash of its GUID and the part's number is highest. So adding
+ * a switch moves no other, and adding a part moves only the switches that go to it.
  */
 static bool is_in_part(__u64 guid, struct part part)
 {
@@ -46,28 +55,30 @@ static char *parse_part(const char *text, struct part *part)
 	       parse_number("part", first, 1, part->count, &part->number);
 }
 
-static void print_node(const struct target *through, const struct node *node, bool json)
+static void print_node(const struct request *request, const struct node *node)
 {
-	g_autofree char *target = target_text(through);
+	g_autofree char *target = target_text(&request->through);
 	const char *name = mapped_name(node->guid) ?: node->description;
 	unsigned int lid = node->lid <= PMACTR_MAX_LID ? node->lid : 0;
 	__u64 guid = node->port_guid ?: node->guid;
 	g_autofree char *comment = printable(name);
 	struct json_object *object;
 
-	if (!json) {
+	if (!request->json) {
 		printf("%s guid 0x%016llx", target, guid);
 		if (lid)
 			printf(" lid %u", lid);
-		printf("  # %s\n", comment);
+		printf("%s  # %s\n", request->options->str, comment);
 		return;
 	}
 
-	object = target_json(through);
+	object = target_json(&request->through);
 	json_object_object_add(object, "guid", guid_json(guid));
 	json_object_object_add(object, "lid", nonzero_json(lid));
 	add_string(object, "description", node->description);
 	add_string(object, "name", name);
+	if (request->options->len)
+		add_string(object, "options", request->options->str + 1);
 	json_list_add(object);
 }
 
@@ -83,21 +94,20 @@ static bool is_local(const struct local_ports *ports, const struct node *node)
 }
 
 /* An adapter is in the part of its switch, so that one host has both ends of its cable. */
-static void print_nodes(const struct target *through, const struct fabric *fabric, struct part part,
-			bool with_adapters, bool json)
+static void print_nodes(const struct request *request, const struct fabric *fabric)
 {
 	g_autofree struct local_ports ports = list_local_ports();
 	const struct node *node;
 	size_t count = 0;
 
 	for_each(node, &fabric->nodes) {
-		if ((node->is_switch || (with_adapters && !is_local(&ports, node))) &&
-		    is_in_part(node->far_guid ?: node->guid, part)) {
-			print_node(through, node, json);
+		if ((node->is_switch || (request->with_adapters && !is_local(&ports, node))) &&
+		    is_in_part(node->far_guid ?: node->guid, request->part)) {
+			print_node(request, node);
 			count++;
 		}
 	}
-	if (json)
+	if (request->json)
 		json_list_end();
 	else if (!count)
 		puts("# no switch");	/* For "watch load", no output at all is a failure. */
@@ -122,34 +132,46 @@ static char *remember(const struct cables *found)
 	return NULL;
 }
 
-int cmd_discover(char **words, bool json)
+static char *parse_request(char **words, struct request *request)
 {
-	struct target through = { .port = NONE };
-	char **at = words, *problem = NULL;
-	struct part part = { 1, 1 };
-	struct fabric fabric = {};
-	bool with_adapters = false;
-	const char *cache = NULL;
+	char **at = words, **option, *problem = NULL;
 
 	while (*at && !problem) {
+		option = at;
 		if (take(&at, "from"))
-			problem = take_file(&at, &cache);
+			problem = take_file(&at, &request->cache);
 		else if (take(&at, "part"))
-			problem = parse_part(value(&at), &part);
+			problem = parse_part(value(&at), &request->part);
 		else if (take(&at, "adapters"))
-			with_adapters = true;
+			request->with_adapters = true;
+		else if (take_watch_option(&at, &(struct watch){}, &problem))
+			while (option < at)
+				g_string_append_printf(request->options, " %s", *option++);
 		else if (at == words)
-			problem = parse_target(value(&at), &through);
+			problem = parse_target(value(&at), &request->through);
 		else
 			problem = unexpected(*at, SYNTAX);
 	}
+	return problem;
+}
+
+int cmd_discover(char **words, bool json)
+{
+	g_autoptr(GString) options = g_string_new(NULL);
+	struct request request = {
+		.through.port = NONE, .part = { 1, 1 }, .options = options, .json = json
+	};
+	char *problem = parse_request(words, &request);
+	struct fabric fabric = {};
+
 	if (problem)
 		return usage_error(problem);
 
-	problem = choose_fabric_port(&through) ?: discover_fabric(through, cache, &fabric) ?:
+	problem = choose_fabric_port(&request.through) ?:
+		  discover_fabric(request.through, request.cache, &fabric) ?:
 		  remember(&fabric.cables);
 	if (!problem)
-		print_nodes(&through, &fabric, part, with_adapters, json);
+		print_nodes(&request, &fabric);
 	free(fabric.nodes.at);
 	free(fabric.cables.at);
 	return status_of(problem);

@@ -5,7 +5,6 @@
 #include "print/json.h"
 #include "select/select.h"
 
-#define SYNTAX		" [DEV] [id N | pid N] [raw] [diff SECONDS] [sum]"
 #define SCREEN_ROWS	40
 
 struct request {
@@ -166,7 +165,7 @@ static int run(enum object_kind kind, char **words, bool json)
 {
 	struct request request = { .query.kind = kind, .json = json };
 	const struct object_query *query = &request.query;
-	g_autofree char *syntax = g_strconcat(object_kinds[kind], SYNTAX, NULL);
+	g_autofree char *syntax = g_strconcat(object_kinds[kind], " " OBJECT_SYNTAX, NULL);
 	char *problem = parse_request(words, &request, syntax);
 	struct listing *listing;
 	size_t count;

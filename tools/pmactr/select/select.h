@@ -30,12 +30,14 @@ int find_counter(const char *name);
 
 /* selection.c */
 #define SELECT_ALL	((struct selection){ .target.port = NONE })
+#define TRY_LINKS	"for the errors of a past time, type \"pmactr links since %.200s\""
 
 char *take_selection(char ***at, bool first, struct selection *selection, const char *syntax);
 
 /* watch_syntax.c and watch_file.c */
 typedef char *(*watch_cb_t)(const struct watch *watch, void *data);
 
+bool take_watch_option(char ***at, struct watch *watch, char **problem);
 char *parse_watch(char **word, struct watch *watch);
 char *read_watch_file(const char *path, watch_cb_t callback, void *data, char **bad_line);
 

@@ -5,16 +5,15 @@
 #define SELECT_SYNTAX \
 	"[DEV[/PORT]] [local | peer | lid L | guid G | name GLOB | hosts LIST] [ports A-B,C]"
 
-/*
- * Take a word that the command has no other use for, with its value. Only the
- * first word can be a device.
- */
+/* Take a word that is not one of the command's own, with its value. Only the first is a device. */
 char *take_selection(char ***at, bool first, struct selection *selection, const char *syntax)
 {
 	g_autofree char *full = g_strconcat(syntax, ", where SELECT is " SELECT_SYNTAX, NULL);
 	bool has_node = names_node(selection);
 
 	selection->syntax = syntax;
+	if (!strstr(syntax, "since") && take(at, "since"))
+		return g_strdup_printf("unexpected 'since'; " TRY_LINKS, **at ?: "10m");
 	if (take(at, "ports"))
 		return parse_port_set(value(at), &selection->ports);
 	if (!has_node && take(at, "lid"))

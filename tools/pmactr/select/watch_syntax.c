@@ -21,48 +21,41 @@ static char *parse_node(char ***at, struct watch *watch)
 /* GROUP[,GROUP] */
 static char *parse_groups(const char *text, unsigned int *groups)
 {
-	const char *name = text;
-	size_t length, i;
+	g_autofree char *copy = g_strdup(text);
+	char *rest = copy, *name;
+	size_t i;
 
-	do {
-		length = strcspn(name, ",");
-		for (i = 0; i < PMACTR_GROUPS; i++)
-			if (strlen(group_names[i]) == length &&
-			    !strncmp(name, group_names[i], length))
-				break;
+	while ((name = strsep(&rest, ","))) {
+		for (i = 0; i < PMACTR_GROUPS && strcmp(name, group_names[i]);)
+			i++;
 		if (i == PMACTR_GROUPS)
 			return g_strdup_printf("unexpected '%.200s'; expected %s", text,
 					       "details, fec or details,fec");
 		*groups |= 1U << i;
-		name += length;
-	} while (*name++);
+	}
 	return NULL;
 }
 
-static char *parse_option(char ***at, struct watch *watch, bool *clear)
+/* Returns false if the next word is no option of a watch. */
+bool take_watch_option(char ***at, struct watch *watch, char **problem)
 {
 	if (take(at, "interval"))
-		return parse_seconds("interval", value(at), &watch->interval_ms);
-	if (take(at, "with"))
-		return parse_groups(value(at), &watch->groups);
-	if (take(at, "sl"))
-		return parse_number("sl", value(at), 0, PMACTR_MAX_SL, (unsigned int *)&watch->sl);
-	if (!is_peer(watch) && take(at, "ports"))
-		return parse_port_set(value(at), &watch->ports);
-	if (!take(at, "clear"))
-		return g_strdup_printf("unexpected '%.200s'; expected %s%s", **at,
-				       is_peer(watch) ? "" : "ports, ",
-				       "clear, interval, sl or with");
-
-	*clear = true;
-	return NULL;
+		*problem = parse_seconds("interval", value(at), &watch->interval_ms);
+	else if (take(at, "with"))
+		*problem = parse_groups(value(at), &watch->groups);
+	else if (take(at, "sl"))
+		*problem = parse_number("sl", value(at), 0, PMACTR_MAX_SL, (__u32 *)&watch->sl);
+	else if (take(at, "clear"))
+		watch->clear_all = true;
+	else
+		return false;
+	return true;
 }
 
 /* TARGET NODE [OPTION...], up to a NULL. */
 char *parse_watch(char **word, struct watch *watch)
 {
 	char *problem = NULL;
-	bool clear = false;
 
 	*watch = (struct watch){ .target.port = NONE, .sl = NONE };
 	if (!*word)
@@ -75,12 +68,18 @@ char *parse_watch(char **word, struct watch *watch)
 		problem = g_strdup_printf("expected DEV/PORT, such as %s/1; %s",
 					  watch->target.device[0] ? watch->target.device : "mlx5_0",
 					  "only 'peer' takes more ports");
-	while (!problem && *word)
-		problem = parse_option(&word, watch, &clear);
+	while (!problem && *word) {
+		if (!is_peer(watch) && take(&word, "ports"))
+			problem = parse_port_set(value(&word), &watch->ports);
+		else if (!take_watch_option(&word, watch, &problem))
+			problem = g_strdup_printf("unexpected '%.200s'; expected %s%s", *word,
+						  is_peer(watch) ? "" : "ports, ",
+						  "clear, interval, sl or with");
+	}
 
-	watch->all = !has_ports(&watch->ports);
-	watch->clear_all = clear && watch->all;
-	if (clear)
+	if (watch->clear_all)
 		watch->clear_ports = watch->ports;
+	watch->all = !has_ports(&watch->ports);
+	watch->clear_all &= watch->all;
 	return problem;
 }

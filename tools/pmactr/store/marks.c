@@ -24,6 +24,8 @@ char *take_mark(char ***at, const char **name)
 	*name = value(at);
 	if (is_mark_name(*name))
 		return NULL;
+	if (parse_duration(*name, &(__u64){ 0 }))
+		return g_strdup_printf("'%s' cannot name a mark; " TRY_LINKS, *name, *name);
 	return g_strdup_printf("'%.200s' cannot name a mark; expected up to %d %s", *name, MAX_NAME,
 			       "letters and digits, with . _ - : + after the first, and no time such as 10m");
 }

@@ -1,16 +1,31 @@
 # SPDX-License-Identifier: GPL-2.0
 """Mistakes, refusals, help and version."""
 import errno
+import os
 import re
+import shlex
+import shutil
 
-from fake_module import Module
+from fake_module import Module, directory
+from hosts import MINUTE, end, host
 from ktap import cases, eq
 from messages import TOP, UAPI, attribute, encode, port, u64
 
 MISTAKES = {
     "show sim0/x": "port 'x' is not a number",
     "show sim0 sim1": "unexpected 'sim1'; expected: show [SELECT]",
-    "shwo": "unknown command 'shwo'; expected one of: show, links",
+    "shwo": "unknown command 'shwo'; did you mean 'show'?",
+    "link": "did you mean 'links'?",
+    "acks": "did you mean 'ack'?",
+    "help chek": "did you mean 'check'?",
+    "x": "unknown command 'x'; expected one of: links, check",
+    "log -f": "unknown option '-f'; see \"pmactr log --help\"",
+    "links --sinc 10m": "unknown option '--sinc'",
+    "links --cable": "unknown option '--cable'",
+    "show since 10m": "type \"pmactr links since 10m\"",
+    "top since 10m": "type \"pmactr links since 10m\"",
+    "discover sl 16": "sl 16 is out of range",
+    "discover clear ports 1": "unexpected 'ports'; expected: discover",
     "--nope": "--nope",
     "links all alll": "expected: links [SELECT] [all]",
     "links lid 5 guid 0x6": "unexpected 'guid'",
@@ -86,20 +101,66 @@ def test_a_mistyped_word_that_could_be_a_device():
     module.fails("log alll", 1, "expected: log")
 
 
+def command_names():
+    return re.findall(r"\w+", Module().run("pmactr", "?").stderr.split("one of: ")[1])
+
+
 def test_help_the_manual_page_and_completion_have_every_word():
-    module = Module(loaded=False)
-    said = module.run("pmactr", "?").stderr.split("one of: ")[1]
-    words = set(re.findall(r"\w+", said))
-    for source in (TOP / "tools/pmactr/commands").glob("*.c"):
-        words.update(re.findall(r'take\([&\w]+, "(\w+)"', source.read_text()))
-    for name, text in (("help", module.pmactr("help")),
-                       *((name, (TOP / "tools/pmactr" / name).read_text().replace("\\fB", " "))
-                         for name in ("pmactr.8", "completion.bash"))):
+    module, words = Module(loaded=False), set(command_names())
+    eq(words - set(re.findall(r"\w+", module.pmactr("help"))), set(), "the main help")
+    for source in (TOP / "tools/pmactr").glob("*/*.c"):
+        if source.parent.name in ("commands", "objects"):
+            own = set(re.findall(r'take\([&\w]+, "(\w+)"', source.read_text()))
+            command = "qp" if source.parent.name == "objects" else source.stem
+            if own:
+                eq(own - set(re.findall(r"\w+", module.pmactr(f"help {command}"))), set(), command)
+            words |= own
+    for name in "pmactr.8", "completion.bash":
+        text = (TOP / "tools/pmactr" / name).read_text().replace("\\fB", " ")
         eq(words - set(re.findall(r"\w+", text)), set(), name)
 
 
+def test_the_main_help_is_one_screen_and_leads_with_five_commands():
+    lines = Module(loaded=False).pmactr("--help").splitlines()
+    assert len(lines) < 24 and max(map(len, lines)) <= 80, lines
+    eq([line.split()[0] for line in lines if line.startswith("  ")][:5],
+       ["links", "check", "log", "ack", "stat"])
+
+
+def test_every_command_has_help_with_examples_that_parse():
+    """Without the module or any other program, an example does nothing once it is understood."""
+    module, empty = Module(loaded=False), directory()
+    os.mkdir(f"{empty}/mlx5_0")
+    for name in command_names():
+        text = module.pmactr(f"help {name}")
+        for words in f"{name} --help", f"-h {name}", f"{name} nonsense -h":
+            eq(module.pmactr(words), text, words)
+        assert text.startswith("Usage: pmactr ") and name in text.splitlines()[0], text
+        assert text.count("\n") < 24 and max(map(len, text.splitlines())) <= 80, text
+
+        examples = [shlex.split(words) for words in
+                    re.findall(r"pmactr ([^|\n]+)", text.split("\nExample")[1])]
+        assert name in [words[0] for words in examples], text
+        for words in examples:
+            result = module.run(shutil.which("pmactr"), *words, cwd=empty, input="",
+                                env={"PATH": empty, "PMACTR_DEBUGFS": empty})
+            assert result.returncode != 2, (words, result.stderr)
+            assert result.returncode != 3 or "not loaded" in result.stdout + result.stderr, result
+
+
+def test_a_keyword_may_have_dashes():
+    module = host(end(1, {"symbol_error": [(500, 5 * MINUTE)]}))
+    for typed, meant in {"links --since 1m --all": "links since 1m all",
+                         "--json links --local --since=10m": "-j links local since 10m",
+                         "links help": "help links"}.items():
+        eq(module.pmactr(typed), module.pmactr(meant), typed)
+    eq(module.run("pmactr", "stat", "--local", "--", "echo", "--local", "-h").stdout,
+       "--local -h\n")
+
+
 @cases(("links a", "all"), ("check peer l", "limits"), ("show since j", "job"),
-       ("top sort w", "wait"), ("discover p", "part"), ("watch add sim0/1 g", "guid"))
+       ("top sort w", "wait"), ("discover p", "part"), ("discover part 1/2 c", "clear"),
+       ("help li", "links"), ("congestion u", "until"), ("watch add sim0/1 g", "guid"))
 def test_completion(typed, offered):
     module = Module([port()])
     module.pmactr("mark job")
@@ -118,4 +179,4 @@ def test_a_full_disk_is_a_failure():
 def test_help_and_version_need_no_module():
     module = Module(loaded=False)
     assert re.fullmatch(r"pmactr \d\S+\n", module.pmactr("--version"))
-    assert "watch add DEV/PORT lid LID" in module.pmactr("--help")
+    assert "watch add DEV/PORT lid LID" in module.pmactr("watch --help")

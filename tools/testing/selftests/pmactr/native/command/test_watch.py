@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 """pmactr watch"""
 import errno
+import json
 import re
 
+from cluster import Cluster
 from fake_module import Module
 from ktap import cases, eq
 from messages import encode, port, u64, watch
@@ -40,6 +42,16 @@ def test_the_list_can_be_loaded():
     eq(module.received("WATCH_ADD"),
        [request(peer=True, clear=True), request(lid=7), request(lid=16, ports={1, 3, 9}),
         request(lid=16, ports={4, 5}, clear=True)])
+
+
+def test_discover_gives_each_watch_the_options():
+    cluster, module = Cluster(), Module()
+    module.pmactr("watch load -", input=cluster.discover("clear interval .5 part 1/1 sl 3").stdout)
+    eq(module.received("WATCH_ADD"),
+       [encode(device="mlx5_0", port=1, guid=u64(guid), lid=guid, clear=True, interval_ms=500, sl=3)
+        for guid in range(0x11, 0x16)])
+    eq({node["options"] for node in json.loads(cluster.discover("-j with fec").stdout)},
+       {"with fec"})
 
 
 def test_a_bad_line_is_named_and_the_others_apply():
