@@ -12,17 +12,16 @@ _pmactr_ports()
 	done
 }
 
-# _pmactr_after_select COUNT WORDS: what SELECT still allows after a command's words.
-_pmactr_after_select()
+# _pmactr_keywords COMMAND SAID: the keywords in that command's help which may follow those words.
+_pmactr_keywords()
 {
-	(($1 > 1)) || _pmactr_ports
-	[[ " $2 " =~ \ (local|peer|lid|guid|name|hosts)\  ]] || echo local peer lid guid name hosts
-	echo ports
-}
+	local word nodes='local|peer|lid|guid|name|hosts'
 
-_pmactr_marks()
-{
-	pmactr mark 2>/dev/null | cut -d ' ' -f 1
+	for word in $(pmactr help "$1" 2>/dev/null |
+		sed -nE 's/^(Usage:| {6}) pmactr \w+|^(SELECT|OPTION):|^ {8}//p' | tr '][|' '   '); do
+		[[ $word =~ ^([a-z]+|--)$ && " $2 " != *" $word "* ]] || continue
+		[[ $word =~ ^($nodes)$ && " $2 " =~ \ ($nodes)\  ]] || echo "$word"
+	done
 }
 
 _pmactr_watch()
@@ -48,9 +47,6 @@ _pmactr()
 {
 	local current=${COMP_WORDS[COMP_CWORD]} word choices
 	local -a said=()
-	local -A own=([show]='sum since' [links]='all since until limits' [check]=limits
-		[ack]='list undo rate note' [log]='since until follow' [stat]=--
-		[top]='interval count sort' [metrics]=brief [congestion]='interval since until')
 
 	for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
 		[[ $word == -* && $word != -- ]] || said+=("$word")
@@ -71,24 +67,16 @@ _pmactr()
 		return
 		;;
 	*' lid' | *' guid' | *' name' | *' ports' | *' interval' | *' sl' | *' count' | *' part') ;;
-	*' hosts' | 'cabling '*) ;;
-	cabling) choices='against accept' ;;
-	*' since' | *' until' | 'mark del') choices=$(_pmactr_marks) ;;
+	*' hosts' | *' id' | *' pid' | *' diff' | 'cabling '* | ack*' note'*) ;;
+	*' since' | *' until' | 'mark del') choices=$(pmactr mark 2>/dev/null | cut -d ' ' -f 1) ;;
+	'mark '*) ;;
 	*' with') choices='details fec details,fec' ;;
 	*' sort') choices='rx tx rxpkt txpkt wait use errors port' ;;
-	ack*' note'*) ;;
-	record) choices=once ;;
-	report) choices=contexts ;;
-	qp | cq | mr) choices="id pid raw diff sum $(_pmactr_ports | cut -d/ -f1 | uniq)" ;;
-	[qcm][pqr]*' id' | [qcm][pqr]*' pid' | [qcm][pqr]*' diff') ;;
-	[qcm][pqr]' '*) choices='id pid raw diff sum' ;;
-	mark) choices=del ;;
-	discover) choices="from part adapters clear interval sl with $(_pmactr_ports)" ;;
-	'discover '*) choices='from part adapters clear interval sl with' ;;
 	watch*) choices=$(_pmactr_watch "${said[*]}") ;;
-	*)
-		choices=${own[${said[0]}]}
-		choices+=${choices:+ $(_pmactr_after_select ${#said[@]} "${said[*]}")}
+	*) choices=$(_pmactr_keywords "${said[0]}" "${said[*]}") ;;&
+	qp | cq | mr) choices+=" $(_pmactr_ports | cut -d/ -f1 | uniq)" ;;
+	links | check | log | ack | stat | show | top | metrics | discover | congestion)
+		choices+=" $(_pmactr_ports)"
 		;;
 	esac
 	[[ $current != -* || ${said[0]} == stat ]] || choices='--json --help --version'

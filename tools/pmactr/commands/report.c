@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr report: a part that cannot be had is left out, and named with the reason. */
+#include <dirent.h>
 #include <glob.h>
 #include <time.h>
 
@@ -13,18 +14,10 @@
 #define PART_SECONDS	60
 #define PREFIX		"pmactr: "
 
-struct gap {
-	char *part;
-	char *reason;
-};
-
 struct report {
 	struct archive archive;
 	bool contexts;
-	struct {
-		struct gap *at;
-		size_t count;
-	} missing;
+	struct json_object *missing;	/* the reason for each part that is left out */
 };
 
 static const struct {
@@ -48,8 +41,11 @@ static const char *const port_files[] = { "counters", "stats", "errors" };
 
 static void note_missing(struct report *report, const char *part, char *problem)
 {
+	g_autofree char *name = g_utf8_make_valid(part, -1);
+
 	if (problem)
-		*append(&report->missing) = (struct gap){ g_strdup(part), problem };
+		add_string(report->missing, name, problem);
+	free(problem);
 }
 
 /* A part that was written only in half could be taken for complete, so it is dropped. */
@@ -156,70 +152,54 @@ static void add_debugfs_device(struct report *report, const char *device)
 		add_gids(report, device);
 }
 
-static void add_debugfs(struct report *report)
-{
-	struct debugfs_devices devices;
-	int i;
-
-	note_missing(report, "debugfs", list_debugfs_devices(&devices));
-	for (i = 0; i < devices.count; i++)
-		add_debugfs_device(report, devices.at[i]->d_name);
-	free_debugfs_devices(&devices);
-}
-
 static void write_missing(const struct report *report, const char *prefix, FILE *out)
 {
-	const struct gap *gap;
-
-	for_each(gap, &report->missing) {
-		g_autofree char *reason = printable_line(gap->reason);
-		g_autofree char *part = printable(gap->part);
+	json_object_object_foreach(report->missing, name, problem) {
+		g_autofree char *reason = printable_line(json_object_get_string(problem));
+		g_autofree char *part = printable(name);
 
 		fprintf(out, "%s%s: %s\n", prefix, part, reason);
 	}
 }
 
-static void print_text(const struct report *report)
+static void print_result(const struct report *report, bool json)
 {
+	struct json_object *object = json ? json_object_new_object() : NULL;
+
+	if (json) {
+		add_string(object, "file", report->archive.path);
+		json_object_object_add(object, "contexts", json_object_new_boolean(report->contexts));
+		json_object_object_add(object, "missing", json_object_get(report->missing));
+		json_line(object);
+		return;
+	}
+
 	puts(report->archive.path);
 	fflush(stdout);
-	write_missing(report, "pmactr: missing ", stderr);
+	write_missing(report, PREFIX "missing ", stderr);
 	if (report->contexts)
-		fputs("pmactr: contexts hold memory keys and addresses; share this with care\n",
-		      stderr);
-}
-
-static void print_json(const struct report *report)
-{
-	struct json_object *json = json_object_new_object(), *missing = json_object_new_object();
-	const struct gap *gap;
-
-	for_each(gap, &report->missing) {
-		g_autofree char *part = g_utf8_make_valid(gap->part, -1);
-
-		add_string(missing, part, gap->reason);
-	}
-	add_string(json, "file", report->archive.path);
-	json_object_object_add(json, "contexts", json_object_new_boolean(report->contexts));
-	json_object_object_add(json, "missing", missing);
-	json_line(json);
+		warnx("contexts hold memory keys and addresses; share this with care");
 }
 
 int cmd_report(char **words, bool json)
 {
 	struct report report = { .contexts = take(&words, "contexts") };
+	g_auto(GStrv) devices = NULL;
 	time_t seconds = time(NULL);
 	char name[48], *problem;
-	struct gap *gap;
 	FILE *file;
 
 	if (*words)
 		return usage_error(unexpected(*words, "report [contexts]"));
 
+	report.missing = json_object_new_object();
 	strftime(name, sizeof(name), "pmactr-report-%Y%m%d-%H%M%S", gmtime(&seconds));
 	start_archive(&report.archive, name);
 	add_parts(&report);
-	add_debugfs(&report);
+	note_missing(&report, "debugfs", list_debugfs_devices(&devices));
+	for (char **device = devices; *device; device++)
+		add_debugfs_device(&report, *device);
+
 	file = add_to_archive(&report.archive, "missing.txt");
 	if (file) {
 		write_missing(&report, "", file);
@@ -228,11 +208,7 @@ int cmd_report(char **words, bool json)
 
 	problem = finish_archive(&report.archive);
 	if (!problem)
-		(json ? print_json : print_text)(&report);
-	for_each(gap, &report.missing) {
-		free(gap->part);
-		free(gap->reason);
-	}
-	free(report.missing.at);
+		print_result(&report, json);
+	json_object_put(report.missing);
 	return status_of(problem);
 }

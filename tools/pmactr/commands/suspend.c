@@ -7,8 +7,8 @@
 #include "store/store.h"
 
 /*
- * Give the module what its predecessor saved. A module needs nothing from a save of its own. Any
- * other save that it cannot have is set aside, which is no failure.
+ * Give the module what an earlier module saved. If this module made the save, it still has it all.
+ * A save that is stale or refused is moved aside, and that is not a failure.
  */
 static char *take_up_save(struct origin *present)
 {
@@ -31,7 +31,7 @@ static char *take_up_save(struct origin *present)
 	return problem ? set_save_aside(problem) : NULL;
 }
 
-/* A module that has never been resumed passes on the save that was waiting for it. */
+/* If the module was never resumed, it first takes up the earlier save, so that is not lost. */
 int cmd_suspend(char **words, bool json)
 {
 	__cleanup(free_save) struct save save = {};
@@ -40,7 +40,7 @@ int cmd_suspend(char **words, bool json)
 	if (*words)
 		return usage_error(unexpected(*words, "suspend"));
 
-	/* Nothing else would tell of an adapter that goes while no module is loaded. */
+	/* Record the adapters now, so that one which goes while no module is loaded is missed. */
 	if (!is_recorder_at_work())
 		free(record_once());
 	return status_of(take_up_save(&save.origin) ?: suspend_module() ?:

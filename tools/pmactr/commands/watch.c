@@ -16,7 +16,7 @@ static char *add(const struct watches *watches)
 	return problem;
 }
 
-/* Of several ports, it is enough that one had the watch. */
+/* If the target covers several ports, this succeeds when any of them had the watch. */
 static char *del(const struct watches *watches)
 {
 	g_autofree char *problem = NULL;

@@ -25,7 +25,7 @@ char *expand_watch(const struct watch *watch, void *watches)
 	else
 		*append(&ports) = watch->target;
 
-	/* With "all", the adapters may be yet to come. */
+	/* "all" may find no port, since the adapters can appear later. */
 	if (!problem && !ports.count && watch->target.device[0])
 		problem = g_strdup_printf("%s has no InfiniBand port", watch->target.device);
 
@@ -77,7 +77,7 @@ static char *add_line(const struct watch *watch, void *load)
 	return problem;
 }
 
-/* A mistyped device would otherwise cost the watch that its line was meant to keep. */
+/* If a device is mistyped, "replace" would drop the watch that this line was meant to keep. */
 static bool has_all_targets(const struct watches *watches)
 {
 	g_autofree struct targets ports = {};

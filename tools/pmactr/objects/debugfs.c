@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The module's directory in debugfs, and why it may be out of reach. */
+#include <dirent.h>
+
 #include "objects.h"
 
 #define MOUNT_POINT	"/sys/kernel/debug"
@@ -38,20 +40,14 @@ static int is_device(const struct dirent *entry)
 	return strcmp(entry->d_name, ".") && strcmp(entry->d_name, "..");
 }
 
-/* The devices come in the order of compare_objects(). */
-char *list_debugfs_devices(struct debugfs_devices *devices)
+/* The names come in the order of compare_objects(). Free them even after a problem. */
+char *list_debugfs_devices(char ***names)
 {
-	devices->count = scandir(debugfs_root(), &devices->at, is_device, versionsort);
-	if (devices->count >= 0)
-		return NULL;
+	g_autofree struct dirent **entries = NULL;
+	int count = scandir(debugfs_root(), &entries, is_device, versionsort), error = errno;
 
-	*devices = (struct debugfs_devices){};
-	return root_problem(errno);
-}
-
-void free_debugfs_devices(struct debugfs_devices *devices)
-{
-	while (devices->count)
-		free(devices->at[--devices->count]);
-	free(devices->at);
+	*names = g_new0(char *, MAX(count, 0) + 1);
+	for (int i = 0; i < count; free(entries[i++]))
+		(*names)[i] = g_strdup(entries[i]->d_name);
+	return count < 0 ? root_problem(error) : NULL;
 }

@@ -71,7 +71,7 @@ static void read_field(struct field *field, const unsigned char *bytes,
 		sprintf(field->text, field->type == FIELD_HEX ? "0x%llx" : "%llu", field->number);
 }
 
-/* The attribute to compare a field with. A number where a word is due says nothing. */
+/* The attribute to compare a field with, or NULL. A state that has no name cannot be compared. */
 static const struct field *known_value(const struct object *object, const struct field_layout *row)
 {
 	const char *name = row->equals ?: row->log2_above;

@@ -133,8 +133,8 @@ static bool retries_for_ever(const struct object *qp)
 }
 
 /*
- * Without a limit, no field counts RNR NAKs. All that shows of one is that the stuck QP takes its
- * PSN back and waits. A timeout does that too, but uses up a retry.
+ * With rnr_retry 7, no field counts the RNR NAKs. Their only sign is that the stuck QP sets its
+ * next PSN back and waits. It also does so after a timeout, but then it has used up a retry.
  */
 static void judge_endless_rnr(const struct object *before, const struct object *qp,
 			      struct findings *findings)
@@ -176,7 +176,7 @@ static void judge_qp(const struct object *before, const struct object *qp,
 		add(findings, "silent", "neither PSN moved: the QP is stuck, or has nothing to do");
 }
 
-/* UCX and XLIO have overruns ignored, and then never update the consumer index. */
+/* UCX and XLIO tell the hardware to ignore overruns, and never update the consumer index. */
 static __u64 completions_waiting(const struct object *cq)
 {
 	const struct field *ignored = field_in_role(cq, ROLE_OVERRUN_IGNORED);

@@ -4,11 +4,12 @@
 #include <linux/magic.h>
 #include <sys/vfs.h>
 
+#include "kernel/kernel.h"
 #include "objects.h"
 
-/* The lines of one object. This header is also what a frozen listing writes before them. */
+/* A frozen listing has this before the lines of each object. */
 struct entry {
-	int device;		/* an index into the listing's */
+	const char *device;
 	bool narrowed;		/* the module has applied the query */
 	size_t length;
 };
@@ -16,34 +17,21 @@ struct entry {
 struct listing {
 	struct object_query query;
 	char **problem;		/* the listing ends when there is one */
-	struct debugfs_devices devices;
-	int next_device;
+	char **devices, **next_device;
 
-	FILE *file;		/* of the device before that one, or NULL */
-	bool narrowed;
-	bool is_copy;		/* the files are plain ones, as in a report */
+	struct entry entry;	/* of the object that was read last */
+	FILE *file;		/* of its device, or NULL */
+	bool is_copy;		/* that is a plain file, as in a report */
 	char *line;		/* the first line of the file's next object */
 	size_t line_room;
-	ssize_t line_length;	/* negative at its end */
+	ssize_t line_length;	/* negative at the file's end */
 
 	FILE *frozen;
 };
 
-static const char *device_name(const struct listing *listing, int index)
+static void fail(const struct listing *listing, const char *cause)
 {
-	return listing->devices.at[index]->d_name;
-}
-
-static bool wants_device(const struct listing *listing, int index)
-{
-	const char *wanted = listing->query.device;
-
-	return !wanted || !strcmp(wanted, device_name(listing, index));
-}
-
-static void fail(const struct listing *listing, int device, const char *cause)
-{
-	*listing->problem = g_strdup_printf("%s: %s", device_name(listing, device), cause);
+	*listing->problem = g_strdup_printf("%s: %s", listing->entry.device, cause);
 }
 
 static bool is_copy(const char *path)
@@ -71,13 +59,16 @@ static int open_narrowed(const char *path, const struct object_query *query)
 	return fd;
 }
 
-/* Leaves the file NULL if the device has gone. */
-static void open_device(struct listing *listing, int index)
+/* Leaves the file NULL if the device has gone, or is not asked about. */
+static void open_device(struct listing *listing, const char *device)
 {
-	g_autofree char *path = g_strdup_printf("%s/%s/%s_detail", debugfs_root(),
-						device_name(listing, index),
+	g_autofree char *folder = g_build_filename(debugfs_root(), device, NULL);
+	g_autofree char *path = g_strdup_printf("%s/%s_detail", folder,
 						object_kinds[listing->query.kind]);
 	int fd;
+
+	if (listing->query.device && strcmp(listing->query.device, device))
+		return;
 
 	/* The plain listing spares the driver a dump of each context. A report does not have it. */
 	listing->is_copy = is_copy(path);
@@ -85,29 +76,29 @@ static void open_device(struct listing *listing, int index)
 		*strrchr(path, '_') = '\0';
 
 	fd = listing->is_copy ? -1 : open_narrowed(path, &listing->query);
-	listing->narrowed = fd >= 0;
+	listing->entry = (struct entry){ device, fd >= 0 };
 	listing->file = fd >= 0 ? fdopen(fd, "r") : fopen(path, "re");
 	if (listing->file)
 		listing->line_length = getline(&listing->line, &listing->line_room, listing->file);
 	else if (errno != ENOENT && errno != EIO && errno != ENODEV)
-		fail(listing, index, debugfs_problem(errno));
+		fail(listing, debugfs_problem(errno));
+	/* Today's module makes "qp", "qp_detail" and "ports" in this order. */
+	else if (has_file(folder, "ports") && !has_file(folder, "qp_detail") && has_file(folder, "qp"))
+		fail(listing, "the loaded module is older than this command; reload it");
 }
 
 static void close_device(struct listing *listing)
 {
-	int index = listing->next_device - 1, error = errno;
-
-	if (ferror(listing->file) && error != EIO)
-		fail(listing, index, strerror(error));
+	if (ferror(listing->file) && errno != EIO)
+		fail(listing, strerror(errno));
 	else if (ferror(listing->file))
 		complain(g_strdup_printf("%s went away while it was being listed",
-					 device_name(listing, index)));
-	fclose(listing->file);
-	listing->file = NULL;
+					 listing->entry.device));
+	fclose(g_steal_pointer(&listing->file));
 }
 
 /* Read up to the next line that is not indented. Returns NULL at the end, or after an error. */
-static char *read_lines_of_one(struct listing *listing, size_t *length)
+static char *read_lines_of_one(struct listing *listing)
 {
 	GString *lines;
 
@@ -124,55 +115,34 @@ static char *read_lines_of_one(struct listing *listing, size_t *length)
 
 	if (ferror(listing->file))
 		close_device(listing);
-	*length = lines->len;
+	listing->entry.length = lines->len;
 	return g_string_free(lines, !listing->file);
 }
 
-static char *read_live(struct listing *listing, struct entry *entry)
+static char *read_live(struct listing *listing)
 {
 	char *text = NULL;
 
-	while (!text && !*listing->problem &&
-	       (listing->file || listing->next_device < listing->devices.count)) {
+	while (!text && !*listing->problem && (listing->file || *listing->next_device)) {
 		if (listing->file)
-			text = read_lines_of_one(listing, &entry->length);
-		else if (wants_device(listing, listing->next_device++))
-			open_device(listing, listing->next_device - 1);
+			text = read_lines_of_one(listing);
+		else
+			open_device(listing, *listing->next_device++);
 	}
-	entry->device = listing->next_device - 1;
-	entry->narrowed = listing->narrowed;
 	return text;
 }
 
-static char *read_frozen(struct listing *listing, struct entry *entry)
+static char *read_frozen(struct listing *listing)
 {
 	g_autofree char *text = NULL;
 
-	if (fread(entry, sizeof(*entry), 1, listing->frozen))
-		text = g_malloc0(entry->length + 1);
-	if (text && fread(text, entry->length, 1, listing->frozen))
+	if (fread(&listing->entry, sizeof(listing->entry), 1, listing->frozen))
+		text = g_malloc0(listing->entry.length + 1);
+	if (text && fread(text, listing->entry.length, 1, listing->frozen))
 		return g_steal_pointer(&text);
 
 	if (text || ferror(listing->frozen))
 		*listing->problem = g_strdup_printf("cannot read back the first reading: %m");
-	return NULL;
-}
-
-static bool has_file(const struct listing *listing, const char *name)
-{
-	g_autofree char *path = g_build_filename(debugfs_root(), device_name(listing, 0), name,
-						 NULL);
-
-	return !access(path, F_OK);
-}
-
-/* A module from before these files would seem to have no objects. */
-static char *check_module(const struct listing *listing)
-{
-	/* The module makes "qp", "qp_detail" and "ports" in this order, and removes all at once. */
-	if (listing->devices.count && has_file(listing, "ports") &&
-	    !has_file(listing, "qp_detail") && has_file(listing, "qp"))
-		return g_strdup("the loaded module is older than this command; reload it");
 	return NULL;
 }
 
@@ -181,38 +151,27 @@ struct listing *open_listing(const struct object_query *query, char **problem)
 {
 	struct listing *listing = g_new0(struct listing, 1);
 
-	listing->query = *query;
-	listing->problem = problem;
-	*problem = *problem ?: list_debugfs_devices(&listing->devices) ?: check_module(listing);
+	*listing = (struct listing){ *query, problem };
+	*problem = *problem ?: list_debugfs_devices(&listing->devices);
+	listing->next_device = listing->devices;
 	return listing;
-}
-
-/* This is known once the listing has been read. */
-bool listing_is_copy(const struct listing *listing)
-{
-	return listing->is_copy;
 }
 
 bool listing_lacks_device(const struct listing *listing)
 {
-	int i;
-
-	for (i = 0; i < listing->devices.count; i++)
-		if (wants_device(listing, i))
-			return false;
-	return listing->query.device;
+	return listing->query.device &&
+	       !g_strv_contains((const char *const *)listing->devices, listing->query.device);
 }
 
 /* Read all of it now, into a file that has no name, from which next_object() then takes it. */
 void freeze_listing(struct listing *listing)
 {
-	struct entry entry = {};
 	FILE *file = tmpfile();
 	char *text;
 
-	while (file && (text = read_live(listing, &entry))) {
-		fwrite(&entry, sizeof(entry), 1, file);
-		fwrite(text, entry.length, 1, file);
+	while (file && (text = read_live(listing))) {
+		fwrite(&listing->entry, sizeof(listing->entry), 1, file);
+		fwrite(text, listing->entry.length, 1, file);
 		free(text);
 	}
 	if (!*listing->problem && (!file || fflush(file) || ferror(file)))
@@ -221,6 +180,12 @@ void freeze_listing(struct listing *listing)
 	if (file)
 		rewind(file);
 	listing->frozen = file;
+}
+
+/* This is known once the listing has been read. */
+bool listing_is_copy(const struct listing *listing)
+{
+	return listing->is_copy;
 }
 
 /* An object's pid is that of the thread that made it, so any thread of the process matches. */
@@ -236,25 +201,25 @@ static bool matches(const struct object_query *query, const struct object *objec
 /* Frees what @object held; start with an empty one. Returns false at the end. */
 bool next_object(struct listing *listing, struct object *object)
 {
-	struct entry entry;
+	const struct entry *entry = &listing->entry;
 
 	for (;;) {
 		g_autofree char *text = NULL;
 
 		free_object(object);
 		if (!*listing->problem)
-			text = (listing->frozen ? read_frozen : read_live)(listing, &entry);
+			text = (listing->frozen ? read_frozen : read_live)(listing);
 		if (!text)
 			return false;
 
-		if (strlen(text) != entry.length || !parse_object(text, object))
-			fail(listing, entry.device, "its listing is not in the module's format");
-		else if (entry.narrowed || matches(&listing->query, object))
+		if (strlen(text) != entry->length || !parse_object(text, object))
+			fail(listing, "its listing is not in the module's format");
+		else if (entry->narrowed || matches(&listing->query, object))
 			break;
 	}
 
 	object->kind = listing->query.kind;
-	strcpy(object->device, device_name(listing, entry.device));
+	strcpy(object->device, entry->device);
 	decode_context(object);
 	add_source_gid(object, listing->is_copy);
 	return true;
@@ -266,7 +231,7 @@ void close_listing(struct listing *listing)
 		fclose(listing->file);
 	if (listing->frozen)
 		fclose(listing->frozen);
-	free_debugfs_devices(&listing->devices);
+	g_strfreev(listing->devices);
 	free(listing->line);
 	free(listing);
 }

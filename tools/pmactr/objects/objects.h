@@ -2,21 +2,14 @@
 #ifndef PMACTR_OBJECTS_OBJECTS_H
 #define PMACTR_OBJECTS_OBJECTS_H
 
-#include <dirent.h>
 #include <json-c/json.h>
 
 #include "object.h"
 
 /* debugfs.c */
-struct debugfs_devices {
-	struct dirent **at;
-	int count;
-};
-
 const char *debugfs_root(void);
 const char *debugfs_problem(int error);
-char *list_debugfs_devices(struct debugfs_devices *devices);
-void free_debugfs_devices(struct debugfs_devices *devices);
+char *list_debugfs_devices(char ***names);
 
 /* listing.c */
 struct listing *open_listing(const struct object_query *query, char **problem);

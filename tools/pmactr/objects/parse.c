@@ -126,7 +126,7 @@ bool parse_object(char *text, struct object *object)
 	while (good && text && *text)
 		good = parse_context_line(strsep(&text, "\n"), object);
 
-	/* No spare room, so that the sanitizers see a decoder that reads one byte too far. */
+	/* Give back the spare room, so that the sanitizers catch a decoder that reads too far. */
 	if (object->raw.count)
 		object->raw.at = realloc(object->raw.at, object->raw.count) ?: object->raw.at;
 	return good;

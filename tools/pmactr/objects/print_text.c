@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* QPs, CQs and MRs as text. The columns have fixed widths, so that no row waits for another. */
+/* QPs, CQs and MRs as text. The columns have fixed widths, so each row is printed at once. */
 #include "objects.h"
 
 #define ROW_BYTES	16

@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import subprocess
+import tempfile
 
 from lib import adapter, defer, eq, load, log, main, run, rxe, sim, wait
 from lib.listings import listing, objects
@@ -108,6 +109,14 @@ def test_soft_roce_after_a_change_of_address():
     run("ip", "addr", "add", "192.0.2.1/32", "dev", rxe.NETDEV)
     wait(lambda: bool(rxe.gid_index()))
     assert "sgid_gone" in qp_of(client)["findings"]
+
+    with tempfile.TemporaryDirectory() as folder:
+        archive = json.loads(run("pmactr", "-j", "report", "contexts", cwd=folder))["file"]
+        run("tar", "-xf", archive, "--strip-components=1", cwd=folder)
+        copy = {**os.environ, "PMACTR_DEBUGFS": f"{folder}/debugfs"}
+        eq(run("pmactr", "qp", "rxetest", env=copy).count("! sgid_gone"), 2)
+        result = run("pmactr", "qp", "diff", 1, env=copy, check=False)
+        eq((result.returncode, "only one reading" in result.stderr), (1, True))
 
 
 def full_pipe():

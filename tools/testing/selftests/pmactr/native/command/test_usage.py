@@ -11,6 +11,7 @@ from hosts import MINUTE, end, host
 from ktap import cases, eq
 from messages import TOP, UAPI, attribute, encode, port, u64
 
+OBJECTS_COMMAND = TOP / "tools/pmactr/objects/command.c"
 MISTAKES = {
     "show sim0/x": "port 'x' is not a number",
     "show sim0 sim1": "unexpected 'sim1'; expected: show [SELECT]",
@@ -101,6 +102,13 @@ def test_a_mistyped_word_that_could_be_a_device():
     module.fails("log alll", 1, "expected: log")
 
 
+def complete(module, typed):
+    words = ["pmactr", *typed.split(" ")]
+    return module.run("bash", "-c", f"""source {TOP}/tools/pmactr/completion.bash
+                      COMP_WORDS=({shlex.join(words)}) COMP_CWORD={len(words) - 1}
+                      _pmactr; echo "${{COMPREPLY[*]}}" """).stdout.split()
+
+
 def command_names():
     return re.findall(r"\w+", Module().run("pmactr", "?").stderr.split("one of: ")[1])
 
@@ -108,16 +116,17 @@ def command_names():
 def test_help_the_manual_page_and_completion_have_every_word():
     module, words = Module(loaded=False), set(command_names())
     eq(words - set(re.findall(r"\w+", module.pmactr("help"))), set(), "the main help")
-    for source in (TOP / "tools/pmactr").glob("*/*.c"):
-        if source.parent.name in ("commands", "objects"):
-            own = set(re.findall(r'take\([&\w]+, "(\w+)"', source.read_text()))
-            command = "qp" if source.parent.name == "objects" else source.stem
-            if own:
-                eq(own - set(re.findall(r"\w+", module.pmactr(f"help {command}"))), set(), command)
-            words |= own
-    for name in "pmactr.8", "completion.bash":
-        text = (TOP / "tools/pmactr" / name).read_text().replace("\\fB", " ")
-        eq(words - set(re.findall(r"\w+", text)), set(), name)
+    for source in *(TOP / "tools/pmactr/commands").glob("*.c"), OBJECTS_COMMAND:
+        own = set(re.findall(r'take\([&\w]+, "(\w+)"', source.read_text()))
+        command = "qp" if source == OBJECTS_COMMAND else source.stem
+        if own:
+            eq(own - set(re.findall(r"\w+", module.pmactr(f"help {command}"))), set(), command)
+            offered = complete(module, f"{command} ") + complete(module, "top sort ")
+            eq(own - set(offered), set(), f"completion of {command}")
+        words |= own
+    eq(set(complete(module, "")), set(command_names()))
+    text = (TOP / "tools/pmactr/pmactr.8").read_text().replace("\\fB", " ")
+    eq(words - set(re.findall(r"\w+", text)), set(), "the manual page")
 
 
 def test_the_main_help_is_one_screen_and_leads_with_five_commands():
@@ -160,14 +169,12 @@ def test_a_keyword_may_have_dashes():
 
 @cases(("links a", "all"), ("check peer l", "limits"), ("show since j", "job"),
        ("top sort w", "wait"), ("discover p", "part"), ("discover part 1/2 c", "clear"),
-       ("help li", "links"), ("congestion u", "until"), ("watch add sim0/1 g", "guid"))
+       ("help li", "links"), ("congestion u", "until"), ("log peer lo", ""), ("qp id ", ""),
+       ("watch add sim0/1 g", "guid"))
 def test_completion(typed, offered):
     module = Module([port()])
     module.pmactr("mark job")
-    script = f"""source {TOP}/tools/pmactr/completion.bash
-                 COMP_WORDS=(pmactr {typed}) COMP_CWORD={len(typed.split())}
-                 _pmactr; echo "${{COMPREPLY[*]}}" """
-    eq(module.run("bash", "-c", script).stdout.strip(), offered)
+    eq(complete(module, typed), offered.split())
 
 
 def test_a_full_disk_is_a_failure():
