@@ -5,7 +5,7 @@
 /* Besides the controls, there are characters that end a line or turn the direction of text. */
 bool steers_terminal(gunichar code)
 {
-	GUnicodeType type = g_unichar_type(code);
+	int type = g_unichar_type(code);
 
 	return type == G_UNICODE_CONTROL || type == G_UNICODE_FORMAT ||
 	       type == G_UNICODE_LINE_SEPARATOR || type == G_UNICODE_PARAGRAPH_SEPARATOR;

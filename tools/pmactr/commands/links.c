@@ -40,13 +40,13 @@ static void print_rows(const struct ends *ends, bool all, bool json)
 		printf("Nothing is wrong on %s.\n", ports);
 	else if (rows.count == 1 && (*rows.at)->level == LEVEL_NOTE &&
 		 (*rows.at)->findings.at->fault == FAULT_NO_RECORD)
-		printf("In the rest of that time, nothing is wrong on %s.\n", ports);
+		printf("In what is on record, nothing is wrong on %s.\n", ports);
 }
 
 int cmd_links(char **words, bool json)
 {
 	struct survey survey __cleanup(free_survey) = {
-		SELECT_ALL, ASK_OLD_ERRORS | ASK_EVEN_UNLOADED | ASK_FAR_NAMES
+		SELECT_ALL, ASK_OLD_ERRORS | ASK_EVEN_UNLOADED | ASK_FAR_NAMES | ASK_SHARED
 	};
 	char **at = words, *problem = NULL;
 	bool all = false;

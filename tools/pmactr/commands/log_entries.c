@@ -85,7 +85,8 @@ static void put_recorded(const struct event *recorded, void *data)
 	struct event event = *recorded;
 	struct merge *merge = data;
 
-	if (event.type == EVENT_SEEN || is_in_log(merge->log, &event))
+	if (event.type == EVENT_SEEN || event.type == EVENT_LOOKING || event.type == EVENT_FEC ||
+	    is_in_log(merge->log, &event))
 		return;
 
 	put_up_to(merge, event.made_at);

@@ -38,12 +38,12 @@ static char *list(bool json)
 
 static char *make(const char *name, bool json)
 {
-	struct survey survey __cleanup(free_survey) = {
-		SELECT_ALL, ASK_TOTALS | ASK_FRESH | ASK_LENIENT
-	};
+	struct survey survey __cleanup(free_survey) = { SELECT_ALL, ASKS_OF_FIGURES | ASK_FRESH };
 	char *problem = take_survey(&survey);
 	struct baseline mark __cleanup(free_baseline) = make_baseline(&survey);
 
+	if (!problem && !mark.count)
+		problem = g_steal_pointer(&survey.no_module);
 	problem = problem ?: save_mark(name, &mark);
 	if (json && !problem)
 		json_line(mark_json(name, &mark));

@@ -264,6 +264,51 @@ static void put_all(const struct ports *ports, bool brief)
 	put_nodes(ports);
 }
 
+/* The drivers' counters can restart or wrap, so they have other names than the totals. */
+static void put_sampled(const struct ports *ports, unsigned int counter)
+{
+	g_autofree char *lower = g_ascii_strdown(counters[counter].name, -1);
+	g_autofree char *metric = g_strdup_printf("pmactr_driver_%s_total", lower);
+	const struct port *port;
+	const struct gain *gain;
+	bool has_begun = false;
+
+	for_each(port, ports) {
+		for_each(gain, &port->gains) {
+			if (gain->counter != (int)counter)
+				continue;
+			if (!has_begun)
+				start_family(metric, "counter",
+					     "The driver's own count, which can restart.");
+			has_begun = true;
+			start_sample(&port->id);
+			if (gain->part[0])
+				add_label("part", gain->part);
+			end_sample("%llu", gain->count);
+		}
+	}
+}
+
+static void put_error_ratios(const struct ends *ends)
+{
+	const struct finding *finding;
+	const struct end *end;
+
+	start_family("pmactr_link_bit_error_ratio", "gauge",
+		     "The estimated share of bad bits, before FEC (raw) and after it (effective).");
+	for_each(end, ends) {
+		for_each(finding, &end->findings) {
+			for (int raw = 1; raw >= 0 && finding->fault == FAULT_BIT_ERRORS; raw--) {
+				start_sample(&end->id);
+				if (finding->part[0])
+					add_label("part", finding->part);
+				add_label("stage", raw ? "raw" : "effective");
+				end_sample("%.3g", raw ? finding->fec.raw : finding->effective_rate);
+			}
+		}
+	}
+}
+
 static void put_link_layers(const struct ends *ends)
 {
 	const struct end *end;
@@ -367,9 +412,7 @@ static void put_check_status(void)
 
 int cmd_metrics(char **words, bool json)
 {
-	struct survey survey __cleanup(free_survey) = {
-		SELECT_ALL, ASK_TOTALS | ASK_LENIENT | ASK_EVEN_UNLOADED
-	};
+	struct survey survey __cleanup(free_survey) = { SELECT_ALL, ASKS_OF_FIGURES };
 	char **at = words, *problem = NULL;
 	const struct end *end;
 	bool brief = false;
@@ -391,6 +434,11 @@ int cmd_metrics(char **words, bool json)
 		samples_as_json();
 	if (survey.ports.count)
 		put_all(judged_ports(&survey), brief);
+	port_figures(&survey);
+	for (unsigned int i = 0; i < ALL_COUNTERS; i++)
+		if (counters[i].name)
+			put_sampled(&survey.ports, i);
+	put_error_ratios(&survey.ends);
 	put_link_layers(&survey.ends);
 	start_family("pmactr_finding", "gauge", "1 for each thing that is wrong with a port.");
 	for_each(end, &survey.ends)

@@ -18,7 +18,7 @@ static int by_address(const void *first, const void *second)
 int cmd_show(char **words, bool json)
 {
 	struct survey survey __cleanup(free_survey) = {
-		SELECT_ALL, ASK_TOTALS | ASK_ONLY_RATES | ASK_LENIENT
+		SELECT_ALL, ASKS_OF_FIGURES | ASK_ONLY_RATES
 	};
 	char **at = words, *problem = NULL;
 	const char *mark = NULL;
@@ -43,7 +43,9 @@ int cmd_show(char **words, bool json)
 	if (problem)
 		return status_of(problem);
 
-	ports = mark ? added_since_mark(&survey) : judged_ports(&survey);
+	ports = port_figures(&survey);
+	if (!ports->count && survey.no_module)
+		return status_of(g_steal_pointer(&survey.no_module));
 	if (!ports->count && survey.selection.target.device[0]) {
 		g_autofree char *name = target_text(&survey.selection.target);
 
@@ -64,5 +66,5 @@ int cmd_show(char **words, bool json)
 		warnx("no port has counters");
 		explain_absent_devices();
 	}
-	return EXIT_SUCCESS;
+	return status_of(survey.limits.module_optional ? NULL : g_steal_pointer(&survey.no_module));
 }

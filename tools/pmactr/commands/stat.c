@@ -2,28 +2,22 @@
 /* pmactr stat: did the network hurt my job? No failure of ours keeps the job from running. */
 #include "commands.h"
 #include "print/print.h"
+#include "records/rates.h"
 #include "select/select.h"
 
 #define SYNTAX		"stat [SELECT] -- COMMAND..."
 #define NAME_WIDTH	28
 
-static void print_amount(const struct port *port, const char *name)
+static void print_amount(const struct port *port, enum rate which, const char *unit)
 {
-	g_autofree char *number = NULL;
-	int i = counter_index(name, 0);
+	double amount = port_amount(port, which);
+	g_autofree char *number = isnan(amount) ? NULL : prefixed_text(amount);
+	g_autofree char *text = g_strconcat(number ?: "-", number ? unit : NULL, NULL);
 
-	if (i == NONE || !has_counter(port->present, i)) {
-		printf(" %9s", "-");
-	} else if (counters[i].unit == PMACTR_UNIT_DATA) {
-		number = prefixed_text((double)port->totals[i] * port->data_octets);
-		printf(" %8sB", number);
-	} else {
-		number = prefixed_text(port->totals[i]);
-		printf(" %9s", number);
-	}
+	printf(" %9s", text);
 }
 
-/* Print what was sampled: the errors, or all else. Returns true if there was any. */
+/* Print what was sampled: the errors, or all else but traffic. Returns true if there was any. */
 static bool print_gains(const struct port *port, bool errors, const char *before)
 {
 	const struct gain *gain;
@@ -32,9 +26,10 @@ static bool print_gains(const struct port *port, bool errors, const char *before
 	for_each(gain, &port->gains) {
 		g_autofree char *name = counter_text(gain->counter, gain->part);
 		g_autofree char *count = count_text(gain->count);
-		bool is_error = counters[gain->counter].kind == PMACTR_KIND_ERROR;
+		enum pmactr_kind kind = counters[gain->counter].kind;
 
-		if (is_error != errors)
+		if ((kind == PMACTR_KIND_ERROR) != errors || kind == PMACTR_KIND_TRAFFIC ||
+		    !gain->count)
 			continue;
 		printf("%s%s +%s", any ? ", " : before, name, count);
 		any = true;
@@ -70,7 +65,7 @@ static void print_errors(const struct port *port)
 static void print_row(const struct port *port)
 {
 	g_autofree char *rate = rate_text(&port->link);
-	g_autofree char *name = end_name(&port->id);
+	g_autofree char *name = with_netdevs(end_name(&port->id), &port->netdevs);
 
 	printf("%-*s", NAME_WIDTH, name);
 	if (since_excuse(port)) {
@@ -78,9 +73,9 @@ static void print_row(const struct port *port)
 		return;
 	}
 
-	print_amount(port, "port_rcv_data");
-	print_amount(port, "port_xmit_data");
-	print_amount(port, "port_xmit_wait");
+	print_amount(port, RATE_RCV_BITS, "B");
+	print_amount(port, RATE_XMIT_BITS, "B");
+	print_amount(port, RATE_WAIT, "");
 	print_errors(port);
 	if (is_stale(port))
 		printf(" [%s]", state_name(port->state));
@@ -93,7 +88,12 @@ static void print_row(const struct port *port)
 
 static bool is_unused(const struct port *port)
 {
-	return !port->risen && !port->gains.count && !port->link.best.lanes &&
+	const struct gain *gain;
+
+	for_each(gain, &port->gains)
+		if (gain->count)
+			return false;
+	return !port->risen && !port->link.best.lanes &&
 	       (is_down(&port->link) || (port->id.peer && !port->start_time_ms));
 }
 
@@ -110,7 +110,7 @@ static char *report(struct survey *survey, double seconds, bool json)
 	if (!json)
 		printf("\n%-*s %9s %9s %9s  %s\n", NAME_WIDTH, title, "RECEIVED", "SENT", "WAITING",
 		       "ERRORS");
-	for_each(port, added_since_mark(survey)) {
+	for_each(port, port_figures(survey)) {
 		if (json)
 			print_totals_json(port);
 		else if (!is_unused(port))
@@ -127,13 +127,11 @@ static char *report(struct survey *survey, double seconds, bool json)
 
 static char *remember_totals(const struct selection *selection, struct baseline *before)
 {
-	struct survey survey __cleanup(free_survey) = {
-		*selection, ASK_TOTALS | ASK_FRESH | ASK_LENIENT
-	};
+	struct survey survey __cleanup(free_survey) = { *selection, ASKS_OF_FIGURES | ASK_FRESH };
 	char *problem = take_survey(&survey);
 
 	*before = make_baseline(&survey);
-	return problem ?: (survey.ends.count ? NULL : g_strdup(NO_COUNTERS));
+	return problem ?: (survey.ends.count ? NULL : g_strdup(survey.no_module ?: NO_COUNTERS));
 }
 
 int cmd_stat(char **words, bool json)

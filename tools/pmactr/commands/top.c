@@ -45,9 +45,19 @@ static char *take_column(char ***at)
 	return NULL;
 }
 
+static double or_zero(double rate)
+{
+	return isnan(rate) ? 0 : rate;
+}
+
 static int descending(double a, double b)
 {
-	return (a < b) - (a > b);
+	return (or_zero(a) < or_zero(b)) - (or_zero(a) > or_zero(b));
+}
+
+static double traffic(const struct meter *meter)
+{
+	return or_zero(meter->rates[RATE_RCV_BITS]) + or_zero(meter->rates[RATE_XMIT_BITS]);
 }
 
 /* By default the latest errors first, then the most, then the busiest. */
@@ -64,9 +74,7 @@ static int by_interest(const void *first, const void *second)
 		order = descending(a->rates[sort_by], b->rates[sort_by]);
 
 	return order ?: compare_u64(b->all_errors, a->all_errors) ?:
-	       descending(a->rates[RATE_RCV_BITS] + a->rates[RATE_XMIT_BITS],
-			  b->rates[RATE_RCV_BITS] + b->rates[RATE_XMIT_BITS]) ?:
-	       compare_ports(a, b);
+	       descending(traffic(a), traffic(b)) ?: compare_ports(a, b);
 }
 
 /* A narrow terminal has no room for packets, unless they are sorted by. */
@@ -78,7 +86,7 @@ static bool is_shown(unsigned int column, bool narrow)
 
 static char *cell(const struct meter *meter, unsigned int column)
 {
-	if (is_stale(&meter->port) || (column == RATE_USE && !meter->port.link.mbps))
+	if (is_stale(&meter->port) || isnan(meter->rates[column]))
 		return g_strdup("-");
 	return column == RATE_USE ? g_strdup_printf("%.0f%%", meter->rates[column]) :
 				    prefixed_text(meter->rates[column]);
@@ -92,7 +100,7 @@ static const struct end *end_of(const struct ends *ends, const struct meter *met
 static char *row_name(const struct end *end)
 {
 	g_autofree char *far = far_end_name(end);
-	g_autofree char *near = end_name(&end->id);
+	g_autofree char *near = with_netdevs(end_name(&end->id), &end->netdevs);
 
 	return g_strjoin(" <-> ", near, far, NULL);
 }
@@ -110,10 +118,21 @@ static int widest_name(const struct meters *meters, size_t count, const struct e
 	return width;
 }
 
+/* Of what the driver counts: errors that the module has not told of, drops and pauses. */
+static bool is_news(const struct meter *meter, const struct gain *gain)
+{
+	const struct counter *counter = &counters[gain->counter];
+
+	return gain->count > (gain->part[0] ? 0 : meter->errors[gain->counter]) &&
+	       (counter->kind == PMACTR_KIND_ERROR || counter->kind == PMACTR_KIND_CONGESTION) &&
+	       strcmp(counter->name, "port_xmit_wait");
+}
+
 /* With no width, the name gets a line of its own. */
 static void print_row(const struct meter *meter, const struct end *end, int width, bool narrow)
 {
 	g_autofree char *name = row_name(end);
+	const struct gain *gain;
 	unsigned int i;
 
 	if (width)
@@ -133,6 +152,12 @@ static void print_row(const struct meter *meter, const struct end *end, int widt
 	for (i = 0; i < nr_counters; i++)
 		if (meter->errors[i])
 			printf("  %s +%llu", counters[i].name, meter->errors[i]);
+	for_each(gain, &meter->gains) {
+		g_autofree char *counter = counter_text(gain->counter, gain->part);
+
+		if (is_news(meter, gain))
+			printf("  %s +%llu", counter, gain->count);
+	}
 	putchar('\n');
 }
 
@@ -181,43 +206,57 @@ static void print_json(const struct meters *meters, const struct ends *ends)
 		struct json_object *object = port_json(&meter->port);
 		struct json_object *errors = json_object_new_object();
 		const struct end *end = end_of(ends, meter);
+		__u64 sampled[ALL_COUNTERS] = {};
+		const struct gain *gain;
 
 		for (i = 0; i < RATES; i++)
-			json_object_object_add(object, columns[i].key,
-					       i == RATE_USE && !meter->port.link.mbps ? NULL :
-					       json_object_new_double(meter->rates[i]));
-		for (i = 0; i < nr_counters; i++)
-			if (meter->errors[i])
-				add_u64(errors, counters[i].name, meter->errors[i]);
+			add_double(object, columns[i].key,
+				   i == RATE_USE ? meter->rates[i] : or_zero(meter->rates[i]));
+		for_each(gain, &meter->gains)
+			sampled[gain->counter] += is_news(meter, gain) ? gain->count : 0;
+		for (i = 0; i < ALL_COUNTERS; i++)
+			if (counters[i].kind == PMACTR_KIND_ERROR && (meter->errors[i] || sampled[i]))
+				add_u64(errors, counters[i].name, MAX(meter->errors[i], sampled[i]));
 		json_object_object_add(object, "errors", errors);
+		add_gains_json(object, &meter->gains, false);
 		json_object_object_add(object, "far",
 				       name_far_end(end, &far) ? port_name_json(&far) : NULL);
-		json_object_object_add(object, "far_unchecked",
-				       json_object_new_boolean(is_far_end_unchecked(end)));
+		add_bool(object, "far_unchecked", is_far_end_unchecked(end));
 		json_list_add(object);
 	}
 	json_list_end();
 }
 
-/* The ends serve only to name the far end of each port. */
-static char *update(struct meters *meters, struct survey *survey, unsigned int frame)
+/* Each frame has a survey of its own. The first frame is not shown. */
+static char *show_frame(struct meters *meters, const struct selection *selection,
+			unsigned int frame, bool json)
 {
-	char *problem = fetch_ports(&survey->selection, false, &survey->cabling, &survey->ports);
-	const struct port *port;
+	struct survey survey __cleanup(free_survey) = {
+		*selection, ASKS_OF_FIGURES | ASK_ONLY_RATES | ASK_LOSSES
+	};
+	g_autofree char *name = target_text(&selection->target);
+	char *problem = take_survey(&survey);
 
-	update_meters(meters, &survey->ports, frame);
-	survey->ends.count = 0;
-	for_each(port, &survey->ports)
-		copy_link(add_end(survey, &port->id), port);
-	join_ends(&survey->ends, &survey->cabling);
-	return problem;
+	if (problem)
+		return problem;
+
+	update_meters(meters, port_figures(&survey), frame);
+	if (!meters->count && survey.no_module)
+		return g_steal_pointer(&survey.no_module);
+	if (!meters->count && *name)
+		return g_strdup_printf("%s: " NO_AGENT, name);
+
+	sort(meters, by_interest);
+	if (frame)
+		(json ? print_json : print_text)(meters, &survey.ends);
+	return NULL;
 }
 
 int cmd_top(char **words, bool json)
 {
 	unsigned int frame, interval_ms = 1000, count = UINT_MAX - 1;
-	struct survey survey __cleanup(free_survey) = { SELECT_ALL };
-	g_autofree struct meters meters = {};
+	struct meters meters __cleanup(free_meters) = {};
+	struct selection selection = SELECT_ALL;
 	char **at = words, *problem = NULL;
 
 	while (*at && !problem) {
@@ -228,19 +267,14 @@ int cmd_top(char **words, bool json)
 		else if (take(&at, "sort"))
 			problem = take_column(&at);
 		else
-			problem = take_selection(&at, at == words, &survey.selection, SYNTAX);
+			problem = take_selection(&at, at == words, &selection, SYNTAX);
 	}
 	if (problem)
 		return usage_error(problem);
 
-	complain(load_cabling(&survey.cabling.discovered));
-	problem = look_up_hosts(&survey.selection) ?: update(&meters, &survey, 0);
-	for (frame = 1; !problem && frame <= count && !fflush(stdout); frame++) {
-		pause_ms(interval_ms);
-		problem = update(&meters, &survey, frame);
-		sort(&meters, by_interest);
-		if (!problem)
-			(json ? print_json : print_text)(&meters, &survey.ends);
+	for (frame = 0; !problem && frame <= count && !fflush(stdout); frame++) {
+		pause_ms(frame ? interval_ms : 0);
+		problem = show_frame(&meters, &selection, frame, json);
 	}
 	return status_of(problem);
 }

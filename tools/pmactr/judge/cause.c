@@ -86,15 +86,42 @@ static const struct pattern {
 	{ FAULT_RISE, "retries_exhausted", "elsewhere", LOST },
 	{ FAULT_RISE, "transport_timeouts", "elsewhere", LOST },
 	{ FAULT_RISE, "sequence_errors", "elsewhere", LOST },
+	{ FAULT_WAITING, "slow_receiver", "congestion",
+	  "Congestion: THERE took its data too slowly. Look at its PCIe link and its host's load." },
+	{ FAULT_WAITING, "pausing", "congestion",
+	  "Congestion: HERE took its data too slowly. Look at its PCIe link and its host's load." },
+	{ FAULT_WAITING, "paused", "congestion",
+	  "Congestion: the switch paused HERE. Look for a host that sent pause frames then." },
+	{ FAULT_WAITING, NULL, "congestion",
+	  "Congestion: run pmactr congestion for this time, on a host that watches the fabric." },
+	{ FAULT_CABLING, NULL, "configuration",
+	  "Run pmactr cabling to see where. If that is as it should be, run pmactr cabling accept." },
 	{ FAULT_SILENT, NULL, "unknown",
 	  "Nothing can be told. See that the node is on and can be reached." },
 	{ FAULT_GROUP, NULL, "unknown",
 	  "HERE refuses or ignores the query. Turn the group off if it does not have it." },
 	{ FAULT_SATURATED, NULL, "unknown",
-	  "Nothing more is counted there. Clear it once, or let pmactr clear it." },
+	  "Nothing more is counted there. Add \"clear\" to its watch, or run perfquery -R LID PORT." },
 	{ FAULT_OLD_ERRORS, NULL, "unknown",
 	  "These may be long past. If they do not rise under load, end this with pmactr ack." },
 };
+
+/* A switch discards what is routed to a link that is down, and that is no congestion. */
+static bool was_down_meanwhile(const struct end *end, const struct finding *finding)
+{
+	const struct rise *rise;
+	__u64 count = 0;
+
+	if (finding->fault != FAULT_RISE ||
+	    strcmp(counters[finding->counter].name, "port_xmit_discards"))
+		return false;
+
+	for_each(rise, &end->timeline.rises)
+		if (rise->counter == finding->counter &&
+		    (rise->link_lost || find_loss(&end->timeline, rise->span)))
+			count += rise->asked;
+	return is_down(&end->link) || count > finding->count / 2;
+}
 
 static size_t rank(const struct end *end, const struct finding *finding)
 {
@@ -107,6 +134,10 @@ static size_t rank(const struct end *end, const struct finding *finding)
 		detail = "never_faster";
 	if (finding->fault == FAULT_SILENT && finding->stretch)
 		detail = "dead";
+	if (finding->fault == FAULT_WAITING)
+		detail = episode_names[finding->episode.kind];
+	if (was_down_meanwhile(end, finding))
+		detail = "xmit_inactive_discards";
 	for (i = 0; i < ARRAY_SIZE(patterns); i++)
 		if (patterns[i].fault == finding->fault &&
 		    (!patterns[i].detail || !strcmp(patterns[i].detail, detail)))

@@ -232,8 +232,9 @@ static void check_unused(const struct limits *limits, struct end *end, unsigned 
  * without a function needs more than one timeline, or the totals, and is made where those are.
  */
 const struct check checks[MAX_CHECKS] = {
+	[FAULT_WAITING]		= { "waiting", .run = check_episodes },
 	[FAULT_OLD_ERRORS]	= { "old_errors" },
-	[FAULT_BIT_ERRORS]	= { "bit_errors" },
+	[FAULT_BIT_ERRORS]	= { "bit_errors", LEVEL_WARNING, check_bit_errors },
 	[FAULT_LANE]		= { "lane" },
 	[FAULT_RISE]		= { "rise", .run = check_rises },
 	[FAULT_SATURATED]	= { "saturated" },
@@ -247,6 +248,7 @@ const struct check checks[MAX_CHECKS] = {
 	[FAULT_MISSING]		= { "missing", LEVEL_CRITICAL, check_state },
 	[FAULT_AWAY]		= { "away" },
 	[FAULT_UNCHECKED]	= { "unchecked" },
+	[FAULT_CABLING]		= { "cabling", LEVEL_WARNING },
 	[FAULT_NO_RECORD]	= { "no_record" },
 	{ "aggregator", LEVEL_WARNING, check_aggregator },
 	{ "unused", .run = check_unused },
@@ -256,7 +258,8 @@ void run_checks(const struct limits *limits, struct end *end)
 {
 	unsigned int fault;
 
-	if (!end->timeline.stretches.count && !end->timeline.rises.count)
+	if (!end->timeline.stretches.count && !end->timeline.rises.count &&
+	    !end->timeline.measures.count)
 		return;
 
 	for (fault = 0; fault < MAX_CHECKS; fault++)

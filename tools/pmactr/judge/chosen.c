@@ -6,7 +6,7 @@ static bool is_selected(const struct selection *selection, const struct end *end
 {
 	struct port_id by_bus;
 
-	if (selects(selection, &end->id))
+	if (selects(selection, &end->id) || (end->cable && end->cable->is_shared))
 		return true;
 	if (!end->missing || !end->known)
 		return false;

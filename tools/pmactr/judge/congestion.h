@@ -18,13 +18,14 @@ struct reading {
 	__u64 start_time_ms;
 	__u64 octets;
 	__u64 ticks;
+	__u64 losses;		/* of the link */
 };
 
 /* A port with a link, as the sender on it. */
 struct sender {
 	struct plug plug;	/* first, for compare_plugs() */
 	const struct end *end;
-	struct reading first;
+	struct reading reading;
 
 	enum gap gap;
 	bool saturated;
@@ -52,18 +53,11 @@ static inline bool is_full(const struct sender *sender)
 	return link_use(sender) >= 0.85;
 }
 
-/* Of two roots with as many links behind them, the earlier kind is the likelier. */
-enum root_kind {
-	ROOT_SLOW_RECEIVER,
-	ROOT_DEGRADED_LINK,
-	ROOT_FULL_LINK,
-	ROOT_UNKNOWN,
-};
-
 struct root {
-	enum root_kind kind;
+	enum episode_kind kind;
 	const struct sender *sender;
 	size_t behind;		/* how many other links wait on the way to it */
+	char *ports;		/* see find_roots(), or NULL */
 };
 
 struct congestion {
@@ -80,8 +74,31 @@ struct congestion {
 };
 
 /* traffic.c, waiting.c and roots.c, in the order of their use */
+void note_sender(struct port *port, void *senders);
+bool watches_fabric(const struct survey *survey);
+char *survey_senders(struct congestion *congestion, const struct senders *earlier);
 char *measure_traffic(struct congestion *congestion, unsigned int interval_ms);
+void free_congestion(struct congestion *congestion);
 void judge_waiting(struct congestion *congestion);
-void find_roots(struct congestion *congestion);
+void find_roots(struct congestion *congestion, size_t nr_with_ports);
+
+/* past_roots.c: all that one port was a root of in a period. */
+struct past_root {
+	struct port_id port;
+	struct port_id far;	/* its GUID is 0 if it is not known */
+	struct finding sum;
+	GPtrArray *hosts[2];	/* the names of those that waited, and of those that may have */
+};
+
+struct past_roots {
+	struct past_root *at;	/* the worst first */
+	size_t count;
+	struct finding no_record;
+	struct finding in_part;	/* the times in which some ports could not be measured */
+	char *no_hosts[2];	/* those of which nothing is known, and only the switch's end */
+};
+
+char *find_past_roots(struct selection *selection, struct period *period, struct past_roots *roots);
+void free_past_roots(struct past_roots *roots);
 
 #endif

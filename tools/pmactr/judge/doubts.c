@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Says what cannot be judged: a port that is silent, a cable that may have moved, a lost time. */
+/* Says what cannot be judged: a port that is silent, and a cable that may have moved. */
 #include "judge.h"
 
 /* A port without a link is expected to be silent, and so is its far end. */
@@ -96,75 +96,4 @@ void doubt_cabling(const struct selection *selection, struct end *end)
 	if (is_blamed)
 		add_finding(end, FAULT_UNCHECKED, LEVEL_UNKNOWN)->reason =
 			"it has a fault, but may lead to another host by now; run pmactr discover";
-}
-
-/* A lost past matters as far back as the limits look, unless there has been an ack since. */
-struct finding find_lost_past(const struct survey *survey)
-{
-	struct finding finding = { FAULT_NO_RECORD, LEVEL_UNKNOWN, NONE };
-	__s64 matters_ms = survey->limits.hold == HOLD_CRITICAL ? KEPT_MS : 0;
-	const struct remembered *ack;
-	int i;
-
-	if (survey->no_history) {
-		finding.reason = "the history cannot be read";
-		return finding;
-	}
-	if (survey->lost_at == LONG_AGO || has_period(survey))
-		return (struct finding){};
-
-	for (i = 0; i < ALL_COUNTERS; i++)
-		matters_ms = MAX(matters_ms, longest_window(&survey->limits, i));
-	for_each(ack, &survey->acks)
-		matters_ms = ack->at >= survey->lost_at ? NONE : matters_ms;
-	finding.reason = "the history was damaged, and its past lost (pmactr ack)";
-	return uptime_ms() - survey->lost_at <= matters_ms ? finding : (struct finding){};
-}
-
-/* This boot is on record since the first of its ports was counted, with a history or without. */
-static struct spans find_records(const struct survey *survey)
-{
-	struct spans records = recorded_spans();
-	const struct end *end;
-	__s64 from = FAR_AHEAD;
-
-	for_each(end, &survey->ends)
-		from = MIN(from, end->since == SINCE_MARK ? survey->period.since :
-							    end->counted_from);
-	*append(&records) = (struct span){ MIN(from, uptime_ms()), FAR_AHEAD };
-	sort(&records, compare_spans);
-	return records;
-}
-
-/* A finding about the parts of the period that nothing tells of, if there are any. */
-struct finding find_unrecorded(const struct survey *survey)
-{
-	g_autofree struct spans records = {};
-	struct finding finding = { .counter = NONE, .ended = true };
-	__s64 from = survey->period.since, until = MIN(survey->period.until, uptime_ms());
-	const struct span *record;
-
-	if (!survey->period.since_text && !survey->period.until_text)
-		return finding;
-
-	records = find_records(survey);
-	/* A period that reaches back before 1970 has no beginning that could be named. */
-	if (from < -survey->booted_at)
-		from = records.at->from <= until ? records.at->from : LONG_AGO;
-	for_each(record, &records) {
-		struct span gap = { from, MIN(record->from, until) };
-		bool is_whole = from <= survey->period.since && record->from > until;
-
-		if (gap.until - gap.from > SLACK_MS || is_whole) {
-			finding.fault = FAULT_NO_RECORD;
-			finding.count++;
-			finding.away = gap;
-			finding.duration_ms += from == LONG_AGO ? 0 : gap.until - gap.from;
-			finding.level = is_whole ? LEVEL_UNKNOWN : LEVEL_NOTE;
-		}
-		if (record->from > until)
-			break;
-		from = MAX(from, record->until);
-	}
-	return finding;
 }

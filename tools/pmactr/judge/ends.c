@@ -96,7 +96,7 @@ static void note_old_errors(const struct survey *survey, struct end *end, const 
 	}
 }
 
-static void note_counters(const struct survey *survey, struct end *end, struct port *port)
+static void note_counters(struct survey *survey, struct end *end, struct port *port)
 {
 	const struct remembered *then = end->then;
 	__u64 whole[MAX_COUNTERS], risen = port->risen, exact;
@@ -117,20 +117,24 @@ static void note_counters(const struct survey *survey, struct end *end, struct p
 			i, SOURCE_MODULE, "", whole[i], uptime_ms() - port->rise_age_ms[i],
 			has_counter(exact, i), port->totals[i]
 		};
-	if (survey->period.until_text)
-		return;
 
 	/* Waiting is shown beside the errors, and never judged. */
-	for_each_counter(i, port->risen & counters_of_kind(PMACTR_KIND_CONGESTION))
-		if (uptime_ms() - (__s64)port->rise_age_ms[i] >= end->question.from)
+	for_each_counter(i, port->risen & counters_of_kind(PMACTR_KIND_CONGESTION)) {
+		if (uptime_ms() - (__s64)port->rise_age_ms[i] < end->question.from)
+			continue;
+		survey->has_waited = true;
+		if (!survey->period.until_text)
 			*append(&end->findings) = (struct finding) {
 				FAULT_RISE, LEVEL_OK, i, .count = port->totals[i],
 				.age_ms = port->rise_age_ms[i]
 			};
+	}
+	if (survey->period.until_text)
+		return;
 
 	/* Totals do not tell how many corrections came after a time that is no mark. */
 	if (port->since == SINCE_MARK || !has_period(survey) || survey->mark.count)
-		judge_fec(end, port, then);
+		add_counted_rate(end, port);
 
 	/* A port that is down has nothing to count. */
 	for_each_counter(i, is_down(&port->link) ? 0 : port->saturated)
@@ -156,7 +160,7 @@ static void note_groups(struct end *end, const struct port *port)
 	}
 }
 
-void copy_link(struct end *end, const struct port *port)
+static void copy_link(struct end *end, const struct port *port)
 {
 	unsigned int i;
 
@@ -201,5 +205,6 @@ void free_end(void *element, void *unused)
 	free(end->samples.at);
 	free(end->timeline.stretches.at);
 	free(end->timeline.rises.at);
+	free(end->timeline.measures.at);
 	free(end->timeline.totals.at);
 }

@@ -1,105 +1,197 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the corrections of a link say: which lane is weak, and how many bits go wrong. */
+/* Estimates a link's bit error rate, and finds its weak lane, from what FEC has corrected. */
 #include "judge.h"
-
-#define MAX_LANES	12
 
 /* A lane stands out with this many corrections, and this many times those of the others. */
 #define LANE_LEAST	1000
 #define LANE_FACTOR	20
 
-/* The highest raw rate that NVIDIA allows any kind of link. */
-#define RAW_LIMIT	0.00001
+/* Values of FECModeActive. */
+enum { RS_544 = 4, RS_544_PLR = 13 };
 
-#define FEC_RS_544	4
+/* Fewer give no estimate. A link of 25 Gb/s carries this many in 40 seconds. */
+#define LEAST_BITS	1e12
 
-/* FEC is read at a slow pace, so a baseline's reading of it is some seconds old. */
-#define LEAST_SECONDS			1
-#define LEAST_SECONDS_AFTER_BASELINE	60
+/* The module reads FEC at a slow pace, so a baseline's reading of it is some seconds old. */
+#define LEAST_MS_AFTER_BASELINE	MINUTE_MS
+
+/* A corrected symbol or block had at least one bad bit. The first that a link has is taken. */
+static const char * const sources[] = {
+	"fec_corrected_bits", "fec_corrected_symbols", "fec_corrected_blocks"
+};
+
+static __u64 total_of(const struct port *port, const char *name)
+{
+	int i = counter_index(name, 0);
+
+	return has_counter(port->present, i) ? port->totals[i] : 0;
+}
+
+/* From the PMA's FEC group. Returns false if the port has none that counts. */
+bool read_counted_corrections(const struct port *port, struct corrections *read)
+{
+	const struct group *group = &port->groups[PMACTR_GROUP_FEC];
+	int counter = NONE;
+	unsigned int i;
+
+	for (i = 0; group->counters && i < ARRAY_SIZE(sources) && counter == NONE; i++)
+		if (has_counter(port->present, counter_index(sources[i], 0)))
+			counter = counter_index(sources[i], 0);
+	if (counter == NONE || has_counter(port->saturated, counter))
+		return false;
+
+	*read = (struct corrections) {
+		group->start_time_ms + port->link.mbps + total_of(port, "link_downed") +
+		total_of(port, "link_error_recovery"), uptime_ms() - group->age_ms,
+		port->totals[counter]
+	};
+	for (i = 0; i < MAX_LANES && has_counter(port->present, counter = lane_counter(i)); i++) {
+		read->of_lane[i] = port->totals[counter];
+		read->lanes |= 1 << i;
+		read->saturated |= has_counter(port->saturated, counter) << i;
+	}
+	return true;
+}
+
+static const struct sample *find_sample(const struct samples *samples, int counter,
+					const char *part)
+{
+	const struct sample *sample;
+
+	for_each(sample, samples)
+		if (sample->counter == counter && !strcmp(sample->part, part))
+			return sample;
+	return NULL;
+}
+
+/* The same from a netdev. A driver may list lanes that the link does not have, and those stay 0. */
+bool read_sampled_corrections(const struct samples *samples, const char *part,
+			      struct corrections *read)
+{
+	const struct sample *sample = NULL;
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(sources) && !sample; i++)
+		sample = find_sample(samples, counter_index(sources[i], 0), part);
+	if (!sample)
+		return false;
+
+	*read = (struct corrections){ sample->source, uptime_ms(), sample->value };
+	for (i = 0; i < MAX_LANES && (sample = find_sample(samples, lane_counter(i), part)); i++) {
+		read->of_lane[i] = sample->value;
+		read->lanes |= (sample->value > 0) << i;
+	}
+	return true;
+}
+
+double bits_in(const struct link *link, __s64 ms)
+{
+	return true_mbps(link) * 1e3 * ms;
+}
+
+/* The most that is allowed on any cable of this speed. The manual has the sources. */
+double raw_limit(const struct link *link)
+{
+	unsigned int lane_mbps = link->lanes ? link->mbps / link->lanes : 0;
+
+	if (link->ethernet)
+		return true_mbps(link) < 50000 ? 5e-5 : 2.4e-4;
+	return lane_mbps < 50000 ? 1e-9 : lane_mbps <= 100000 ? 1e-5 : 2.4e-4;
+}
 
 static int ascending(const void *first, const void *second)
 {
 	return compare_u64(*(const __u64 *)first, *(const __u64 *)second);
 }
 
-static int find_present(const struct port *port, const char *name)
+/* A lane that is known to be weak stays so until it is well below the mark. */
+static void find_weak_lane(const struct corrections *before, const struct corrections *after,
+			   struct fec *fec)
 {
-	int i = counter_index(name, 0);
+	unsigned int i, lanes = 0, ease = fec->lane_count ? 2 : 1;
+	__u64 counts[MAX_LANES], worst = 0, least_full = ~0ULL;
 
-	return i != NONE && has_counter(port->present, i) ? i : NONE;
-}
-
-static void judge_lanes(struct end *end, const struct port *port)
-{
-	int i, lanes, of_lane[MAX_LANES];
-	__u64 counts[MAX_LANES], usual;
-
-	for (lanes = 0; lanes < MAX_LANES; lanes++) {
-		g_autofree char *name = g_strdup_printf("fec_corrected_lane%d", lanes);
-
-		of_lane[lanes] = find_present(port, name);
-		if (of_lane[lanes] == NONE)
-			break;
-		counts[lanes] = port->totals[of_lane[lanes]];
+	for (i = 0; i < MAX_LANES; i++) {
+		if (!(after->lanes >> i & 1) || after->of_lane[i] < before->of_lane[i])
+			continue;
+		counts[lanes] = after->of_lane[i] - before->of_lane[i];
+		fec->lane = counts[lanes] > worst ? i : fec->lane;
+		worst = MAX(worst, counts[lanes]);
+		least_full = after->saturated >> i & 1 ? MIN(least_full, counts[lanes]) : least_full;
+		lanes++;
 	}
-	if (lanes < 2)
-		return;
 
 	/* Take the median of all lanes but the worst. Give up if a saturated lane is below it. */
 	qsort(counts, lanes, sizeof(*counts), ascending);
-	usual = counts[(lanes - 2) / 2];
-	for (i = 0; i < lanes; i++)
-		if (has_counter(port->saturated, of_lane[i]) && port->totals[of_lane[i]] <= usual)
+	fec->lane_usual = lanes < 2 ? worst : counts[(lanes - 2) / 2];
+	fec->lane_count = worst >= LANE_LEAST / ease && least_full > fec->lane_usual &&
+			  worst / (LANE_FACTOR / ease) > fec->lane_usual ? worst : 0;
+}
+
+/* This sets the raw rate and the weak lane. Both readings must be of one life of the link. */
+void estimate_fec(const struct corrections *before, const struct corrections *after,
+		  const struct link *link, struct fec *fec)
+{
+	double bits = bits_in(link, after->at - before->at);
+
+	fec->is_known = bits >= LEAST_BITS && after->count >= before->count;
+	fec->raw = fec->is_known ? (after->count - before->count) / bits : 0;
+	find_weak_lane(before, after, fec);
+}
+
+/* Where the recorder has no estimate, the mean since an earlier reading stands in. It has no ID. */
+static void add_mean(struct end *end, const char *part, const struct corrections *before,
+		     const struct corrections *after)
+{
+	struct event *mean = append(&end->timeline.measures);
+
+	*mean = (struct event){ .type = EVENT_FEC, .made_at = before->at, .grown_at = after->at };
+	g_strlcpy(mean->port.description, part, sizeof(mean->port.description));
+	estimate_fec(before, after, &end->link, &mean->fec);
+}
+
+/* The baseline has been subtracted from the port. */
+void add_counted_rate(struct end *end, const struct port *port)
+{
+	const struct group *group = &port->groups[PMACTR_GROUP_FEC];
+	struct corrections before = {}, after;
+
+	if (!read_counted_corrections(port, &after))
+		return;
+
+	if (group->fec_mode != NONE)
+		end->bits_a_block = group->fec_mode == RS_544 || group->fec_mode == RS_544_PLR ? 16 : 8;
+	before.at = group->start_time_ms - boot_wall_ms();
+	if (port->since == SINCE_MARK && end->then->at > before.at) {
+		before.at = end->then->at;
+		if (after.at - before.at < LEAST_MS_AFTER_BASELINE)
 			return;
-
-	for (i = 0; i < lanes; i++) {
-		__u64 count = port->totals[of_lane[i]];
-
-		if (count >= LANE_LEAST && count / LANE_FACTOR > usual)
-			*append(&end->findings) = (struct finding) {
-				FAULT_LANE, LEVEL_NOTE, of_lane[i], .count = count, .usual = usual
-			};
 	}
+	if (end->downed_at < before.at)
+		add_mean(end, "", &before, &after);
 }
 
-/* The time that the totals cover, or 0 if that is too short to divide by. */
-static double seconds_counted(const struct port *port, const struct remembered *then)
+/* The same for the netdevs, since a mark. */
+void add_sampled_rates(struct end *end)
 {
-	const struct group *fec = &port->groups[PMACTR_GROUP_FEC];
-	bool after = port->since == SINCE_MARK && then->when.wall_ms > fec->start_time_ms;
-	double from = after ? then->when.wall_ms : fec->start_time_ms;
-	double seconds = ((double)wall_ms() - fec->age_ms - from) / 1e3;
+	g_autofree struct samples marked = {};
+	struct corrections before, after;
+	struct sample *sample;
 
-	return seconds >= (after ? LEAST_SECONDS_AFTER_BASELINE : LEAST_SECONDS) ? seconds : 0;
-}
+	for_each(sample, &end->samples) {
+		struct sample then = *sample;
 
-/* A corrected symbol had at least one bad bit. A lost block had more than the code can mend. */
-static void estimate_rates(struct end *end, const struct port *port, const struct remembered *then)
-{
-	int symbols = find_present(port, "fec_corrected_symbols");
-	int blocks = find_present(port, "fec_uncorrectable_blocks");
-	double bits = seconds_counted(port, then) * port->link.mbps * 1e6;
-	int bits_a_block = port->groups[PMACTR_GROUP_FEC].fec_mode == FEC_RS_544 ? 16 : 8;
-	struct finding *finding;
+		if (recall_sample(end->then, &then))
+			*append(&marked) = then;
+	}
+	for (size_t i = 0; marked.count && i < MAX(end->netdevs.count, 1); i++) {
+		const char *part = end->netdevs.count > 1 ? end->netdevs.at[i].name : "";
 
-	if (symbols == NONE || blocks == NONE || !bits || has_counter(port->saturated, symbols) ||
-	    !(port->totals[symbols] | port->totals[blocks]))
-		return;
-
-	finding = append(&end->findings);
-	*finding = (struct finding) {
-		FAULT_BIT_ERRORS, .counter = NONE, .raw_rate = port->totals[symbols] / bits,
-		.effective_rate = port->totals[blocks] / bits * bits_a_block,
-	};
-	finding->level = finding->raw_rate > RAW_LIMIT ? LEVEL_NOTE : LEVEL_OK;
-}
-
-/* The baseline, which may be NULL, has been subtracted from the port. */
-void judge_fec(struct end *end, const struct port *port, const struct remembered *then)
-{
-	if (!port->groups[PMACTR_GROUP_FEC].counters)
-		return;
-
-	judge_lanes(end, port);
-	estimate_rates(end, port, then);
+		if (!read_sampled_corrections(&marked, part, &before) ||
+		    !read_sampled_corrections(&end->samples, part, &after) ||
+		    before.life != after.life)
+			continue;
+		before.at = end->then->at;
+		add_mean(end, part, &before, &after);
+	}
 }

@@ -206,9 +206,15 @@ static bool counts_damage(const struct samples *samples)
 /* Read the adapter's PCIe link, and the counters that the module does not keep. */
 void read_adapter(struct survey *survey, struct end *end)
 {
-	/* What is no error matters only as the difference from a mark. */
-	end->samples = sample_port(end->local, &end->netdevs,
-				   !(survey->asks & ASK_FRESH) && !survey->mark.count);
+	enum depth depth = survey->asks & ASK_FRESH || survey->mark.count ? SAMPLE_ALL :
+			   survey->asks & ASK_TOTALS || has_period(survey) ? SAMPLE_FIGURES :
+									     SAMPLE_ERRORS;
+	const struct sample *sample;
+
+	end->samples = sample_port(end->local, &end->netdevs, depth, !end->uncounted);
+	for_each(sample, &end->samples)
+		survey->has_waited |= sample->value && !survey->mark.count &&
+				      g_str_has_prefix(counters[sample->counter].name, "pauses_");
 	if (end->link.ethernet)
 		end->lacks_errors = !counts_damage(&end->samples);
 	end->bus = worst_bus_link(end->local);

@@ -9,6 +9,7 @@
 /* The rows of checks[]. Of two findings with the same level, the later kind is said first. */
 enum fault {
 	FAULT_NONE,
+	FAULT_WAITING,		/* episodes, which only a period asks about */
 	FAULT_OLD_ERRORS,	/* a counter was high, or full, when pmactr first read it */
 	FAULT_BIT_ERRORS,	/* the rates that FEC suggests */
 	FAULT_LANE,		/* one lane needs far more correcting than the others */
@@ -24,6 +25,7 @@ enum fault {
 	FAULT_MISSING,		/* the host has had this port, or should have it */
 	FAULT_AWAY,		/* a switch or a host has lost all its links at once */
 	FAULT_UNCHECKED,	/* the cable may no longer lead to the host that was asked about */
+	FAULT_CABLING,		/* the last discovery differs from the accepted cabling */
 	FAULT_NO_RECORD,	/* nothing is known of a part of the period */
 };
 
@@ -163,6 +165,7 @@ struct total {
 struct timeline {
 	struct stretches stretches;
 	struct rises rises;	/* by counter, part and time */
+	struct events measures;	/* episodes and error rates */
 	struct {
 		struct total *at;
 		size_t count;
@@ -202,8 +205,9 @@ struct finding {
 		bool was_full;		/* for old errors */
 		__u64 usual;		/* for a lane, the median of the others */
 		struct {
-			double raw_rate;
+			struct fec fec;
 			double effective_rate;
+			double rate_limit;
 		};
 		enum pmactr_group_id group;
 		/* For a node, its latest absence. The span is also that of a gap in the record. */
@@ -211,6 +215,7 @@ struct finding {
 			struct span away;
 			size_t nr_cables;
 			bool unchecked;	/* another host may have had these cables by then */
+			struct episode episode;	/* the mean of those within that span */
 		};
 		struct {
 			struct expectation expected;
@@ -228,6 +233,7 @@ struct end {
 	struct link link;
 	bool uncounted;		/* the module does not report it */
 	bool missing;		/* nor does sysfs */
+	unsigned int bits_a_block;	/* the fewest bad bits that its FEC cannot mend, or 0 */
 	bool lacks_errors;	/* nothing counts the errors of its link */
 	unsigned int unread_groups;	/* those that are on, but that it does not have */
 	const struct port *port;	/* all its totals, with ASK_TOTALS */
@@ -313,6 +319,8 @@ enum ask {
 	ASK_EVEN_UNLOADED = 128,	/* without the module, judge what needs none */
 	ASK_FAR_NAMES = 256,	/* as ASK_BOTH_ENDS, if the selection is by name or by host */
 	ASK_UNSELECTED = 512,	/* with ASK_BOTH_ENDS, keep the other cables too */
+	ASK_SHARED = 1024,	/* hosts also select the cables between their switches */
+	ASK_LOSSES = 2048,	/* with ASK_ONLY_RATES, also tell which far ends may have changed */
 };
 
 /* A time in which a watched node could not be reached. */
@@ -349,8 +357,10 @@ struct survey {
 	bool has_log;
 	bool log_has_gaps;
 	struct silences silences;
+	struct spans looks;	/* when the recorder measured, if that matters */
 	__s64 lost_at;		/* when a damaged history was set aside, or LONG_AGO */
 	__s64 booted_at;	/* by the wall clock */
+	bool has_waited;	/* a port may have been held up or paused in the period */
 	bool has_only_risen;	/* the dump leaves the other counters out */
 
 	/* Why something could not be read. */
@@ -358,6 +368,7 @@ struct survey {
 	char *no_history;
 	char *no_log;
 	char *no_hosts;
+	char *no_shared;
 
 	struct ends ends;
 };
@@ -371,10 +382,11 @@ static inline bool has_period(const struct survey *survey)
 	return survey->period.since_text || survey->period.until_text || survey->mark.when.wall_ms;
 }
 
-/* added.c */
-#define ASKS_OF_DIFFERENCE	(ASK_TOTALS | ASK_FRESH | ASK_LENIENT | ASK_OLD_ERRORS)
+/* figures.c */
+#define ASKS_OF_FIGURES		(ASK_TOTALS | ASK_LENIENT | ASK_EVEN_UNLOADED)
+#define ASKS_OF_DIFFERENCE	(ASKS_OF_FIGURES | ASK_FRESH | ASK_OLD_ERRORS)
 
-struct ports *added_since_mark(struct survey *survey);
+struct ports *port_figures(struct survey *survey);
 
 /* If so, all ports are looked at, and a cable is selected if one of its ends is. */
 static inline bool selects_cables(const struct survey *survey)
@@ -396,7 +408,6 @@ char *fetch_ports(const struct selection *selection, bool fresh, struct cabling 
 /* ends.c */
 void add_counted_end(struct port *port, void *survey);
 struct end *add_end(struct survey *survey, const struct port_id *id);
-void copy_link(struct end *end, const struct port *port);
 void free_end(void *end, void *unused);
 struct finding *add_finding(struct end *end, enum fault fault, enum level level);
 struct finding *find_fault(const struct end *end, enum fault fault);
@@ -441,10 +452,37 @@ struct absences {
 
 struct absences find_absences(struct survey *survey);
 
-/* fec.c, rate.c and checks.c */
+/* fec.c: what a link's FEC had corrected at one moment. */
+struct corrections {
+	__u64 life;		/* it changes when the link trains, or its counters restart */
+	__s64 at;
+	__u64 count;		/* of bits, or else of symbols or blocks */
+	__u64 of_lane[MAX_LANES];
+	unsigned int lanes;	/* those that count, as bits */
+	unsigned int saturated;
+};
+
+/* A link whose error rate is this many times its usual one has gone bad, once that lasts. */
+#define RISEN_FACTOR	100
+
+bool read_counted_corrections(const struct port *port, struct corrections *read);
+bool read_sampled_corrections(const struct samples *samples, const char *part,
+			      struct corrections *read);
+double bits_in(const struct link *link, __s64 ms);
+double raw_limit(const struct link *link);
+void estimate_fec(const struct corrections *before, const struct corrections *after,
+		  const struct link *link, struct fec *fec);
+void add_counted_rate(struct end *end, const struct port *port);
+void add_sampled_rates(struct end *end);
+
+/* measures.c */
+void add_episode(struct finding *sum, const struct event *event, __s64 from, __s64 until);
+void check_episodes(const struct limits *limits, struct end *end, unsigned int fault);
+void check_bit_errors(const struct limits *limits, struct end *end, unsigned int fault);
+
+/* rate.c and checks.c */
 extern const struct check checks[MAX_CHECKS];
 
-void judge_fec(struct end *end, const struct port *port, const struct remembered *then);
 void recall_fastest(struct end *end);
 void judge_rates(struct end *end);
 void run_checks(const struct limits *limits, struct end *end);
@@ -454,8 +492,10 @@ void doubt_silent_ends(struct ends *ends);
 bool has_returned_before(const struct end *end, __s64 at);
 bool is_far_end_unchecked(const struct end *end);
 void doubt_cabling(const struct selection *selection, struct end *end);
-struct finding find_lost_past(const struct survey *survey);
-struct finding find_unrecorded(const struct survey *survey);
+
+/* record.c */
+struct finding find_gaps(const struct spans *records, const struct period *period);
+void doubt_the_record(struct survey *survey, struct end *host);
 
 /* snapshot.c */
 struct baseline make_baseline(const struct survey *survey);

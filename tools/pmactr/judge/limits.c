@@ -176,7 +176,7 @@ static char *parse_counter_line(char ***at, const struct reading *reading)
 	if (i != NONE && counters[i].kind == PMACTR_KIND_ERROR)
 		return parse_counter(at, reading->limits->of_counter[i]);
 	return g_strdup_printf("'%.200s' is not an error counter; expected %s", name,
-			       "one as \"pmactr show\" or perfquery spells it, or expect, ignore, hold, module, degraded, down, inactive, pcie, silent, missing, aggregator or links");
+			       "one as \"pmactr show\" or perfquery spells it, or expect, ignore, hold, module, degraded, down, inactive, pcie, silent, missing, aggregator, bit_errors, cabling or links");
 }
 
 static char *parse_setting(char ***at, const struct reading *reading)

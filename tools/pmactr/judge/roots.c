@@ -6,9 +6,6 @@
  */
 #include "congestion.h"
 
-/* Release 0.1 did not store which nodes are switches. Few adapters have more ports than this. */
-#define ADAPTER_PORTS	2
-
 /* A link that is full for only a part of the interval still has this much use. */
 #define BUSY		0.5
 
@@ -19,7 +16,7 @@ struct hop {
 	const struct sender *inputs;	/* the first of those that wait for it */
 
 	/* For trace(). */
-	const struct hop *seen_from;
+	size_t seen_in;
 	struct hop *next;
 
 	/* Of all the links that wait on the way to it. */
@@ -48,21 +45,13 @@ static struct hop *find_hop(const struct hops *hops, __u64 guid)
 	return guid ? search_first(hops, &guid, compare_guids) : NULL;
 }
 
-/* The far end must be known. */
-static bool leads_to_switch(const struct congestion *congestion, const struct sender *sender)
+static bool leads_to_switch(const struct sender *sender)
 {
-	const struct cables *cables = &congestion->survey.cabling.discovered;
-	const struct cable *cable = sender->end->cable;
-	__u64 guid = far_guid(sender);
+	const struct end *end = sender->end;
 
-	if (cable && cable->far.guid == guid && cable->far_kind != NODE_UNKNOWN)
-		return cable->far_kind == NODE_SWITCH;
-
-	cable = search_first(cables, &guid, compare_guids);
-	for (; cable && cable < cables->at + cables->count && cable->near.guid == guid; cable++)
-		if (cable->near.port > ADAPTER_PORTS)
-			return true;
-	return false;
+	if (end->cable && end->cable->far.guid == far_guid(sender))
+		return end->cable->far_kind == NODE_SWITCH;
+	return end->far && end->far->cable && end->far->cable->near_kind == NODE_SWITCH;
 }
 
 static struct hops make_hops(const struct congestion *congestion)
@@ -88,13 +77,12 @@ static bool is_fed(const struct hop *hop, const struct sender *output)
 }
 
 /* Returns the switch that it waits for, if that is watched. */
-static struct hop *add_input(const struct congestion *congestion, const struct hops *hops,
-			     struct sender *sender)
+static struct hop *add_input(const struct hops *hops, struct sender *sender)
 {
 	struct hop *hop = find_hop(hops, far_guid(sender));
 
 	sender->waits = true;
-	if (!hop || !(hop->inputs || leads_to_switch(congestion, sender)))
+	if (!hop || !(hop->inputs || leads_to_switch(sender)))
 		return NULL;
 
 	sender->next_input = hop->inputs;
@@ -125,30 +113,32 @@ static void follow_waiting(const struct congestion *congestion, const struct hop
 
 	for_each(sender, &congestion->senders)
 		if (sender->waits)
-			add_input(congestion, hops, sender);
+			add_input(hops, sender);
 	for_each(first, hops)
 		for (hop = first; hop && hop->inputs && (sender = find_next(hop));)
-			hop = add_input(congestion, hops, sender);
+			hop = add_input(hops, sender);
 }
 
-/* Count the links that wait on the way to a node. */
+/* Count the links that wait on the way to a node, and chain their nodes to it. */
 static void trace(const struct hops *hops, struct hop *start)
 {
 	const struct sender *input;
 	struct hop *hop, *before;
+	static size_t round;
 
 	start->traced = true;
-	start->seen_from = start;
+	start->seen_in = ++round;
+	start->behind = 0;
 	start->next = NULL;
 	for (hop = start; hop; hop = hop->next) {
 		for (input = hop->inputs; input; input = input->next_input) {
 			start->behind++;
 			start->selected |= input->end->selected;
 			before = find_hop(hops, input->plug.guid);
-			if (before->seen_from == start)
+			if (before->seen_in == round)
 				continue;
 
-			before->seen_from = start;
+			before->seen_in = round;
 			before->next = hop->next;
 			hop->next = before;
 		}
@@ -157,7 +147,7 @@ static void trace(const struct hops *hops, struct hop *start)
 
 /* A root matters if its own cable is selected, or one that waits behind it. */
 static void add_root(struct congestion *congestion, const struct hops *hops,
-		     const struct sender *sender, enum root_kind kind)
+		     const struct sender *sender, enum episode_kind kind)
 {
 	struct hop *hop = find_hop(hops, sender->plug.guid);
 
@@ -215,7 +205,40 @@ static int by_likelihood(const void *first, const void *second)
 	       (more > 0) - (more < 0) ?: compare_plugs(a->sender, b->sender);
 }
 
-void find_roots(struct congestion *congestion)
+static void add_port_text(GString *text, struct plug plug, char mark)
+{
+	g_string_append_printf(text, "%llx/%d%c ", plug.guid, plug.port, mark);
+}
+
+/*
+ * The root's far end has the mark '>', and each port that waits behind it '!'. An adapter that is
+ * not measured has '?' if the waiting reaches its switch, or if no other sender is seen to wait.
+ */
+static char *ports_behind(const struct hops *hops, const struct sender *root)
+{
+	struct hop *start = find_hop(hops, root->plug.guid), *hop;
+	GString *text = g_string_new(NULL);
+	const struct sender *sender;
+	struct port_id far;
+
+	if (name_far_end(root->end, &far))
+		add_port_text(text, port_key(&far), '>');
+	trace(hops, start);
+	for (hop = start; hop; hop = hop->next) {
+		for (sender = hop->inputs; sender; sender = sender->next_input)
+			add_port_text(text, sender->plug, '!');
+		if (hop == start && start->behind)
+			continue;
+		for_each(sender, &hop->ports)
+			if (sender != root && !sender->end->far && sender->end->cable &&
+			    sender->end->cable->far_kind == NODE_ADAPTER)
+				add_port_text(text, sender->end->cable->far, '?');
+	}
+	return g_string_free(text, false);
+}
+
+/* The first @nr_with_ports roots also get the list of the ports behind them, as it is stored. */
+void find_roots(struct congestion *congestion, size_t nr_with_ports)
 {
 	g_autofree struct hops hops = make_hops(congestion);
 	const struct sender *sender;
@@ -233,7 +256,7 @@ void find_roots(struct congestion *congestion)
 			continue;
 
 		far = far_guid(sender);
-		if (far && !leads_to_switch(congestion, sender))
+		if (far && !leads_to_switch(sender))
 			add_root(congestion, &hops, sender, ROOT_SLOW_RECEIVER);
 		else if (!find_hop(&hops, far))
 			add_root(congestion, &hops, sender, ROOT_UNKNOWN);
@@ -243,4 +266,6 @@ void find_roots(struct congestion *congestion)
 			explain_inputs(congestion, &hops, hop);
 
 	sort(&congestion->roots, by_likelihood);
+	for (size_t i = 0; i < MIN(congestion->roots.count, nr_with_ports); i++)
+		congestion->roots.at[i].ports = ports_behind(&hops, congestion->roots.at[i].sender);
 }

@@ -10,20 +10,23 @@
 
 #define SUSPENDED	"pmactr is suspended; to count again, run \"pmactr resume\""
 
+/* A command that takes a survey again and again names each problem once. */
 static char *unless_lenient(const struct survey *survey, char *problem)
 {
-	if (!(survey->asks & ASK_LENIENT))
+	if (!problem || !(survey->asks & ASK_LENIENT))
 		return problem;
 
-	complain(problem);
+	if (!g_quark_try_string(problem))
+		complain(g_strdup(g_intern_string(problem)));
+	free(problem);
 	return NULL;
 }
 
 /* To judge the rates of one node, the cabling is needed only if one of its links is slow. */
 static bool defers_cabling(const struct survey *survey)
 {
-	return survey->asks & ASK_ONLY_RATES && !selects_cables(survey) &&
-	       (survey->selection.lid || survey->selection.guid);
+	return (survey->asks & (ASK_ONLY_RATES | ASK_LOSSES)) == ASK_ONLY_RATES &&
+	       !selects_cables(survey) && (survey->selection.lid || survey->selection.guid);
 }
 
 static bool has_slow_link(const struct ends *ends)
@@ -31,8 +34,7 @@ static bool has_slow_link(const struct ends *ends)
 	const struct end *end;
 
 	for_each(end, ends)
-		if (end->link.lanes &&
-		    end->link.mbps < end->link.enabled_lanes * end->link.enabled_lane_mbps)
+		if (end->link.lanes && end->link.mbps < enabled_mbps(&end->link))
 			return true;
 	return false;
 }
@@ -70,6 +72,8 @@ static char *load_files(struct survey *survey)
 		problem = load_node_names();
 	if (!problem && survey->selection.hosts)
 		find_host_cables(survey->selection.hosts, &survey->cabling.discovered);
+	if (!problem && survey->selection.hosts && survey->asks & ASK_SHARED)
+		find_shared_cables(survey->selection.hosts, &survey->cabling.discovered);
 	return problem;
 }
 
@@ -140,10 +144,10 @@ static void build_timelines(struct survey *survey)
 	bool only_rates = survey->asks & ASK_ONLY_RATES;
 	struct end *end;
 
-	if (survey->ends.count > FEW_PORTS && !only_rates)
+	if (survey->ends.count > FEW_PORTS && (!only_rates || survey->asks & ASK_LOSSES))
 		index_history();
 	for_each(end, &survey->ends) {
-		if (end->local && end->selected && !only_rates)
+		if (end->local && end->selected && (!only_rates || survey->asks & ASK_TOTALS))
 			read_adapter(survey, end);
 		build_timeline(survey, end);
 		recall_fastest(end);
@@ -228,25 +232,20 @@ static int by_weight(const void *first, const void *second)
 	       a->ended - b->ended ?: a->counter - b->counter ?: strcmp(a->part, b->part);
 }
 
-/* The host as a whole gets an end, which sorts first. */
-static void doubt_the_record(struct survey *survey)
+/* The host as a whole gets an end if it has a finding. That end sorts first. */
+static void judge_host(struct survey *survey)
 {
-	struct finding found[] = { find_lost_past(survey), find_unrecorded(survey) };
-	struct end *end = NULL;
-	size_t i;
+	struct end host = {}, *end;
 
-	for (i = 0; i < ARRAY_SIZE(found); i++) {
-		if (!found[i].fault)
-			continue;
-		end = end ?: add_end(survey, &(struct port_id){ .local.port = NONE,
-								.remote_port = NONE });
-		end->is_node = true;
-		*append(&end->findings) = found[i];
-	}
-	if (end) {
-		sort(&survey->ends, compare_ports);
-		join_ends(&survey->ends, &survey->cabling);
-	}
+	doubt_the_record(survey, &host);
+	if (!host.findings.count)
+		return;
+
+	end = add_end(survey, &(struct port_id){ .local.port = NONE, .remote_port = NONE });
+	end->is_node = true;
+	end->findings = host.findings;
+	sort(&survey->ends, compare_ports);
+	join_ends(&survey->ends, &survey->cabling);
 }
 
 static void conclude(struct survey *survey)
@@ -257,7 +256,7 @@ static void conclude(struct survey *survey)
 	if (!survey->period.until_text)
 		doubt_silent_ends(&survey->ends);
 	if (survey->ends.count && !(survey->asks & ASK_ONLY_RATES))
-		doubt_the_record(survey);
+		judge_host(survey);
 
 	for_each(end, &survey->ends) {
 		if (local_end(end) && local_end(end)->ignored)
@@ -282,6 +281,8 @@ static char *try_survey(struct survey *survey, bool *is_torn)
 	survey->local_ports = list_local_ports();
 	problem = problem ?: load_files(survey) ?: find_ends(survey);
 	survey->lost_at = history_lost_at();
+	if (survey->has_waited && has_period(survey))
+		survey->looks = looked_spans(LOOK_AT_HOST);
 
 	*is_torn = has_history_changed();
 	survey->no_history = close_history();
@@ -345,7 +346,9 @@ void free_survey(struct survey *survey)
 	free(survey->no_history);
 	free(survey->no_log);
 	free(survey->no_hosts);
+	free(survey->no_shared);
 	free(survey->silences.at);
+	free(survey->looks.at);
 }
 
 /* The ports of a survey with ASK_TOTALS, whose links are now as it has judged them. */

@@ -81,10 +81,12 @@ static void take_rise(struct gathering *all, const struct event *event, const ch
 
 static void take_event(struct gathering *all, const struct event *event)
 {
-	const char *part = is_own_event(event) ? event->port.description : "";
+	const char *part = is_own_event(event) && !event->port.remote ? event->port.description : "";
 	unsigned int type = event->type;
 	struct stretch *seen;
 
+	if (type == EVENT_EPISODE || type == EVENT_FEC)
+		*append(&all->end->timeline.measures) = *event;
 	if (type == PMACTR_EVENT_RISE)
 		take_rise(all, event, part);
 	if ((type == PMACTR_EVENT_LINK || type == EVENT_SEEN) && event->link.state[0])
@@ -140,6 +142,10 @@ static __s64 wanted_since(const char *name, __s64 row, void *data)
 		return LONG_AGO;
 	if (survey->asks & ASK_ONLY_RATES)
 		return FAR_AHEAD;
+	if (!strcmp(name, EPISODES))
+		return end->question.is_period ? since - LONGEST_EPISODE_MS : FAR_AHEAD;
+	if (!strcmp(name, FEC_RATES))
+		return end->question.is_period ? since - 2 * DAY_MS : latest_fec_at(row);
 
 	if (!(survey->asks & ASK_OLD_ERRORS))
 		since = MAX(since, MIN(first_held_at(&survey->limits, counter, row), uptime_ms())) -
@@ -241,9 +247,10 @@ static bool is_plain(const struct end *end)
 }
 
 /* The history knows the best rate of a local port without its events. */
-static bool rate_needs_events(const struct end *end)
+static bool needs_events(const struct survey *survey, const struct end *end)
 {
-	return (end->ack && end->ack->accepted_mbps) ||
+	return !(survey->asks & ASK_ONLY_RATES) || (survey->asks & ASK_LOSSES && end->cable) ||
+	       (end->ack && end->ack->accepted_mbps) ||
 	       (end->id.remote && end->link.lanes && !is_at_its_best(&end->link));
 }
 
@@ -252,14 +259,17 @@ void build_timeline(struct survey *survey, struct end *end)
 	struct gathering all = { survey, end, .logged_since = FAR_AHEAD };
 	const struct sample *sample;
 
-	if (!(survey->asks & ASK_ONLY_RATES) || rate_needs_events(end))
+	if (needs_events(survey, end))
 		take_events(survey, &all);
 	if (end->link.state[0] && (all.sightings.count || !is_plain(end)))
 		sight_link(&all, NULL, &end->link, "");
 	if (!(survey->asks & ASK_ONLY_RATES))
 		sight_adapter(&all);
 	for_each(sample, &end->samples)
-		take_sample(survey, end, sample);
+		if (!sample->is_only_shown && !(survey->asks & ASK_ONLY_RATES))
+			take_sample(survey, end, sample);
+	if (survey->mark.count && !survey->period.until_text)
+		add_sampled_rates(end);
 
 	make_stretches(end, &all.sightings);
 	settle_rises(end, survey->log_has_gaps ? all.logged_since : LONG_AGO);

@@ -6,7 +6,7 @@
 #define RUN_DISCOVER	"as root, run \"pmactr discover | pmactr watch load -\""
 
 /* Their indexes in counters[]. */
-static int data_counter = NONE, wait_counter = NONE;
+static int data_counter = NONE, wait_counter = NONE, loss_counter;
 
 /* The node whose ports are arriving, and when they began to. */
 static struct {
@@ -29,6 +29,7 @@ static bool take_reading(const struct port *port, struct reading *reading)
 	if (data_counter == NONE || wait_counter == NONE) {
 		data_counter = counter_index("port_xmit_data", 0);
 		wait_counter = counter_index("port_xmit_wait", 0);
+		loss_counter = counter_index("link_downed", 0);
 	}
 	if (data_counter == NONE || !has_counter(port->present, data_counter) ||
 	    wait_counter == NONE || !has_counter(port->present, wait_counter) ||
@@ -37,99 +38,130 @@ static bool take_reading(const struct port *port, struct reading *reading)
 
 	*reading = (struct reading) {
 		read_at(port), port->start_time_ms,
-		port->totals[data_counter] * port->data_octets, port->totals[wait_counter]
+		port->totals[data_counter] * port->data_octets, port->totals[wait_counter],
+		has_counter(port->present, loss_counter) ? port->totals[loss_counter] : 0
 	};
 	return true;
 }
 
-static void note_first(struct port *port, void *senders)
+/* A switch's port 0 has no cable, and a link that is not active is not congested. */
+void note_sender(struct port *port, void *senders)
 {
 	struct sender *sender;
 
-	/* A switch's port 0 has no cable. */
-	if (is_down(&port->link) || !(port->id.remote ? port->id.remote_port : port->infiniband))
+	if ((port->link.state[0] && !is_active(&port->link)) ||
+	    !(port->id.remote ? port->id.remote_port : port->infiniband))
 		return;
 
 	sender = append((struct senders *)senders);
 	sender->plug = port_key(&port->id);
-	sender->gap = take_reading(port, &sender->first) ? GAP_UNREAD : GAP_UNCOUNTED;
+	sender->gap = take_reading(port, &sender->reading) ? GAP_UNREAD : GAP_UNCOUNTED;
+	sender->saturated = has_counter(port->saturated, wait_counter);
 	sender->capacity = data_mbps(&port->link) * 1e6 / 8;
 }
 
-static void note_second(struct port *port, void *senders)
+static void measure(struct sender *sender, const struct reading *first)
 {
-	struct plug plug = port_key(&port->id);
-	struct sender *sender = search_first((struct senders *)senders, &plug, compare_plugs);
-	const struct reading *first;
-	struct reading second;
-	double seconds;
-
-	if (!sender || sender->gap != GAP_UNREAD || !take_reading(port, &second))
-		return;
+	const struct reading *second = &sender->reading;
+	double seconds = second->read_at - first->read_at;
 
 	/* Totals that began at another time have restarted, or are another watch's. */
-	first = &sender->first;
-	if (second.start_time_ms != first->start_time_ms || second.octets < first->octets ||
-	    second.ticks < first->ticks)
+	if (sender->gap != GAP_UNREAD || !first->read_at ||
+	    second->start_time_ms != first->start_time_ms || second->octets < first->octets ||
+	    second->ticks < first->ticks ||
+	    seconds <= (second->octets > first->octets ? 0 : SAME_READING_SECONDS))
 		return;
 
-	seconds = second.read_at - first->read_at;
-	if (seconds <= (second.octets > first->octets ? 0 : SAME_READING_SECONDS))
-		return;
-
-	sender->gap = GAP_NONE;
-	sender->saturated = has_counter(port->saturated, wait_counter);
-	sender->octets = (second.octets - first->octets) / seconds;
-	sender->ticks = (second.ticks - first->ticks) / seconds;
+	sender->gap = second->losses == first->losses ? GAP_NONE : GAP_UNCOUNTED;
+	sender->octets = (second->octets - first->octets) / seconds;
+	sender->ticks = (second->ticks - first->ticks) / seconds;
 }
 
-static int by_plug_and_gap(const void *first, const void *second)
+static int by_plug_and_start(const void *first, const void *second)
 {
 	const struct sender *a = first, *b = second;
 
-	return compare_plugs(a, b) ?: (int)a->gap - (int)b->gap;
+	return compare_plugs(a, b) ?: (int)a->gap - (int)b->gap ?:
+	       compare_u64(a->reading.start_time_ms, b->reading.start_time_ms);
 }
 
-/* A port that is watched through two local ports is one sender. Returns false with no watch. */
-static bool attach_ends(struct senders *senders, const struct ends *ends)
+/* A port that is watched through two local ports is one sender. */
+static void end_dump(struct senders *senders)
+{
+	sort(senders, by_plug_and_start);
+	unique(senders, compare_plugs, NULL, NULL);
+	arrival.guid = 0;
+}
+
+bool watches_fabric(const struct survey *survey)
 {
 	const struct end *end;
-	bool watched = false;
 
-	sort(senders, by_plug_and_gap);
-	unique(senders, compare_plugs, NULL, NULL);
-	for_each(end, ends) {
+	for_each(end, &survey->ends)
+		if (end->id.remote && !end->id.peer)
+			return true;
+	return false;
+}
+
+/* Take one dump. The survey must have its selection, and a callback that calls note_sender(). */
+char *survey_senders(struct congestion *congestion, const struct senders *earlier)
+{
+	struct senders *senders = &congestion->senders;
+	struct survey *survey = &congestion->survey;
+	const struct sender *before;
+	struct sender *sender;
+	const struct end *end;
+	char *problem;
+
+	survey->asks |= ASK_TRAFFIC | ASK_ONLY_RATES | ASK_BOTH_ENDS | ASK_UNSELECTED;
+	survey->selection.only_sending = true;
+	problem = take_survey(survey);
+	end_dump(senders);
+	for_each(before, earlier) {
+		sender = search_first(senders, before, compare_plugs);
+		if (sender)
+			measure(sender, &before->reading);
+	}
+	for_each(end, &survey->ends) {
 		struct plug plug = port_key(&end->id);
-		struct sender *sender = search_first(senders, &plug, compare_plugs);
 
+		sender = search_first(senders, &plug, compare_plugs);
 		if (sender && !(sender->end && sender->end->selected))
 			sender->end = end;
-		watched |= end->id.remote;
 	}
-	return watched;
+	return problem;
 }
 
 /* The survey must have its selection, and all else must be zeros. */
 char *measure_traffic(struct congestion *congestion, unsigned int interval_ms)
 {
 	const struct selection all = { .target.port = NONE, .only_sending = true };
-	struct senders *senders = &congestion->senders;
 	struct survey *survey = &congestion->survey;
-	char *problem;
+	g_autofree struct senders earlier = {};
+	char *problem = walk_any_ports(&all, note_sender, &earlier);
 
-	survey->asks = ASK_TRAFFIC | ASK_ONLY_RATES | ASK_BOTH_ENDS | ASK_UNSELECTED;
-	survey->selection.only_sending = true;
-	survey->port_callback = note_first;
-	survey->port_data = senders;
-	problem = take_survey(survey);
-	if (problem)
-		return problem;
-	if (!attach_ends(senders, &survey->ends))
+	end_dump(&earlier);
+	if (!problem)
+		pause_ms(interval_ms);
+
+	survey->asks = ASK_LOSSES;
+	survey->port_callback = note_sender;
+	survey->port_data = &congestion->senders;
+	problem = problem ?: survey_senders(congestion, &earlier);
+	if (!problem && !watches_fabric(survey))
 		return g_strdup("no switch is watched; " RUN_DISCOVER);
-	if (!survey->cabling.discovered.count)
+	if (!problem && !survey->cabling.discovered.count)
 		return g_strdup("the cabling is not known; " RUN_DISCOVER);
+	return problem;
+}
 
-	pause_ms(interval_ms);
-	arrival.guid = 0;
-	return walk_any_ports(&all, note_second, senders);
+void free_congestion(struct congestion *congestion)
+{
+	struct root *root;
+
+	for_each(root, &congestion->roots)
+		free(root->ports);
+	free_survey(&congestion->survey);
+	free(congestion->senders.at);
+	free(congestion->roots.at);
 }

@@ -28,12 +28,11 @@ static const struct place {
 	int group;
 	int field;
 	enum sampled counter;
-	bool is_damage;
 } places[] = {
 	{ MSG_LINKSTATE_GET, LINKSTATE_EXT_DOWN_CNT, NONE, NONE, LINK_DOWNED },
-	{ MSG_STATS_GET, STATS_GRP, ETH_PHY, ETH_PHY_5_SYM_ERR, SYMBOL_ERROR, true },
-	{ MSG_STATS_GET, STATS_GRP, ETH_MAC, ETH_MAC_6_FCS_ERR, PORT_RCV_ERRORS, true },
-	{ MSG_FEC_GET, FEC_STATS, NONE, FEC_STAT_UNCORR, FEC_UNCORRECTABLE_BLOCKS, true },
+	{ MSG_STATS_GET, STATS_GRP, ETH_PHY, ETH_PHY_5_SYM_ERR, SYMBOL_ERROR },
+	{ MSG_STATS_GET, STATS_GRP, ETH_MAC, ETH_MAC_6_FCS_ERR, PORT_RCV_ERRORS },
+	{ MSG_FEC_GET, FEC_STATS, NONE, FEC_STAT_UNCORR, FEC_UNCORRECTABLE_BLOCKS },
 	{ MSG_FEC_GET, FEC_STATS, NONE, FEC_STAT_CORRECTED, FEC_CORRECTED_BLOCKS },
 	{ MSG_FEC_GET, FEC_STATS, NONE, FEC_STAT_CORR_BITS, FEC_CORRECTED_BITS },
 	{ MSG_PAUSE_GET, PAUSE_STATS, NONE, PAUSE_STAT_RX_FRAMES, PAUSES_RECEIVED },
@@ -126,6 +125,20 @@ static bool read_place(const struct nlmsghdr *reply, const struct place *place, 
 	return true;
 }
 
+static void sample_lanes(struct sampling *sampling, const struct netdev *netdev,
+			 const struct nlattr *attr)
+{
+	size_t lane, count = mnl_attr_get_payload_len(attr) / sizeof(__u64);
+	__u64 value;
+
+	for (lane = 0; lane + 1 < count && lane < MAX_LANES; lane++) {
+		memcpy(&value, mnl_attr_get_payload(attr) + (lane + 1) * sizeof(value),
+		       sizeof(value));
+		add_sample(sampling, FEC_CORRECTED_LANE0 + lane,
+			   netdev_sample(netdev, FEC_CORRECTED_LANE0, value));
+	}
+}
+
 void sample_cable(struct sampling *sampling, const struct netdev *netdev)
 {
 	g_autofree struct nlmsghdr *reply = NULL;
@@ -133,7 +146,7 @@ void sample_cable(struct sampling *sampling, const struct netdev *netdev)
 	int asked = NONE;
 
 	for (place = places; place < places + ARRAY_SIZE(places); place++) {
-		struct sample sample = netdev_sample(netdev, 0);
+		struct sample sample = netdev_sample(netdev, place->counter, 0);
 
 		if (!is_sampled(sampling, place->counter))
 			continue;
@@ -150,12 +163,9 @@ void sample_cable(struct sampling *sampling, const struct netdev *netdev)
 			/* The bond's count is stored apart from the driver's. */
 			sample.term = ~sample.term;
 		}
-		if (place->is_damage) {
-			sample.is_damage = true;
-			sample.no_carrier = !netdev->carrier;
-			sample.source += netdev->changes % (1 << CARRIER_BITS);
-		}
 		add_sample(sampling, place->counter, sample);
+		if (place->counter >= FEC_CORRECTED_BLOCKS)
+			sample_lanes(sampling, netdev, find_value(reply, place));
 	}
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What a driver's own hw_counters say of the transport, in the same few words for all drivers. */
+/* A port's files of counters: the driver's, in the same few words for all, and the kernel's. */
 #include <dirent.h>
 
 #include "samples.h"
@@ -43,6 +43,28 @@ static const char * const names[NR_SAMPLED][16] = {
 		"cnpHandled", "cnpIgnored", "rx_cnp_pkt",
 	},
 	[LINK_DOWNED] = { "link_downed" },		/* rxe */
+	/* These are of efa and bnxt_re, then of ionic, irdma and rxe. */
+	[RCV_DROPS] = {
+		"rx_drops", "rx_roce_discards", "rx_rdma_mtu_discard_pkts", "ip4InDiscards",
+		"ip6InDiscards",
+	},
+	[XMIT_DROPS] = { "tx_roce_discards" },
+	[RCV_BYTES] = {
+		"rx_bytes", "rx_rdma_ucast_bytes", "rx_rdma_mcast_bytes", "ip4InOctets",
+		"ip6InOctets", "rcvd_bytes",
+	},
+	[XMIT_BYTES] = {
+		"tx_bytes", "tx_rdma_ucast_bytes", "tx_rdma_mcast_bytes", "ip4OutOctets",
+		"ip6OutOctets", "sent_bytes",
+	},
+	[RCV_PACKETS] = {
+		"rx_pkts", "rx_rdma_ucast_pkts", "rx_rdma_mcast_pkts", "ip4InPkts", "ip6InPkts",
+		"rcvd_pkts",
+	},
+	[XMIT_PACKETS] = {
+		"tx_pkts", "tx_rdma_ucast_pkts", "tx_rdma_mcast_pkts", "ip4OutPkts", "ip6OutPkts",
+		"sent_pkts",
+	},
 };
 
 static enum sampled find_event(const char *name)
@@ -89,9 +111,41 @@ void sample_transport(struct sampling *sampling)
 			continue;
 
 		/* The kernel does not widen mlx5's counters of queue pairs. */
-		sample.wraps = event != CONGESTION_NOTICES && event != ICRC_ERRORS;
+		sample.wraps = event < ICRC_ERRORS || event == RECEIVER_NOT_READY;
 		if (read_count(folder, name, &sample.value))
 			add_sample(sampling, event, sample);
 	}
 	closedir(list);
+}
+
+/*
+ * The files of counters/ can be reset, and stop when they are full, so they are only shown. On
+ * Ethernet only those of the traffic mean anything.
+ */
+void sample_kernel_counters(struct sampling *sampling)
+{
+	g_autofree char *port = port_path(&sampling->port->id.local);
+	g_autofree char *folder = g_build_filename(port, "counters", NULL);
+	g_autoptr(GDir) list = g_dir_open(folder, 0, NULL);
+	const char *name;
+
+	while (list && (name = g_dir_read_name(list))) {
+		struct sample sample = { .source = source_of(folder), .is_only_shown = true };
+		bool is_data = g_str_has_suffix(name, "_data");
+		enum pmactr_kind kind = is_data || strstr(name, "packets") ? PMACTR_KIND_TRAFFIC :
+					strstr(name, "wait") ? PMACTR_KIND_CONGESTION :
+							       PMACTR_KIND_ERROR;
+
+		if ((kind != PMACTR_KIND_TRAFFIC && !sampling->port->infiniband) ||
+		    !read_count(folder, name, &sample.value))
+			continue;
+
+		if (is_data)
+			name = strstr(name, "rcv") ? "rcv_bytes" : "xmit_bytes";
+		sample.value *= is_data ? 4 : 1;
+		sample.counter = define_own_counter(name, kind);
+		if (sample.counter != NONE)
+			*append(&sampling->samples) = sample;
+		sampling->has_pma = true;
+	}
 }

@@ -91,9 +91,15 @@ unsigned int netdev_mbps(const struct netdevs *netdevs);
 const char *down_reason(const struct netdev *netdev);
 
 /* samples.c and sample_port.c */
+enum depth {
+	SAMPLE_ERRORS,
+	SAMPLE_FIGURES,		/* traffic, pauses and the corrections of an Ethernet link too */
+	SAMPLE_ALL,		/* and those of an InfiniBand link, which are the slowest to read */
+};
+
 void define_sampled_counters(void);
 struct samples sample_port(const struct local_port *port, const struct netdevs *netdevs,
-			   bool only_errors);
+			   enum depth depth, bool is_counted);
 
 /* suspend.c */
 char *suspend_module(void);

@@ -124,6 +124,19 @@ struct netdevs find_netdevs(const struct local_port *port)
 	return netdevs;
 }
 
+/* The IPoIB netdev of an InfiniBand port, if it has one. */
+struct netdevs find_ipoib(const struct local_port *port)
+{
+	g_autofree char *path = port_path(&port->id.local);
+	g_autofree char *own = g_build_filename(path, "../../device/net", NULL);
+	g_autofree char *name = find_by_number(own, port->id.local.port);
+	struct netdevs netdevs = {};
+
+	if (*name)
+		add_netdev(&netdevs, name);
+	return netdevs;
+}
+
 /* This asks the drivers. Returns the rate of the slowest link, or 0 if none is known. */
 unsigned int netdev_mbps(const struct netdevs *netdevs)
 {
@@ -148,12 +161,18 @@ bool read_member_losses(const struct netdev *netdev, __u64 *count)
 	return netdev->is_member && read_count(folder, "bonding_slave/link_failure_count", count);
 }
 
-struct sample netdev_sample(const struct netdev *netdev, __u64 value)
+/* A reading of damage or of corrections also tells how often the carrier has changed. */
+struct sample netdev_sample(const struct netdev *netdev, enum sampled which, __u64 value)
 {
 	struct sample sample = {
-		.term = g_str_hash(netdev->name), .value = value, .source = netdev->source
+		.term = g_str_hash(netdev->name), .value = value, .source = netdev->source,
+		.is_damage = which == SYMBOL_ERROR || which == PORT_RCV_ERRORS ||
+			     which == FEC_UNCORRECTABLE_BLOCKS,
 	};
 
+	sample.no_carrier = sample.is_damage && !netdev->carrier;
+	if (sample.is_damage || which >= FEC_CORRECTED_BLOCKS)
+		sample.source += netdev->changes % (1 << CARRIER_BITS);
 	if (netdev->is_member)
 		g_strlcpy(sample.part, netdev->name, sizeof(sample.part));
 	return sample;

@@ -19,32 +19,53 @@ static const struct {
 	[RETRIES_EXHAUSTED] = { "retries_exhausted", PMACTR_KIND_ERROR },
 	[SEQUENCE_ERRORS] = { "sequence_errors", PMACTR_KIND_ERROR },
 	[ICRC_ERRORS] = { "icrc_errors", PMACTR_KIND_ERROR },
+	[RCV_DROPS] = { "rcv_drops", PMACTR_KIND_ERROR },
+	[XMIT_DROPS] = { "xmit_drops", PMACTR_KIND_ERROR },
 	[RECEIVER_NOT_READY] = { "receiver_not_ready", PMACTR_KIND_CONGESTION },
 	[CONGESTION_NOTICES] = { "congestion_notices", PMACTR_KIND_CONGESTION },
 	[PAUSES_RECEIVED] = { "pauses_received", PMACTR_KIND_CONGESTION },
 	[PAUSES_SENT] = { "pauses_sent", PMACTR_KIND_CONGESTION },
 	[FEC_CORRECTED_BLOCKS] = { "fec_corrected_blocks", PMACTR_KIND_CORRECTION },
 	[FEC_CORRECTED_BITS] = { "fec_corrected_bits", PMACTR_KIND_CORRECTION },
+	[RCV_BYTES] = { "rcv_bytes", PMACTR_KIND_TRAFFIC },
+	[XMIT_BYTES] = { "xmit_bytes", PMACTR_KIND_TRAFFIC },
+	[RCV_PACKETS] = { "port_rcv_packets", PMACTR_KIND_TRAFFIC },
+	[XMIT_PACKETS] = { "port_xmit_packets", PMACTR_KIND_TRAFFIC },
 };
+
+static int define_sampled(enum sampled which)
+{
+	if (!sampled[which].name)
+		return lane_counter(which - FEC_CORRECTED_LANE0);
+	return define_own_counter(sampled[which].name, sampled[which].kind);
+}
 
 /* Call this after fetch_schema(), so that those that the module has too are its own. */
 void define_sampled_counters(void)
 {
-	size_t i;
+	enum sampled which;
 
-	for (i = 0; i < NR_SAMPLED; i++)
-		define_own_counter(sampled[i].name, sampled[i].kind);
+	for (which = 0; which < NR_SAMPLED; which++)
+		define_sampled(which);
 }
 
 bool is_sampled(const struct sampling *sampling, enum sampled which)
 {
-	return !sampling->only_errors || sampled[which].kind == PMACTR_KIND_ERROR;
+	if (which >= RCV_BYTES && sampling->has_pma)
+		return false;
+	return !sampling->only_errors || which < RECEIVER_NOT_READY;
 }
 
-/* Drivers give all ones for what they do not know. */
+/* Drivers give all ones for what they do not know. Of two sources of one thing, the first holds. */
 void add_sample(struct sampling *sampling, enum sampled which, struct sample sample)
 {
-	sample.counter = counter_index(sampled[which].name, 0);
+	const struct sample *other;
+
+	sample.counter = define_sampled(which);
+	sample.is_only_shown = which >= FEC_CORRECTED_LANE0;
+	for_each(other, &sampling->samples)
+		if (other->counter == sample.counter && other->term == sample.term)
+			return;
 	if (sample.counter != NONE && sample.source && sample.value != ~0ULL &&
 	    is_sampled(sampling, which))
 		*append(&sampling->samples) = sample;

@@ -5,6 +5,13 @@
 #define UNCHECKED	"The link has been down since its far end was discovered, so another " \
 			"may be there now. Run pmactr discover before you act on that name."
 
+#define SHARED		"These hosts share this cable, but their packets may have gone another way."
+
+static bool is_shared(const struct end *end)
+{
+	return end->cable && end->cable->is_shared;
+}
+
 char *advice_text(const struct cause *cause)
 {
 	g_autofree char *here = end_name(&cause->here->id);
@@ -31,9 +38,9 @@ char *advice_text(const struct cause *cause)
 }
 
 /* The LID tells unmanaged switches apart, which all have the same name. */
-static void print_end(const char *before, const struct port_id *id)
+static void print_end(const char *before, const struct port_id *id, const struct netdevs *netdevs)
 {
-	g_autofree char *name = end_name(id);
+	g_autofree char *name = with_netdevs(end_name(id), netdevs);
 
 	printf("%s%s", before, name);
 	if (id->guid && id->lid)
@@ -55,13 +62,16 @@ static void print_heading(const struct end *end)
 		return;
 	}
 
-	print_end("", &end->id);
+	print_end("", &end->id, &end->netdevs);
 	if (name_far_end(end, &far))
-		print_end(is_far_end_unchecked(end) ? " <-> formerly " : " <-> ", &far);
+		print_end(is_far_end_unchecked(end) ? " <-> formerly " : " <-> ", &far,
+			  &(struct netdevs){});
 	if (link->state[0])
 		printf(", %s", rate);
 	if (local_end(end) && local_end(end)->ignored)
 		fputs(", ignored", stdout);
+	if (is_shared(end))
+		fputs(", shared", stdout);
 }
 
 static void print_finding(const char *before, const struct end *end, const struct finding *finding)
@@ -133,6 +143,8 @@ void print_cable(const struct end *end, bool with_excuses, bool on_terminal)
 		printf("%s%s", separator, advice);
 	if (advice && is_far_end_unchecked(end))
 		printf("%s%s", on_terminal ? separator : " ", UNCHECKED);
+	if (end->level && is_shared(end))
+		printf("%s%s", on_terminal || !advice ? separator : " ", SHARED);
 	putchar('\n');
 }
 
@@ -140,8 +152,7 @@ static void add_absence(struct json_object *object, const struct finding *findin
 {
 	if (finding->nr_cables) {
 		add_u64(object, "cables", finding->nr_cables);
-		json_object_object_add(object, "unchecked",
-				       json_object_new_boolean(finding->unchecked));
+		add_bool(object, "unchecked", finding->unchecked);
 	}
 	if (finding->away.from != LONG_AGO)
 		add_u64(object, "from_ms", boot_wall_ms() + finding->away.from);
@@ -149,7 +160,7 @@ static void add_absence(struct json_object *object, const struct finding *findin
 		add_u64(object, "until_ms", boot_wall_ms() + finding->away.until);
 }
 
-static struct json_object *finding_json(const struct end *end, const struct finding *finding)
+struct json_object *finding_json(const struct end *end, const struct finding *finding)
 {
 	struct json_object *object = json_object_new_object();
 	g_autofree char *text = finding_text(end, finding);
@@ -166,18 +177,24 @@ static struct json_object *finding_json(const struct end *end, const struct find
 	if (finding->count)
 		add_u64(object, "count", finding->count);
 	if (finding->ended)
-		json_object_object_add(object, "ended", json_object_new_boolean(true));
-	if (finding->fault == FAULT_AWAY || (finding->fault == FAULT_NO_RECORD && finding->ended))
+		add_bool(object, "ended", true);
+	if (finding->fault == FAULT_WAITING)
+		add_episode_json(object, &finding->episode);
+	if (finding->fault == FAULT_AWAY || finding->fault == FAULT_WAITING ||
+	    (finding->fault == FAULT_NO_RECORD && finding->ended))
 		add_absence(object, finding);
 	if (finding->ended && finding->fault != FAULT_RISE && finding->fault != FAULT_AWAY)
 		add_u64(object, "duration_ms", finding->duration_ms);
 	if (finding->fault == FAULT_RISE)
 		add_u64(object, "age_ms", finding->age_ms);
 	if (finding->fault == FAULT_BIT_ERRORS) {
-		json_object_object_add(object, "raw_estimate",
-				       json_object_new_double(finding->raw_rate));
-		json_object_object_add(object, "effective_estimate",
-				       json_object_new_double(finding->effective_rate));
+		add_double(object, "raw_estimate", finding->fec.raw);
+		add_double(object, "effective_estimate", finding->effective_rate);
+		add_double(object, "raw_limit", finding->rate_limit);
+	}
+	if (finding->fault == FAULT_BIT_ERRORS && finding->fec.has_risen) {
+		add_double(object, "usual_estimate", finding->fec.usual);
+		add_u64(object, "from_ms", boot_wall_ms() + finding->fec.risen_at);
 	}
 	if (finding->fault == FAULT_SILENT)
 		add_u64(object, "ports", end->nr_silent ?: 1);
@@ -194,6 +211,7 @@ static struct json_object *end_json(const struct end *end)
 	add_string(object, "state", end->uncounted ? "uncounted" : state_name(end->state));
 	json_object_object_add(object, "link", link_json(&end->link));
 	json_object_object_add(object, "findings", list);
+	add_netdevs_json(object, &end->netdevs);
 	return object;
 }
 
@@ -207,8 +225,9 @@ struct json_object *cable_json(const struct end *end)
 	add_string(object, "level", level_names[end->level]);
 	json_object_object_add(object, "far", end->far ? end_json(end->far) :
 			       name_far_end(end, &far) ? port_name_json(&far) : NULL);
-	json_object_object_add(object, "far_unchecked",
-			       json_object_new_boolean(is_far_end_unchecked(end)));
+	add_bool(object, "far_unchecked", is_far_end_unchecked(end));
+	if (is_shared(end))
+		add_bool(object, "shared", true);
 	add_string(object, "cause", cause.name);
 	add_string(object, "advice", advice);
 	if (is_clean(end)) {

@@ -4,17 +4,18 @@
 #include "print.h"
 
 #define SHOWN_ROOTS	5
+#define SHOWN_HOSTS	16U
 
 static const struct {
-	const char *key, *title, *advice;
+	const char *title, *advice;
 } kinds[] = {
-	[ROOT_SLOW_RECEIVER] = { "slow_receiver", "Slow receiver",
+	[ROOT_SLOW_RECEIVER] = { "Slow receiver",
 		"The adapter takes data too slowly. Look at its PCIe link and its host's load." },
-	[ROOT_DEGRADED_LINK] = { "degraded_link", "Degraded link",
+	[ROOT_DEGRADED_LINK] = { "Degraded link",
 		"The link is too slow for its traffic. See \"pmactr links\"." },
-	[ROOT_FULL_LINK] = { "full_link", "Full link",
+	[ROOT_FULL_LINK] = { "Full link",
 		"More is sent this way than the link carries. Look at the jobs and the routes." },
-	[ROOT_UNKNOWN] = { "unknown", "Unknown cause",
+	[ROOT_UNKNOWN] = { "Unknown cause",
 		"The waiting cannot be followed further. Check that the far end is watched." },
 };
 
@@ -27,7 +28,7 @@ static const struct {
 	[GAP_UNREAD] = { "unread",
 		"no second reading came in time. Give a longer interval." },
 	[GAP_UNCOUNTED] = { "uncounted",
-		"traffic, waiting or the link's rate is not known. See \"pmactr show\"." },
+		"the link went down, or its traffic or rate is not known. See \"pmactr links\"." },
 };
 
 static void print_root(const struct root *root)
@@ -88,17 +89,16 @@ static struct json_object *root_json(const struct root *root)
 	struct json_object *object = port_name_json(&sender->end->id);
 	struct port_id far;
 
-	add_string(object, "kind", kinds[root->kind].key);
+	add_string(object, "kind", episode_names[root->kind]);
 	json_object_object_add(object, "far",
 			       name_far_end(sender->end, &far) ? port_name_json(&far) : NULL);
-	json_object_object_add(object, "far_unchecked",
-			       json_object_new_boolean(is_far_end_unchecked(sender->end)));
+	add_bool(object, "far_unchecked", is_far_end_unchecked(sender->end));
 	json_object_object_add(object, "link", link_json(&sender->end->link));
 	add_u64(object, "links_behind", root->behind);
 	add_u64(object, "xmit_bits_per_second", 8 * sender->octets + 0.5);
 	add_u64(object, "xmit_wait_per_second", sender->ticks + 0.5);
 	add_u64(object, "use_percent", 100 * link_use(sender) + 0.5);
-	json_object_object_add(object, "saturated", json_object_new_boolean(sender->saturated));
+	add_bool(object, "saturated", sender->saturated);
 	add_string(object, "advice", kinds[root->kind].advice);
 	return object;
 }
@@ -115,5 +115,107 @@ void print_congestion_json(const struct congestion *congestion)
 	for_each(root, &congestion->roots)
 		json_object_array_add(roots, root_json(root));
 	json_object_object_add(object, "candidates", roots);
+	json_line(object);
+}
+
+static int by_name(const void *first, const void *second)
+{
+	return compare_hosts(*(char **)first, *(char **)second);
+}
+
+static void print_hosts(const char *before, GPtrArray *names)
+{
+	g_ptr_array_sort(names, by_name);
+	for (unsigned int i = 0; i < MIN(names->len, SHOWN_HOSTS); i++) {
+		g_autofree char *name = printable(names->pdata[i]);
+
+		printf("%s%s", i ? "," : before, name);
+	}
+	if (names->len > SHOWN_HOSTS)
+		printf(" and %u more", names->len - SHOWN_HOSTS);
+	if (names->len)
+		putchar('\n');
+}
+
+static void print_past_root(const struct past_root *root)
+{
+	g_autofree char *far = root->far.guid ? end_name(&root->far) : NULL;
+	g_autofree char *figures = episode_text(&root->sum.episode);
+	g_autofree char *duration = age_text(root->sum.duration_ms);
+	g_autofree char *span = span_text(root->sum.away);
+	g_autofree char *near = end_name(&root->port);
+
+	printf("%s: %s -> %s, for %s, %s\n    It %s.\n", kinds[root->sum.episode.kind].title, near,
+	       far ?: "an unknown far end", duration, span, figures);
+	print_hosts("    Waited behind it: ", root->hosts[0]);
+	print_hosts("    May have waited, but their adapters were not watched: ", root->hosts[1]);
+	printf("    %s\n", kinds[root->sum.episode.kind].advice);
+}
+
+void print_past_roots_text(const struct past_roots *roots)
+{
+	g_autofree char *gaps = roots->no_record.fault ? finding_text(NULL, &roots->no_record) : NULL;
+	g_autofree char *in_part = age_text(roots->in_part.duration_ms);
+	bool is_in_part = roots->in_part.duration_ms > SLACK_MS;
+	size_t i;
+
+	if (gaps)
+		printf("There is %s. It takes \"pmactr record\" on a host that watches the fabric.\n",
+		       gaps);
+	if (is_in_part)
+		printf("For %s, some ports could not be measured. \"pmactr congestion\" says why.\n",
+		       in_part);
+	for (i = 0; i < ARRAY_SIZE(roots->no_hosts); i++) {
+		g_autofree char *hosts = printable_line(roots->no_hosts[i] ?: "");
+
+		if (*hosts)
+			printf("There is no record of %s: %s.\n",
+			       i ? "these hosts' own waiting" : "these hosts", hosts);
+	}
+
+	for (i = 0; i < MIN(roots->count, SHOWN_ROOTS); i++)
+		print_past_root(&roots->at[i]);
+	if (roots->count > SHOWN_ROOTS)
+		printf("... and %zu more, which -j lists\n", roots->count - SHOWN_ROOTS);
+	if (!roots->count && roots->no_record.level != LEVEL_UNKNOWN)
+		puts(gaps || is_in_part || roots->no_hosts[0] || roots->no_hosts[1] ?
+		     "No congestion in what is on record." : "No congestion in that time.");
+}
+
+static struct json_object *hosts_json(GPtrArray *names)
+{
+	struct json_object *list = json_object_new_array();
+
+	g_ptr_array_sort(names, by_name);
+	for (unsigned int i = 0; i < names->len; i++)
+		json_object_array_add(list, text_json(names->pdata[i]));
+	return list;
+}
+
+void print_past_roots_json(const struct past_roots *roots)
+{
+	struct json_object *object = json_object_new_object(), *list = json_object_new_array();
+	const struct past_root *root;
+
+	for_each(root, roots) {
+		struct json_object *one = port_name_json(&root->port);
+
+		add_string(one, "kind", episode_names[root->sum.episode.kind]);
+		json_object_object_add(one, "far", root->far.guid ? port_name_json(&root->far) : NULL);
+		add_episode_json(one, &root->sum.episode);
+		add_u64(one, "duration_ms", root->sum.duration_ms);
+		add_u64(one, "from_ms", boot_wall_ms() + root->sum.away.from);
+		add_u64(one, "until_ms", boot_wall_ms() + root->sum.away.until);
+		json_object_object_add(one, "hosts", hosts_json(root->hosts[0]));
+		json_object_object_add(one, "unwatched_hosts", hosts_json(root->hosts[1]));
+		add_string(one, "advice", kinds[root->sum.episode.kind].advice);
+		json_object_array_add(list, one);
+	}
+	json_object_object_add(object, "candidates", list);
+	json_object_object_add(object, "no_record", roots->no_record.fault ?
+			       finding_json(NULL, &roots->no_record) : NULL);
+	add_u64(object, "measured_in_part_ms", roots->in_part.duration_ms);
+	add_string(object, "no_record_of_hosts", roots->no_hosts[0]);
+	add_string(object, "no_record_of_adapters", roots->no_hosts[1]);
 	json_line(object);
 }

@@ -15,7 +15,16 @@ static const char * const event_names[] = {
 	[PMACTR_EVENT_ADDED] = "added",
 	[PMACTR_EVENT_MOVED] = "moved",
 	[EVENT_BUS] = "pcie",
+	[EVENT_EPISODE] = "waiting",
 };
+
+static char *episode_sentence(const struct event *event)
+{
+	struct finding sum = { FAULT_WAITING };
+
+	add_episode(&sum, event, LONG_AGO, FAR_AHEAD);
+	return finding_text(NULL, &sum);
+}
 
 static char *sentence(const struct event *event)
 {
@@ -51,6 +60,8 @@ static char *sentence(const struct event *event)
 		return g_strdup("the adapter is there again");
 	case PMACTR_EVENT_MOVED:
 		return g_strdup("the adapter has moved to another namespace, guest or device");
+	case EVENT_EPISODE:
+		return episode_sentence(event);
 	case EVENT_BUS:
 		return g_strdup_printf("the PCIe link runs at %g%% of its best",
 				       event->count * 100.0 / FULL_BUS);
@@ -79,14 +90,18 @@ struct json_object *event_json(const struct event *event)
 	struct json_object *object = port_name_json(&event->port);
 
 	add_when_and_what(object, event->time_ms, name ?: "unknown");
-	if (event->counter[0])
+	if (event->type == EVENT_EPISODE) {
+		add_episode_json(object, &event->episode);
+		add_u64(object, "duration_ms", event->count);
+	} else if (event->counter[0]) {
 		add_string(object, "counter", event->counter);
-	if (is_own_event(event) && event->port.description[0])
+	}
+	if (is_own_event(event) && !event->port.remote && event->port.description[0])
 		add_string(object, "part", event->port.description);
 	if (can_grow(event) || event->type == EVENT_BUS)
 		add_u64(object, "count", event->count);
 	if (event->link_lost)
-		json_object_object_add(object, "link_lost", json_object_new_boolean(true));
+		add_bool(object, "link_lost", true);
 	if (event->type == PMACTR_EVENT_LINK)
 		json_object_object_add(object, "link", link_json(&event->link));
 	if (event->type == PMACTR_EVENT_NODE) {

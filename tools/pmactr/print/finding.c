@@ -56,10 +56,59 @@ static char *old_errors_text(const struct finding *old)
 static char *lane_text(const struct finding *lane)
 {
 	g_autofree char *count = count_text(lane->count);
+	g_autofree char *name = counter_text(lane->counter, lane->part);
 	g_autofree char *usual = count_text(lane->usual);
 
-	return g_strdup_printf("%s +%s, against %s on the other lanes",
-			       counters[lane->counter].name, count, usual);
+	return g_strdup_printf("%s +%s, against %s on the other lanes", name, count, usual);
+}
+
+static char *bit_errors_text(const struct finding *finding)
+{
+	g_autofree char *since = time_text(boot_wall_ms() + finding->fec.risen_at);
+	g_autofree char *duration = age_text(finding->duration_ms);
+	g_autofree char *part = printable(finding->part);
+	GString *text = g_string_new(NULL);
+
+	g_string_printf(text, "estimated bit error rate %s%s%s%.1e before FEC, %.2g after it",
+			*part ? "of " : "", part, *part ? " " : "", finding->fec.raw,
+			finding->effective_rate);
+	if (finding->fec.has_risen)
+		g_string_append_printf(text, ", up from %.1e since %s", finding->fec.usual, since);
+	if (finding->ended)
+		g_string_append_printf(text, ", for %s", duration);
+	if (finding->level)
+		g_string_append_printf(text, " (limit %.2g before FEC)", finding->rate_limit);
+	return g_string_free(text, false);
+}
+
+/* "from DATE TIME to TIME". The date is not said twice. */
+char *span_text(struct span span)
+{
+	g_autofree char *from = time_text(boot_wall_ms() + span.from);
+	g_autofree char *until = time_text(boot_wall_ms() + span.until);
+
+	if (span.from == LONG_AGO)
+		return g_strdup_printf("to %s", until);
+	return g_strdup_printf("from %s to %s", from,
+			       until + (strncmp(from, until, DATE_LENGTH) ? 0 : DATE_LENGTH));
+}
+
+static char *waiting_text(const struct finding *finding)
+{
+	static const char * const states[EPISODE_KINDS] = {
+		[ROOT_SLOW_RECEIVER] = "led to a slow receiver",
+		[ROOT_DEGRADED_LINK] = "was too slow for its traffic",
+		[ROOT_FULL_LINK] = "was full", [ROOT_UNKNOWN] = "was where the waiting ended",
+		[EPISODE_HELD_UP] = "was held up", [EPISODE_PAUSED] = "was paused",
+		[EPISODE_PAUSING] = "paused its switch",
+	};
+	g_autofree char *figures = episode_text(&finding->episode);
+	g_autofree char *duration = age_text(finding->duration_ms);
+	g_autofree char *part = printable(finding->part);
+	g_autofree char *span = span_text(finding->away);
+
+	return g_strdup_printf("%s%s%s%s for %s, %s: it %s", states[finding->episode.kind],
+			       *part ? " (" : "", part, *part ? ")" : "", duration, span, figures);
 }
 
 static char *outage_text(const struct finding *outage, const char *state)
@@ -148,22 +197,16 @@ static char *silent_text(const struct end *end)
 /* The same words serve for the gaps in the record. */
 static char *away_text(const struct finding *finding, const char *state)
 {
-	const struct span *away = &finding->away;
-	bool has_start = away->from != LONG_AGO;
-	g_autofree char *from = has_start ? time_text(boot_wall_ms() + away->from) : NULL;
-	g_autofree char *until = NULL;
+	g_autofree char *from = time_text(boot_wall_ms() + finding->away.from);
+	g_autofree char *span = finding->ended ? span_text(finding->away) : NULL;
 	GString *text = g_string_new(state);
 
 	if (finding->count > 1)
 		g_string_append_printf(text, " %llu times, last", finding->count);
-	if (from)
-		g_string_append_printf(text, " %s %s", finding->ended ? "from" : "since", from);
-	if (finding->ended) {
-		until = time_text(boot_wall_ms() + away->until);
-		/* The date is not said twice. */
-		g_string_append_printf(text, " to %s", from && !strncmp(from, until, DATE_LENGTH) ?
-				       until + DATE_LENGTH : until);
-	}
+	if (span)
+		g_string_append_printf(text, " %s", span);
+	else if (finding->away.from != LONG_AGO)
+		g_string_append_printf(text, " since %s", from);
 	if (finding->nr_cables)
 		g_string_append_printf(text, ", with %zu links down", finding->nr_cables);
 	if (finding->unchecked)
@@ -184,8 +227,9 @@ char *finding_text(const struct end *end, const struct finding *finding)
 	case FAULT_OLD_ERRORS:
 		return old_errors_text(finding);
 	case FAULT_BIT_ERRORS:
-		return g_strdup_printf("estimated bit error rate %.1e before FEC, %.2g after it",
-				       finding->raw_rate, finding->effective_rate);
+		return bit_errors_text(finding);
+	case FAULT_WAITING:
+		return waiting_text(finding);
 	case FAULT_LANE:
 		return lane_text(finding);
 	case FAULT_RISE:
@@ -207,7 +251,8 @@ char *finding_text(const struct end *end, const struct finding *finding)
 	case FAULT_AWAY:
 		return away_text(finding, finding->ended ? "was away" : "is away");
 	case FAULT_NO_RECORD:
-		return finding->ended ? away_text(finding, "no record") : g_strdup(finding->reason);
+		return finding->ended ? away_text(finding, finding->reason ?: "no record") :
+					printable_line(finding->reason);
 	case FAULT_DOWN:
 		return down_text(end, finding);
 	case FAULT_INACTIVE:

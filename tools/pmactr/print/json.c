@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* JSON output: single objects, and an array that is written an element at a time. */
+#include <math.h>
+
 #include "json.h"
 #include "records/hosts.h"
 
@@ -89,7 +91,7 @@ struct json_object *guid_json(__u64 guid)
 }
 
 /* This takes any bytes, and replaces those that are not UTF-8. NULL gives null. */
-static struct json_object *text_json(const char *bytes)
+struct json_object *text_json(const char *bytes)
 {
 	g_autofree char *text = bytes ? g_utf8_make_valid(bytes, -1) : NULL;
 
@@ -106,6 +108,40 @@ void add_u64(struct json_object *object, const char *key, unsigned long long num
 	json_object_object_add(object, key, u64_json(number));
 }
 
+void add_bool(struct json_object *object, const char *key, bool value)
+{
+	json_object_object_add(object, key, json_object_new_boolean(value));
+}
+
+/* What is not a number is null. */
+void add_double(struct json_object *object, const char *key, double number)
+{
+	json_object_object_add(object, key, isfinite(number) ? json_object_new_double(number) : NULL);
+}
+
+/* This adds nothing for a port that has none. */
+void add_netdevs_json(struct json_object *object, const struct netdevs *netdevs)
+{
+	struct json_object *names = netdevs->count ? json_object_new_array() : NULL;
+	const struct netdev *netdev;
+
+	for_each(netdev, netdevs)
+		json_object_array_add(names, text_json(netdev->name));
+	if (names)
+		json_object_object_add(object, "netdevs", names);
+}
+
+void add_episode_json(struct json_object *object, const struct episode *episode)
+{
+	add_string(object, "episode", episode_names[episode->kind]);
+	if (episode->octets >= 0)
+		add_u64(object, "xmit_bits_per_second", 8 * episode->octets + 0.5);
+	add_u64(object, episode->kind < EPISODE_PAUSED ? "xmit_wait_per_second" :
+		"pauses_per_second", episode->waits + 0.5);
+	if (episode->kind <= ROOT_UNKNOWN)
+		add_u64(object, "links_behind", episode->links_behind);
+}
+
 struct json_object *target_json(const struct target *target)
 {
 	struct json_object *object = json_object_new_object();
@@ -117,7 +153,7 @@ struct json_object *target_json(const struct target *target)
 
 static void add_remote(struct json_object *object, const struct port_id *port)
 {
-	json_object_object_add(object, "peer", json_object_new_boolean(port->peer));
+	add_bool(object, "peer", port->peer);
 	json_object_object_add(object, "lid", nonzero_json(port->lid));
 	json_object_object_add(object, "guid", guid_json(port->guid));
 	add_string(object, "description", port->guid ? port->description : NULL);
@@ -166,9 +202,9 @@ struct json_object *link_json(const struct link *link)
 	json_object_object_add(object, "lanes", nonzero_json(link->lanes));
 	json_object_object_add(object, "speed", speed);
 	json_object_object_add(object, "gbps", gbps);
-	json_object_object_add(object, "degraded", json_object_new_boolean(link->degraded));
+	add_bool(object, "degraded", link->degraded);
 	if (link->ethernet)
-		json_object_object_add(object, "ethernet", json_object_new_boolean(true));
+		add_bool(object, "ethernet", true);
 	return object;
 }
 
@@ -191,5 +227,6 @@ struct json_object *port_json(const struct port *port)
 		json_object_object_add(object, "ports", port_set_json(&port->id.summed));
 	add_string(object, "state", port->uncounted ? "uncounted" : state_name(port->state));
 	add_u64(object, "age_ms", port->age_ms);
+	add_netdevs_json(object, &port->netdevs);
 	return object;
 }

@@ -4,11 +4,13 @@
 
 #include <json-c/json.h>
 
+#include "records/event.h"
 #include "records/port.h"
 
 struct json_object *u64_json(unsigned long long number);
 struct json_object *nonzero_json(unsigned int number);
 struct json_object *guid_json(__u64 guid);
+struct json_object *text_json(const char *bytes);
 struct json_object *port_set_json(const struct port_set *set);
 struct json_object *target_json(const struct target *target);
 struct json_object *names_json(__u64 set);
@@ -18,6 +20,10 @@ struct json_object *port_name_json(const struct port_id *port);
 struct json_object *port_json(const struct port *port);
 void add_string(struct json_object *object, const char *key, const char *bytes);
 void add_u64(struct json_object *object, const char *key, unsigned long long number);
+void add_bool(struct json_object *object, const char *key, bool value);
+void add_double(struct json_object *object, const char *key, double number);
+void add_netdevs_json(struct json_object *object, const struct netdevs *netdevs);
+void add_episode_json(struct json_object *object, const struct episode *episode);
 void json_line(struct json_object *object);
 void json_list_add(struct json_object *object);
 void json_list_end(void);

@@ -18,6 +18,8 @@ char *pace_text(struct pace pace, const struct link *link);
 char *rate_text(const struct link *link);
 char *best_text(const struct link *link);
 char *link_text(const struct link *link);
+char *with_netdevs(char *name, const struct netdevs *netdevs);
+char *episode_text(const struct episode *episode);
 
 /* port_name.c */
 char *port_name(const struct port_id *port);
@@ -29,6 +31,7 @@ char *cable_name(const struct end *end, const struct finding *finding);
 /* finding.c */
 char *subject_text(const struct end *end, const struct finding *finding);
 void print_excuses(const char *separator, const struct end *end);
+char *span_text(struct span span);
 char *finding_text(const struct end *end, const struct finding *finding);
 
 /* verdict.c */
@@ -36,6 +39,7 @@ char *verdict_text(const struct survey *survey);
 
 /* cable.c: each takes a cable by its worse end. */
 void print_cable(const struct end *end, bool with_excuses, bool on_terminal);
+struct json_object *finding_json(const struct end *end, const struct finding *finding);
 struct json_object *cable_json(const struct end *end);
 char *advice_text(const struct cause *cause);
 
@@ -45,9 +49,12 @@ struct json_object *change_json(const struct change *change);
 
 /* congestion.c */
 struct congestion;
+struct past_roots;
 
 void print_congestion_text(const struct congestion *congestion);
 void print_congestion_json(const struct congestion *congestion);
+void print_past_roots_text(const struct past_roots *roots);
+void print_past_roots_json(const struct past_roots *roots);
 
 /* event.c */
 void print_event_text(const struct event *event);
@@ -60,6 +67,7 @@ struct json_object *lost_json(__u64 time_ms, __u64 count);
 /* totals.c and group.c */
 const char *since_excuse(const struct port *port);
 void print_totals_text(const struct port *port);
+void add_gains_json(struct json_object *parent, const struct gains *gains, bool with_zeros);
 void print_totals_json(const struct port *port);
 void print_group_excuses(const struct port *port);
 void add_groups_json(struct json_object *object, const struct port *port);

@@ -17,12 +17,16 @@ const char *since_excuse(const struct port *port)
 	return sinces[port->since].excuse;
 }
 
-static struct json_object *gains_json(const struct gains *gains)
+/* This adds nothing if there is nothing to list. */
+void add_gains_json(struct json_object *parent, const struct gains *gains, bool with_zeros)
 {
-	struct json_object *object, *list = json_object_new_array();
+	struct json_object *object, *list = NULL;
 	const struct gain *gain;
 
 	for_each(gain, gains) {
+		if (!with_zeros && !gain->count)
+			continue;
+		list = list ?: json_object_new_array();
 		object = json_object_new_object();
 		add_string(object, "counter", counters[gain->counter].name);
 		if (gain->part[0])
@@ -30,7 +34,8 @@ static struct json_object *gains_json(const struct gains *gains)
 		add_u64(object, "count", gain->count);
 		json_object_array_add(list, object);
 	}
-	return list;
+	if (list)
+		json_object_object_add(parent, "sampled", list);
 }
 
 void print_totals_json(const struct port *port)
@@ -53,8 +58,7 @@ void print_totals_json(const struct port *port)
 	add_groups_json(object, port);
 	if (port->since)
 		add_string(object, "since", sinces[port->since].name);
-	if (port->gains.count)
-		json_object_object_add(object, "sampled", gains_json(&port->gains));
+	add_gains_json(object, &port->gains, !port->since);
 	json_list_add(object);
 }
 
@@ -64,7 +68,7 @@ static void print_heading(const struct port *port)
 	g_autofree char *start = time_text(port->start_time_ms);
 	g_autofree char *age = duration_text(port->age_ms);
 	g_autofree char *link = link_text(&port->link);
-	g_autofree char *name = port_name(&port->id);
+	g_autofree char *name = with_netdevs(port_name(&port->id), &port->netdevs);
 
 	fputs(name, stdout);
 	if (port->id.guid)
@@ -74,7 +78,7 @@ static void print_heading(const struct port *port)
 	if (since_excuse(port))
 		fputs(since_excuse(port), stdout);
 	else if (port->uncounted)
-		fputs("only sampled", stdout);
+		fputs("only its driver's counters", stdout);
 	else if (!port->present)
 		fputs("never read", stdout);
 	else
@@ -119,7 +123,7 @@ static void print_gain(const struct gain *gain)
 {
 	g_autofree char *name = counter_text(gain->counter, gain->part);
 
-	printf("  %-40s %14llu  sampled\n", name, gain->count);
+	printf("  %-40s %14llu  the driver's own\n", name, gain->count);
 }
 
 void print_totals_text(const struct port *port)
@@ -132,6 +136,7 @@ void print_totals_text(const struct port *port)
 		if (!port->since || port->totals[i] || has_counter(port->saturated, i))
 			print_counter(port, i);
 	for_each(gain, &port->gains)
-		print_gain(gain);
+		if (!port->since || gain->count)
+			print_gain(gain);
 	print_group_excuses(port);
 }

@@ -40,11 +40,11 @@ static void print_json(const struct watch *watch, const struct port_set *ports, 
 		if (watch->groups >> i & 1)
 			json_object_array_add(groups, json_object_new_string(group_names[i]));
 
-	json_object_object_add(object, "peer", json_object_new_boolean(is_peer(watch)));
+	add_bool(object, "peer", is_peer(watch));
 	json_object_object_add(object, "guid", guid_json(watch->guid));
 	json_object_object_add(object, "lid", nonzero_json(watch->lid));
 	json_object_object_add(object, "ports", ports ? port_set_json(ports) : NULL);
-	json_object_object_add(object, "clear", json_object_new_boolean(clear));
+	add_bool(object, "clear", clear);
 	json_object_object_add(object, "interval_ms", nonzero_json(watch->interval_ms));
 	json_object_object_add(object, "sl", json_object_new_int(watch->sl));
 	json_object_object_add(object, "groups", groups);

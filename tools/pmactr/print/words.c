@@ -115,3 +115,36 @@ char *link_text(const struct link *link)
 	return g_strdup_printf("%s, %s%s%s%s", link->state, rate, link->ethernet ? "" : gbps,
 			       best ? ", DEGRADED from " : "", best ?: "");
 }
+
+/* "mlx5_0/1 (eth0)". This takes the name over. */
+char *with_netdevs(char *name, const struct netdevs *netdevs)
+{
+	g_autofree char *bare = name;
+	GString *text = g_string_new(bare);
+	const struct netdev *netdev;
+
+	for_each(netdev, netdevs) {
+		g_autofree char *safe = printable(netdev->name);
+
+		g_string_append_printf(text, "%s%s", netdev == netdevs->at ? " (" : ",", safe);
+	}
+	return g_string_free(g_string_append(text, netdevs->count ? ")" : ""), false);
+}
+
+/* How bad it was. */
+char *episode_text(const struct episode *episode)
+{
+	g_autofree char *bits = prefixed_text(8 * episode->octets);
+	g_autofree char *waits = prefixed_text(episode->waits);
+	g_autofree char *links = plural_text(episode->links_behind, "link");
+	GString *text = g_string_new(NULL);
+
+	g_string_printf(text, episode->kind < EPISODE_PAUSED ? "waited %s ticks/s" :
+			episode->kind == EPISODE_PAUSED ? "got %s pause frames/s" :
+							  "sent %s pause frames/s", waits);
+	if (episode->octets >= 0)
+		g_string_append_printf(text, " and sent %s bit/s", bits);
+	if (episode->kind <= ROOT_UNKNOWN)
+		g_string_append_printf(text, ", with up to %s waiting behind it", links);
+	return g_string_free(text, false);
+}

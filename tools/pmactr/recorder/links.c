@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps the history's knowledge of the host's own ports up to date. */
-#include "judge/judge.h"
 #include "recorder.h"
 #include "select/select.h"
 
@@ -305,7 +304,7 @@ unsigned int links_signature(const struct local_ports *present)
 static void record_errors(const struct local_port *port)
 {
 	g_autofree struct netdevs netdevs = find_netdevs(port);
-	g_autofree struct samples samples = sample_port(port, &netdevs, true);
+	g_autofree struct samples samples = sample_port(port, &netdevs, SAMPLE_ERRORS, true);
 	const struct sample *sample;
 
 	for_each(sample, &samples)

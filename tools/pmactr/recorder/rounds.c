@@ -6,7 +6,6 @@
 #include <math.h>
 #include <signal.h>
 
-#include "judge/judge.h"
 #include "recorder.h"
 
 #define ROUND_SECONDS	2
@@ -26,6 +25,7 @@ struct recorder {
 	bool had_counters;
 	unsigned int signature;
 	double sample_at;
+	double minute_at;	/* or INFINITY, for a recorder that runs only once */
 	double look_at, look_pause;
 	double outlived_at;	/* a link that is still down then did not go with its host */
 	double try_at, try_pause;
@@ -88,6 +88,11 @@ static char *do_round(struct recorder *recorder)
 	}
 	if (!problem)
 		look_at_ports(recorder);
+	if (!problem && isfinite(recorder->minute_at) &&
+	    (now() >= recorder->minute_at || recorder->ending)) {
+		recorder->minute_at = now() + MINUTE_MS / 1e3 - ROUND_SECONDS / 2.0;
+		look_at_minute(recorder->ending);
+	}
 	if (!problem && now() >= recorder->outlived_at) {
 		record_outlived_links();
 		recorder->outlived_at = INFINITY;
@@ -95,8 +100,10 @@ static char *do_round(struct recorder *recorder)
 
 	problem = problem ?: commit_recording(fetch_own_ports, recorder->ending);
 	recorder->recording = !problem;
-	if (problem)
+	if (problem) {
 		stop_recording();
+		forget_minutes();
+	}
 	return problem;
 }
 
@@ -192,7 +199,7 @@ static char *finish(struct recorder *recorder, char *problem)
 char *record_once(void)
 {
 	char *problem = fetch_schema();
-	struct recorder recorder = { .subscribed = !problem };
+	struct recorder recorder = { .subscribed = !problem, .minute_at = INFINITY };
 
 	if (request_errno() == ENOENT)
 		free(g_steal_pointer(&problem));

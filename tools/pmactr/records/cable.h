@@ -16,6 +16,7 @@ struct cable {
 	struct plug near;
 	struct plug far;
 	bool missing;			/* the last discovery found no cable at the near end */
+	bool is_shared;			/* see find_shared_cables() */
 	unsigned int far_lanes;		/* the most that the far end enabled then, or 0 */
 	unsigned int far_lane_mbps;
 	char far_description[DESCRIPTION_SIZE + 1];

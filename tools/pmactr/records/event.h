@@ -17,6 +17,59 @@
 enum {
 	EVENT_SEEN = 64,	/* the port has this link; on a bus, the count is as below */
 	EVENT_BUS,		/* the count is the PCIe link's share of what it could do */
+	EVENT_LOOKING,		/* of the host: from now on, the count is what enum look says */
+	EVENT_EPISODE,		/* the count is its length in milliseconds */
+	EVENT_FEC,		/* the link's error rate from now on */
+};
+
+/* Events of those two types have these in place of a counter's name. */
+#define EPISODES	"episodes"
+#define FEC_RATES	"fec_rates"
+
+/* What the recorder measures once a minute. Each includes those before it. These are stored. */
+enum look {
+	LOOK_NOWHERE,
+	LOOK_AT_HOST,
+	LOOK_AT_FABRIC,
+	LOOK_AT_EVERY_PORT,
+};
+
+/* Of two roots with as many links behind them, the earlier kind is the likelier. */
+enum episode_kind {
+	ROOT_SLOW_RECEIVER,
+	ROOT_DEGRADED_LINK,
+	ROOT_FULL_LINK,
+	ROOT_UNKNOWN,
+	EPISODE_HELD_UP,
+	EPISODE_PAUSED,
+	EPISODE_PAUSING,
+	EPISODE_KINDS
+};
+
+extern const char * const episode_names[EPISODE_KINDS];
+
+/* A longer episode is stored in pieces. */
+#define LONGEST_EPISODE_MS	HOUR_MS
+
+/* A time in which a port was held up, or held up others. The figures are those of a second. */
+struct episode {
+	enum episode_kind kind;
+	double octets;		/* that it sent, or less than 0 if that is not known */
+	double waits;		/* ticks, or pause frames */
+	__u64 links_behind;	/* for a root */
+};
+
+/* What FEC's corrections say of one link. */
+struct fec {
+	bool is_known;
+	double raw;		/* the share of the bits that arrive wrong */
+	double usual;
+	__s64 usual_ms;		/* how long the usual rate was measured for */
+	bool has_risen;		/* far above the usual rate */
+	__s64 risen_at;
+	unsigned int lane;	/* the weak one, if it has a count */
+	__u64 lane_count;
+	__u64 lane_usual;	/* the median of the other lanes */
 };
 
 struct span {
@@ -60,6 +113,10 @@ struct event {
 	__u64 old_guid;
 	unsigned int old_lid;
 	char bus[48];		/* the address of an adapter that has gone, unless it is virtual */
+	union {
+		struct episode episode;
+		struct fec fec;
+	};
 };
 
 struct events {

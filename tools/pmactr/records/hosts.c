@@ -62,10 +62,12 @@ void find_host_cables(struct host_list *list, const struct cables *cables)
 	sort(&list->plugs, compare_plugs);
 }
 
-static bool note_match(struct host *host)
+static bool note_match(struct host *host, bool is_its_own)
 {
-	if (host)
+	if (host) {
 		host->matched = true;
+		host->counted |= is_its_own;
+	}
 	return host;
 }
 
@@ -77,16 +79,16 @@ bool match_hosts(struct host_list *list, const struct port_id *port)
 	bool found = false;
 
 	for (; end && end < list->plugs.at + list->plugs.count && !compare_plugs(end, &key); end++)
-		found |= note_match(end->host);
+		found |= note_match(end->host, false);
 	if (port->remote)
-		found |= note_match(find_host(list, port->guid, port->description));
+		found |= note_match(find_host(list, port->guid, port->description), true);
 	if (!port->remote || port->peer)
-		found |= note_match(find_by_name(list, g_get_host_name()));
+		found |= note_match(find_by_name(list, g_get_host_name()), true);
 	return found;
 }
 
-/* Returns a problem that names each host which has not matched, or NULL. So does no list. */
-char *unmatched_hosts(const struct host_list *list)
+/* Of the hosts with no counted adapter, name those that have @matched, or those that have not. */
+static char *name_hosts(const struct host_list *list, const char *before, bool matched)
 {
 	const struct host *host;
 	GString *text;
@@ -96,8 +98,19 @@ char *unmatched_hosts(const struct host_list *list)
 
 	text = g_string_new(NULL);
 	for_each(host, &list->hosts)
-		if (!host->matched)
-			g_string_append_printf(text, "%s%s", text->len ? "," :
-					       "no counted cable leads to ", host->name);
+		if (host->matched == matched && !host->counted)
+			g_string_append_printf(text, "%s%s", text->len ? "," : before, host->name);
 	return g_string_free(text, !text->len);
+}
+
+/* Returns a problem that names each host which has not matched, or NULL. So does no list. */
+char *unmatched_hosts(const struct host_list *list)
+{
+	return name_hosts(list, "no counted cable leads to ", false);
+}
+
+/* The same for the hosts of whose cables only the switch's end is counted. */
+char *uncounted_hosts(const struct host_list *list)
+{
+	return name_hosts(list, "no adapter is watched of ", true);
 }

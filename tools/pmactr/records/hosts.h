@@ -7,6 +7,7 @@
 struct host {
 	char name[DESCRIPTION_SIZE + 1];
 	bool matched;		/* a port has been selected for it */
+	bool counted;		/* and one of those is its own, not a switch's */
 };
 
 /* One end of a cable of that host. */
@@ -32,5 +33,9 @@ const char *host_of_adapter(const struct port_id *adapter);
 void find_host_cables(struct host_list *list, const struct cables *cables);
 bool match_hosts(struct host_list *list, const struct port_id *port);
 char *unmatched_hosts(const struct host_list *list);
+char *uncounted_hosts(const struct host_list *list);
+
+/* shared.c */
+void find_shared_cables(const struct host_list *list, struct cables *cables);
 
 #endif

@@ -35,13 +35,13 @@ unsigned int pace_mbps(struct pace pace)
 	return pace.lanes * lane_mbps(pace);
 }
 
-/* Up to QDR, a link's rate includes the two bits that encode each octet. */
+/* Up to QDR, an InfiniBand link's rate includes the two bits that encode each octet. */
 unsigned int data_mbps(const struct link *link)
 {
 	bool encoded = !strcmp(link->speed, "SDR") || !strcmp(link->speed, "DDR") ||
 		       !strcmp(link->speed, "QDR");
 
-	return encoded ? link->mbps / 10 * 8 : link->mbps;
+	return encoded && !link->ethernet ? link->mbps / 10 * 8 : true_mbps(link);
 }
 
 struct pace faster_pace(struct pace a, struct pace b)

@@ -41,11 +41,15 @@ static inline bool is_down(const struct link *link)
 	return !memcmp(link->state, "down", sizeof("down"));
 }
 
-/* Does it run as fast as its port allows? */
+/* The most that its port allows, or 0 if that is not known. */
+static inline unsigned int enabled_mbps(const struct link *link)
+{
+	return link->enabled_lanes * link->enabled_lane_mbps;
+}
+
 static inline bool is_at_its_best(const struct link *link)
 {
-	return is_active(link) && !link->degraded && link->mbps &&
-	       link->mbps == link->enabled_lanes * link->enabled_lane_mbps;
+	return is_active(link) && !link->degraded && link->mbps && link->mbps == enabled_mbps(link);
 }
 
 static inline unsigned int true_mbps(const struct link *link)

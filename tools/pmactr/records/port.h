@@ -2,9 +2,7 @@
 #ifndef PMACTR_RECORDS_PORT_H
 #define PMACTR_RECORDS_PORT_H
 
-#include "link.h"
-#include "port_id.h"
-#include "sample.h"
+#include "adapter.h"
 #include "schema.h"
 
 /* What a port's totals are, once a mark has been subtracted. */
@@ -39,11 +37,13 @@ struct port {
 	struct group groups[PMACTR_GROUPS];
 	enum since since;
 
-	/* Only from added_since_mark(). */
+	/* Only from port_figures(). The netdevs and the samples belong to the survey. */
 	bool uncounted;		/* the module does not report it */
 	bool lacks_errors;
 	bool samples_restarted;
 	struct gains gains;
+	struct netdevs netdevs;
+	struct samples samples;
 
 	__u64 present;
 	__u64 lower_bound;

@@ -2,6 +2,8 @@
 #ifndef PMACTR_RECORDS_RATES_H
 #define PMACTR_RECORDS_RATES_H
 
+#include <math.h>
+
 #include "port.h"
 
 /* An age is rounded, and a dump takes time. Within this, a reading may be the same one. */
@@ -21,10 +23,12 @@ enum rate {
 struct meter {
 	struct port port;	/* first, for compare_ports() */
 	double read_at;		/* when the module read it, in seconds */
-	double rates[RATES];
-	__u64 errors[MAX_COUNTERS];	/* since the first frame */
+	double rates[RATES];	/* NAN for one that nothing counts */
+	__u64 errors[ALL_COUNTERS];	/* since the first frame */
 	__u64 all_errors;
 	unsigned int last_error;	/* the frame in which one came */
+	double sampled_at;
+	struct gains gains;		/* of its samples, since the first frame */
 };
 
 struct meters {
@@ -32,6 +36,8 @@ struct meters {
 	size_t count;
 };
 
+double port_amount(const struct port *port, enum rate which);
+void free_meters(struct meters *meters);
 void update_meters(struct meters *meters, const struct ports *ports, unsigned int frame);
 
 #endif

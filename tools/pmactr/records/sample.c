@@ -58,3 +58,15 @@ void add_gain(struct gains *gains, int counter, const char *part, __u64 count)
 	gain->count += count;
 	g_strlcpy(gain->part, part, sizeof(gain->part));
 }
+
+/* A counter that is not in both readings adds nothing. */
+void add_gains_between(struct gains *gains, const struct samples *before,
+		       const struct samples *after)
+{
+	const struct sample *old, *new;
+
+	for_each(new, after)
+		for_each(old, before)
+			if (old->counter == new->counter && old->term == new->term)
+				add_gain(gains, new->counter, new->part, sample_gain(old, new));
+}

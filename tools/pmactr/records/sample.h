@@ -13,6 +13,9 @@
  */
 #define CARRIER_BITS	8
 
+/* Of one link. */
+#define MAX_LANES	12
+
 /* One reading of a counter that the module does not keep. */
 struct sample {
 	int counter;
@@ -24,6 +27,7 @@ struct sample {
 	bool wraps;	/* it may have only 32 bits */
 	bool is_damage;	/* on a cable */
 	bool no_carrier;
+	bool is_only_shown;	/* it is neither judged nor recorded */
 };
 
 struct samples {
@@ -31,7 +35,7 @@ struct samples {
 	size_t count;
 };
 
-/* What a counter has gained, by any account but the module's totals. */
+/* What a sampled counter shows, or what it has gained. */
 struct gain {
 	int counter;
 	char part[PART_SIZE];
@@ -49,5 +53,7 @@ bool came_with_loss(const struct sample *before, const struct sample *sample);
 char *sample_key(const struct sample *sample);
 struct gain *find_gain(const struct gains *gains, int counter, const char *part);
 void add_gain(struct gains *gains, int counter, const char *part, __u64 count);
+void add_gains_between(struct gains *gains, const struct samples *before,
+		       const struct samples *after);
 
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The counters and states, as the module describes them. */
+#include "event.h"
 #include "schema.h"
 
 struct counter counters[ALL_COUNTERS];
@@ -9,6 +10,12 @@ static unsigned int nr_own;
 const char * const group_names[PMACTR_GROUPS] = {
 	[PMACTR_GROUP_DETAILS] = "details",
 	[PMACTR_GROUP_FEC] = "fec",
+};
+
+const char * const episode_names[EPISODE_KINDS] = {
+	[ROOT_SLOW_RECEIVER] = "slow_receiver", [ROOT_DEGRADED_LINK] = "degraded_link",
+	[ROOT_FULL_LINK] = "full_link", [ROOT_UNKNOWN] = "unknown", [EPISODE_HELD_UP] = "held_up",
+	[EPISODE_PAUSED] = "paused", [EPISODE_PAUSING] = "pausing",
 };
 
 static __u64 of_kind[PMACTR_KIND_CORRECTION + 1];
@@ -58,6 +65,15 @@ int define_own_counter(const char *name, enum pmactr_kind kind)
 int define_error(const char *name)
 {
 	return define_own_counter(name, PMACTR_KIND_ERROR);
+}
+
+/* The corrections of one lane. */
+int lane_counter(unsigned int lane)
+{
+	char name[32];
+
+	snprintf(name, sizeof(name), "fec_corrected_lane%u", lane);
+	return define_own_counter(name, PMACTR_KIND_CORRECTION);
 }
 
 /* States must be defined in order, from 0. */

@@ -26,6 +26,7 @@ bool define_counter(const char *name, enum pmactr_kind kind, enum pmactr_unit un
 		    const char *parent);
 int define_own_counter(const char *name, enum pmactr_kind kind);
 int define_error(const char *name);
+int lane_counter(unsigned int lane);
 void define_state(unsigned int state, const char *name);
 int counter_index(const char *name, unsigned int first);
 __u64 counters_of_kind(enum pmactr_kind kind);

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The rows of a mark, and of the acknowledgments. Release 0.1 wrote only the fields up to the
- * gains, and ignores those that follow. So each release reads the files of the other.
- */
+/* The rows of a mark, and of the acknowledgments. An old row ends after its gains. */
 #include "store.h"
 
 static void read_later_fields(char *row, struct remembered *then)

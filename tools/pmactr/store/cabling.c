@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The cables that "pmactr discover" has found, and those that were last accepted. Earlier
- * releases wrote only the fields up to the description, and ignore those that follow.
- */
+/* The cables that "pmactr discover" has found and, while those differ, the accepted ones. */
 #include "store.h"
 
 #define CABLING		"cabling"
 #define ACCEPTED	"accepted-cabling"
+
+/* An old file does not say which nodes are switches. Few adapters have more ports than this. */
+#define ADAPTER_PORTS	2
 
 /* A row that has no time was found with the row before it. */
 static bool read_cable(char *row, void *data)
@@ -58,16 +58,30 @@ static void write_cables(GString *text, const void *cables)
 	}
 }
 
+static enum node_kind guess_kind(const struct cables *cables, __u64 guid)
+{
+	const struct cable *cable = search_first(cables, &guid, compare_guids);
+
+	for (; cable && cable < cables->at + cables->count && cable->near.guid == guid; cable++)
+		if (cable->near.port > ADAPTER_PORTS)
+			return NODE_SWITCH;
+	return NODE_ADAPTER;
+}
+
 static char *load(enum owner owner, const char *name, struct cables *cables)
 {
 	char *problem = load_file(owner, name, CABLING, read_cable, cables);
+	struct cable *cable;
 
 	if (problem)
 		cables->count = 0;
+	for_each(cable, cables) {
+		cable->near_kind = cable->near_kind ?: guess_kind(cables, cable->near.guid);
+		cable->far_kind = cable->far_kind ?: guess_kind(cables, cable->far.guid);
+	}
 	return problem;
 }
 
-/* Earlier releases accepted whatever they found. */
 static char *load_accepted(enum owner owner, struct cables *cables)
 {
 	g_autofree char *path = stored_path(owner, ACCEPTED);
@@ -79,6 +93,14 @@ static char *load_accepted(enum owner owner, struct cables *cables)
 char *load_cabling(struct cables *cables)
 {
 	return load(find_owner(CABLING), CABLING, cables);
+}
+
+/* If not, the last discovery is the accepted one. */
+bool has_other_accepted_cabling(void)
+{
+	g_autofree char *path = stored_path(find_owner(CABLING), ACCEPTED);
+
+	return !is_absent(path);
 }
 
 char *load_accepted_cabling(struct cables *cables)
@@ -132,10 +154,30 @@ static void add_cables(struct cables *cables, const struct cables *more)
 	sort(cables, compare_plugs);
 }
 
+static bool are_alike(const struct cables *cables, const struct cables *accepted)
+{
+	const struct cable *a, *b = accepted->at;
+
+	if (cables->count != accepted->count)
+		return false;
+	for_each(a, cables) {
+		if (a->missing || compare_plugs(a, b) || compare_plugs(&a->far, &b->far))
+			return false;
+		b++;
+	}
+	return true;
+}
+
 static char *save(const struct cables *cables, const struct cables *accepted)
 {
-	return save_file(ACCEPTED, CABLING, write_cables, accepted) ?:
-	       save_file(CABLING, CABLING, write_cables, cables);
+	g_autofree char *path = stored_path(OWNER_SELF, ACCEPTED);
+	bool alike = are_alike(cables, accepted);
+	char *problem = (alike ? NULL : save_file(ACCEPTED, CABLING, write_cables, accepted)) ?:
+			save_file(CABLING, CABLING, write_cables, cables);
+
+	if (!problem && alike && unlink(path) && errno != ENOENT)
+		return g_strdup_printf("%s: %m", path);
+	return problem;
 }
 
 /*

@@ -158,6 +158,11 @@ bool is_database_damaged(void)
 	return damaged;
 }
 
+bool is_recording(void)
+{
+	return database && !sqlite3_db_readonly(database, "main");
+}
+
 bool has_database_moved(void)
 {
 	int moved = 0;
@@ -232,6 +237,14 @@ __s64 pass_number(struct query *query, __s64 number)
 	if (query->statement)
 		sqlite3_bind_int64(query->statement, ++query->place, number);
 	return number;
+}
+
+void pass_real(struct query *query, double *number)
+{
+	if (query->has_row)
+		*number = sqlite3_column_double(query->statement, query->place++);
+	else if (query->statement)
+		sqlite3_bind_double(query->statement, ++query->place, *number);
 }
 
 void give_text(struct query *query, const char *text)

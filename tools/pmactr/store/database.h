@@ -22,6 +22,7 @@ void close_database(void);
 char *take_database_problem(void);
 void note_damage(const char *how);
 bool is_database_damaged(void);
+bool is_recording(void);
 bool has_database_moved(void);
 bool has_database_changed(const char *path);
 bool empty_log(void);
@@ -37,6 +38,7 @@ __s64 ask(const char *sql);
 /* Each gives the query its next parameter or, once it has a row, takes the next column. */
 __s64 pass_number(struct query *query, __s64 number);
 void pass_text(struct query *query, char *text, size_t size);
+void pass_real(struct query *query, double *number);
 void give_text(struct query *query, const char *text);
 
 #define pass(query, field) \
@@ -57,8 +59,10 @@ void give_text(struct query *query, const char *text);
 	"fastest_ms, bus_share, bus_rose_boot, bus_rose_ms, " LINK_COLUMNS
 
 void make_tables(void);
+void make_later_tables(void);
 char *check_format(void);
 void pass_port(struct query *query, struct port_id *id);
+void pass_figures(struct query *query, struct event *event);
 void pass_event(struct query *query, struct event *event);
 void pass_known(struct query *query, struct known_port *known);
 __s64 port_row(const struct port_id *id);

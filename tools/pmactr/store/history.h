@@ -59,4 +59,11 @@ void record_beginning(__s64 at);
 void record_stop(bool has_stopped);
 __s64 recorder_stopped_at(void);
 
+/* minutes.c */
+void record_measure(const struct event *event, const char *behind);
+char *load_behind(const struct event *episode);
+__s64 latest_fec_at(__s64 row);
+void record_look(enum look look, __s64 at, bool is_first);
+struct spans looked_spans(enum look least);
+
 #endif

@@ -135,7 +135,7 @@ struct event own_event(const struct port_id *id, unsigned int type)
 {
 	struct event event = { *id, .type = type, .time_ms = wall_ms(), .made_at = uptime_ms() };
 
-	event.id = -1 - (__s64)g_random_int();
+	event.id = -1 - ((__s64)g_random_int() << 24 ^ g_random_int());
 	event.grown_at = event.made_at;
 	return event;
 }

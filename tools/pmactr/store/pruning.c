@@ -22,6 +22,14 @@ struct all_series {
 
 static __s64 expire_at;
 
+static void drop_unused_figures(void)
+{
+	run_script("DELETE FROM episodes WHERE NOT EXISTS\n"
+		   "(SELECT 1 FROM events WHERE id = +episodes.rowid);"
+		   "DELETE FROM fec_rates WHERE NOT EXISTS\n"
+		   "(SELECT 1 FROM events WHERE id = +fec_rates.rowid)");
+}
+
 /* Without the plus sign, the two columns differ in type, and SQLite would not use the index. */
 static void drop_unused_ports(void)
 {
@@ -58,6 +66,7 @@ static void expire(void)
 	next_row(&query);
 	if (database_changes() - before < STEP_ROWS) {
 		drop_unused_ports();
+		drop_unused_figures();
 		expire_at = uptime_ms() + HOUR_MS;
 	}
 }
@@ -138,6 +147,7 @@ static void prune(own_ports_cb_t own_ports)
 	}
 	g_hash_table_destroy(own_rows);
 	shorten(ours.length > others.length ? &ours : &others);
+	drop_unused_figures();
 }
 
 void keep_within_bounds(own_ports_cb_t own_ports)

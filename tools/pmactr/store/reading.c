@@ -39,8 +39,12 @@ bool has_history_changed(void)
 	return !is_absent(path) && has_database_changed(path);
 }
 
+/* The recorder reads through the connection that it writes with, and so opens and closes none. */
 void open_history(void)
 {
+	if (is_recording())
+		return;
+
 	free(path);
 	path = history_path(HISTORY);
 	do
@@ -51,13 +55,17 @@ void open_history(void)
 /* Returns why some or all of it could not be read. */
 char *close_history(void)
 {
-	g_autofree char *cause = g_steal_pointer(&failure) ?: take_database_problem();
 	g_autofree char *file = g_steal_pointer(&path);
+	g_autofree char *cause = NULL;
 
-	close_database();
 	free(recorded.at);
 	free(recorded.index.at);
 	memset(&recorded, 0, sizeof(recorded));
+	if (is_recording())
+		return NULL;
+
+	cause = g_steal_pointer(&failure) ?: take_database_problem();
+	close_database();
 	if (!cause)
 		return NULL;
 	return g_strdup_printf("%s: %s%s", file, cause, is_database_damaged() ?
@@ -82,7 +90,7 @@ void walk_history(__s64 since, event_cb_t callback, void *data)
 	__s64 done = 0;
 
 	for (;;) {
-		__s64 made_at = since - GROWING_MS, row = done;
+		__s64 made_at = since - LONGEST_EPISODE_MS, row = done;
 
 		query = start_query("SELECT events.rowid, " PORT_COLUMNS ", " EVENT_COLUMNS
 				    " FROM events CROSS JOIN ports USING (port)\n"

@@ -86,9 +86,7 @@ static char *open_to_write(const char *path)
 	run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;\n"
 		   "PRAGMA wal_autocheckpoint = 0");
 	check_integrity();
-	/* A history of release 0.2 lacks this, and can be read without it. */
-	run_script("CREATE INDEX IF NOT EXISTS bursts\n"
-		   "ON events(port, counter, boot, made_ms, count) WHERE " IS_BURST);
+	make_later_tables();
 	note_machine();
 	note_this_boot(false);
 	load_boots();

@@ -33,6 +33,20 @@ void make_tables(void)
 	run_script(tables);
 }
 
+/*
+ * A history can be read without these, and gets them from its recorder. The tables have the
+ * figures of an event, under its ID; see pass_figures().
+ */
+void make_later_tables(void)
+{
+	run_script("CREATE INDEX IF NOT EXISTS bursts\n"
+		   "ON events(port, counter, boot, made_ms, count) WHERE " IS_BURST ";"
+		   "CREATE TABLE IF NOT EXISTS episodes(id INTEGER PRIMARY KEY, kind, octets,\n"
+		   "waits, links_behind, behind);"
+		   "CREATE TABLE IF NOT EXISTS fec_rates(id INTEGER PRIMARY KEY, is_known, raw,\n"
+		   "usual, usual_ms, has_risen, risen_boot, risen_ms, lane, lane_count, lane_usual)");
+}
+
 /* SQLite keeps the text of each table and index, which must be ours in all but its line breaks. */
 static bool has_our_tables(void)
 {
@@ -96,6 +110,44 @@ static void pass_link(struct query *query, struct link *link)
 	link->mbps = pace_mbps(link_pace(link));
 }
 
+void pass_figures(struct query *query, struct event *event)
+{
+	struct episode *episode = &event->episode;
+	struct fec *fec = &event->fec;
+
+	pass(query, event->id);
+	if (event->type == EVENT_EPISODE) {
+		pass(query, episode->kind);
+		episode->kind = MIN(episode->kind, EPISODE_KINDS - 1);
+		pass_real(query, &episode->octets);
+		pass_real(query, &episode->waits);
+		pass(query, episode->links_behind);
+		return;
+	}
+
+	pass(query, fec->is_known);
+	pass_real(query, &fec->raw);
+	pass_real(query, &fec->usual);
+	pass(query, fec->usual_ms);
+	pass(query, fec->has_risen);
+	pass_time(query, &fec->risen_at);
+	pass(query, fec->lane);
+	pass(query, fec->lane_count);
+	pass(query, fec->lane_usual);
+}
+
+static void load_figures(struct event *event)
+{
+	struct query query = start_query(event->type == EVENT_EPISODE ?
+					 "SELECT * FROM episodes WHERE rowid = ?" :
+					 "SELECT * FROM fec_rates WHERE rowid = ?");
+
+	pass(&query, event->id);
+	if (next_row(&query))
+		pass_figures(&query, event);
+	finish_query(&query);
+}
+
 /* Of an event about a counter, only the RISE_COLUMNS are read. */
 void pass_event(struct query *query, struct event *event)
 {
@@ -111,6 +163,8 @@ void pass_event(struct query *query, struct event *event)
 	pass(query, event->count);
 	pass(query, event->unread_ms);
 	pass(query, event->link_lost);
+	if (query->has_row && (event->type == EVENT_EPISODE || event->type == EVENT_FEC))
+		load_figures(event);
 	if (query->has_row && event->counter[0])
 		return;
 

@@ -54,7 +54,7 @@ def test_an_uncabled_port_is_no_failure_and_the_report_has_what_is_not_verified(
     sim("set", "sim0/2", link=0)
     load()
     port.reach("ok")
-    wait(SimPort("sim0", 2).totals)
+    wait(lambda: "symbol_error" in SimPort("sim0", 2).totals())
     status, report = check()
     eq((status, "sim0/2: not compared, since its link is down" in report), (0, True), report)
     for fact in "cap_mask 0x", "cap_mask2 ", "OptionMask=0x", "Tick=", "FEC mode 2":

@@ -42,7 +42,7 @@ def test_the_cable_is_read_as_ethtool_reads_it():
              eth_pfc=13, eth_losses=2)
     eq(sampled(pmactr("-j show since job")), {**ask_ethtool(netdev_of(port)), "link_downed": 2})
     assert pmactr("links since job").startswith(
-        "CRITICAL mlx5_0/1, 100 Gb/s Ethernet; mlx5_0/1: symbol_error +500,")
+        f"CRITICAL mlx5_0/1 ({netdev_of(port)}), 100 Gb/s Ethernet; mlx5_0/1: symbol_error +500,")
 
     port.set(link=0)
     wait(lambda: "the link is down (no cable)" in pmactr("check", check=False).stdout)

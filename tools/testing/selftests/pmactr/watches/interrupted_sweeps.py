@@ -136,8 +136,7 @@ def test_leaving_with_many_nodes_dead_or_in_mid_sweep(what):
     else:
         sim("unbind", "sim0")
         sim("bind", "sim0")
-        watch(*(f"lid {100 + i} ports 1 clear" for i in range(20)))
-        wait(errors, {f"sw{i}/1": 62000 for i in range(20)})
+        wait(errors, {f"sw{i}/{n}": 62000 * (n == 1) for i in range(20) for n in range(1, 5)})
 
 
 main(globals())

@@ -110,7 +110,10 @@ class Module:
         # A command that gives up leaves the rest of a reply unread.
         with sock, contextlib.suppress(ConnectionError):
             while request := sock.recv(1 << 16):
-                self._reply(sock, request)
+                if len(request) == 1:
+                    sock.send(struct.pack("q", self.act()))
+                else:
+                    self._reply(sock, request)
 
     def run(self, *command, stdout=subprocess.PIPE, env={}, **options):
         """Run anything that runs the command. Output that is not UTF-8 is an error."""

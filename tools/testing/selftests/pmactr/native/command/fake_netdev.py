@@ -22,9 +22,9 @@ class Netdev:
     def __init__(self, name, **counts):
         self.name, self.path = name, Path(os.environ["PMACTR_SYSFS"], "class/net", name)
         self.counts = dict.fromkeys(["symbols", "fcs", "lost_blocks", "mended_blocks", "losses",
-                                     "pauses"], 7000) | counts
+                                     "pauses", "pauses_sent"], 7000) | counts
         self.enabled, self.carrier, self.changes, self.mbps = True, True, 1, 100000
-        self.reason, self.refused = None, []
+        self.reason, self.refused, self.statistics = None, [], {}
 
     def add(self, **counts):
         for name, count in counts.items():
@@ -38,14 +38,16 @@ class Netdev:
     def show(self):
         files = {"flags": hex(0x1002 | self.enabled), "carrier": int(self.carrier),
                  "carrier_changes": self.changes, "carrier_up_count": (self.changes + 1) // 2,
-                 "speed": self.mbps if self.carrier else -1, "device/vendor": ""}
+                 "speed": self.mbps if self.carrier else -1, "device/vendor": "",
+                 "ethtool": "\n".join(f"{name} {count}" for name, count in self.statistics.items())}
         for name, text in files.items():
             write(self.path / name, text)
 
     def answer(self, command):
         """Return the replies and an errno."""
         def value(kind, name, form=u64):
-            return b"" if self.counts[name] is None else attribute(kind, form(self.counts[name]))
+            count = self.counts.get(name)
+            return b"" if count is None else attribute(kind, form(count))
 
         def group(number, statistic):
             return attribute(4, attribute(2, u32(number)) + statistic)
@@ -62,7 +64,7 @@ class Netdev:
         sent_frames = statistic(attribute(0, u64(self.changes * 10 ** 6)))
         return [{
             LINKSTATE_GET: reason + value(7, "losses", u32),
-            PAUSE_GET: attribute(5, value(3, "pauses")),
+            PAUSE_GET: attribute(5, value(2, "pauses_sent") + value(3, "pauses")),
             FEC_GET: attribute(5, fec(2, "mended_blocks") + fec(3, "lost_blocks")),
             STATS_GET: group(0, statistic(value(0, "symbols"))) +
             group(1, sent_frames + statistic(value(4, "fcs"))),

@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* In place of libmnl's socket: the one that fake_module.py hands down, in $MODULE_FD. */
+#include <limits.h>
+#include <linux/ethtool.h>
 #include <linux/sockios.h>
 #include <libmnl/libmnl.h>
+#include <net/if.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/socket.h>
 
 struct mnl_socket {
@@ -51,8 +56,34 @@ ssize_t __wrap_mnl_socket_recvfrom(const struct mnl_socket *sock, void *buffer, 
 
 int __real_ioctl(int fd, unsigned long request, void *data);
 
-/* No test may ask a netdev of the real host. */
+/* No test may ask a netdev of the real host. Its statistics are lines of a name and a count. */
 int __wrap_ioctl(int fd, unsigned long request, void *data)
 {
-	return request == SIOCETHTOOL ? -1 : __real_ioctl(fd, request, data);
+	const struct ifreq *ifreq = data;
+	struct ethtool_gstrings *strings;
+	struct ethtool_stats *values;
+	char path[PATH_MAX], name[ETH_GSTRING_LEN] = "";
+	unsigned long long value;
+	unsigned int count;
+	FILE *file;
+
+	if (request != SIOCETHTOOL)
+		return __real_ioctl(fd, request, data);
+
+	snprintf(path, sizeof(path), "%s/class/net/%s/ethtool", getenv("PMACTR_SYSFS"),
+		 ifreq->ifr_name);
+	file = fopen(path, "r");
+	if (!file)
+		return -1;
+
+	strings = (void *)ifreq->ifr_data;
+	values = (void *)ifreq->ifr_data;
+	for (count = 0; fscanf(file, "%31s %llu", name, &value) == 2; count++) {
+		if (strings->cmd == ETHTOOL_GSTRINGS)
+			memcpy(strings->data + count * ETH_GSTRING_LEN, name, sizeof(name));
+		else
+			values->data[count] = value;
+	}
+	*(strings->cmd == ETHTOOL_GSTRINGS ? &strings->len : &values->n_stats) = count;
+	return fclose(file);
 }

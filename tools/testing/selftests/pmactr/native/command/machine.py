@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """A host that lives through time and reboots: its sysfs, its clocks, and what its module says."""
+import itertools
 import json
 import os
 import shutil
@@ -144,6 +145,22 @@ class Machine:
     def reboot(self, off_ms=MINUTE):
         self.pmactr("record once")
         self._boot(off_ms)
+
+    def record(self, *steps):
+        """Run the recorder for some minutes. A step is their number, and what each of them brings."""
+        def lives():
+            for minutes, act in steps:
+                for _ in range(minutes):
+                    until = clock("UPTIME_MS") + MINUTE
+                    act()
+                    self.wait(until - clock("UPTIME_MS"))
+                    module.replies = self.module().replies
+                    yield clock("UPTIME_MS") - began_at
+            yield from itertools.repeat(0)
+
+        module, began_at = self.module(), clock("UPTIME_MS")
+        module.act = lives().__next__
+        module.pmactr("record", env={"TEST_ACTS": "1"})
 
     def lose_power(self, after_ms):
         """The recorder is at work until then, and gets no chance to stop."""

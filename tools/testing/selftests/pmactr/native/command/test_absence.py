@@ -148,6 +148,7 @@ def test_the_ports_of_one_switch_do_not_tell_that_another_is_away():
     cluster = Cluster()
     cluster.plug(("leaf0", 6), ("spine0", 6))
     cluster.discover()
+    cluster.pmactr("cabling accept")
     cluster.wait(HOUR)
     cluster.lose(("leaf0", 6), ("leaf0", 7))
     for words in "", f"guid {cluster.guids['leaf0']:#x}", "ports 6-7":

@@ -80,10 +80,11 @@ def test_a_missing_cable_stays_a_fault(remedy, reloads):
     cluster.discover()
     if reloads:
         cluster.reload()
-    eq([row[:4] for row in cluster.rows()], [("critical", "leaf1", 7, "down")])
+    differs = ("warning", None, None, "cabling")
+    eq([row[:4] for row in cluster.rows()], [("critical", "leaf1", 7, "down"), differs])
     cluster.wait(1000)
     cluster.pmactr(remedy)
-    eq(cluster.rows(), [])
+    eq(cluster.rows(), [] if remedy == "cabling accept" else [differs])
 
 
 def test_a_far_end_is_in_doubt_once_the_link_has_been_down():
@@ -110,6 +111,7 @@ def test_a_far_end_is_in_doubt_once_the_link_has_been_down():
     cluster.reboot()
     assert "formerly" in row(2), row(2)
     cluster.discover()
+    cluster.pmactr("cabling accept")
     assert '<-> "login mlx5_0"' in row(2), row(2)
 
 
@@ -123,9 +125,9 @@ def test_a_second_fabric_is_no_change_even_on_the_same_adapter():
     eq((cluster.discover().stderr, cabling(cluster)[0]), ("", 0))
 
 
-def test_the_cabling_of_an_earlier_release_is_the_accepted_one():
+def test_a_cabling_with_no_other_beside_it_is_the_accepted_one():
     cluster = Cluster()
-    Path(os.environ["PMACTR_STATE_DIR"], "accepted-cabling").unlink()
+    assert not Path(os.environ["PMACTR_STATE_DIR"], "accepted-cabling").exists()
     eq(cabling(cluster)[0], 0)
     cluster.unplug(LOGIN)
     cluster.discover()

@@ -3,7 +3,7 @@
 from fake_module import Module
 from hosts import check, end, host
 from ktap import cases, eq
-from messages import UAPI, encode, port, watch
+from messages import UAPI, encode, link, port, watch
 
 
 def fec(symbols=0, blocks=0, lanes=(), mode=4, **more):
@@ -21,11 +21,12 @@ def test_the_reason_for_discards(why, words):
     assert words in host(end(1, rises)).pmactr("links")
 
 
-def test_corrections_are_normal():
-    module = fec(10 ** 8, lanes=(10 ** 7, 10 ** 6, 5 * 10 ** 7, 10 ** 7))
+def test_corrections_are_normal_up_to_the_limit_of_the_links_speed():
+    module = fec(10 ** 8, lanes=(10 ** 7, 10 ** 6, 5 * 10 ** 7, 10 ** 7), link=link(2, "HDR"))
     eq((module.json("links"), check(module)[0]), ([], 0))
     assert "estimated bit error rate 1.0e-06 before FEC, 0 after" in module.pmactr("links all")
-    eq(fec(2 * 10 ** 9).json("links")[0]["cause"], "cable")
+    eq(fec(2 * 10 ** 9, link=link(2, "HDR")).json("links")[0]["cause"], "cable")
+    eq([check(fec(count))[0] for count in (9 * 10 ** 4, 11 * 10 ** 4)], [0, 1])
 
 
 def test_a_weak_lane():

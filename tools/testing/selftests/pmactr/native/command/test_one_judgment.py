@@ -98,6 +98,7 @@ def test_a_far_end_may_be_watched_through_another_adapter():
     cluster.guids["own mlx5_1"] = second.adapter.guid
     cluster.plug(("own mlx5_1", 1), ("leaf2", 2))
     cluster.discover()
+    cluster.pmactr("cabling accept")
     cluster.expect(0, "2 links active, 4 ports within limits")
     cluster.count(cluster.at["leaf2", 2], "symbol_error", 500)
     for words in "", "mlx5_1":

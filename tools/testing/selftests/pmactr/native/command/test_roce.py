@@ -124,7 +124,7 @@ def test_the_speed_is_ethernets():
     host, one = roce(netdev)
     host.retrain(one, (4, "EDR"))
     one.rate, netdev.mbps = (1, "SDR"), 1000
-    assert "roce0/1, 1 Gb/s Ethernet; roce0/1: degraded from 100 Gb/s to" in host.pmactr("links")
+    assert "(eth0), 1 Gb/s Ethernet; roce0/1: degraded from 100 Gb/s to" in host.pmactr("links")
     assert "link active, 1 Gb/s Ethernet, DEGRADED from 100 Gb/s" in host.pmactr("show roce0")
 
 
@@ -344,7 +344,7 @@ def test_a_job_is_told_what_it_added_on_a_port_without_a_pma():
 
     host.pmactr("mark job")
     transport(one, RTO=20)
-    eq(host.pmactr("show roce0 since job").split()[-3:], ["transport_timeouts", "4", "sampled"])
+    eq(host.pmactr("show roce0 since job").split()[-5:-3], ["transport_timeouts", "4"])
     job.write_text(f"mv {folder} {folder}.old; cp -r {folder}.old {folder}")
     assert "[its driver restarted]" in host.run(f"stat -- sh {job}").stderr
 

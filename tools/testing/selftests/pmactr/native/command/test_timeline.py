@@ -161,6 +161,7 @@ def test_a_host_is_not_blamed_for_a_cable_that_may_be_anothers():
     cluster.expect(3, "run pmactr discover", "hosts gpu01")
     cluster.expect(2, "symbol_error", "name leaf0")
     cluster.discover()
+    cluster.pmactr("cabling accept")
     cluster.expect(0, "", "hosts gpu01")
     cluster.expect(2, "symbol_error", "hosts login")
 

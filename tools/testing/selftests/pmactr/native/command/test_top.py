@@ -6,8 +6,10 @@ import os
 import re
 import struct
 import termios
+from pathlib import Path
 
 from fake_module import Module
+from fake_netdev import write
 from ktap import defer, eq
 from messages import link, port
 
@@ -36,8 +38,8 @@ def test_rates():
     eq([{row["port"]: (row["rcv_bits_per_second"], row["xmit_packets_per_second"]) for row in rows}
         for rows in frames(busy_ports(), "count 3")], 3 * [{1: (0, 2e6), 2: (1e11, 0), 3: (0, 0)}])
     eq([line.split() for line in busy_ports().pmactr("top sim0 count 1").splitlines()[1:3]],
-       [["sim0/2", "100.0G", "0", "0", "0", "0", "50%", "0"],
-        ["sim0/1", "0", "0", "0", "2.0M", "0", "-", "0"]])
+       [["sim0/2", "100.0G", "-", "-", "-", "-", "50%", "0"],
+        ["sim0/1", "-", "-", "-", "2.0M", "-", "-", "0"]])
 
 
 def test_a_rate_spans_the_time_between_readings():
@@ -49,6 +51,11 @@ def test_a_rate_spans_the_time_between_readings():
 
 def test_use_is_a_share_of_what_the_link_can_carry():
     """4X QDR carries 32 Gb/s, unless it only stands for an Ethernet link of 40."""
+    ports = Path(os.environ["PMACTR_SYSFS"], "class/infiniband/sim0/ports")
+    for number, layer in (1, "InfiniBand"), (2, "Ethernet"):
+        write(ports / f"{number}/gids/0", "")
+        write(ports / f"{number}/link_layer", layer)
+
     def dump(second):
         totals, qdr = {"port_rcv_data": 1000000000 * second}, link(4, "QDR")
         return [port(1, totals, link=qdr, infiniband=True), port(2, totals, link=qdr),
