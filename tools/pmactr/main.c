@@ -39,12 +39,13 @@ static char **without_dashes(char **argv)
 
 	for (char **at = argv; *at; at++) {
 		bool is_option = command && !options_ended && g_str_has_prefix(*at, "--");
-		g_auto(GStrv) parts = g_strsplit(is_option ? *at + 2 : "", "=", 2);
+		char **parts = g_strsplit(is_option ? *at + 2 : "", "=", 2);
 		bool is_keyword = parts[0] && is_keyword_of(command, parts[0]);
 
 		g_ptr_array_add(words, g_strdup(is_keyword ? parts[0] : *at));
 		if (is_keyword && parts[1])
 			g_ptr_array_add(words, g_strdup(parts[1]));
+		g_strfreev(parts);
 		if (!command && at > argv)
 			command = find_command(*at);
 		options_ended |= !strcmp(*at, "--");
@@ -99,7 +100,8 @@ static int run(int argc, char **argv)
 	if (!unknown)
 		return finish(command, command->run(argv + optind, json), json);
 
-	problem = g_strdup_printf("unknown option '%.200s'; see \"pmactr %s --help\"", unknown, name);
+	problem = g_strdup_printf("unknown option '%.200s'; see \"pmactr %s --help\"", unknown,
+				  name);
 	return command->failed ? command->failed(problem, json) : usage_error(problem);
 }
 

@@ -17,7 +17,7 @@ struct request {
 	const char *cache;
 	struct part part;
 	bool with_adapters;
-	GString *options;	/* of each watch, as they were typed, with a blank before each word */
+	GString *options;	/* for each watch, as typed, with a blank before each word */
 	bool json;
 };
 
@@ -158,12 +158,12 @@ static char *parse_request(char **words, struct request *request)
 int cmd_discover(char **words, bool json)
 {
 	g_autoptr(GString) options = g_string_new(NULL);
-	struct request request = {
-		.through.port = NONE, .part = { 1, 1 }, .options = options, .json = json
-	};
-	char *problem = parse_request(words, &request);
+	struct request request = { .through.port = NONE, .part = { 1, 1 }, .json = json };
 	struct fabric fabric = {};
+	char *problem;
 
+	request.options = options;
+	problem = parse_request(words, &request);
 	if (problem)
 		return usage_error(problem);
 

@@ -91,8 +91,8 @@ static const struct command commands[] = {
 	  "List queue pairs. \"id\" gives all fields of one, \"raw\" its context's bytes,\n"
 	  "\"diff\" what moves or is stuck, and \"sum\" the counts by owner and state.",
 	  "sudo pmactr qp mlx5_0 diff 1" },
-	{ "cq", cmd_cq, OBJECT_SYNTAX, "List completion queues, as \"pmactr qp\" lists queue pairs.",
-	  "sudo pmactr cq diff 1" },
+	{ "cq", cmd_cq, OBJECT_SYNTAX,
+	  "List completion queues, as \"pmactr qp\" lists queue pairs.", "sudo pmactr cq diff 1" },
 	{ "mr", cmd_mr, OBJECT_SYNTAX, "List memory regions, as \"pmactr qp\" lists queue pairs.",
 	  "sudo pmactr mr sum" },
 	{ "report", cmd_report, "[contexts]",
@@ -159,10 +159,10 @@ static char *terms_of(const struct command *command)
 bool is_keyword_of(const struct command *command, const char *word)
 {
 	g_autofree char *more = terms_of(command);
-	g_autofree char *syntax = g_strconcat(command->syntax, more, NULL);
-	g_auto(GStrv) words = g_strsplit_set(syntax, " []|\n", -1);
+	g_autofree char *syntax = g_strconcat(" ", command->syntax, more, " ", NULL);
+	g_autofree char *wanted = g_strconcat(" ", word, " ", NULL);
 
-	return g_ascii_islower(*word) && g_strv_contains((const char *const *)words, word);
+	return g_ascii_islower(*word) && strstr(g_strdelimit(syntax, "[]|\n", ' '), wanted);
 }
 
 /* Without a command, this prints the overview. */

@@ -168,7 +168,8 @@ static void print_result(const struct report *report, bool json)
 
 	if (json) {
 		add_string(object, "file", report->archive.path);
-		json_object_object_add(object, "contexts", json_object_new_boolean(report->contexts));
+		json_object_object_add(object, "contexts",
+				       json_object_new_boolean(report->contexts));
 		json_object_object_add(object, "missing", json_object_get(report->missing));
 		json_line(object);
 		return;
@@ -183,8 +184,8 @@ static void print_result(const struct report *report, bool json)
 
 int cmd_report(char **words, bool json)
 {
-	struct report report = { .contexts = take(&words, "contexts") };
 	g_auto(GStrv) devices = NULL;
+	struct report report = { .contexts = take(&words, "contexts") };
 	time_t seconds = time(NULL);
 	char name[48], *problem;
 	FILE *file;

@@ -99,7 +99,7 @@ static void show_change(const struct request *request, const struct object *befo
 {
 	const struct object *object = after ?: before;
 	struct findings findings = judge_object(after ? before : NULL, object);
-	g_autofree struct moves moves = {};
+	struct moves moves = {};
 	enum change change;
 
 	if (before && after)
@@ -114,6 +114,7 @@ static void show_change(const struct request *request, const struct object *befo
 					 change_names[change], &moves));
 	else
 		print_object_change(object, change_names[change], &moves, &findings);
+	free(moves.at);
 }
 
 /* Both readings are in the same order, so only one object of each is in memory at a time. */
@@ -128,7 +129,7 @@ static size_t compare(struct listing *first, struct listing *second, const struc
 
 		if (!order && !is_same_object(&before, &after))
 			order = -1;
-		show_change(request, order <= 0 ? &before : NULL, order >= 0 ? &after : NULL, tally);
+		show_change(request, order > 0 ? NULL : &before, order < 0 ? NULL : &after, tally);
 		if (order <= 0)
 			has_before = next_object(first, &before);
 		if (order >= 0)
@@ -149,7 +150,7 @@ static size_t diff(struct listing *first, struct request *request)
 
 	freeze_listing(first);
 	if (!request->problem && listing_is_copy(first))
-		request->problem = g_strdup("a copy has only one reading; run diff on its host");
+		request->problem = g_strdup("a copy has only one reading, so it shows no movement");
 	if (!request->problem)
 		pause_ms(request->diff_ms);
 
@@ -163,9 +164,9 @@ static size_t diff(struct listing *first, struct request *request)
 
 static int run(enum object_kind kind, char **words, bool json)
 {
+	g_autofree char *syntax = g_strconcat(object_kinds[kind], " " OBJECT_SYNTAX, NULL);
 	struct request request = { .query.kind = kind, .json = json };
 	const struct object_query *query = &request.query;
-	g_autofree char *syntax = g_strconcat(object_kinds[kind], " " OBJECT_SYNTAX, NULL);
 	char *problem = parse_request(words, &request, syntax);
 	struct listing *listing;
 	size_t count;

@@ -83,7 +83,8 @@ static void open_device(struct listing *listing, const char *device)
 	else if (errno != ENOENT && errno != EIO && errno != ENODEV)
 		fail(listing, debugfs_problem(errno));
 	/* Today's module makes "qp", "qp_detail" and "ports" in this order. */
-	else if (has_file(folder, "ports") && !has_file(folder, "qp_detail") && has_file(folder, "qp"))
+	else if (has_file(folder, "ports") && !has_file(folder, "qp_detail") &&
+		 has_file(folder, "qp"))
 		fail(listing, "the loaded module is older than this command; reload it");
 }
 

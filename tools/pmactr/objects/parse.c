@@ -98,12 +98,13 @@ static bool parse_bytes(const char *line, struct object *object)
 {
 	char *at;
 
-	/* Offsets start again at 0 in a second attribute, but then a problem is already set. */
+	/* Offsets start again at 0 in a second attribute, which has set a problem already. */
 	if ((strtoul(line, &at, 16) != object->raw.count && !object->problem[0]) || *at++ != ':')
 		return false;
 
 	for (; at[0] == ' ' && isxdigit(at[1]) && isxdigit(at[2]); at += 3)
-		*append(&object->raw) = g_ascii_xdigit_value(at[1]) << 4 | g_ascii_xdigit_value(at[2]);
+		*append(&object->raw) = g_ascii_xdigit_value(at[1]) << 4 |
+					g_ascii_xdigit_value(at[2]);
 	return !*at;
 }
 

@@ -21,11 +21,11 @@ static bool has_index_of_core(const struct object *qp)
 /* Add the attribute "sgid", which is an address or "gone". A copy has its own table, or none. */
 void add_source_gid(struct object *qp, bool is_copy)
 {
-	const struct field *index = attribute(qp, "sgid_index"), *port = attribute(qp, "port");
-	struct field gid = { "sgid", "gone", FIELD_WORD };
 	g_autofree char *table = NULL;
 	g_autofree char *text = NULL;
 	g_autofree char *root = NULL;
+	const struct field *index = attribute(qp, "sgid_index"), *port = attribute(qp, "port");
+	struct field gid = { "sgid", "gone", FIELD_WORD };
 	struct in6_addr address;
 
 	if (!index || !port || !has_index_of_core(qp))

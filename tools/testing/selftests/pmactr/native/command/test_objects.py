@@ -84,7 +84,7 @@ def test_sum_says_whose_they_are():
 def test_on_a_terminal_a_long_listing_ends_with_the_sum(count):
     debugfs = leak(count)
     shown = Module().run("python3", "-c", "import pty; pty.spawn(['pmactr', 'qp'])", input="",
-                         env={"PMACTR_DEBUGFS": str(debugfs.root), "ASAN_OPTIONS": "detect_leaks=0"})
+                         env={"PMACTR_DEBUGFS": str(debugfs.root)})
     eq(shown.stdout, debugfs.text("qp") + ("\n" + debugfs.text("qp sum")) * (count == 50))
 
 
