@@ -93,6 +93,9 @@ static int run(int argc, char **argv)
 		return finish(NULL, EXIT_SUCCESS, json);
 	}
 
+	if (argc == 1 && isatty(STDOUT_FILENO))
+		return finish(NULL, show_overview(), false);
+
 	name = optind < argc ? argv[optind++] : "show";
 	command = find_command(name);
 	if (!command)

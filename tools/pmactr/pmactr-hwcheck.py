@@ -164,7 +164,7 @@ def describe_replies(port: Port) -> None:
         fields = re.findall(r"^(\w+):\.+(\w+)$", port.perfquery(option) or "", re.M)
         print(f"perfquery {option}:", *([f"{field}={value}" for field, value in fields
                                          if re.search(wanted, field)] or ["no answer"]))
-    mode = re.search(r"FECModeActive:\.+(\w+)", port.ask("smpquery", "portinfoext") or "")
+    mode = re.search(r"FECModeActive:\.+(\w+)", port.ask("smpquery", "portinfoextended") or "")
     print("FEC mode", int(mode[1], 0) if mode else "not told")
 
 

@@ -46,6 +46,9 @@ char *unknown_command(const char *name);
 bool is_keyword_of(const struct command *command, const char *word);
 void print_help(const struct command *command);
 
+/* overview.c */
+int show_overview(void);
+
 /* check.c */
 int check_failed(char *problem, bool json);
 

@@ -152,7 +152,7 @@ static bool was_in_use(const struct end *end)
 	const struct rise *rise;
 
 	for_each(netdev, &end->netdevs)
-		if (end->uncounted && netdev->has_had_carrier)
+		if ((end->uncounted || end->local->uplink) && netdev->has_had_carrier)
 			return true;
 	for_each(rise, &end->timeline.rises)
 		if (is_link_downed(rise) && rise->count)

@@ -7,6 +7,9 @@
 
 #define SHARED		"These hosts share this cable, but their packets may have gone another way."
 
+/* With no error in this much, the error rate is very likely below InfiniBand's limit of 1e-12. */
+#define CONFIRMING_OCTETS	1e12
+
 static bool is_shared(const struct end *end)
 {
 	return end->cable && end->cable->is_shared;
@@ -47,7 +50,7 @@ static void print_end(const char *before, const struct port_id *id, const struct
 		printf(" (lid %u)", id->lid);
 }
 
-static void print_heading(const struct end *end)
+void print_cable_heading(const struct end *end)
 {
 	const struct link *link = end->link.state[0] || !end->far ? &end->link : &end->far->link;
 	g_autofree char *level = g_ascii_strup(level_names[end->level], -1);
@@ -116,6 +119,8 @@ static void print_clean(const char *before, const struct end *end)
 	       end->since == SINCE_MARK ? "" : "at least ", bytes);
 	if (*note)
 		printf(" (%s)", note);
+	if (end->octets < CONFIRMING_OCTETS)
+		fputs("; it takes 1.0TB to confirm a repair, as from ib_write_bw -b -D 60", stdout);
 }
 
 /* This is one line for a program. On a terminal, each of its parts gets a line. */
@@ -126,7 +131,7 @@ void print_cable(const struct end *end, bool with_excuses, bool on_terminal)
 	g_autofree char *advice = cause.advice ? advice_text(&cause) : NULL;
 	const struct finding *finding;
 
-	print_heading(end);
+	print_cable_heading(end);
 	for_each(finding, &end->findings)
 		print_finding(separator, end, finding);
 	if (end->far)
@@ -233,6 +238,7 @@ struct json_object *cable_json(const struct end *end)
 	if (is_clean(end)) {
 		add_u64(object, "clean_ms", uptime_ms() - end->ack->at);
 		add_u64(object, "clean_bytes", end->octets);
+		add_bool(object, "confirmed", end->octets >= CONFIRMING_OCTETS);
 	}
 	return object;
 }

@@ -38,6 +38,7 @@ char *finding_text(const struct end *end, const struct finding *finding);
 char *verdict_text(const struct survey *survey);
 
 /* cable.c: each takes a cable by its worse end. */
+void print_cable_heading(const struct end *end);
 void print_cable(const struct end *end, bool with_excuses, bool on_terminal);
 struct json_object *finding_json(const struct end *end, const struct finding *finding);
 struct json_object *cable_json(const struct end *end);

@@ -11,7 +11,7 @@ import time
 from figures import (HOUR, LATENCY_US, Sweeper, kernel_memory, ms, probe, ratio, report, rounds,
                      spread, time_command)
 from lib import adapter, eq, load, log, param, read, sim, switch, unload, wait
-from lib.command import pmactr, watch
+from lib.command import pmactr, recorder, watch
 from lib.fabric import NARROW
 
 
@@ -68,6 +68,21 @@ def time_congestion(sweeper):
     return usage.ru_utime + usage.ru_stime
 
 
+def time_a_look(sweeper):
+    """The processor time of a recorder's last round, which has a look, and its peak of memory."""
+    with recorder() as process:
+        os.kill(process.pid, signal.SIGSTOP)
+        before = sum(map(int, read(f"/proc/{process.pid}/stat").split()[13:15])) / 100
+        for i in range(1000):
+            sim("event", f"sw{i}", port_xmit_data=9, port_xmit_wait=10 ** 12 * (i % 10 == 0))
+        sweeper.sweep()
+        os.kill(process.pid, signal.SIGTERM)
+        os.kill(process.pid, signal.SIGCONT)
+        usage = os.wait4(process.pid, 0)[2]
+    assert json.loads(pmactr("-j congestion since 20s"))["candidates"]
+    return usage.ru_utime + usage.ru_stime - before, usage.ru_maxrss / 1024
+
+
 def bench_questions():
     """The commands on a cabled fabric whose ports are all busy, and of which 100 have errors.
 
@@ -106,6 +121,11 @@ def bench_questions():
     dumps = [a + b for a, b in zip(before, after)]
     report("congestion, with 3,600 of them held up", ms(took), f"two dumps {ms(dumps)}")
     report("  as long as two dumps", ratio(took, dumps))
+
+    dump, looks = zip(*((probe(1)[0], time_a_look(sweeper)) for _ in rounds(7)))
+    took, sizes = zip(*looks)
+    report("the recorder's look at those", f"{ms(took)}; {max(sizes):.0f} MiB", f"a dump {ms(dump)}")
+    report("  as long as a dump", ratio(took, dump))
 
 
 def bench_outage():

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import tempfile
 import threading
+import time
 import urllib.parse
 import urllib.request
 
@@ -15,12 +16,18 @@ from lib import adapter, defer, eq, load, main, read, sim, switch, wait, write
 from lib.command import pmactr, show, watch
 from lib.host import TOOLS
 
-VARIABLES = {"$instance": ".*", "$__range": "1h", "$__rate_interval": "10m"}
+VARIABLES = {"$instance": ".*", "$hosts": "gpu01|127", "$__range": "1h", "$__rate_interval": "10m"}
+ONLY_ON_ETHERNET = "pauses_received", "pauses_sent", "transport_timeouts", "sequence_errors"
+FOUND_BY = {"Findings": {"sim0"}, "Findings over time": {"sim0"}, "Pauses": {"roce0"},
+            "Retries": {"roce0"}}
 
 
 class Exporter(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
-        self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n" + pmactr("metrics brief").encode())
+        """This guest has no Ethernet adapter, so one port's figures are made up."""
+        made_up = "".join(f'pmactr_driver_{name}_total{{device="roce0"}} {time.time()}\n'
+                          for name in ONLY_ON_ETHERNET)
+        self.wfile.write(f"HTTP/1.0 200 OK\r\n\r\n{made_up}{pmactr('metrics brief')}".encode())
 
 
 def start_prometheus():
@@ -59,6 +66,18 @@ def test_every_query_finds_the_bad_cable():
     query = start_prometheus()
     wait(lambda: query("pmactr_node_info"), {"leaf": 1}, timeout=240)
 
+    def finds_it(title):
+        for target in panels.pop(title)["targets"]:
+            names = {None} if target["expr"].startswith(("sum(", "max ")) else {"sim0", "leaf"}
+            wait(lambda: (title, {name for name, value in query(target["expr"]).items() if value}),
+                 (title, FOUND_BY.get(title, names)))
+
+    dashboard = json.loads(read(f"{TOOLS}/prometheus/dashboard.json"))
+    panels = {panel["title"]: panel for panel in dashboard["panels"]}
+    for each in port, far:
+        sim("event", each.target, fec_corrected_symbols=9)
+    finds_it("Bit error rate")
+
     for each in port, far:
         each.set(width=1)
         sim("event", each.target, symbol_error=1, link_error_recovery=1, link_downed=1,
@@ -66,15 +85,10 @@ def test_every_query_finds_the_bad_cable():
             port_xmit_data=5, fec_corrected_blocks=9, fec_uncorrectable_blocks=1,
             **{f"xmit_{why}_discards": 1
                for why in ("inactive", "neighbor_mtu", "lifetime", "hoq")})
+    for title in list(panels):
+        finds_it(title)
 
-    dashboard = json.loads(read(f"{TOOLS}/prometheus/dashboard.json"))
-    for panel in dashboard["panels"]:
-        for target in panel["targets"]:
-            names = {None} if target["expr"].startswith(("sum(", "max ")) else {"sim0", "leaf"}
-            wait(lambda: (panel["title"], {name for name, value in query(target["expr"]).items()
-                                           if value > 0}),
-                 (panel["title"], {"sim0"} if panel["title"] == "Findings" else names))
-
+    eq(query(dashboard["panels"][1]["targets"][0]["expr"].replace("$hosts", "gpu01|12")), {})
     metric, label = dashboard["templating"]["list"][1]["query"][13:-1].split(", ")
     eq(query(f'count({metric}{{{label}!=""}})'), {None: 1})
 

@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 """The pmactr command."""
+import contextlib
 import json
 import os
 import shutil
+import subprocess
 import tempfile
 
 from .host import run
-from .ktap import defer
+from .ktap import defer, wait
 
 
 def pmactr(words, **options):
@@ -18,6 +20,20 @@ def use_state():
     os.environ["PMACTR_STATE_DIR"] = tempfile.mkdtemp()
     defer(shutil.rmtree, os.environ["PMACTR_STATE_DIR"], True)
     return os.environ["PMACTR_STATE_DIR"]
+
+
+@contextlib.contextmanager
+def recorder():
+    """Keep a recorder at work. It takes its lock after its first round."""
+    lock = f"{os.environ['PMACTR_STATE_DIR']}/recording"
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(lock)
+    with subprocess.Popen(["pmactr", "record"]) as process:
+        try:
+            wait(lambda: os.path.exists(lock), timeout=600)
+            yield process
+        finally:
+            process.terminate()
 
 
 def show(words=""):

@@ -6,7 +6,7 @@ import os
 import subprocess
 
 from lib import IB, adapter, defer, eq, load, main, mlx5, read, run, sim, wait
-from lib.command import pmactr, sampled, use_state
+from lib.command import pmactr, sampled, show, use_state
 
 
 def netdev_of(port):
@@ -40,7 +40,12 @@ def test_the_cable_is_read_as_ethtool_reads_it():
     pmactr("mark job")
     port.set(eth_symbols=500, eth_fcs=3, eth_lost_blocks=5, eth_mended_blocks=7, eth_pauses=11,
              eth_pfc=13, eth_losses=2)
-    eq(sampled(pmactr("-j show since job")), {**ask_ethtool(netdev_of(port)), "link_downed": 2})
+    wanted = {**ask_ethtool(netdev_of(port)), "link_downed": 2}
+    exported = {f"{one['name'][14:-6]} {one['labels'].get('part', '')}".strip(): one["value"]
+                for one in json.loads(pmactr("-j metrics")) if "_driver_" in one["name"]}
+    for said in sampled(pmactr("-j show since job")), sampled(pmactr("-j show")), exported:
+        eq({name: count for name, count in said.items() if count and "lane" not in name}, wanted)
+    assert "symbol_error" not in show()[0]["counters"]
     assert pmactr("links since job").startswith(
         f"CRITICAL mlx5_0/1 ({netdev_of(port)}), 100 Gb/s Ethernet; mlx5_0/1: symbol_error +500,")
 

@@ -107,11 +107,13 @@ def test_worst_links_has_ports_that_lack_a_counter():
     [panel] = [panel for panel in json.loads((FOLDER / "dashboard.json").read_text())["panels"]
                if panel["title"] == "Worst links"]
     expression = panel["targets"][0]["expr"].replace("$instance", ".*").replace("$__range", "10m")
-    counters = "symbol_error", "link_error_recovery", "link_downed", "port_rcv_errors"
+    expression = expression.replace("$hosts", ".*")
+    counters = ("symbol_error", "link_error_recovery", "link_downed", "port_rcv_errors",
+                "driver_symbol_error")
     far = 'device="a",port="1",guid="0x77"'
     expect({**{f'pmactr_{name}_total{{device="{name}"}}': "0+1x15" for name in counters},
             **{f'pmactr_{name}_total{{{far},remote_port="7"}}': "0+1x15" for name in counters},
             'pmactr_symbol_error_total{device="clean"}': "9+0x15",
             f'pmactr_node_info{{{far},name="leaf3"}}': "1+0x15"},
            expression, {**{f'{{device="{name}"}}': 10 for name in counters},
-                        f'{{{far},remote_port="7",name="leaf3"}}': 40})
+                        f'{{{far},remote_port="7",name="leaf3"}}': 50})

@@ -6,8 +6,10 @@ import subprocess
 from pathlib import Path
 
 from fake_module import Module, directory
+from fake_netdev import Netdev, write
 from ktap import eq
 from lib.exporter import scrape
+from machine import roce
 from messages import COUNTERS, OPTIONAL, TOP, link, port
 
 WRITER = TOP / "tools/pmactr/prometheus/write-textfile"
@@ -126,5 +128,11 @@ def test_brief_feeds_every_rule_and_panel():
              state="failing", saturated=["link_downed"]),
         port(1, lid=5, guid=5, remote_port=1, link=link(0, best=(4, "EDR")))])
     have = {name.split("{")[0] for name in samples(troubled.pmactr("metrics brief"))}
+
+    host, one = roce(Netdev("eth0"), counted=False)
+    for name in "tx_bytes", "rx_bytes", "local_ack_timeout_err", "packet_seq_err":
+        write(one.adapter.path / "ports/1/hw_counters" / name, 0)
+    host.record((2, lambda: None))
+    have |= {name.split("{")[0] for name in samples(host.pmactr("metrics brief"))}
     for name in "pmactr.rules.yml", "dashboard.json":
         eq(set(re.findall(r"pmactr_\w+", (WRITER.parent / name).read_text())) - have, set(), name)
