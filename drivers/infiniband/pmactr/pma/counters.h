@@ -69,6 +69,7 @@ enum { PMACTR_NARROW, PMACTR_WIDE };
 #define PMACTR_FEC_PLAIN	BIT_ULL(0)	/* the layout without Reed-Solomon */
 #define PMACTR_FEC_FIRE		BIT_ULL(1)	/* that layout has the Fire code's counters */
 #define PMACTR_FEC_RS		BIT_ULL(2)
+#define PMACTR_FEC_INFERRED	BIT_ULL(3)	/* no public source confirms the layout */
 #define PMACTR_FEC_LANE(n)	BIT_ULL(8 + (n))
 
 /**

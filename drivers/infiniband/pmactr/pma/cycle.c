@@ -66,6 +66,24 @@ static int pmactr_accept(struct pmactr_cycle *cycle, struct pmactr_query *query,
 	return 0;
 }
 
+/*
+ * With Reed-Solomon, the corrected symbols are the sum of those of the lanes. A reply for which
+ * that is not so has another layout. The counters need not be read at the same moment.
+ */
+static bool pmactr_has_wrong_layout(const struct pmactr_tally *tally,
+				    const struct pmactr_reading *reading)
+{
+	unsigned int id, first_lane = PMACTR_ALL_COUNTERS - PMACTR_FIRST_FEC - PMACTR_MAX_LANES;
+	u64 symbols = reading->value[first_lane - 1], sum = 0;
+
+	if (tally->group != &pmactr_groups[PMACTR_FEC] || !(tally->caps & PMACTR_FEC_INFERRED))
+		return false;
+
+	for (id = first_lane; id < first_lane + PMACTR_MAX_LANES; id++)
+		sum = min_t(u64, sum + reading->value[id], U32_MAX);
+	return max(sum, symbols) - min(sum, symbols) > symbols / 16 + 64;
+}
+
 static int pmactr_got_counters(struct pmactr_cycle *cycle, struct pmactr_query *query,
 			       const u8 *data, ktime_t now)
 {
@@ -75,7 +93,8 @@ static int pmactr_got_counters(struct pmactr_cycle *cycle, struct pmactr_query *
 	};
 	struct pmactr_tally *tally = cycle->tally;
 
-	if (pmactr_wire_reading(data, tally->group, &reading))
+	if (pmactr_wire_reading(data, tally->group, &reading) ||
+	    pmactr_has_wrong_layout(tally, &reading))
 		return pmactr_ask_again(cycle);
 
 	/* A counter that we cleared may have refilled between the two readings. */

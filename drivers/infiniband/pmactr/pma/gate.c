@@ -7,7 +7,8 @@
  *             PortInfoExtended, for each port whenever its link has been read
  *
  * A FEC reply does not name its layout. This file chooses the layout as perfquery
- * does, but publishes nothing in a mode for which that choice is not known to be right.
+ * does. It takes the other modes of Reed-Solomon to have that layout too, and publishes
+ * nothing in a mode that it does not know.
  */
 #include "compat/compat.h"
 #include "pma/gate.h"
@@ -20,7 +21,7 @@
 /* This is a bit of the speeds in struct pmactr_rates. */
 #define SPEED_FDR	BIT(4)
 
-enum { FEC_NONE, FEC_FIRE, FEC_RS_528, FEC_RS_544 = 4 };
+enum { FEC_NONE, FEC_FIRE, FEC_RS_528, FEC_FAST_RS, FEC_RS_544, FEC_RS_544_PLR = 13, FEC_FAST_PLR };
 
 static struct pmactr_gate pmactr_undecided(enum pmactr_group_state state, bool must_ask)
 {
@@ -56,6 +57,8 @@ static struct pmactr_gate pmactr_fec_layout(const struct pmactr_node *node,
 		caps = PMACTR_FEC_PLAIN | PMACTR_FEC_FIRE | lanes;
 	else if (mode == FEC_RS_528 || mode == FEC_RS_544)
 		caps = PMACTR_FEC_RS | lanes;
+	else if (mode == FEC_FAST_RS || mode == FEC_RS_544_PLR || mode == FEC_FAST_PLR)
+		caps = PMACTR_FEC_RS | PMACTR_FEC_INFERRED | lanes;
 	return pmactr_decided(caps, PMACTR_GROUP_STATE_UNKNOWN_LAYOUT);
 }
 

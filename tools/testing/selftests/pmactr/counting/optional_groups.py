@@ -82,7 +82,7 @@ def test_the_layout_is_chosen_again_as_the_link_trains():
     port = adapter()
     load(interval_ms=20, groups="fec")
     wait(states, {"fec": "ok"})
-    port.set(link=0, fec_mode=3)
+    port.set(link=0, fec_mode=5)
     port.set(link=1)
     wait(lambda: (states(), optional(port.totals())), ({"fec": "unknown_layout"}, {}))
 

@@ -9,6 +9,7 @@
 #define MTU		(PMACTR_FIRST_DETAIL + 7)
 #define CORRECTED	(PMACTR_FIRST_FEC + 2)
 #define UNCORRECTABLE	(PMACTR_FIRST_FEC + 3)
+#define SYMBOLS		(PMACTR_FIRST_FEC + 4)
 #define LANE0		(PMACTR_FIRST_FEC + 5)
 
 /* Sets of FEC counters. */
@@ -110,7 +111,9 @@ static void the_layout_follows_the_mode(void)
 		{ WIDE_CAPS, 2, 1, 0x20, FIRE_4X, PMACTR_GROUP_STATE_OK },
 		{ WIDE_CAPS, 2, 4, 0x40, RS_4X, PMACTR_GROUP_STATE_OK },
 		{ 0x1300, 0, 1, 0x10, FIRE_4X, PMACTR_GROUP_STATE_OK },
-		{ WIDE_CAPS, 2, 3, 0x20, 0, PMACTR_GROUP_STATE_UNKNOWN_LAYOUT },
+		{ WIDE_CAPS, 2, 3, 0x20, RS_4X, PMACTR_GROUP_STATE_OK },
+		{ WIDE_CAPS, 2, 13, 0x80, RS_4X, PMACTR_GROUP_STATE_OK },
+		{ WIDE_CAPS, 2, 14, 0x40, RS_4X, PMACTR_GROUP_STATE_OK },
 		{ WIDE_CAPS, 2, 5, 0x80, 0, PMACTR_GROUP_STATE_UNKNOWN_LAYOUT },
 		{ WIDE_CAPS, 1, 2, 0x20, 0, PMACTR_GROUP_STATE_UNKNOWN_LAYOUT },
 		{ WIDE_CAPS, 0, 2, 0x20, 0, PMACTR_GROUP_STATE_UNKNOWN_LAYOUT },
@@ -131,6 +134,29 @@ static void the_layout_follows_the_mode(void)
 		EQ(group_state(1, FEC), cases[i].state);
 		EQ(counted(1, UNCORRECTABLE), 7 * (cases[i].present > NO_FEC));
 	}
+}
+
+static void a_layout_that_is_inferred_has_to_add_up(void)
+{
+	start(1, WIDE_CAPS);
+	port(1)->knobs.fec_mode = 13;
+	*truth(1, LANE0) = 5000;
+	*truth(1, LANE0 + 3) = 4000;
+	*truth(1, SYMBOLS) = 9020;
+	settle();
+	EQ(counted(1, SYMBOLS), 9020);
+
+	*truth(1, LANE0 + 1) = 70000;
+	settle();
+	EQ(counted(1, LANE0 + 1), 0);
+	EQ(group_state(1, FEC), PMACTR_GROUP_STATE_FAILING);
+
+	/* The sum fills before its lanes do. */
+	*truth(1, LANE0) = 3U << 30;
+	*truth(1, LANE0 + 1) = 3U << 30;
+	*truth(1, SYMBOLS) = 3ULL << 31;
+	rig_run_ms(70000);
+	EQ(counted(1, LANE0 + 1), 3U << 30);
 }
 
 static void a_link_that_trains_is_asked_again_and_no_total_jumps(void)
@@ -157,7 +183,7 @@ static void a_link_that_trains_is_asked_again_and_no_total_jumps(void)
 	port(1)->knobs.width = 1;
 	retrain(1);
 	EQ(present(1, FEC), RS_1X);
-	port(1)->knobs.fec_mode = 3;
+	port(1)->knobs.fec_mode = 5;
 	retrain(1);
 	EQ(present(1, FEC), 0);
 }
@@ -314,6 +340,7 @@ const struct test optional_tests[] = {
 	TEST(only_details_that_can_be_polled),
 	TEST(one_false_option_mask_is_not_believed),
 	TEST(the_layout_follows_the_mode),
+	TEST(a_layout_that_is_inferred_has_to_add_up),
 	TEST(a_link_that_trains_is_asked_again_and_no_total_jumps),
 	TEST(details_are_cleared_and_fec_never_is),
 	TEST(a_sum_of_lanes_that_shrinks_adds_nothing),
