@@ -155,24 +155,28 @@ static char *parse_request(char **words, struct request *request)
 	return problem;
 }
 
-int cmd_discover(char **words, bool json)
+static char *discover(struct request *request)
 {
-	g_autoptr(GString) options = g_string_new(NULL);
-	struct request request = { .through.port = NONE, .part = { 1, 1 }, .json = json };
 	struct fabric fabric = {};
-	char *problem;
+	char *problem = choose_fabric_port(&request->through) ?:
+			discover_fabric(request->through, request->cache, &fabric) ?:
+			remember(&fabric.cables);
 
-	request.options = options;
-	problem = parse_request(words, &request);
-	if (problem)
-		return usage_error(problem);
-
-	problem = choose_fabric_port(&request.through) ?:
-		  discover_fabric(request.through, request.cache, &fabric) ?:
-		  remember(&fabric.cables);
 	if (!problem)
-		print_nodes(&request, &fabric);
+		print_nodes(request, &fabric);
 	free(fabric.nodes.at);
 	free(fabric.cables.at);
-	return status_of(problem);
+	return problem;
+}
+
+int cmd_discover(char **words, bool json)
+{
+	struct request request = {
+		.through.port = NONE, .part = { 1, 1 }, .options = g_string_new(NULL), .json = json
+	};
+	char *problem = parse_request(words, &request);
+	int status = problem ? usage_error(problem) : status_of(discover(&request));
+
+	g_string_free(request.options, true);
+	return status;
 }
