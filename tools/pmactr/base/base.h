@@ -53,7 +53,6 @@ int usage_error(char *problem);
 char *printable(const char *bytes);
 bool steers_terminal(gunichar code);
 char *printable_line(const char *bytes);
-char *printable_field(const char *bytes);
 void from_printable(const char *text, char *bytes, size_t size);
 
 /* lines.c: the callback gets a line without its comment, may change it, and returns a problem. */

@@ -40,13 +40,7 @@ char *printable(const char *bytes)
 	return escape(bytes, "\\\"");
 }
 
-/* The same for a field of a stored file. Release 0.1 takes any NAME=NUMBER there for a total. */
-char *printable_field(const char *bytes)
-{
-	return escape(bytes, "\\=");
-}
-
-/* Undo the last two, and cut the result to size. */
+/* Undo printable(), and cut the result to size. */
 void from_printable(const char *text, char *bytes, size_t size)
 {
 	int length;

@@ -151,12 +151,10 @@ static char *list_or_undo(const struct selection *selection, bool undo, bool jso
 
 		use_present_name(&ack->id, &choice.ports);
 		name = end_name(&ack->id);
-		if (json)
-			json_list_add(ack_json(ack));
-		else if (undo)
+		if (undo && !json)
 			printf("Took back the ack of %s from %s.\n", name, time);
 		else
-			print_ack_text(ack);
+			print_ack(ack, json);
 	}
 	if (json && !problem)
 		json_list_end();

@@ -37,12 +37,8 @@ static void print_changes(const struct changes *changes, bool json)
 {
 	const struct change *change;
 
-	for_each(change, changes) {
-		if (json)
-			json_list_add(change_json(change));
-		else
-			print_change(change);
-	}
+	for_each(change, changes)
+		print_change(change, json);
 	if (json)
 		json_list_end();
 }

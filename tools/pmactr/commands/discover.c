@@ -62,24 +62,18 @@ static void print_node(const struct request *request, const struct node *node)
 	unsigned int lid = node->lid <= PMACTR_MAX_LID ? node->lid : 0;
 	__u64 guid = node->port_guid ?: node->guid;
 	g_autofree char *comment = printable(name);
-	struct json_object *object;
+	struct json_object *row = request->json ? target_json(&request->through) : NULL;
+	const char *options = request->options->str;
 
-	if (!request->json) {
-		printf("%s guid 0x%016llx", target, guid);
-		if (lid)
-			printf(" lid %u", lid);
-		printf("%s  # %s\n", request->options->str, comment);
-		return;
-	}
-
-	object = target_json(&request->through);
-	json_object_object_add(object, "guid", guid_json(guid));
-	json_object_object_add(object, "lid", nonzero_json(lid));
-	add_string(object, "description", node->description);
-	add_string(object, "name", name);
-	if (request->options->len)
-		add_string(object, "options", request->options->str + 1);
-	json_list_add(object);
+	fputs(row ? "" : target, stdout);
+	put_field(row, "guid", guid_json(guid), true, " guid 0x%016llx", guid);
+	put_field(row, "lid", nonzero_json(lid), lid, " lid %u", lid);
+	if (*options)
+		put_field(row, "options", text_json(options + 1), true, "%s", options);
+	put_field(row, "name", text_json(name), true, "  # %s", comment);
+	if (row)
+		add_string(row, "description", node->description);
+	end_row(row);
 }
 
 /* This host's own ports are counted without a watch. */

@@ -114,7 +114,7 @@ static char *catch_up(struct follower *follower)
 		lost += MIN(event->lost, event->id - follower->last_id - 1);
 		time_ms = time_ms ?: event->time_ms;
 	}
-	put_lost(follower->reader, time_ms, lost);
+	print_lost(time_ms, lost, follower->reader->json);
 
 	for_each(event, &events)
 		take_event(follower, event, true);
@@ -164,6 +164,7 @@ char *follow(struct reader *reader)
 	struct growing *rise;
 	char *problem;
 
+	json_as_lines();
 	signal(SIGINT, stop);
 	signal(SIGTERM, stop);
 	problem = begin(follower, reader);

@@ -11,29 +11,13 @@ struct merge {
 	struct local_ports ports;
 };
 
-static void put_json(const struct reader *reader, struct json_object *object)
-{
-	(reader->follow ? json_line : json_list_add)(object);
-}
-
 void put_event(const struct reader *reader, const struct event *event)
 {
 	struct event shown = *event;
 
 	shown.link.ethernet = event->type == PMACTR_EVENT_LINK && !event->port.remote &&
 			      is_ethernet(&event->port.local);
-	if (reader->json)
-		put_json(reader, event_json(&shown));
-	else
-		print_event_text(&shown);
-}
-
-void put_lost(const struct reader *reader, __u64 time_ms, __u64 count)
-{
-	if (count && reader->json)
-		put_json(reader, lost_json(time_ms, count));
-	else if (count)
-		print_lost_text(time_ms, count);
+	print_event(&shown, reader->json);
 }
 
 static bool is_in_period(const struct period *period, const struct event *event)
@@ -58,12 +42,8 @@ static void put_acks_up_to(struct merge *merge, __s64 at)
 			return;
 
 		use_present_name(&ack->id, &merge->ports);
-		if (ack->at < reader->period.since || !selects(&reader->selection, &ack->id))
-			continue;
-		if (reader->json)
-			put_json(reader, ack_json(ack));
-		else
-			print_ack_text(ack);
+		if (ack->at >= reader->period.since && selects(&reader->selection, &ack->id))
+			print_ack(ack, reader->json);
 	}
 }
 
@@ -109,7 +89,7 @@ static void put_gaps(const struct reader *reader, const struct events *log, bool
 		if (event->lost && with_history)
 			lost -= count_recorded(event->id - event->lost, event->id - 1);
 	}
-	put_lost(reader, time_ms, lost);
+	print_lost(time_ms, lost, reader->json);
 }
 
 /* A device that has gone may still have events. Any other that is unknown is a mistake. */
@@ -156,7 +136,7 @@ char *put_past(struct reader *reader, struct events *log)
 	char *problem = fetch_events(log);
 
 	open_history();
-	if (problem && request_errno() == ENOENT && !reader->follow && has_history())
+	if (problem && lacks_module() && !reader->follow && has_history())
 		complain(g_steal_pointer(&problem));
 	else
 		problem = problem ?: check_device(&reader->selection, log);

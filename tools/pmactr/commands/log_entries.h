@@ -13,7 +13,6 @@ struct reader {
 };
 
 void put_event(const struct reader *reader, const struct event *event);
-void put_lost(const struct reader *reader, __u64 time_ms, __u64 count);
 char *put_past(struct reader *reader, struct events *log);
 
 #endif

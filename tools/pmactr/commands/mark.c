@@ -6,25 +6,16 @@
 
 #define SYNTAX	"mark [NAME | del NAME]"
 
-static struct json_object *mark_json(const char *name, const struct baseline *mark)
-{
-	struct json_object *object = json_object_new_object();
-
-	add_string(object, "name", name);
-	add_u64(object, "time_ms", mark->when.wall_ms);
-	add_u64(object, "ports", mark->count);
-	return object;
-}
-
 static void print_mark(const char *name, const struct baseline *mark, void *json)
 {
+	struct json_object *row = *(bool *)json ? json_object_new_object() : NULL;
 	g_autofree char *ports = plural_text(mark->count, "port");
 	g_autofree char *time = time_text(mark->when.wall_ms);
 
-	if (*(bool *)json)
-		json_list_add(mark_json(name, mark));
-	else
-		printf("%-24s %s  %s\n", name, time, ports);
+	put_field(row, "name", text_json(name), true, "%-24s", name);
+	put_field(row, "time_ms", u64_json(mark->when.wall_ms), true, " %s", time);
+	put_field(row, "ports", u64_json(mark->count), true, "  %s", ports);
+	end_row(row);
 }
 
 static char *list(bool json)
@@ -45,8 +36,9 @@ static char *make(const char *name, bool json)
 	if (!problem && !mark.count)
 		problem = g_steal_pointer(&survey.no_module);
 	problem = problem ?: save_mark(name, &mark);
+	json_as_lines();
 	if (json && !problem)
-		json_line(mark_json(name, &mark));
+		print_mark(name, &mark, &json);
 	return problem;
 }
 

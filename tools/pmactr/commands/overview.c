@@ -64,7 +64,7 @@ int show_overview(void)
 	is_bad = print_fabric() || verdict_level(&survey) != LEVEL_OK;
 
 	printf("\nNext: %s\n", survey.no_module && !survey.limits.module_optional ?
-	       "\"sudo systemctl restart pmactr\" loads the module." :
+	       "\"sudo systemctl restart pmactr\" loads the module afresh." :
 	       !survey.ends.count ? "\"pmactr show\" says why there is no port." :
 	       is_bad ? "\"pmactr links\" says what is wrong, and what to do about it." :
 			"\"pmactr top\" shows the traffic, and \"pmactr --help\" the other commands.");

@@ -78,7 +78,7 @@ static void print_row(const struct port *port)
 	print_amount(port, RATE_WAIT, "");
 	print_errors(port);
 	if (is_stale(port))
-		printf(" [%s]", state_name(port->state));
+		printf(" [%s]", state_text(port->state));
 	if (port->link.degraded)
 		printf(" [degraded to %s]", rate);
 	putchar('\n');

@@ -148,7 +148,7 @@ static void print_row(const struct meter *meter, const struct end *end, int widt
 	printf(" %7llu", meter->all_errors);
 
 	if (is_stale(&meter->port))
-		printf("  [%s]", state_name(meter->port.state));
+		printf("  [%s]", state_text(meter->port.state));
 	for (i = 0; i < nr_counters; i++)
 		if (meter->errors[i])
 			printf("  %s +%llu", counters[i].name, meter->errors[i]);

@@ -15,9 +15,6 @@ static const struct cable *find_cable(const struct cabling *cabling, const struc
 {
 	struct plug plug = port_key(id);
 
-	/* A module of version 0.1 does not give the local GUID. */
-	if (!id->remote && !plug.guid && cabling->discovered.count)
-		plug.guid = device_guid(id->local.device);
 	return search_first(&cabling->discovered, &plug, compare_plugs);
 }
 

@@ -24,9 +24,9 @@ static const struct pattern {
 	const char *advice;
 } patterns[] = {
 	{ FAULT_MISSING, NULL, "adapter",
-	  "Adapter: look for it in lspci and dmesg. If it was taken out, acknowledge HERE." },
+	  "Adapter: look for it in lspci and dmesg. If it was taken out, run: sudo pmactr ack WHICH" },
 	{ FAULT_SILENT, "dead", "adapter",
-	  "Adapter: HERE stopped answering. Look in dmesg, and restart its driver or the host." },
+	  "Adapter: HERE fell silent. Look in dmesg, and restart its driver or the host." },
 	{ FAULT_AWAY, NULL, "node",
 	  "Not the cables: HERE was restarted or lost its power, or all its links were pulled." },
 	{ FAULT_DOWN, "disabled", "configuration", "Configuration: someone has disabled HERE." },
@@ -47,11 +47,11 @@ static const struct pattern {
 	{ FAULT_RISE, "pcie_nonfatal_errors", "adapter", BUS },
 	{ FAULT_RISE, "pcie_correctable_errors", "adapter", BUS },
 	{ FAULT_DEGRADED, "never_faster", "cable",
-	  "The cable or an end may be of a slower kind. If it is, acknowledge this rate." },
+	  "The cable or an end may be of a slower kind. If it is, run: sudo pmactr ack WHICH" },
 	{ FAULT_DEGRADED, NULL, "cable",
 	  "Cable or optics: the link did not train at its best. Reseat both ends, or swap it." },
 	{ FAULT_INACTIVE, NULL, "configuration",
-	  "Configuration: no subnet manager has brought HERE up. See that one is running." },
+	  "Configuration: no subnet manager has brought HERE up. Run sminfo to look for one." },
 	{ FAULT_RISE, "link_downed", "cable",
 	  "Cable or optics, unless THERE was restarted. Look for a loose plug at both ends." },
 	{ FAULT_RISE, "excessive_buffer_overrun_errors", "configuration", OVERRUN },
@@ -101,9 +101,9 @@ static const struct pattern {
 	{ FAULT_GROUP, NULL, "unknown",
 	  "HERE refuses or ignores the query. Turn the group off if it does not have it." },
 	{ FAULT_SATURATED, NULL, "unknown",
-	  "Nothing more is counted there. Add \"clear\" to its watch, or run perfquery -R LID PORT." },
+	  "Nothing more is counted there. To clear it once, run: sudo perfquery -R ADDRESS" },
 	{ FAULT_OLD_ERRORS, NULL, "unknown",
-	  "These may be long past. If they do not rise under load, end this with pmactr ack." },
+	  "These may be long past. If they do not rise under load, run: sudo pmactr ack WHICH" },
 };
 
 /* A switch discards what is routed to a link that is down, and that is no congestion. */

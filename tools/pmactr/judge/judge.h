@@ -519,7 +519,7 @@ bool repeats_far_end(const struct end *end, const struct finding *finding);
 /* cause.c: what the findings of one cable suggest. */
 struct cause {
 	const char *name;
-	const char *advice;	/* with HERE and THERE for the names of the two ends, or NULL */
+	const char *advice;	/* with the words that advice_text() replaces, or NULL */
 	const struct end *here;
 };
 

@@ -235,7 +235,6 @@ char *load_limits(const char *path, const struct check *checks, bool with_module
 	for (i = 0; i < ARRAY_SIZE(defaults); i++) {
 		g_autofree char *line = g_strdup(defaults[i]);
 
-		/* An older module may lack the counter. */
 		free(read_line(line, 0, &reading));
 	}
 

@@ -272,7 +272,7 @@ static char *try_survey(struct survey *survey, bool *is_torn)
 {
 	char *problem = fetch_schema();
 
-	if (problem && request_errno() == ENOENT && survey->asks & ASK_EVEN_UNLOADED)
+	if (problem && lacks_module() && survey->asks & ASK_EVEN_UNLOADED)
 		survey->no_module = g_steal_pointer(&problem);
 
 	survey->has_recorder = is_recorder_at_work();

@@ -14,6 +14,7 @@
 char *find_module(void);
 int request_errno(void);
 char *fetch_schema(void);
+bool lacks_module(void);
 
 /*
  * ports.c: a port lasts only for the callback, which may be NULL. walk_ports() also fails if the

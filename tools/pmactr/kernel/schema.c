@@ -3,6 +3,7 @@
 #include <linux/genetlink.h>
 
 #include "netlink.h"
+#include "version.h"
 
 struct reading {
 	unsigned int next_state;
@@ -36,18 +37,33 @@ static int got_schema(const struct nlmsghdr *message, void *data)
 	return mnl_attr_parse(message, GENL_HDRLEN, got_attr, data);
 }
 
+static bool is_module_older(void)
+{
+	g_autofree char *folder = sysfs_path("module/pmactr");
+	g_autofree char *version = read_value(folder, "version");
+
+	return *version && strverscmp(version, PMACTR_VERSION) < 0;
+}
+
+/* After a failure of fetch_schema(): is there no module that this command can read? */
+bool lacks_module(void)
+{
+	return request_errno() == ENOENT || is_module_older();
+}
+
 /* Call this before each dump, since another version may have been loaded after the last. */
 char *fetch_schema(void)
 {
-	g_autofree char *problem = NULL;
 	struct reading reading = {};
+	char *problem;
+
+	if (is_module_older())
+		return g_strdup_printf("the loaded module is older than this command; %s",
+				       "reload it (modprobe -r pmactr && modprobe pmactr)");
 
 	request_start(PMACTR_CMD_SCHEMA_GET, NLM_F_ACK, &(struct target){ .port = NONE });
 	problem = request_send(got_schema, &reading);
-	if (request_errno() == EOPNOTSUPP)
-		return g_strdup_printf("the loaded module is older than this command; %s",
-				       "reload it (modprobe -r pmactr && modprobe pmactr)");
-	if (reading.too_many)
+	if (!problem && reading.too_many)
 		return g_strdup("the module has more counters than this command knows");
-	return g_steal_pointer(&problem);
+	return problem;
 }

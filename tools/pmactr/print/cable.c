@@ -15,28 +15,50 @@ static bool is_shared(const struct end *end)
 	return end->cable && end->cable->is_shared;
 }
 
+/* The words that select a port in our commands, and those that address it in perfquery. */
+static char *selection_text(const struct port_id *id)
+{
+	g_autofree char *local = target_text(&id->local);
+
+	if (!id->remote || id->peer)
+		return g_strconcat(local, id->remote ? " peer" : " local", NULL);
+	return id->guid ? g_strdup_printf("guid 0x%016llx ports %d", id->guid, id->remote_port) :
+			  g_strdup_printf("lid %u ports %d", id->lid, id->remote_port);
+}
+
+static char *address_text(const struct port_id *id)
+{
+	g_autofree char *device = printable(id->local.device);
+
+	return g_strdup_printf(id->remote ? "-C %s -P %d %u %d" : "-C %s -P %d", device,
+			       id->local.port, id->lid, id->remote_port);
+}
+
 char *advice_text(const struct cause *cause)
 {
-	g_autofree char *here = end_name(&cause->here->id);
-	const char *advice = cause->advice;
-	GString *text = g_string_new(NULL);
-	g_autofree char *there = NULL;
+	const struct port_id *id = &cause->here->id;
 	struct port_id far;
+	bool is_known = name_far_end(cause->here, &far) && !is_far_end_unchecked(cause->here);
+	char *words[][2] = {
+		{ "THERE", is_known ? end_name(&far) : g_strdup("the far end") },
+		{ "HERE", end_name(id) }, { "WHICH", selection_text(id) },
+		{ "ADDRESS", address_text(id) },
+	};
+	GString *text = g_string_new(NULL);
+	size_t i;
 
-	if (name_far_end(cause->here, &far) && !is_far_end_unchecked(cause->here))
-		there = end_name(&far);
-
-	while (*advice) {
-		if (!strncmp(advice, "HERE", 4)) {
-			g_string_append(text, here);
-			advice += 4;
-		} else if (!strncmp(advice, "THERE", 5)) {
-			g_string_append(text, there ?: "the far end");
-			advice += 5;
+	for (const char *at = cause->advice; *at;) {
+		for (i = 0; i < ARRAY_SIZE(words) && !g_str_has_prefix(at, words[i][0]);)
+			i++;
+		if (i < ARRAY_SIZE(words)) {
+			g_string_append(text, words[i][1]);
+			at += strlen(words[i][0]);
 		} else {
-			g_string_append_c(text, *advice++);
+			g_string_append_c(text, *at++);
 		}
 	}
+	for (i = 0; i < ARRAY_SIZE(words); i++)
+		free(words[i][1]);
 	return g_string_free(text, false);
 }
 

@@ -7,7 +7,7 @@ static const char * const kinds[] = {
 	[CHANGE_NEW] = "new", [CHANGE_UNCHECKED] = "unchecked",
 };
 
-void print_change(const struct change *change)
+static void print_text(const struct change *change)
 {
 	g_autofree char *cables = plural_text(change->nr_cables, "cable");
 	g_autofree char *kind = g_ascii_strup(kinds[change->kind], -1);
@@ -45,9 +45,14 @@ static void add_plug(struct json_object *object, const char *key, const struct p
 	json_object_object_add(object, key, value);
 }
 
-struct json_object *change_json(const struct change *change)
+void print_change(const struct change *change, bool json)
 {
-	struct json_object *object = json_object_new_object();
+	struct json_object *object = json ? json_object_new_object() : NULL;
+
+	if (!json) {
+		print_text(change);
+		return;
+	}
 
 	add_string(object, "change", kinds[change->kind]);
 	add_plug(object, "end", &change->port);
@@ -55,5 +60,5 @@ struct json_object *change_json(const struct change *change)
 	add_plug(object, "now", &change->now);
 	add_plug(object, "swapped_with", &change->rail);
 	add_u64(object, "cables", change->nr_cables + (change->kind == CHANGE_SWAPPED));
-	return object;
+	end_row(object);
 }

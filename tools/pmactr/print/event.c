@@ -35,7 +35,7 @@ static char *sentence(const struct event *event)
 	switch (event->type) {
 	case PMACTR_EVENT_RISE:
 		return g_strdup_printf("%s rose by %s%s", event->counter, count,
-				       event->link_lost ? ", with a loss of the link" : "");
+				       event->link_lost ? ", as the link went down" : "");
 	case PMACTR_EVENT_LINK:
 		return g_strdup_printf("the link is %s", link);
 	case PMACTR_EVENT_CLEARED:
@@ -46,7 +46,7 @@ static char *sentence(const struct event *event)
 	case PMACTR_EVENT_SATURATED:
 		return g_strdup_printf("%s reached its ceiling", event->counter);
 	case PMACTR_EVENT_FAILING:
-		return g_strdup("stopped answering");
+		return g_strdup("fell silent");
 	case PMACTR_EVENT_RECOVERED:
 		return g_strdup("answers again");
 	case PMACTR_EVENT_NODE:
@@ -55,7 +55,7 @@ static char *sentence(const struct event *event)
 		return g_strdup_printf("node 0x%016llx is here now, in place of 0x%016llx",
 				       event->port.guid, event->old_guid);
 	case PMACTR_EVENT_REMOVED:
-		return g_strdup("the adapter has gone");
+		return g_strdup("the adapter is missing");
 	case PMACTR_EVENT_ADDED:
 		return g_strdup("the adapter is there again");
 	case PMACTR_EVENT_MOVED:
@@ -69,27 +69,20 @@ static char *sentence(const struct event *event)
 	return g_strdup("an event that this command does not know");
 }
 
-void print_event_text(const struct event *event)
+/* Every entry begins with its time, and with its port unless that is NULL. */
+static struct json_object *start_entry(__u64 time_ms, const struct port_id *id, bool json)
 {
-	g_autofree char *time = time_text(event->time_ms);
-	g_autofree char *port = port_title(&event->port);
-	g_autofree char *text = sentence(event);
+	struct json_object *row = !json ? NULL : id ? port_name_json(id) : json_object_new_object();
+	g_autofree char *port = id && !json ? port_title(id) : NULL;
+	g_autofree char *time = time_text(time_ms);
 
-	printf("%s %s: %s\n", time, port, text);
+	put_field(row, "time_ms", u64_json(time_ms), true, "%s %s%s", time, port ?: "",
+		  id ? ": " : "");
+	return row;
 }
 
-static void add_when_and_what(struct json_object *object, __u64 time_ms, const char *name)
+static void add_details(struct json_object *object, const struct event *event)
 {
-	add_u64(object, "time_ms", time_ms);
-	add_string(object, "event", name);
-}
-
-struct json_object *event_json(const struct event *event)
-{
-	const char *name = event->type < ARRAY_SIZE(event_names) ? event_names[event->type] : NULL;
-	struct json_object *object = port_name_json(&event->port);
-
-	add_when_and_what(object, event->time_ms, name ?: "unknown");
 	if (event->type == EVENT_EPISODE) {
 		add_episode_json(object, &event->episode);
 		add_u64(object, "duration_ms", event->count);
@@ -108,40 +101,42 @@ struct json_object *event_json(const struct event *event)
 		json_object_object_add(object, "old_guid", guid_json(event->old_guid));
 		json_object_object_add(object, "old_lid", nonzero_json(event->old_lid));
 	}
-	return object;
 }
 
-void print_ack_text(const struct remembered *ack)
+void print_event(const struct event *event, bool json)
 {
+	const char *name = event->type < ARRAY_SIZE(event_names) ? event_names[event->type] : NULL;
+	struct json_object *row = start_entry(event->time_ms, &event->port, json);
+	g_autofree char *text = json ? NULL : sentence(event);
+
+	put_field(row, "event", text_json(name ?: "unknown"), true, "%s", text);
+	if (row)
+		add_details(row, event);
+	end_row(row);
+}
+
+void print_ack(const struct remembered *ack, bool json)
+{
+	struct json_object *row = start_entry(ack->when.wall_ms, &ack->id, json);
 	g_autofree char *note = printable_line(ack->note ?: "");
-	g_autofree char *time = time_text(ack->when.wall_ms);
-	g_autofree char *port = port_title(&ack->id);
 
-	printf("%s %s: acknowledged%s%s\n", time, port, *note ? ": " : "", note);
+	put_field(row, "event", text_json("ack"), true, "acknowledged");
+	put_field(row, "note", text_json(ack->note), *note, ": %s", note);
+	end_row(row);
 }
 
-struct json_object *ack_json(const struct remembered *ack)
+/* This prints nothing for a count of 0. */
+void print_lost(__u64 time_ms, __u64 count, bool json)
 {
-	struct json_object *object = port_name_json(&ack->id);
-
-	add_when_and_what(object, ack->when.wall_ms, "ack");
-	add_string(object, "note", ack->note);
-	return object;
-}
-
-void print_lost_text(__u64 time_ms, __u64 count)
-{
-	g_autofree char *time = time_text(time_ms);
 	g_autofree char *number = count_text(count);
+	struct json_object *row;
 
-	printf("%s lost: %s of this host's events did not fit in the log\n", time, number);
-}
+	if (!count)
+		return;
 
-struct json_object *lost_json(__u64 time_ms, __u64 count)
-{
-	struct json_object *object = json_object_new_object();
-
-	add_when_and_what(object, time_ms, "lost");
-	add_u64(object, "count", count);
-	return object;
+	row = start_entry(time_ms, NULL, json);
+	put_field(row, "event", text_json("lost"), true, "lost: ");
+	put_field(row, "count", u64_json(count), true,
+		  "%s of this host's events did not fit in the log", number);
+	end_row(row);
 }

@@ -33,7 +33,7 @@ static char *rise_text(const struct finding *rise)
 
 	text = g_strdup_printf("%s +%s, last %s ago", name, count, age);
 	if (rise->level < LEVEL_UNKNOWN && rise->with_loss)
-		return g_strdup_printf("%s (%s with a loss of the link)", text, lost);
+		return g_strdup_printf("%s (%s as the link went down)", text, lost);
 	if (rise->level < LEVEL_UNKNOWN)
 		return g_steal_pointer(&text);
 	if (rise->level == LEVEL_UNKNOWN)
@@ -177,7 +177,7 @@ static char *missing_text(const struct end *end)
 {
 	g_autofree char *bus = end->known ? printable(bus_address(&end->known->port)) : NULL;
 
-	return bus ? g_strdup_printf("the adapter at %s has gone", bus) :
+	return bus ? g_strdup_printf("the adapter at %s is missing", bus) :
 		     g_strdup("expected, but the host has no such port");
 }
 
@@ -191,7 +191,7 @@ static char *silent_text(const struct end *end)
 		return g_strdup_printf("no reading yet%s", whose);
 	if (end->state == PMACTR_STATE_LINK_DOWN)
 		return g_strdup_printf("no reading%s while the local link is not active", whose);
-	return g_strdup_printf("no answer%s in %s", whose, age);
+	return g_strdup_printf("silent for %s%s%s", age, ports ? ", on " : "", ports ?: "");
 }
 
 /* The same words serve for the gaps in the record. */
@@ -246,7 +246,7 @@ char *finding_text(const struct end *end, const struct finding *finding)
 	case FAULT_EXPECTED:
 		return shortfall_text(finding);
 	case FAULT_MISSING:
-		return finding->ended ? outage_text(finding, "the adapter was gone") :
+		return finding->ended ? outage_text(finding, "the adapter was missing") :
 					missing_text(end);
 	case FAULT_AWAY:
 		return away_text(finding, finding->ended ? "was away" : "is away");
@@ -259,7 +259,7 @@ char *finding_text(const struct end *end, const struct finding *finding)
 		return finding->ended ? outage_text(finding, "the link was up but not active") :
 		       g_strdup_printf("the link is in state %s, not active", end->link.state);
 	case FAULT_SILENT:
-		return finding->ended ? outage_text(finding, "gave no answer") : silent_text(end);
+		return finding->ended ? outage_text(finding, "was silent") : silent_text(end);
 	default:
 		return reason_text(finding);
 	}

@@ -5,7 +5,7 @@
 #include "json.h"
 #include "records/hosts.h"
 
-static bool list_started;
+static bool list_started, as_lines;
 
 /* json-c leaves all that is beyond ASCII as it is. */
 static void put_escaped(const char *text)
@@ -45,6 +45,20 @@ void json_list_add(struct json_object *object)
 {
 	put(list_started ? "," : "[", object, "");
 	list_started = true;
+}
+
+/* From now on, each row is a line of its own, and no element of a list. */
+void json_as_lines(void)
+{
+	as_lines = true;
+}
+
+void end_row(struct json_object *row)
+{
+	if (row)
+		(as_lines ? json_line : json_list_add)(row);
+	else
+		putchar('\n');
 }
 
 void json_list_end(void)

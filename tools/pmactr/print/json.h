@@ -24,6 +24,17 @@ void add_bool(struct json_object *object, const char *key, bool value);
 void add_double(struct json_object *object, const char *key, double number);
 void add_netdevs_json(struct json_object *object, const struct netdevs *netdevs);
 void add_episode_json(struct json_object *object, const struct episode *episode);
+
+/*
+ * One call prints a field in either form. A @row is an object for JSON, or NULL for a line of text.
+ * JSON always gets the @value, and the text gets the rest only if it is @shown.
+ */
+#define put_field(row, key, value, shown, ...) ({ \
+	struct json_object *row_ = (row); \
+	row_ ? json_object_object_add(row_, key, value) : (shown) ? printf(__VA_ARGS__) : 0; })
+
+void end_row(struct json_object *row);
+void json_as_lines(void);
 void json_line(struct json_object *object);
 void json_list_add(struct json_object *object);
 void json_list_end(void);

@@ -17,6 +17,7 @@ char *counter_text(int counter, const char *part);
 char *pace_text(struct pace pace, const struct link *link);
 char *rate_text(const struct link *link);
 char *best_text(const struct link *link);
+const char *state_text(enum pmactr_state state);
 char *link_text(const struct link *link);
 char *with_netdevs(char *name, const struct netdevs *netdevs);
 char *episode_text(const struct episode *episode);
@@ -45,8 +46,7 @@ struct json_object *cable_json(const struct end *end);
 char *advice_text(const struct cause *cause);
 
 /* change.c */
-void print_change(const struct change *change);
-struct json_object *change_json(const struct change *change);
+void print_change(const struct change *change, bool json);
 
 /* congestion.c */
 struct congestion;
@@ -58,12 +58,9 @@ void print_past_roots_text(const struct past_roots *roots);
 void print_past_roots_json(const struct past_roots *roots);
 
 /* event.c */
-void print_event_text(const struct event *event);
-struct json_object *event_json(const struct event *event);
-void print_ack_text(const struct remembered *ack);
-struct json_object *ack_json(const struct remembered *ack);
-void print_lost_text(__u64 time_ms, __u64 count);
-struct json_object *lost_json(__u64 time_ms, __u64 count);
+void print_event(const struct event *event, bool json);
+void print_ack(const struct remembered *ack, bool json);
+void print_lost(__u64 time_ms, __u64 count, bool json);
 
 /* totals.c and group.c */
 const char *since_excuse(const struct port *port);

@@ -73,7 +73,7 @@ static void print_heading(const struct port *port)
 	fputs(name, stdout);
 	if (port->id.guid)
 		printf(" \"%s\" 0x%016llx", node, port->id.guid);
-	printf(": %s, ", port->uncounted ? "uncounted" : state_name(port->state));
+	printf(": %s, ", port->uncounted ? "uncounted" : state_text(port->state));
 
 	if (since_excuse(port))
 		fputs(since_excuse(port), stdout);
@@ -82,7 +82,7 @@ static void print_heading(const struct port *port)
 	else if (!port->present)
 		fputs("never read", stdout);
 	else
-		printf("%sread %s ago", is_stale(port) ? "STALE, last " : "", age);
+		printf("%sread %s ago", is_stale(port) ? "last " : "", age);
 	if (port->link.state[0])
 		printf("; link %s", link);
 	if (port->start_time_ms)

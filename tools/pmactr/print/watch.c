@@ -2,60 +2,40 @@
 /* An entry of the watch list. */
 #include "print.h"
 
-static void print_text(const struct watch *watch, const struct port_set *ports, bool clear)
+static void print_line(const struct watch *watch, const struct port_set *ports, bool clear,
+		       bool json)
 {
+	struct json_object *row = json ? target_json(&watch->target) : NULL;
+	struct json_object *groups = json ? json_object_new_array() : NULL;
 	g_autofree char *numbers = ports ? port_set_text(ports) : NULL;
 	g_autofree char *target = target_text(&watch->target);
-	unsigned int i;
+	g_autoptr(GString) names = g_string_new(NULL);
 
-	fputs(target, stdout);
-	if (is_peer(watch))
-		fputs(" peer", stdout);
-	if (watch->guid)
-		printf(" guid 0x%016llx", watch->guid);
-	if (watch->lid)
-		printf(" lid %u", watch->lid);
-	if (ports)
-		printf(" ports %s", numbers);
-	if (clear)
-		fputs(" clear", stdout);
-	if (watch->interval_ms)
-		printf(" interval %.7g", watch->interval_ms / 1e3);
-	if (watch->sl > 0)
-		printf(" sl %d", watch->sl);
-	for (i = 0; i < PMACTR_GROUPS; i++)
-		if (watch->groups >> i & 1)
-			printf("%s%s", watch->groups % (1 << i) ? "," : " with ", group_names[i]);
-	if (watch->state != PMACTR_STATE_OK)
-		printf("  # %s", state_name(watch->state));
-	putchar('\n');
-}
+	for (unsigned int i = 0; i < PMACTR_GROUPS; i++) {
+		if (watch->groups >> i & 1 && json)
+			json_object_array_add(groups, text_json(group_names[i]));
+		else if (watch->groups >> i & 1)
+			g_string_append_printf(names, ",%s", group_names[i]);
+	}
 
-static void print_json(const struct watch *watch, const struct port_set *ports, bool clear)
-{
-	struct json_object *object = target_json(&watch->target), *groups = json_object_new_array();
-	unsigned int i;
-
-	for (i = 0; i < PMACTR_GROUPS; i++)
-		if (watch->groups >> i & 1)
-			json_object_array_add(groups, json_object_new_string(group_names[i]));
-
-	add_bool(object, "peer", is_peer(watch));
-	json_object_object_add(object, "guid", guid_json(watch->guid));
-	json_object_object_add(object, "lid", nonzero_json(watch->lid));
-	json_object_object_add(object, "ports", ports ? port_set_json(ports) : NULL);
-	add_bool(object, "clear", clear);
-	json_object_object_add(object, "interval_ms", nonzero_json(watch->interval_ms));
-	json_object_object_add(object, "sl", json_object_new_int(watch->sl));
-	json_object_object_add(object, "groups", groups);
-	add_string(object, "state", state_name(watch->state));
-	json_list_add(object);
+	fputs(json ? "" : target, stdout);
+	put_field(row, "peer", json_object_new_boolean(is_peer(watch)), is_peer(watch), " peer");
+	put_field(row, "guid", guid_json(watch->guid), watch->guid, " guid 0x%016llx", watch->guid);
+	put_field(row, "lid", nonzero_json(watch->lid), watch->lid, " lid %u", watch->lid);
+	put_field(row, "ports", ports ? port_set_json(ports) : NULL, ports, " ports %s", numbers);
+	put_field(row, "clear", json_object_new_boolean(clear), clear, " clear");
+	put_field(row, "interval_ms", nonzero_json(watch->interval_ms), watch->interval_ms,
+		  " interval %.7g", watch->interval_ms / 1e3);
+	put_field(row, "sl", json_object_new_int(watch->sl), watch->sl > 0, " sl %d", watch->sl);
+	put_field(row, "groups", groups, names->len, " with %s", names->str + 1);
+	put_field(row, "state", text_json(state_name(watch->state)),
+		  watch->state != PMACTR_STATE_OK, "  # %s", state_name(watch->state));
+	end_row(row);
 }
 
 /* One entry can take three lines to say, each of which "watch load" accepts. */
 void print_watch(const struct watch *watch, bool json)
 {
-	typeof(print_text) *print = json ? print_json : print_text;
 	struct port_set only_read;
 	size_t i;
 
@@ -63,9 +43,9 @@ void print_watch(const struct watch *watch, bool json)
 		only_read.bits[i] = watch->ports.bits[i] & ~watch->clear_ports.bits[i];
 
 	if (watch->all)
-		print(watch, NULL, watch->clear_all);
+		print_line(watch, NULL, watch->clear_all, json);
 	if (has_ports(&only_read))
-		print(watch, &only_read, false);
+		print_line(watch, &only_read, false, json);
 	if (has_ports(&watch->clear_ports))
-		print(watch, &watch->clear_ports, true);
+		print_line(watch, &watch->clear_ports, true, json);
 }

@@ -102,6 +102,11 @@ char *best_text(const struct link *link)
 	return g_strdup_printf("%g Gb/s", link->best_mbps / 1e3);
 }
 
+const char *state_text(enum pmactr_state state)
+{
+	return state == PMACTR_STATE_FAILING ? "silent" : state_name(state);
+}
+
 /* The link must be known. The physical state of an Ethernet link says nothing. */
 char *link_text(const struct link *link)
 {

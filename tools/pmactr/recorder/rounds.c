@@ -201,7 +201,7 @@ char *record_once(void)
 	char *problem = fetch_schema();
 	struct recorder recorder = { .subscribed = !problem, .minute_at = INFINITY };
 
-	if (request_errno() == ENOENT)
+	if (lacks_module())
 		free(g_steal_pointer(&problem));
 	return finish(&recorder, problem);
 }

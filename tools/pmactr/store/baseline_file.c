@@ -57,9 +57,9 @@ bool read_baseline_row(char *row, void *data)
 
 static void write_row(GString *text, const struct remembered *then)
 {
-	g_autofree char *description = printable_field(then->id.description);
-	g_autofree char *device = printable_field(then->id.local.device);
-	g_autofree char *note = printable_field(then->note ?: "");
+	g_autofree char *description = printable(then->id.description);
+	g_autofree char *device = printable(then->id.local.device);
+	g_autofree char *note = printable(then->note ?: "");
 	const struct port_id *id = &then->id;
 
 	g_string_append_printf(text, "%s\t%d\t%d\t%#llx\t%u\t%d\t%llu\t%llu\t%d\t%s\t", device,

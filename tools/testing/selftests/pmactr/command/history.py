@@ -131,7 +131,7 @@ def test_errors_while_the_link_is_down_are_part_of_its_loss():
     wait(lambda: check("down"), 2)
     port.event(symbol_error=900)
     port.set(link=1)
-    wait(lambda: "900 with a loss of the link" in pmactr("links") and check() in (0, 1))
+    wait(lambda: "900 as the link went down" in pmactr("links") and check() in (0, 1))
     wait(lambda: port.status("state"), "ok")
     port.await_calls(4)
     port.event(symbol_error=200)
@@ -177,7 +177,7 @@ def test_an_adapter_that_goes_is_missed_and_a_virtual_one_is_not(lacking):
     run("rdma", "dev", "set", "pod", "netns", netns.NAME)
     eq(check(), good)
     sim("unbind", "sim1")
-    eq(check("CRITICAL: sim1/1: the adapter at 0000:3b:00.0 has gone"), 2)
+    eq(check("CRITICAL: sim1/1: the adapter at 0000:3b:00.0 is missing"), 2)
     sim("bind", "sim1")
     wait(check, good)
     sim("del", "sim1")
@@ -196,7 +196,7 @@ def test_an_adapter_that_goes_while_the_module_is_out_is_missed():
     sim("unbind", "sim1")
     load(suspended=1)
     pmactr("resume")
-    wait(lambda: check("sim1/1: the adapter at 0000:3b:00.0 has gone"), 2)
+    wait(lambda: check("sim1/1: the adapter at 0000:3b:00.0 is missing"), 2)
 
 
 def test_a_new_card_and_a_rate_that_is_accepted_without_the_module():

@@ -79,17 +79,15 @@ await 'pmactr show sim0/1 | grep -E "symbol_error +6234"'
 await 'grep " 6234$" /run/polled'
 old_start=$(port pma_status/start_time_ms)
 
-# The old module cannot save, so its totals end. The recorder takes over its log.
-sim event sim0/1 port_rcv_errors=77
-await 'pmactr log | grep "port_rcv_errors rose by 77"'
+# The old module cannot save, so its totals end.
 upgrade_tools /opt/source/build/deb
+pmactr show 2>&1 | grep 'older than this command; reload it'
 modprobe -r pmactr
 sim reset sim0/1
 sim event sim0/1 symbol_error=40
 modprobe pmactr
 await 'grep " 40$" /run/polled'
 await 'pmactr watch list | grep "sim0/1 lid 100"'
-pmactr links sim0/1 local | grep 'port_rcv_errors +77,'
 new_start=$(port pma_status/start_time_ms)
 
 # The new one hands on totals that the hardware has lost, and a watch that is in no file.

@@ -81,13 +81,13 @@ def test_dead_firmware_drains_the_host_and_is_remembered():
     port.reach("ok")
     pmactr("mark job")
     port.set(fatal=1)
-    wait(lambda: pmactr("check", check=False).stdout.startswith("CRITICAL: mlx5_0/1: no answer"))
+    wait(lambda: pmactr("check", check=False).stdout.startswith("CRITICAL: mlx5_0/1: silent for"))
     assert "restart its driver or the host" in pmactr("links")
     sim("unbind", "mlx5_0")
     sim("bind", "mlx5_0")
     wait(lambda: pmactr("check", check=False).returncode, 0)
     told = pmactr("links since job")
-    assert re.match("CRITICAL .*the adapter was gone for .*gave no answer for ", told), told
+    assert re.match("CRITICAL .*the adapter was missing for .*was silent for ", told), told
 
 
 main(globals())

@@ -13,10 +13,13 @@ from lib.ktap import run_one  # noqa: E402
 TEXT = """\
 {} is a host of a fat tree in ibsim, with 4 leaves and 2 spines. OpenSM runs on another. Try:
 
-  ibswitches; iblinkinfo
-  pmactr discover | pmactr watch load -
-  fabric 'PerformanceSet "leaf1"[2] PortCounters.SymbolErrorCounter=17'
-  pmactr links; pmactr show name leaf1 sum
+  pmactr discover adapters clear | pmactr watch load -
+  pmactr record &
+  fabric 'PerformanceSet "leaf2"[3] PortCounters.SymbolErrorCounter=9000'       # a bad uplink
+  for port in '"host2-0"[1]' '"leaf2"[3]' '"spine0"[2]' '"leaf1"[2]'; do        # a slow receiver
+      fabric "PerformanceSet $port PortCounters.PortXmitWait=2000000000"; done
+  pmactr links hosts host1-1,host2-0 since 2m
+  pmactr congestion hosts host1-1,host2-0 since 2m      # the recorder looks once a minute
 
 "fabric" gives ibsim a command; Help lists them. Nothing here changes the host. Leave with "exit".\
 """

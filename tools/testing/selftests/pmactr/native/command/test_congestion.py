@@ -27,10 +27,12 @@ def number(tree, node, far):
     return tree.ports[node].index(far) + 1
 
 
-def remember(tree):
+def remember(tree, kinds=True):
+    """Release 0.1 did not store which nodes are switches."""
     store_cabling("".join(
         f"{guid(node):#x}\t{number(tree, node, far)}\t{guid(far):#x}\t{number(tree, far, node)}"
-        f"\t0\t0\t0\t{name(far)}\n" for node in sorted(tree.ports) for far in tree.ports[node]))
+        f"\t0\t0\t0\t{name(far)}" + "".join(f"\t{2 - bool(one[0])}" for one in (node, far) if kinds) +
+        "\n" for node in sorted(tree.ports) for far in tree.ports[node]))
 
 
 def store_cabling(rows):
@@ -130,6 +132,12 @@ def test_a_slow_receiver_comes_with_its_evidence_and_without_its_victims():
         'Slow receiver: "leaf0" port 2 -> "host1" port 1, with 2 links waiting behind it',
         "    It sends 20.0G bit/s, 20% of 4X EDR, and waits 1.2G ticks/s.",
         "    The adapter takes data too slowly. Look at its PCIe link and its host's load."])
+
+
+def test_an_old_cabling_gets_the_kinds_of_its_nodes():
+    module = fabric(INCAST)
+    remember(TREE, kinds=False)
+    eq(roots(module), [("slow_receiver", "leaf0", 2, 2)])
 
 
 def test_a_quiet_fabric_is_one_line_even_with_a_full_link():

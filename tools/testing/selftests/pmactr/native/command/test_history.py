@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """pmactr record, and the history's file. test_memory.py has what the verdict makes of it."""
 import os
+import re
 import resource
 import sqlite3
 from contextlib import closing
@@ -9,6 +10,7 @@ from pathlib import Path
 from hosts import DAY, HOUR, MINUTE
 from ktap import cases, eq
 from machine import Machine
+from messages import TOP
 
 STORED = Path(__file__).parent / "stored"
 
@@ -227,3 +229,11 @@ def test_a_history_of_version_1_opens():
     host.port.rate = host.port.fastest = 1, "EDR"
     eq([text.split(",")[0] for text in host.findings()],
        ["degraded from 4X EDR to 1X EDR", "link_downed +1", "symbol_error +500"])
+
+
+def test_the_index_has_every_column_of_a_rise():
+    Machine().pmactr("record once")
+    columns = re.search(r'define RISE_COLUMNS \\\s*"(.*)"',
+                        (TOP / "tools/pmactr/store/database.h").read_text())[1]
+    plan = sql(f"EXPLAIN QUERY PLAN SELECT {columns} FROM events WHERE port = 1 AND counter = 'x'")
+    assert "COVERING INDEX events_by_port" in plan[0][-1], plan

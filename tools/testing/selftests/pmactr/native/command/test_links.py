@@ -2,6 +2,7 @@
 """pmactr links. What needs a discovery is in the guest's command/verdicts.py."""
 import os
 
+from cluster import Cluster
 from fake_module import directory
 from hosts import DAY, PEER, end, host
 from ktap import cases, eq
@@ -73,7 +74,7 @@ def test_a_dead_node_is_one_row_and_so_is_all_behind_a_dead_link():
                              for lid in (20, 21) for number in (1, 2, 3))).pmactr("links")
 
     eq([row.split("; ")[1] for row in rows("failing").splitlines()],
-       [f'"spine" 0x{guid:016x}: no answer for 3 ports in 30 s' for guid in (20, 21)])
+       [f'"spine" 0x{guid:016x}: silent for 30 s, on 3 ports' for guid in (20, 21)])
     eq([row.split("; ")[1] for row in rows("link_down").splitlines()],
        ["sim0/1: no reading for 6 ports while the local link is not active"])
 
@@ -97,3 +98,20 @@ def test_an_unreadable_map_stops_only_a_selection_by_name():
     result = module.run("pmactr", "links", "all")
     eq((result.returncode, "leaf3" in result.stdout, "/nonexistent" in result.stderr),
        (0, True, True))
+
+
+def test_advice_gives_a_command_that_does_what_it_says():
+    cluster = Cluster()
+    spare = cluster.add("mlx5_1", "0000:09:00.0")
+    cluster.pmactr("record once")
+    cluster.remove(spare, logged=True)
+    cluster.at["leaf1", 2].more["initial"] = {"symbol_error": 5000}
+    cluster.at["leaf1", 2].totals["symbol_error"] = 5000
+    commands = [row["advice"].split("run: sudo pmactr ")[1] for row in cluster.json("links")]
+    eq(commands, ["ack mlx5_1/1 local", "ack guid 0x0000000000000012 ports 2"])
+    for words in commands:
+        cluster.pmactr(words)
+    eq(cluster.rows(), [])
+
+    cluster.at["leaf1", 3].more["saturated"] = ["symbol_error"]
+    assert cluster.pmactr("links").endswith("sudo perfquery -R -C mlx5_0 -P 1 18 3\n")

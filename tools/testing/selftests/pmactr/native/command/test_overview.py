@@ -38,7 +38,7 @@ def test_the_worst_of_many_links_come_first():
     lines = screen(host)
     eq((len(lines), lines[2], lines[-3]), (17, "CRITICAL mlx5_29/1, 4X EDR", "... and 18 more"))
     host.loaded = False
-    assert "loads the module" in screen(host)[-1]
+    assert "restart pmactr" in screen(host)[-1]
 
 
 def test_only_traffic_confirms_a_repair():

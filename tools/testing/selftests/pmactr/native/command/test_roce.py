@@ -124,7 +124,7 @@ def test_the_speed_is_ethernets():
     host, one = roce(netdev)
     host.retrain(one, (4, "EDR"))
     one.rate, netdev.mbps = (1, "SDR"), 1000
-    assert "(eth0), 1 Gb/s Ethernet; roce0/1: degraded from 100 Gb/s to" in host.pmactr("links")
+    assert "(fake0), 1 Gb/s Ethernet; roce0/1: degraded from 100 Gb/s to" in host.pmactr("links")
     assert "link active, 1 Gb/s Ethernet, DEGRADED from 100 Gb/s" in host.pmactr("show roce0")
 
 

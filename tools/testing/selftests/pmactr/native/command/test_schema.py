@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
 """What counters and states mean is the module's word, whatever their names suggest."""
-import errno
+import os
 import re
+from pathlib import Path
 
 from fake_module import Module
+from fake_netdev import write
 from ktap import cases, eq
+from machine import Machine
 from messages import STATES, port, schema, watch
 
 MISLEADING = {"lost_data": ("ERROR", "EVENTS"), "bad_packets": ("ERROR", "PACKETS"),
@@ -66,5 +69,18 @@ def test_the_most_counters():
 @cases("show", "metrics", "top", "watch list")
 def test_an_old_module_must_be_reloaded(words):
     module = Module([port()])
-    module.refuse("SCHEMA_GET", errno.EOPNOTSUPP)
+    write(Path(os.environ["PMACTR_SYSFS"], "module/pmactr/version"), "0.1.0")
     module.fails(words, 1, "older than this command; reload it")
+
+
+def test_with_an_older_module_it_says_to_reload_and_judges_what_needs_none():
+    host = Machine()
+    version = Path(os.environ["PMACTR_SYSFS"], "module/pmactr/version")
+    write(version, "0.2.0")
+    host.module().fails("show mlx5_0", 1, "older than this command; reload it")
+    host.expect(3, "reload it")
+    host.pmactr("record once")
+    host.port.rate = None
+    host.expect(2, "down")
+    write(version, "0.10.0")
+    host.pmactr("show")

@@ -17,17 +17,17 @@ def test_an_adapter_that_stops_answering_is_dead_and_one_that_never_did_is_unkno
     host.ports[1].state, host.ports[1].start_time_ms = "failing", None
     host.note(host.ports[1], "failing")
     host.fall_silent(host.port)
-    host.expect(3, "no answer")
+    host.expect(3, "silent for")
     host.wait(MINUTE)
-    host.expect(2, "CRITICAL: mlx5_0/1: no answer in")
-    host.expect(3, "no answer", "mlx5_1")
+    host.expect(2, "CRITICAL: mlx5_0/1: silent for")
+    host.expect(3, "silent for", "mlx5_1")
     eq([row["cause"] for row in host.json("links")], ["adapter", "unknown"])
     host.limits("silent off")
     host.expect(3)
     host.limits("")
     host.reboot()
     host.port.start_time_ms = None
-    host.expect(2, "no answer", "mlx5_0")
+    host.expect(2, "silent for", "mlx5_0")
 
 
 @cases(False, True)
@@ -44,7 +44,7 @@ def test_an_adapter_that_was_dead_then_gone_and_is_back(reboots):
     host.expect(0)
     row = host.since("job")[0]
     eq(([finding["text"] for finding in row["findings"]], row["level"]),
-       (["the adapter was gone for 20 min", "gave no answer for 10 min"], "critical"))
+       (["the adapter was missing for 20 min", "was silent for 10 min"], "critical"))
 
 
 def test_an_adapter_that_only_moved_was_not_gone():
@@ -335,4 +335,4 @@ def test_a_suspension_notes_the_adapters():
     module.refuse("SUSPEND", errno.EIO)
     module.run("pmactr", "suspend")
     host.remove(host.port)
-    host.expect(2, "has gone")
+    host.expect(2, "is missing")

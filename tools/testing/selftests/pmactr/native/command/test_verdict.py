@@ -133,20 +133,20 @@ def test_healthy(name):
 
 
 BROKEN = {
-    "an adapter goes": (2, "mlx5_9/1: the adapter at 0000:00:00.1 has gone", gone),
-    "and no recorder runs": (2, "mlx5_1/1: the adapter at 0000:01:00.0 has gone",
+    "an adapter goes": (2, "mlx5_9/1: the adapter at 0000:00:00.1 is missing", gone),
+    "and no recorder runs": (2, "mlx5_1/1: the adapter at 0000:01:00.0 is missing",
                              lambda host: host.remove(host.ports[1], logged=True)),
     "all go": (2, "mlx5_0/1: the adapter",
                lambda host: (host.reboot(), [host.remove(one) for one in host.ports])),
     "another has taken its name": (2, "0000:00:00.0/1: the adapter", lambda host: (
         host.reboot(), host.remove(host.port), host.rename(host.ports[1], "mlx5_0"))),
-    "an InfiniBand function's driver fails": (2, "has gone", lambda host: gone(host, "device/net")),
-    "so does an Ethernet function's": (2, "has gone",
+    "an InfiniBand function's driver fails": (2, "is missing", lambda host: gone(host, "device/net")),
+    "so does an Ethernet function's": (2, "is missing",
                                        lambda host: merged(host, "address", "fw_ver")),
     "the driver fails for all, and another appears": (2, "mlx5_0/1: the adapter", driver_fails),
     "a link stays down after a reboot": (2, "mlx5_0/1: the link is down", lambda host: (
         host.reboot(), vars(host.port).update(rate=None, fastest=None))),
-    "another has taken its address": (2, "has gone", lambda host: (
+    "another has taken its address": (2, "is missing", lambda host: (
         host.reboot(), host.remove(host.port), host.remove(host.ports[1]),
         host.add("mlx5_1", "0000:00:00.0", guid=host.ports[1].adapter.guid), host.reboot())),
     "a new card has no cable": (2, "mlx5_0/1: the link is down", lambda host: (
@@ -196,7 +196,7 @@ def test_an_adapter_that_returns_is_not_missing_and_can_go_again():
     host.reboot()
     for _ in range(2):
         host.remove(host.port)
-        host.expect(2, "has gone", "mlx5_0")
+        host.expect(2, "is missing", "mlx5_0")
         host.expect(0, "", "mlx5_1")
         host.pmactr("ack 0000:00:00.0")
         host.reboot()
@@ -211,7 +211,7 @@ def test_a_restart_of_the_far_end_is_one_loss_of_the_link():
     host.flap(host.port)
     host.count(host.port, "symbol_error", 65535, link_lost=True)
     host.expect(1, "link_downed +1")
-    assert "65,535 with a loss of the link" in host.pmactr("links")
+    assert "65,535 as the link went down" in host.pmactr("links")
 
 
 def test_an_accepted_rate_holds_until_the_link_has_run_faster():
@@ -467,7 +467,7 @@ def test_an_ack_has_a_note_and_confirms_a_repair():
     assert "clean for 90 min since the ack, over 4.0GB of traffic" in host.pmactr("links all")
     host.count(host.port, "symbol_error", 1)
     assert "clean" not in host.pmactr("links all")
-    assert "=900" not in open(f"{os.environ['PMACTR_STATE_DIR']}/acks").read()
+    eq(host.findings()[0].split(",")[0], "symbol_error +1")
 
 
 def test_a_link_that_was_slow_since_its_ack_is_not_clean():
