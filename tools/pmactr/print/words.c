@@ -146,7 +146,7 @@ char *episode_text(const struct episode *episode)
 
 	g_string_printf(text, episode->kind < EPISODE_PAUSED ? "waited %s ticks/s" :
 			episode->kind == EPISODE_PAUSED ? "got %s pause frames/s" :
-							  "sent %s pause frames/s", waits);
+							  "asked for %s pauses/s", waits);
 	if (episode->octets >= 0)
 		g_string_append_printf(text, " and sent %s bit/s", bits);
 	if (episode->kind <= ROOT_UNKNOWN)

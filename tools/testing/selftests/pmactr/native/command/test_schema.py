@@ -66,7 +66,7 @@ def test_the_most_counters():
     module(65).fails("show", 1, "more counters than this command knows")
 
 
-@cases("show", "metrics", "top", "watch list")
+@cases("show", "top", "watch list")
 def test_an_old_module_must_be_reloaded(words):
     module = Module([port()])
     write(Path(os.environ["PMACTR_SYSFS"], "module/pmactr/version"), "0.1.0")
@@ -79,6 +79,9 @@ def test_with_an_older_module_it_says_to_reload_and_judges_what_needs_none():
     write(version, "0.2.0")
     host.module().fails("show mlx5_0", 1, "older than this command; reload it")
     host.expect(3, "reload it")
+    metrics = host.run("metrics")
+    eq((metrics.returncode, metrics.stdout[-22:], "reload it" in metrics.stderr),
+       (1, "pmactr_check_status 3\n", True))
     host.pmactr("record once")
     host.port.rate = None
     host.expect(2, "down")
