@@ -76,11 +76,12 @@ struct pmactr_schedule {
 
 /**
  * struct pmactr_node - an adapter or a switch, with all that lasts from one sweep to the next
- * @ops: how to reach its records. The owner sets this, the next four fields and @finder.way.
+ * @ops: how to reach its records. The owner sets this, the next five fields and @finder.way.
  * @interval_ms: how often all its ports are read
  * @phase: where in that interval a remote node is read, in 65,536ths
  * @groups: the groups of counters to read, which include the standard one
  * @may_clear: Sets are allowed at all
+ * @ethernet: it is a local port whose link is Ethernet
  * @finder: who it is
  * @bound_guid: the GUID of the node whose records the ops give
  * @pma: what its PMA can do
@@ -98,6 +99,7 @@ struct pmactr_node {
 	u16 phase;
 	unsigned long groups;
 	bool may_clear;
+	bool ethernet;
 
 	struct pmactr_finder finder;
 	u64 bound_guid;

@@ -35,13 +35,21 @@ int pmactr_agree(struct pmactr_agreement *agreement, u64 mask)
 }
 
 /* Work out what a PMA has, from the masks that its ClassPortInfo gave. */
-void pmactr_probe_done(struct pmactr_pma *pma, u64 caps)
+void pmactr_probe_done(struct pmactr_pma *pma, u64 caps, bool ethernet)
 {
+	const struct pmactr_group *standard = &pmactr_groups[PMACTR_STANDARD];
 	const struct pmactr_quirk *quirk = pmactr_quirk(pma->driver, caps);
+	unsigned long absent = quirk->fake;
+
+	/*
+	 * A PMA's errors and waiting are those of an InfiniBand link. On Ethernet their zeros
+	 * would pass for a clean cable, so only traffic is taken, and what the driver counts.
+	 */
+	if (ethernet)
+		absent |= ~(pmactr_of_kind(standard, PMACTR_KIND_TRAFFIC) | quirk->ethernet_errors);
 
 	pma->caps = caps;
 	pma->probed = true;
 	pma->clears = !quirk->no_clear;
-	pma->plan = pmactr_plan(&pmactr_groups[PMACTR_STANDARD], caps | quirk->more_caps,
-				quirk->fake);
+	pma->plan = pmactr_plan(standard, caps | quirk->more_caps, absent);
 }

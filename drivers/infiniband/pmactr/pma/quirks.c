@@ -6,6 +6,8 @@
 #include "pma/quirks.h"
 
 #define DATA_AND_PACKETS	GENMASK(PMACTR_RCV_PACKETS, PMACTR_XMIT_DATA)
+#define UNICAST			GENMASK(PMACTR_UNICAST_RCV, PMACTR_UNICAST_XMIT)
+#define MULTICAST		GENMASK(PMACTR_MULTICAST_RCV, PMACTR_MULTICAST_XMIT)
 
 /* The first match wins, and the last row stands for every other driver. */
 static const struct pmactr_quirk pmactr_quirks[] = {
@@ -33,23 +35,21 @@ static const struct pmactr_quirk pmactr_quirks[] = {
 	}, {
 		.driver = RDMA_DRIVER_HFI1,
 		.fake = BIT(PMACTR_SYMBOL_ERROR) | BIT(PMACTR_RCV_RELAY) |
-			BIT(PMACTR_VL15_DROPPED) | BIT(PMACTR_UNICAST_XMIT) |
-			BIT(PMACTR_UNICAST_RCV),
+			BIT(PMACTR_VL15_DROPPED) | UNICAST,
 		.no_clear = true,
 	}, {
 		.driver = RDMA_DRIVER_OCRDMA,
-		.fake = ~DATA_AND_PACKETS,
 		.no_clear = true,
 	}, {
 		.driver = RDMA_DRIVER_BNXT_RE,
-		.fake = ~(DATA_AND_PACKETS |
-			  BIT(PMACTR_UNICAST_XMIT) | BIT(PMACTR_UNICAST_RCV) |
-			  BIT(PMACTR_RCV_ERRORS) | BIT(PMACTR_XMIT_DISCARDS) |
-			  BIT(PMACTR_XMIT_CONSTRAINT) | BIT(PMACTR_RCV_CONSTRAINT)),
+		.fake = MULTICAST,
+		.ethernet_errors = BIT(PMACTR_RCV_ERRORS) | BIT(PMACTR_XMIT_DISCARDS) |
+				   BIT(PMACTR_XMIT_CONSTRAINT) | BIT(PMACTR_RCV_CONSTRAINT),
 		.no_clear = true,
 	}, {
 		.driver = RDMA_DRIVER_RXE,
-		.fake = ~(DATA_AND_PACKETS | BIT(PMACTR_LINK_DOWNED)),
+		.fake = UNICAST | MULTICAST,
+		.ethernet_errors = BIT(PMACTR_LINK_DOWNED),
 		.no_clear = true,
 	}, {
 		.driver = RDMA_DRIVER_UNKNOWN,

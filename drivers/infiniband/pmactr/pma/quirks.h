@@ -10,6 +10,7 @@
  * @if_caps: the row needs exactly these capabilities; 0 matches any
  * @more_caps: capabilities that the driver has but does not advertise
  * @fake: counters that are promised but never count
+ * @ethernet_errors: the errors that the driver itself counts on an Ethernet port
  * @no_clear: a Set achieves nothing
  * @no_agent: prefer process_mad() to QP1
  * @repeats_port_1: an Ethernet port after the first may answer with port 1's counters. A
@@ -22,6 +23,7 @@ struct pmactr_quirk {
 	u64 if_caps;
 	u64 more_caps;
 	unsigned long fake;
+	unsigned long ethernet_errors;
 	bool no_clear;
 	bool no_agent;
 	bool repeats_port_1;

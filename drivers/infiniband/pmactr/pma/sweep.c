@@ -287,7 +287,7 @@ static int pmactr_probed(struct pmactr_cursor *cursor, const u8 *data, ktime_t n
 	if (ret)
 		return ret == PMACTR_MORE ? ret : pmactr_end(cursor, ret, now);
 
-	pmactr_probe_done(&cursor->node->pma, cursor->agreement.mask);
+	pmactr_probe_done(&cursor->node->pma, cursor->agreement.mask, cursor->node->ethernet);
 	return pmactr_found(cursor, now);
 }
 

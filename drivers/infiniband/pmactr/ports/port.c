@@ -57,7 +57,7 @@ static void pmactr_update_link(struct pmactr_port *port, ktime_t now)
 	struct pmactr_link old = tally->link;
 	unsigned int ms = OTHER_LINK_MS;
 
-	if (rdma_port_get_link_layer(ibdev, port->num) == IB_LINK_LAYER_ETHERNET)
+	if (port->poller.node.ethernet)
 		tally->link.placeholder = pmactr_quirk(ibdev->ops.driver_id, 0)->placeholder;
 	else if (old.state == PMACTR_LINK_ACTIVE)
 		ms = ACTIVE_IB_LINK_MS;
@@ -295,6 +295,8 @@ static void pmactr_reset_poller(struct pmactr_port *port)
 	port->poller.ops = &pmactr_port_ops;
 	port->poller.node.ops = &pmactr_own_node_ops;
 	port->poller.node.groups = BIT(PMACTR_STANDARD);
+	port->poller.node.ethernet = rdma_port_get_link_layer(port->dev->ibdev, port->num) ==
+				     IB_LINK_LAYER_ETHERNET;
 	port->poller.agent = &port->agent;
 	port->poller.stats = &port->stats;
 	pmactr_poller_init(&port->poller);

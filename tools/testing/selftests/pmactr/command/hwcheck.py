@@ -23,11 +23,12 @@ def start(kind="like_mlx5", **params):
     return port
 
 
-@cases("like_mlx5", "like_mlx5_roce")
-def test_it_passes_and_only_reads(kind):
+@cases(("like_mlx5", 21), ("like_mlx5_roce", 8))
+def test_it_passes_and_only_reads(kind, compared):
     port = start(kind)
     status, report = check()
-    eq((status, len(re.findall(" ok$", report, re.M)), port.get("sets")), (0, 21, 0), report)
+    eq((status, len(re.findall(" ok$", report, re.M)), port.get("sets")), (0, compared, 0),
+       report)
     assert "cap_mask 0x" in report and report.endswith("result: PASS\n"), report
 
 

@@ -14,6 +14,7 @@ NOT_IN_OPA = ["symbol_error", "VL15_dropped", "port_rcv_switch_relay_errors", *C
 # kind: transport, counters, whether a Set is sent
 DRIVERS = {
     "like_mlx5_vf": ("direct", FULL, True),
+    "like_mlx5_roce": ("direct", TRAFFIC + CASTS, False),
     "mlx4": ("direct", [*STANDARD, "port_xmit_wait"], True),
     "mlx4_vf": ("direct", TRAFFIC, False),
     "mlx4_roce": ("direct", TRAFFIC, False),
@@ -39,7 +40,7 @@ def test_driver(kind):
     load()
     # Through its driver, mlx5 reports the function's traffic: here, half of the port's.
     port.check(**{name: count // 2 for name, count in port.truth(TRAFFIC + CASTS).items()
-                  if kind == "like_mlx5_vf"})
+                  if kind.startswith("like_mlx5")})
     eq(sorted(port.totals()), sorted(counters))
     eq((port.status("transport"), port.get("sets") > 0), (transport, clears))
     eq(port.get("direct_calls") == port.get("calls"), transport == "direct")
@@ -67,13 +68,13 @@ def test_soft_roce_link_downed_ends_as_a_lower_bound():
 def test_port_2_loses_its_function_between_the_check_and_the_reading():
     """The real driver cannot be stopped at that moment, so this is its imitation."""
     first, second = adapter(kind="like_mlx5_roce", ports=2), SimPort("sim0", 2)
-    first.event(port_rcv_errors=1000)
-    second.event(port_rcv_errors=5)
+    first.event(port_rcv_data=2000)
+    second.event(port_rcv_data=10)
     load(interval_ms=20)
-    second.check()
+    second.check(port_rcv_data=5)
     second.set(unaffiliated=2)
     second.reach("link_down")
-    eq(second.totals(), second.truth(second.totals()))
+    eq(second.totals(), {**second.truth(second.totals()), "port_rcv_data": 5})
 
 
 @cases("no_pma", "qedr")

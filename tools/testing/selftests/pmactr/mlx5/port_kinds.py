@@ -6,8 +6,8 @@ import os
 import socket
 import struct
 
-from lib import (COMPANIONS, IB, TRAFFIC, burst, cases, eq, load, log, main, mlx5, param, read, run,
-                 sim, switch, wait)
+from lib import (COMPANIONS, ERRORS, IB, TRAFFIC, burst, cases, eq, load, log, main, mlx5, param,
+                 read, run, sim, switch, wait)
 from lib.command import pmactr, show, use_state
 from lib.genl import DUMP, LOCAL_GUID, PORT_GET, Socket, encode, u32
 from lib.sim import CASTS, SimPort
@@ -26,7 +26,10 @@ def test_it_is_read_through_the_driver(kind):
     port.event(port_rcv_errors=62000)
     load()
     port.check(**{name: count // 2 for name, count in port.truth(TRAFFIC + CASTS).items()})
-    eq((port.status("transport"), port.get("sets"), port.get("sent")), ("direct", 1, 0))
+    infiniband = kind != "mlx5_roce"
+    eq((port.status("transport"), port.get("sets"), port.get("sent")), ("direct", infiniband, 0))
+    eq(set(port.totals()) - {*TRAFFIC, *CASTS},
+       {*ERRORS, "port_xmit_wait"} if infiniband else set())
     wait(lambda: show()[0]["link"]["state"], "active")
 
 
@@ -46,7 +49,6 @@ def test_a_bond_is_not_degraded_by_the_rate_of_a_member_without_a_link():
     load(interval_ms=50)
     for speed, gbps in (EDR, 25), (0, 40), (EDR, 25):
         port.set(speed=speed)
-        port.event(link_downed=1)
         wait(lambda: show()[0]["link"]["gbps"], gbps)
     eq(show()[0]["link"]["degraded"], False)
 
@@ -62,19 +64,19 @@ def test_on_infiniband_4x_qdr_is_a_rate_like_any_other():
 
 def test_dual_port_roce_never_counts_port_1_as_port_2():
     first, second = mlx5("mlx5_dual", ports=2, unaffiliated=1), SimPort("mlx5_0", 2)
-    first.event(port_rcv_errors=1000)
-    second.event(port_rcv_errors=5)
+    first.event(port_rcv_data=2000)
+    second.event(port_rcv_data=10)
     load(interval_ms=20)
-    first.check()
+    first.check(port_rcv_data=1000)
     second.reach("link_down")
-    eq(read(f"{second.path}/counters/port_rcv_errors"), "1000", "what the driver says")
+    eq(read(f"{second.path}/counters/port_rcv_data"), "1000", "what the driver says")
     assert not os.path.exists(f"{second.path}/pma_counters")
 
     second.set(unaffiliated=0)
-    second.check()
+    second.check(port_rcv_data=5)
     second.set(unaffiliated=1)
     second.reach("link_down")
-    eq(second.totals(), second.truth(second.totals()))
+    eq(second.totals(), {**second.truth(second.totals()), "port_rcv_data": 5})
 
 
 def test_representors_do_not_multiply_the_traffic():

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Totals equal the true counts, on a PMA that behaves. */
+#include <rdma/ib_user_ioctl_verbs.h>
+
 #include "rig.h"
 
 #define ERRORS		GENMASK(PMACTR_VL15_DROPPED, PMACTR_SYMBOL_ERROR)
@@ -256,8 +258,35 @@ static void a_stand_in_leaves_a_counter_whose_field_it_lacks(void)
 	expect_exact(1, 0);
 }
 
+/* Each of these drivers promises all errors, and answers for them. */
+static void an_ethernet_port_has_only_the_errors_that_its_driver_counts(void)
+{
+	static const unsigned long cases[][2] = {
+		{ RDMA_DRIVER_MLX5, TRAFFIC | CASTS },
+		{ RDMA_DRIVER_UNKNOWN, TRAFFIC | CASTS },
+		{ RDMA_DRIVER_RXE, TRAFFIC | BIT(PMACTR_LINK_DOWNED) },
+	};
+	struct sim_kind kind = mlx5_kind;
+	unsigned int i;
+
+	kind.function_traffic = false;
+	for (i = 0; i < ARRAY_SIZE(cases); i++) {
+		CASE("driver %lu", cases[i][0]);
+		kind.driver = cases[i][0];
+		rig_driver(&kind, NARROW_CAPS, false);
+		poller.node.ethernet = true;
+		burst(1);
+		*truth(1, PMACTR_SYMBOL_ERROR) = 62000;
+		expect_exact(1, 0);
+		EQ(pmactr_tally_present(&record(1)->standard), cases[i][1]);
+		EQ(port(1)->calls.sets, 0);
+		EQ(!!port(1)->calls.narrow_gets, !!(cases[i][1] & ERRORS));
+	}
+}
+
 const struct test counting_tests[] = {
 	TEST(each_mask_gives_its_counters),
+	TEST(an_ethernet_port_has_only_the_errors_that_its_driver_counts),
 	TEST(a_slow_counter_is_cleared_alone_at_seven_eighths),
 	TEST(a_reset_of_a_cleared_counter_shows_in_the_others),
 	TEST(neither_a_false_reply_nor_a_lost_link_passes_for_a_reset),
