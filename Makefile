@@ -86,7 +86,7 @@ lint: ## run only the linters and type checkers
 	@$(VM)/check.sh quick lint
 
 bench: guest ## print each speed figure beside its baseline, or only ONLY=name; takes ROUNDS=
-	@$(VM)/released.sh
+	@$(SELFTESTS)/bench/baseline.sh
 	@$(CC) -O2 -Wall -D_GNU_SOURCE -Iinclude/uapi -Itools/pmactr -o build/probe \
 		$(SELFTESTS)/bench/probe.c \
 		$(addprefix tools/pmactr/,kernel/netlink.o records/port_id.o base/*.o) \

@@ -20,9 +20,9 @@
  * enum pmactr_cmd - requests of the generic netlink family
  * @PMACTR_CMD_UNSPEC: not used
  * @PMACTR_CMD_PORT_GET: dump local and watched ports, a message each. Takes
- *	an optional DEVICE and, with it, PORT; and LOCAL, FILTER,
- *	WITH_GROUPS and ONLY_RISEN. Refreshes the local ports first.
- * @PMACTR_CMD_WATCH_GET: dump the watch list. Takes DEVICE, PORT and WITH_GUIDS.
+ *	an optional DEVICE and, with it, PORT; and LOCAL, FILTER and ONLY_RISEN.
+ *	Refreshes the local ports first. A message can have 8 KiB.
+ * @PMACTR_CMD_WATCH_GET: dump the watch list. Takes DEVICE and PORT.
  * @PMACTR_CMD_WATCH_ADD: watch more ports. Takes DEVICE, PORT, and PEER, LID or
  *	GUID; with a GUID, the LID is a hint. Optionally CLEAR, INTERVAL_MS, SL,
  *	GROUPS and, but for a peer, PORTS. Like each change, it needs CAP_NET_ADMIN.
@@ -87,8 +87,7 @@ enum pmactr_cmd {
  * @PMACTR_A_INTERVAL_MS: u32, a watch's own polling interval
  * @PMACTR_A_SL: u32, the service level of a watch's PMA queries, if not 0
  * @PMACTR_A_KEEP: flag, remember the totals for another watch of that node
- * @PMACTR_A_WITH_GUIDS: flag, list the watches by GUID too. Without it, each
- *	watch of the list is of a PEER or a LID.
+ * @PMACTR_A_WITH_GUIDS: flag; WATCH_GET accepts it, and lists every watch with or without it
  * @PMACTR_A_LOCAL: flag, leave out the watched ports
  * @PMACTR_A_INFINIBAND: flag, a local port that is on an InfiniBand fabric
  * @PMACTR_A_START_TIME_MS: u64, wall-clock time of the port's first reading
@@ -98,7 +97,7 @@ enum pmactr_cmd {
  *	are dumped. With LID, GUID or NODES, local ports are left out too.
  * @PMACTR_A_NODES: flag, a message for each watched node, with no port or counters
  * @PMACTR_A_GROUPS: u32, a watch's optional groups, as bits by enum pmactr_group_id
- * @PMACTR_A_WITH_GROUPS: flag, send GROUP too. A message may then have 8 KiB.
+ * @PMACTR_A_WITH_GROUPS: flag; PORT_GET accepts it, and sends GROUP with or without it
  * @PMACTR_A_GROUP: nest of enum pmactr_group_attr, once for each that is turned on
  * @PMACTR_A_ONLY_RISEN: flag; a dump has only each COUNTER that has a RISE_AGE_MS, is
  *	SATURATED, or counts errors and has an INITIAL, which makes it much shorter

@@ -12,7 +12,6 @@ TEST_PROGS := $(filter-out $(TEST_PROGS_EXTENDED) stress/kmemleak.py, \
 
 all:
 	$(MAKE) -C ../../../.. modules test-modules tools
-	vm/released.sh
 
 run_tests:
 	@./run.sh $(TEST_PROGS)

@@ -35,8 +35,6 @@ const struct nla_policy pmactr_watches_policy[PMACTR_A_WITH_GUIDS + 1] = {
 struct pmactr_dump {
 	const struct genl_family *family;
 	bool started;
-	bool with_guids;
-	bool with_groups;
 	bool only_local;
 	bool only_remote;
 	bool only_risen;
@@ -65,11 +63,7 @@ int pmactr_dump_start(struct netlink_callback *cb, const struct genl_family *fam
 	if (!dump)
 		return -ENOMEM;
 
-	/* Groups are sent only on request, since an older program may have no room for them. */
-	dump->with_groups = nlmsg_find_attr(cb->nlh, GENL_HDRLEN, PMACTR_A_WITH_GROUPS);
-	if (dump->with_groups)
-		cb->min_dump_alloc = PMACTR_LARGE_MESSAGE;
-
+	cb->min_dump_alloc = PMACTR_LARGE_MESSAGE;
 	dump->family = family;
 	cb->args[0] = (long)dump;
 	return 0;
@@ -113,7 +107,6 @@ static int pmactr_dump_parse(struct netlink_callback *cb)
 	if (err)
 		return err;
 
-	dump->with_guids = attrs[PMACTR_A_WITH_GUIDS];
 	dump->only_local = attrs[PMACTR_A_LOCAL];
 	dump->only_risen = attrs[PMACTR_A_ONLY_RISEN];
 	dump->only_remote = filter->nodes || filter->lid || filter->guid;
@@ -218,8 +211,7 @@ static int pmactr_dump_row(struct pmactr_port *port, const struct pmactr_row *ro
 	void *header = pmactr_message_start(dump->skb, cb, PMACTR_CMD_PORT_GET);
 
 	return pmactr_message_end(dump->skb, header, !header ||
-				  pmactr_put_row(dump->skb, port, row, dump->with_groups,
-						 dump->only_risen));
+				  pmactr_put_row(dump->skb, port, row, dump->only_risen));
 }
 
 static int pmactr_dump_port(struct sk_buff *skb, struct netlink_callback *cb,
@@ -250,9 +242,6 @@ static int pmactr_dump_watches(struct sk_buff *skb, struct netlink_callback *cb,
 	void *header;
 
 	for (; pmactr_watch_next(port, &dump->pos, &selection, &state); dump->pos++) {
-		if (selection.way == PMACTR_BY_GUID && !dump->with_guids)
-			break;
-
 		header = pmactr_message_start(skb, cb, PMACTR_CMD_WATCH_GET);
 		if (pmactr_message_end(skb, header, !header || pmactr_put_port(skb, port) ||
 				       pmactr_put_watch(skb, &selection, state)))

@@ -179,15 +179,14 @@ static int pmactr_put_subject(struct sk_buff *skb, struct pmactr_port *port,
  * @skb: the message
  * @port: the local port that it is, or is behind
  * @row: what is known of it
- * @with_groups: add its optional groups
  * @only_risen: leave out the standard counters that have not risen, filled up or had errors
  *
  * Return: 0 or -EMSGSIZE.
  */
 int pmactr_put_row(struct sk_buff *skb, struct pmactr_port *port, const struct pmactr_row *row,
-		   bool with_groups, bool only_risen)
+		   bool only_risen)
 {
-	unsigned long optional = with_groups ? row->groups & ~BIT(PMACTR_STANDARD) : 0;
+	unsigned long optional = row->groups & ~BIT(PMACTR_STANDARD);
 	const struct pmactr_tally *tally = row->tally[PMACTR_STANDARD];
 	ktime_t now = ktime_get();
 	unsigned int group;

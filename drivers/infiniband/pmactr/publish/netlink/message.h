@@ -16,7 +16,7 @@ int pmactr_put_node(struct sk_buff *skb, const struct pmactr_identity *node, boo
 		    u8 remote_port);
 int pmactr_put_link(struct sk_buff *skb, const struct pmactr_link *link);
 int pmactr_put_row(struct sk_buff *skb, struct pmactr_port *port, const struct pmactr_row *row,
-		   bool with_groups, bool only_risen);
+		   bool only_risen);
 int pmactr_put_watch(struct sk_buff *skb, const struct pmactr_selection *selection,
 		     enum pmactr_state state);
 int pmactr_put_schema(struct sk_buff *skb);

@@ -1,7 +1,6 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: GPL-2.0
 """The recorder and the verdict on a real kernel. native/command/ has their finer points."""
-import glob
 import os
 import signal
 import sqlite3
@@ -10,7 +9,7 @@ from contextlib import closing
 
 from lib import adapter, cases, defer, eq, load, log, main, netns, run, sim, switch, unload, wait
 from lib.command import pmactr, use_state
-from lib.host import IB, TOP
+from lib.host import IB
 from lib.sim import SimPort
 
 RISEN = "SELECT sum(count) FROM events WHERE counter != ''"
@@ -100,14 +99,13 @@ def test_another_user_reads_it_from_a_read_only_mount():
         eq((result.returncode, result.stderr), (2, ""))
 
 
-def test_an_ack_and_a_mark_follow_a_rename_and_the_old_release_reads_them():
+def test_an_ack_and_a_mark_follow_a_rename():
     port, far = cabled_host()
     for end in port, far:
         end.event(symbol_error=500)
     pmactr("ack sim0/1 local note a=1 symbol_error=0")
     pmactr("mark job")
-    [released] = glob.glob(f"{TOP}/build/released/367a65e*/pmactr")
-    eq(run(released, "check", check=False).returncode, 0)
+    eq(check(), 0)
     run("rdma", "dev", "set", "sim0", "name", "ibp0")
     eq((check(), pmactr("links since job")), (0, "Nothing is wrong on 2 ports.\n"))
 

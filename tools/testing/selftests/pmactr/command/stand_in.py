@@ -100,7 +100,7 @@ def test_port_dumps():
                 {"ports": {2}}, {"ports": {1, 3}, "lid": 101}, {"ports": {2}, "peer": True},
                 {"lid": 100, "guid": guid}, {"nodes": True}, {"nodes": True, "peer": True},
                 {"nodes": True, "ports": {9}}]:
-            for flags in {}, {"with_groups": True}, {"with_groups": True, "only_risen": True}:
+            for flags in {"with_groups": True}, {"with_groups": True, "only_risen": True}:
                 request = target + (only(**wanted) if wanted else b"") + encode(**flags)
                 agree(dump_ports(ports, request), dump(netlink, request),
                       f"{target} {wanted} {flags}")

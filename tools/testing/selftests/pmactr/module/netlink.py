@@ -7,9 +7,10 @@ from errno import EINVAL, ENODEV, ENOENT, EOPNOTSUPP, ERANGE
 
 from lib import adapter, cases, eq, load, log, main, netns, run, sim, switch, unload, wait
 from lib.command import pmactr, remote, show, watch
-from lib.genl import (CLEAR, CLEAR_PORTS, COUNTER, DEVICE, DUMP, FILTER, GUID, INTERVAL_MS, LID,
-                      NODES, ONLY_RISEN, PEER, PORT, PORT_GET, PORTS, REMOTE_PORT, SL, STATE,
-                      WATCH_ADD, WATCH_DEL, WATCH_FLUSH, WATCH_SET, Socket, attributes, encode, u32)
+from lib.genl import (CLEAR, CLEAR_PORTS, COUNTER, DEVICE, DUMP, FILTER, GROUP, GUID, INTERVAL_MS,
+                      LID, NODES, ONLY_RISEN, PEER, PORT, PORT_GET, PORTS, REMOTE_PORT, SL, STATE,
+                      WATCH_ADD, WATCH_DEL, WATCH_FLUSH, WATCH_GET, WATCH_SET, WITH_GROUPS,
+                      WITH_GUIDS, Socket, attributes, encode, u32)
 
 LOCAL = {DEVICE: b"sim0\0", PORT: u32(1)}
 NODE = {**LOCAL, LID: u32(100)}
@@ -100,6 +101,17 @@ def test_a_namespace_sees_only_its_devices():
     watch("peer")
     run(*inside, "pmactr", "watch", "flush")
     assert "peer" in pmactr("watch list")
+
+
+@cases((PORT_GET, WITH_GROUPS, GROUP), (WATCH_GET, WITH_GUIDS, GUID))
+def test_a_dump_is_complete_with_or_without_its_flag(command, flag, attribute):
+    adapter(link=0)
+    load(groups="fec")
+    watch("guid 0x5")
+    netlink = Socket()
+    for request in {}, {flag: b""}:
+        wait(lambda: [attribute in dict(message)
+                      for message in netlink.request(command, request, DUMP)[0][:1]], [True])
 
 
 def large_dump():

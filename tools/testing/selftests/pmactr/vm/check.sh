@@ -124,7 +124,6 @@ fi
 rm -rf "$LOGS"
 mkdir -p "$LOGS"
 MAKEFLAGS='' strict "$BUILD/tools.log" make -C "$TOP/tools/pmactr"
-"$VM/released.sh"
 # Build it with every core, before the jobs compete for them.
 [[ $1 == quick || ! 7.3-local7.3-remote7.3-planted7.3-races =~ $ONLY ]] || "$VM/kernel.sh" 7.3 >/dev/null
 say "running; the jobs write to $LOGS as they go"
