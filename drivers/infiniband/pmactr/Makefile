@@ -3,8 +3,7 @@ obj-$(CONFIG_INFINIBAND_PMACTR) += pmactr.o
 
 pmactr-y := client.o main.o params.o compat/port_stats.o
 pmactr-y += $(addprefix publish/,companion.o facts.o hw_stats.o provider.o reader.o sysfs.o)
-pmactr-y += $(addprefix publish/netlink/,change.o dump.o event.o family.o message.o \
-		suspend.o target.o)
+pmactr-y += $(addprefix netlink/,change.o dump.o event.o family.o message.o suspend.o target.o)
 pmactr-y += $(addprefix save/,format.o mark.o restore.o save.o)
 pmactr-y += $(addprefix watches/,coverage.o list.o parking.o polling.o rows.o)
 pmactr-y += $(addprefix ports/,choice.o device.o log.o news.o port.o scope.o table.o)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The ib_client: adapters come, go and are renamed, and the parameters that choose
- * among their ports change. Only this file knows every layer.
+ * among their ports change.
  */
 #include "client.h"
 #include "params.h"

@@ -3,11 +3,11 @@
 #include <linux/module.h>
 
 #include "client.h"
+#include "netlink/netlink.h"
 #include "params.h"
 #include "ports/port.h"
 #include "publish/companion.h"
 #include "publish/debugfs.h"
-#include "publish/netlink/family.h"
 #include "publish/sysfs.h"
 #include "save/mark.h"
 #include "version.h"
@@ -40,7 +40,7 @@ static int __init pmactr_init(void)
 	if (err)
 		goto err_debugfs;
 
-	err = pmactr_netlink_module_init(pmactr_client_suspend);
+	err = pmactr_netlink_module_init();
 	if (err)
 		goto err_client;
 

@@ -47,8 +47,8 @@ layers()
 	local layers=$SELFTESTS/host/layers.py module=drivers/infiniband/pmactr
 	local sim=${SELFTESTS#"$TOP/"}/sim
 
-	"$layers" $module "$BUILD/sparse/$module" main,client publish contexts save watches \
-		ports mad pma params,compat,version
+	"$layers" $module "$BUILD/sparse/$module" main netlink client publish contexts save \
+		watches ports mad pma params,compat,version
 	"$layers" "$sim" "$BUILD/sparse/$sim"
 	"$layers" tools/pmactr tools/pmactr main commands,objects print recorder judge store select \
 		kernel records base
@@ -64,7 +64,7 @@ only_main_ends_the_command()
 kernel_doc()
 {
 	silent "$LINUX/scripts/kernel-doc" -none -Wall \
-		drivers/infiniband/pmactr/{.,publish,publish/netlink,contexts,watches}/*.[ch] \
+		drivers/infiniband/pmactr/{.,netlink,publish,contexts,watches}/*.[ch] \
 		drivers/infiniband/pmactr/{save,ports,mad,pma}/*.[ch] include/uapi/rdma/*.h
 }
 

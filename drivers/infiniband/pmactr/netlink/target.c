@@ -1,14 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The device and the ports that a request names. */
+#include "netlink/netlink.h"
 #include "params.h"
-#include "watches/watch.h"
-#include "publish/netlink/target.h"
 
 #define PARAMETER(name)	"/sys/module/" KBUILD_MODNAME "/parameters/" name
-
-const struct nla_policy pmactr_target_policy[PMACTR_A_PORT + 1] = {
-	PMACTR_PORT_POLICY,
-};
 
 /* Return a message that says why the port is not counted and what to do, or NULL. */
 static const char *pmactr_excuse(const struct pmactr_port *port)

@@ -1,18 +1,54 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Ports and watches as netlink attributes. */
-#include "publish/netlink/message.h"
+/* The family's messages, and ports, watches and the schema as their attributes. */
+#include "netlink/netlink.h"
 
-int pmactr_put_port(struct sk_buff *skb, struct pmactr_port *port)
+static const struct genl_multicast_group pmactr_multicast_groups[] = {
+	{ .name = PMACTR_MCGRP_EVENTS },
+};
+
+/* family.c adds the requests. */
+struct genl_family pmactr_family __ro_after_init = {
+	.name = PMACTR_GENL_NAME,
+	.version = PMACTR_GENL_VERSION,
+	.module = THIS_MODULE,
+	.netnsok = true,
+	.parallel_ops = true,
+	.mcgrps = pmactr_multicast_groups,
+	.n_mcgrps = ARRAY_SIZE(pmactr_multicast_groups),
+};
+
+/* Begin a message of a dump. Return its header, or NULL if there is no room. */
+void *pmactr_message_start(struct sk_buff *skb, struct netlink_callback *cb)
+{
+	const struct genlmsghdr *request = nlmsg_data(cb->nlh);
+
+	return genlmsg_put(skb, NETLINK_CB(cb->skb).portid, cb->nlh->nlmsg_seq, &pmactr_family,
+			   NLM_F_MULTI, request->cmd);
+}
+
+/* End a message and return 0. If @skb was too @full for it, take it back and return -EMSGSIZE. */
+int pmactr_message_end(struct sk_buff *skb, void *header, bool full)
+{
+	if (full) {
+		genlmsg_cancel(skb, header);
+		return -EMSGSIZE;
+	}
+	genlmsg_end(skb, header);
+	return 0;
+}
+
+/* The attribute for padding has the same number in every nest. */
+int pmactr_put_u64(struct sk_buff *skb, int type, u64 value)
+{
+	return nla_put_u64_64bit(skb, type, value, PMACTR_A_PAD);
+}
+
+static int pmactr_put_port(struct sk_buff *skb, struct pmactr_port *port)
 {
 	char name[IB_DEVICE_NAME_MAX];
 
 	return nla_put_string(skb, PMACTR_A_DEVICE, pmactr_dev_name(port->dev, name)) ?:
 	       nla_put_u32(skb, PMACTR_A_PORT, port->num);
-}
-
-int pmactr_put_local_guid(struct sk_buff *skb, u64 guid)
-{
-	return guid ? nla_put_u64_64bit(skb, PMACTR_A_LOCAL_GUID, guid, PMACTR_A_PAD) : 0;
 }
 
 static int pmactr_put_rates(struct sk_buff *skb, int lanes, int speed, struct pmactr_rates rates)
@@ -76,16 +112,13 @@ static int pmactr_put_counter(struct sk_buff *skb, int type, const struct pmactr
 
 	if (!nest ||
 	    nla_put_string(skb, PMACTR_A_COUNTER_NAME, tally->group->counters[id].name) ||
-	    nla_put_u64_64bit(skb, PMACTR_A_COUNTER_TOTAL, tally->count[id].total,
-			      PMACTR_A_COUNTER_PAD) ||
+	    pmactr_put_u64(skb, PMACTR_A_COUNTER_TOTAL, tally->count[id].total) ||
 	    nla_put_u32(skb, PMACTR_A_COUNTER_WIDTH, pmactr_tally_field(tally, id)->width) ||
 	    (tally->lower_bound & BIT(id) && nla_put_flag(skb, PMACTR_A_COUNTER_LOWER_BOUND)) ||
 	    (saturated && nla_put_flag(skb, PMACTR_A_COUNTER_SATURATED)) ||
-	    (initial &&
-	     nla_put_u64_64bit(skb, PMACTR_A_COUNTER_INITIAL, initial, PMACTR_A_COUNTER_PAD)) ||
+	    (initial && pmactr_put_u64(skb, PMACTR_A_COUNTER_INITIAL, initial)) ||
 	    (rose_at &&
-	     nla_put_u64_64bit(skb, PMACTR_A_COUNTER_RISE_AGE_MS,
-			       ktime_ms_delta(now, rose_at), PMACTR_A_COUNTER_PAD)))
+	     pmactr_put_u64(skb, PMACTR_A_COUNTER_RISE_AGE_MS, ktime_ms_delta(now, rose_at))))
 		return -EMSGSIZE;
 
 	nla_nest_end(skb, nest);
@@ -126,11 +159,9 @@ static int pmactr_put_group(struct sk_buff *skb, const struct pmactr_row *row, u
 		return -EMSGSIZE;
 
 	if (tally && pmactr_tally_present(tally) &&
-	    (nla_put_u64_64bit(skb, PMACTR_A_GROUP_START_TIME_MS, tally->start_time_ms,
-			       PMACTR_A_GROUP_PAD) ||
-	     nla_put_u64_64bit(skb, PMACTR_A_GROUP_AGE_MS,
-			       ktime_ms_delta(now, pmactr_tally_oldest(tally)),
-			       PMACTR_A_GROUP_PAD) ||
+	    (pmactr_put_u64(skb, PMACTR_A_GROUP_START_TIME_MS, tally->start_time_ms) ||
+	     pmactr_put_u64(skb, PMACTR_A_GROUP_AGE_MS,
+			    ktime_ms_delta(now, pmactr_tally_oldest(tally))) ||
 	     pmactr_put_counters(skb, PMACTR_A_GROUP_COUNTER, tally, false, now)))
 		return -EMSGSIZE;
 
@@ -147,7 +178,7 @@ int pmactr_put_node(struct sk_buff *skb, const struct pmactr_identity *node, boo
 		return -EMSGSIZE;
 
 	if (node->guid &&
-	    (nla_put_u64_64bit(skb, PMACTR_A_GUID, node->guid, PMACTR_A_PAD) ||
+	    (pmactr_put_u64(skb, PMACTR_A_GUID, node->guid) ||
 	     nla_put(skb, PMACTR_A_DESCRIPTION,
 		     strnlen(node->description, sizeof(node->description)), node->description)))
 		return -EMSGSIZE;
@@ -161,7 +192,8 @@ static int pmactr_put_subject(struct sk_buff *skb, struct pmactr_port *port,
 	struct ib_device *ibdev = port->dev->ibdev;
 	bool opa = rdma_cap_opa_mad(ibdev, port->num);
 
-	if (pmactr_put_port(skb, port) || pmactr_put_local_guid(skb, port->dev->guid) ||
+	if (pmactr_put_port(skb, port) ||
+	    (port->dev->guid && pmactr_put_u64(skb, PMACTR_A_LOCAL_GUID, port->dev->guid)) ||
 	    nla_put_u32(skb, PMACTR_A_DATA_OCTETS, opa ? PMACTR_FLIT_OCTETS : PMACTR_WORD_OCTETS))
 		return -EMSGSIZE;
 
@@ -192,13 +224,12 @@ int pmactr_put_row(struct sk_buff *skb, struct pmactr_port *port, const struct p
 	unsigned int group;
 
 	if (pmactr_put_subject(skb, port, row) || nla_put_u32(skb, PMACTR_A_STATE, row->state) ||
-	    nla_put_u64_64bit(skb, PMACTR_A_AGE_MS, ktime_ms_delta(now, row->oldest),
-			      PMACTR_A_PAD) ||
+	    pmactr_put_u64(skb, PMACTR_A_AGE_MS, ktime_ms_delta(now, row->oldest)) ||
 	    (row->direct && nla_put_flag(skb, PMACTR_A_DIRECT)) || pmactr_put_link(skb, &row->link))
 		return -EMSGSIZE;
 
 	if (tally && tally->start_time_ms &&
-	    nla_put_u64_64bit(skb, PMACTR_A_START_TIME_MS, tally->start_time_ms, PMACTR_A_PAD))
+	    pmactr_put_u64(skb, PMACTR_A_START_TIME_MS, tally->start_time_ms))
 		return -EMSGSIZE;
 	if (tally && pmactr_put_counters(skb, PMACTR_A_COUNTER, tally, only_risen, now))
 		return -EMSGSIZE;
@@ -222,15 +253,15 @@ static int pmactr_put_port_set(struct sk_buff *skb, int type, const unsigned lon
 	return nla_put(skb, type, sizeof(bytes), bytes);
 }
 
-int pmactr_put_watch(struct sk_buff *skb, const struct pmactr_selection *selection,
-		     enum pmactr_state state)
+int pmactr_put_watch(struct sk_buff *skb, struct pmactr_port *port,
+		     const struct pmactr_selection *selection, enum pmactr_state state)
 {
 	bool peer = selection->way == PMACTR_BY_CABLE;
 
-	if ((selection->all && nla_put_flag(skb, peer ? PMACTR_A_PEER : PMACTR_A_ALL_PORTS)) ||
+	if (pmactr_put_port(skb, port) ||
+	    (selection->all && nla_put_flag(skb, peer ? PMACTR_A_PEER : PMACTR_A_ALL_PORTS)) ||
 	    (selection->lid && nla_put_u32(skb, PMACTR_A_LID, selection->lid)) ||
-	    (selection->guid &&
-	     nla_put_u64_64bit(skb, PMACTR_A_GUID, selection->guid, PMACTR_A_PAD)) ||
+	    (selection->guid && pmactr_put_u64(skb, PMACTR_A_GUID, selection->guid)) ||
 	    (selection->interval_ms &&
 	     nla_put_u32(skb, PMACTR_A_INTERVAL_MS, selection->interval_ms)) ||
 	    (selection->groups &&
@@ -262,7 +293,7 @@ static int pmactr_put_definition(struct sk_buff *skb, const struct pmactr_counte
 	return 0;
 }
 
-int pmactr_put_schema(struct sk_buff *skb)
+static int pmactr_put_schema(struct sk_buff *skb)
 {
 	unsigned int i;
 
@@ -274,4 +305,20 @@ int pmactr_put_schema(struct sk_buff *skb)
 		if (nla_put_string(skb, PMACTR_A_STATE_NAME, pmactr_state_name(i)))
 			return -EMSGSIZE;
 	return 0;
+}
+
+int pmactr_schema_get(struct sk_buff *skb, struct genl_info *info)
+{
+	struct sk_buff *reply = genlmsg_new(PMACTR_LARGE_MESSAGE, GFP_KERNEL);
+	void *header;
+
+	if (!reply)
+		return -ENOMEM;
+
+	header = genlmsg_put_reply(reply, info, &pmactr_family, 0, PMACTR_CMD_SCHEMA_GET);
+	if (!pmactr_message_end(reply, header, !header || pmactr_put_schema(reply)))
+		return genlmsg_reply(reply, info);
+
+	nlmsg_free(reply);
+	return -EMSGSIZE;
 }

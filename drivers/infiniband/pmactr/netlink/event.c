@@ -1,31 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The event log, as a dump and a multicast group. A namespace sees only its devices' events. */
-#include <net/sock.h>
-
+#include "netlink/netlink.h"
 #include "params.h"
-#include "publish/netlink/event.h"
-#include "publish/netlink/message.h"
 
 /* Room for one event. The largest, a new link with the longest names, has about 440 bytes. */
 #define EVENT_SIZE	512
 
-/* The position of a dump is kept in the arguments of its netlink_callback. */
-struct pmactr_event_position {
-	u64 after;
-	u64 lost;	/* lost entries that are still to be reported */
-};
-
-struct pmactr_event_part {
-	struct sk_buff *skb;
+/* This is kept in the dump's netlink_callback. */
+struct pmactr_event_dump {
 	struct netlink_callback *cb;
-	const struct genl_family *family;
-	struct pmactr_event_position at;
+	struct sk_buff *skb;	/* the part that is being filled */
+	u64 after;
+	u64 lost;		/* lost entries that are still to be reported */
 };
-
-static int pmactr_put_u64(struct sk_buff *skb, int type, u64 value)
-{
-	return nla_put_u64_64bit(skb, type, value, PMACTR_A_EVENT_PAD);
-}
 
 static int pmactr_put_details(struct sk_buff *skb, const struct pmactr_event *event, u64 lost)
 {
@@ -59,30 +46,28 @@ static int pmactr_put_details(struct sk_buff *skb, const struct pmactr_event *ev
 	return event->type == PMACTR_EVENT_LINK ? pmactr_put_link(skb, &event->link) : 0;
 }
 
-/* Fill the message that @header begins. @dev is NULL if it has gone. */
-static int pmactr_put_event(struct sk_buff *skb, void *header, struct pmactr_dev *dev,
+/* @dev is NULL if it has gone. */
+static int pmactr_put_event(struct sk_buff *skb, struct pmactr_dev *dev,
 			    const struct pmactr_event *event, u64 lost)
 {
 	const struct pmactr_subject *subject = &event->subject;
 	char name[IB_DEVICE_NAME_MAX];
+	const char *device = dev ? pmactr_dev_name(dev, name) : subject->device;
 
-	if (!header ||
-	    nla_put_string(skb, PMACTR_A_DEVICE,
-			   dev ? pmactr_dev_name(dev, name) : subject->device) ||
+	if (nla_put_string(skb, PMACTR_A_DEVICE, device) ||
 	    nla_put_u32(skb, PMACTR_A_PORT, subject->port) ||
-	    pmactr_put_local_guid(skb, subject->local_guid) ||
+	    (subject->local_guid &&
+	     pmactr_put_u64(skb, PMACTR_A_LOCAL_GUID, subject->local_guid)) ||
 	    (subject->remote &&
-	     pmactr_put_node(skb, &subject->node, subject->peer, subject->remote_port)) ||
-	    pmactr_put_details(skb, event, lost)) {
-		genlmsg_cancel(skb, header);
+	     pmactr_put_node(skb, &subject->node, subject->peer, subject->remote_port)))
 		return -EMSGSIZE;
-	}
-
-	genlmsg_end(skb, header);
-	return 0;
+	return pmactr_put_details(skb, event, lost);
 }
 
-/* A reload of its driver gives a device another index, and one of ib_core starts them again. */
+/*
+ * Return the device that an event is about, or NULL. Its index is only a hint: a reload of its
+ * driver gives it another, and after a reload of ib_core the indexes are handed out anew.
+ */
 static struct pmactr_dev *pmactr_device_of(const struct pmactr_subject *subject)
 {
 	struct pmactr_dev *dev = xa_load(&pmactr_devices, subject->index);
@@ -102,80 +87,76 @@ static struct pmactr_dev *pmactr_device_of(const struct pmactr_subject *subject)
 static int pmactr_dump_event(const struct pmactr_event *event, u64 lost, void *data)
 {
 	struct pmactr_dev *dev = pmactr_device_of(&event->subject);
-	struct pmactr_event_part *part = data;
-	struct netlink_callback *cb = part->cb;
-	struct net *net = sock_net(cb->skb->sk);
+	struct pmactr_event_dump *dump = data;
+	struct net *net = sock_net(dump->cb->skb->sk);
 	void *header;
 	int err;
 
 	if (dev ? !rdma_dev_access_netns(dev->ibdev, net) : !net_eq(net, &init_net)) {
-		part->at.lost += lost;
+		dump->lost += lost;
 		return 0;
 	}
 
-	header = genlmsg_put(part->skb, NETLINK_CB(cb->skb).portid, cb->nlh->nlmsg_seq,
-			     part->family, NLM_F_MULTI, PMACTR_CMD_EVENT_GET);
-	err = pmactr_put_event(part->skb, header, dev, event, part->at.lost + lost);
+	header = pmactr_message_start(dump->skb, dump->cb);
+	err = pmactr_message_end(dump->skb, header, !header ||
+				 pmactr_put_event(dump->skb, dev, event, dump->lost + lost));
 	if (!err)
-		part->at.lost = 0;
+		dump->lost = 0;
 	return err;
 }
 
-int pmactr_event_dump(struct sk_buff *skb, struct netlink_callback *cb,
-		      const struct genl_family *family)
+int pmactr_event_get(struct sk_buff *skb, struct netlink_callback *cb)
 {
-	struct pmactr_event_part part = { skb, cb, family };
+	struct pmactr_event_dump *dump = (void *)cb->ctx;
 	int err;
 
 	if (pmactr_is_suspended())
 		return 0;
 
-	BUILD_BUG_ON(sizeof(part.at) > sizeof(cb->args));
-	memcpy(&part.at, cb->args, sizeof(part.at));
-
+	BUILD_BUG_ON(sizeof(*dump) > sizeof(cb->ctx));
+	dump->cb = cb;
+	dump->skb = skb;
 	down_read(&pmactr_devices_lock);
-	err = pmactr_log_walk(&part.at.after, pmactr_dump_event, &part);
+	err = pmactr_log_walk(&dump->after, pmactr_dump_event, dump);
 	up_read(&pmactr_devices_lock);
-
-	memcpy(cb->args, &part.at, sizeof(part.at));
 	return err && skb->len ? skb->len : err;
 }
 
 /* If memory is short, make the listeners look at the log, as after an overrun. */
-static void pmactr_send_to(const struct genl_family *family, struct net *net,
-			   struct pmactr_dev *dev, const struct pmactr_event *event)
+static void pmactr_send_to(struct net *net, struct pmactr_dev *dev,
+			   const struct pmactr_event *event)
 {
 	struct sk_buff *skb = genlmsg_new(EVENT_SIZE, GFP_ATOMIC | __GFP_NOWARN);
-	void *header = skb ? genlmsg_put(skb, 0, 0, family, 0, PMACTR_CMD_EVENT_NTF) : NULL;
+	void *header = skb ? genlmsg_put(skb, 0, 0, &pmactr_family, 0, PMACTR_CMD_EVENT_NTF) : NULL;
 
-	if (header && !pmactr_put_event(skb, header, dev, event, 0)) {
-		genlmsg_multicast_netns(family, net, skb, 0, 0, GFP_ATOMIC);
+	if (header && !pmactr_message_end(skb, header, pmactr_put_event(skb, dev, event, 0))) {
+		genlmsg_multicast_netns(&pmactr_family, net, skb, 0, 0, GFP_ATOMIC);
 	} else {
 		nlmsg_free(skb);
-		genl_set_err(family, net, 0, 0, ENOBUFS);
+		genl_set_err(&pmactr_family, net, 0, 0, ENOBUFS);
 	}
 }
 
-void pmactr_event_send(const struct genl_family *family, struct pmactr_dev *dev,
-		       const struct pmactr_event *event)
+void pmactr_event_send(struct pmactr_dev *dev, const struct pmactr_event *event)
 {
 	struct net *net;
 
 	rcu_read_lock();
 	for_each_net_rcu(net)
-		if (genl_has_listeners(family, net, 0) && rdma_dev_access_netns(dev->ibdev, net))
-			pmactr_send_to(family, net, dev, event);
+		if (genl_has_listeners(&pmactr_family, net, 0) &&
+		    rdma_dev_access_netns(dev->ibdev, net))
+			pmactr_send_to(net, dev, event);
 	rcu_read_unlock();
 }
 
 /* The log can be read again, and may have been restored. Have the listeners look at it. */
-void pmactr_event_resume(const struct genl_family *family)
+void pmactr_event_resume(void)
 {
 	struct net *net;
 
 	rcu_read_lock();
 	for_each_net_rcu(net)
-		if (genl_has_listeners(family, net, 0))
-			genl_set_err(family, net, 0, 0, ENOBUFS);
+		if (genl_has_listeners(&pmactr_family, net, 0))
+			genl_set_err(&pmactr_family, net, 0, 0, ENOBUFS);
 	rcu_read_unlock();
 }

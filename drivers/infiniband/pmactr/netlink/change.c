@@ -1,36 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Requests that change a watch list. */
+#include "netlink/netlink.h"
 #include "watches/list.h"
 #include "watches/parking.h"
-#include "publish/netlink/change.h"
-#include "publish/netlink/suspend.h"
-#include "publish/netlink/target.h"
-
-#define PMACTR_OPTION_POLICY \
-	[PMACTR_A_CLEAR] = { .type = NLA_FLAG }, \
-	[PMACTR_A_INTERVAL_MS] = { .type = NLA_U32 }, \
-	[PMACTR_A_SL] = NLA_POLICY_MAX(NLA_U32, PMACTR_MAX_SL), \
-	[PMACTR_A_GROUPS] = NLA_POLICY_MAX(NLA_U32, BIT(PMACTR_GROUPS) - 1)
-
-const struct nla_policy pmactr_add_policy[PMACTR_A_GROUPS + 1] = {
-	PMACTR_PORT_POLICY,
-	PMACTR_NODE_POLICY,
-	PMACTR_OPTION_POLICY,
-};
-
-const struct nla_policy pmactr_set_policy[PMACTR_A_GROUPS + 1] = {
-	PMACTR_PORT_POLICY,
-	PMACTR_NODE_POLICY,
-	PMACTR_OPTION_POLICY,
-	[PMACTR_A_CLEAR_PORTS] = NLA_POLICY_EXACT_LEN(PMACTR_PORT_SET_SIZE),
-	[PMACTR_A_ALL_PORTS] = { .type = NLA_FLAG },
-};
-
-const struct nla_policy pmactr_del_policy[PMACTR_A_KEEP + 1] = {
-	PMACTR_PORT_POLICY,
-	PMACTR_NODE_POLICY,
-	[PMACTR_A_KEEP] = { .type = NLA_FLAG },
-};
 
 static int pmactr_parse_node(struct genl_info *info, struct pmactr_selection *selection)
 {

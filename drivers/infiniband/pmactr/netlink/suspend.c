@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Requests that suspend and resume the module, and that carry what it knows into the next one. */
-#include <net/sock.h>
-
+#include "client.h"
+#include "netlink/netlink.h"
 #include "params.h"
-#include "publish/netlink/suspend.h"
 #include "save/restore.h"
 #include "save/save.h"
 
@@ -11,22 +10,14 @@
 DEFINE_MUTEX(pmactr_suspend_lock);
 static bool pmactr_has_counted;
 
-const struct nla_policy pmactr_restore_policy[PMACTR_A_ITEM + 1] = {
-	[PMACTR_A_ITEM] = { .type = NLA_BINARY, .len = PMACTR_ITEM_SIZE },
-};
-
-/* The position of a dump is kept in the arguments of its netlink_callback. */
-struct pmactr_save_position {
-	enum { SAVE_ENTRIES, SAVE_WATCHES, SAVE_EVENTS, SAVE_DONE } stage;
-	u64 pos;
-};
-
-struct pmactr_save_part {
-	struct sk_buff *skb;
+/* This is kept in the dump's netlink_callback. */
+struct pmactr_save_dump {
 	struct netlink_callback *cb;
-	const struct genl_family *family;
+	struct sk_buff *skb;	/* the part that is being filled */
 	void *header;
 	struct nlattr *item;
+	enum { SAVE_ENTRIES, SAVE_WATCHES, SAVE_EVENTS, SAVE_DONE } stage;
+	u64 pos;
 };
 
 /* These requests reach the devices of every namespace. */
@@ -39,7 +30,7 @@ static int pmactr_check_host(const struct sk_buff *skb, struct netlink_ext_ack *
 	return -EPERM;
 }
 
-int pmactr_suspend_doit(struct sk_buff *skb, struct genl_info *info, pmactr_suspend_fn suspend)
+int pmactr_suspend_doit(struct sk_buff *skb, struct genl_info *info)
 {
 	int err = pmactr_check_host(skb, info->extack);
 
@@ -48,8 +39,11 @@ int pmactr_suspend_doit(struct sk_buff *skb, struct genl_info *info, pmactr_susp
 
 	mutex_lock(&pmactr_suspend_lock);
 	pmactr_has_counted |= !pmactr_is_suspended();
-	err = suspend(info->genlhdr->cmd == PMACTR_CMD_SUSPEND);
+	err = pmactr_client_suspend(info->genlhdr->cmd == PMACTR_CMD_SUSPEND);
 	mutex_unlock(&pmactr_suspend_lock);
+
+	if (info->genlhdr->cmd == PMACTR_CMD_RESUME)
+		pmactr_event_resume();
 	return err;
 }
 
@@ -79,66 +73,58 @@ int pmactr_restore_doit(struct sk_buff *skb, struct genl_info *info)
 	return err;
 }
 
-static int pmactr_item_start(struct pmactr_save_part *part)
+static int pmactr_item_start(struct pmactr_save_dump *dump)
 {
-	struct netlink_callback *cb = part->cb;
-
-	part->header = genlmsg_put(part->skb, NETLINK_CB(cb->skb).portid, cb->nlh->nlmsg_seq,
-				   part->family, NLM_F_MULTI, PMACTR_CMD_SAVE_GET);
-	part->item = part->header ? nla_nest_start_noflag(part->skb, PMACTR_A_ITEM) : NULL;
-	return part->item ? 0 : -EMSGSIZE;
+	dump->header = pmactr_message_start(dump->skb, dump->cb);
+	dump->item = dump->header ? nla_nest_start_noflag(dump->skb, PMACTR_A_ITEM) : NULL;
+	return dump->item ? 0 : -EMSGSIZE;
 }
 
-static int pmactr_item_end(struct pmactr_save_part *part, int err)
+static int pmactr_item_end(struct pmactr_save_dump *dump, bool full)
 {
-	if (err) {
-		genlmsg_cancel(part->skb, part->header);
-		return err;
-	}
-
-	nla_nest_end(part->skb, part->item);
-	genlmsg_end(part->skb, part->header);
-	return 0;
+	if (!full)
+		nla_nest_end(dump->skb, dump->item);
+	return pmactr_message_end(dump->skb, dump->header, full);
 }
 
 static int pmactr_dump_entry(const struct pmactr_entry *entry, void *data)
 {
-	struct pmactr_save_part *part = data;
+	struct pmactr_save_dump *dump = data;
 
-	return pmactr_item_end(part, pmactr_item_start(part) ?:
-			       pmactr_save_entry(part->skb, entry));
+	return pmactr_item_end(dump, pmactr_item_start(dump) ||
+			       pmactr_save_entry(dump->skb, entry));
 }
 
 static int pmactr_dump_parked(const struct pmactr_parked *parked, void *data)
 {
-	struct pmactr_save_part *part = data;
+	struct pmactr_save_dump *dump = data;
 
-	return pmactr_item_end(part, pmactr_item_start(part) ?:
-			       pmactr_save_watch(part->skb, parked));
+	return pmactr_item_end(dump, pmactr_item_start(dump) ||
+			       pmactr_save_watch(dump->skb, parked));
 }
 
 static int pmactr_dump_logged(const struct pmactr_event *event, u64 lost, void *data)
 {
-	struct pmactr_save_part *part = data;
+	struct pmactr_save_dump *dump = data;
 
-	return pmactr_item_end(part, pmactr_item_start(part) ?:
-			       pmactr_save_event(part->skb, event));
+	return pmactr_item_end(dump, pmactr_item_start(dump) ||
+			       pmactr_save_event(dump->skb, event));
 }
 
 /* The records come before the events, so that each event finds the share of its port. */
-static int pmactr_dump_items(struct pmactr_save_part *part, struct pmactr_save_position *at)
+static int pmactr_dump_items(struct pmactr_save_dump *dump)
 {
 	int err;
 
-	for (; at->stage != SAVE_DONE; at->stage++, at->pos = 0) {
-		if (at->stage == SAVE_ENTRIES)
-			err = pmactr_table_walk(&at->pos, pmactr_dump_entry, part);
-		else if (at->stage == SAVE_WATCHES)
-			err = pmactr_parked_walk(&at->pos, pmactr_dump_parked, part);
+	for (; dump->stage != SAVE_DONE; dump->stage++, dump->pos = 0) {
+		if (dump->stage == SAVE_ENTRIES)
+			err = pmactr_table_walk(&dump->pos, pmactr_dump_entry, dump);
+		else if (dump->stage == SAVE_WATCHES)
+			err = pmactr_parked_walk(&dump->pos, pmactr_dump_parked, dump);
 		else
-			err = pmactr_log_walk(&at->pos, pmactr_dump_logged, part);
+			err = pmactr_log_walk(&dump->pos, pmactr_dump_logged, dump);
 		if (err)
-			return part->skb->len ?: err;
+			return dump->skb->len ?: err;
 	}
 	return 0;
 }
@@ -149,24 +135,21 @@ int pmactr_save_start(struct netlink_callback *cb)
 	return 0;
 }
 
-int pmactr_save_dump(struct sk_buff *skb, struct netlink_callback *cb,
-		     const struct genl_family *family)
+int pmactr_save_get(struct sk_buff *skb, struct netlink_callback *cb)
 {
-	struct pmactr_save_part part = { skb, cb, family };
+	struct pmactr_save_dump *dump = (void *)cb->ctx;
 	int ret = pmactr_check_host(cb->skb, cb->extack);
-	struct pmactr_save_position at;
 
 	if (ret)
 		return ret;
 
-	BUILD_BUG_ON(sizeof(at) > sizeof(cb->args));
-	memcpy(&at, cb->args, sizeof(at));
-
+	BUILD_BUG_ON(sizeof(*dump) > sizeof(cb->ctx));
+	dump->cb = cb;
+	dump->skb = skb;
 	mutex_lock(&pmactr_suspend_lock);
-	ret = pmactr_is_suspended() ? pmactr_dump_items(&part, &at) : -EBUSY;
+	ret = pmactr_is_suspended() ? pmactr_dump_items(dump) : -EBUSY;
 	mutex_unlock(&pmactr_suspend_lock);
 
-	memcpy(cb->args, &at, sizeof(at));
 	if (ret == -EBUSY)
 		NL_SET_ERR_MSG(cb->extack, "the module is not suspended");
 	return ret;
