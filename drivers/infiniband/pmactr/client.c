@@ -26,7 +26,7 @@ struct pmactr_attachment {
 static struct ib_client pmactr_client;
 
 /* Guards the next two, the parameters at the end of this file, and which ports are started. */
-static DEFINE_MUTEX(pmactr_client_lock);
+DEFINE_MUTEX(pmactr_client_lock);
 static LIST_HEAD(pmactr_attachments);	/* sorted by bus address */
 static bool pmactr_all_found;		/* the adapters that predate pmactr are attached */
 
@@ -208,12 +208,12 @@ static void pmactr_detach(struct pmactr_attachment *attachment, bool removed)
 {
 	u32 i;
 
-	pmactr_dev_unlist(attachment->dev);
 	pmactr_debugfs_remove(attachment->debugfs);
 	ib_unregister_event_handler(&attachment->events);
 
-	/* No port may run once its adapter is off the list, where a suspension would miss it. */
+	/* No port may run once its adapter is off the lists, where a request would miss it. */
 	mutex_lock(&pmactr_client_lock);
+	pmactr_dev_unlist(attachment->dev);
 	list_del(&attachment->list);
 	for (i = 0; removed && i < attachment->dev->nr_ports; i++)
 		pmactr_port_log_removal(&attachment->dev->ports[i]);
@@ -238,10 +238,8 @@ static int pmactr_start(struct pmactr_attachment *attachment)
 	mutex_lock(&pmactr_client_lock);
 	pmactr_enlist(attachment);
 	pmactr_apply_groups(dev);
-	err = pmactr_apply(attachment);
+	err = pmactr_apply(attachment) ?: pmactr_dev_list(dev);
 	mutex_unlock(&pmactr_client_lock);
-
-	err = err ?: pmactr_dev_list(dev);
 	if (err) {
 		pmactr_detach(attachment, false);
 		return err;
@@ -318,16 +316,14 @@ int pmactr_client_suspend(bool suspended)
 {
 	int err = suspended ? pmactr_set_mark() : 0;
 
+	lockdep_assert_held(&pmactr_client_lock);
 	if (err)
 		return err;
 	if (!suspended)
 		pmactr_remove_mark();
 
-	mutex_lock(&pmactr_client_lock);
 	WRITE_ONCE(pmactr_params.suspended, suspended);
-	err = pmactr_apply_all();
-	mutex_unlock(&pmactr_client_lock);
-	return err;
+	return pmactr_apply_all();
 }
 
 /*

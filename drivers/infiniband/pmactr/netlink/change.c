@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Requests that change a watch list. */
+#include "client.h"
 #include "netlink/netlink.h"
 #include "watches/list.h"
 #include "watches/parking.h"
@@ -167,11 +168,11 @@ int pmactr_flush_doit(struct sk_buff *skb, struct genl_info *info)
 	if (err)
 		return err;
 
-	/* A watch that is on its way into the parking or out of it would be missed. */
-	mutex_lock(&pmactr_suspend_lock);
+	/* While a port stops or starts, its watches are neither listed nor parked. */
+	mutex_lock(&pmactr_client_lock);
 	down_read(&pmactr_devices_lock);
 	err = pmactr_flush(info);
 	up_read(&pmactr_devices_lock);
-	mutex_unlock(&pmactr_suspend_lock);
+	mutex_unlock(&pmactr_client_lock);
 	return err;
 }

@@ -25,8 +25,6 @@ int pmactr_port_get(struct sk_buff *skb, struct netlink_callback *cb);
 int pmactr_watch_get(struct sk_buff *skb, struct netlink_callback *cb);
 
 /* suspend.c */
-extern struct mutex pmactr_suspend_lock;
-
 int pmactr_suspend_doit(struct sk_buff *skb, struct genl_info *info);
 int pmactr_restore_doit(struct sk_buff *skb, struct genl_info *info);
 int pmactr_save_start(struct netlink_callback *cb);

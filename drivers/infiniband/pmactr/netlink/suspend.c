@@ -6,9 +6,7 @@
 #include "save/restore.h"
 #include "save/save.h"
 
-/* While this is held and the module is suspended, no port runs and no record changes. */
-DEFINE_MUTEX(pmactr_suspend_lock);
-static bool pmactr_has_counted;
+static bool pmactr_has_counted;	/* under pmactr_client_lock */
 
 /* This is kept in the dump's netlink_callback. */
 struct pmactr_save_dump {
@@ -37,10 +35,10 @@ int pmactr_suspend_doit(struct sk_buff *skb, struct genl_info *info)
 	if (err)
 		return err;
 
-	mutex_lock(&pmactr_suspend_lock);
+	mutex_lock(&pmactr_client_lock);
 	pmactr_has_counted |= !pmactr_is_suspended();
 	err = pmactr_client_suspend(info->genlhdr->cmd == PMACTR_CMD_SUSPEND);
-	mutex_unlock(&pmactr_suspend_lock);
+	mutex_unlock(&pmactr_client_lock);
 
 	if (info->genlhdr->cmd == PMACTR_CMD_RESUME)
 		pmactr_event_resume();
@@ -55,12 +53,12 @@ int pmactr_restore_doit(struct sk_buff *skb, struct genl_info *info)
 	if (err)
 		return err;
 
-	mutex_lock(&pmactr_suspend_lock);
+	mutex_lock(&pmactr_client_lock);
 	if (pmactr_has_counted || !pmactr_is_suspended())
 		err = -EBUSY;
 	else if (item)
 		err = pmactr_restore(item);
-	mutex_unlock(&pmactr_suspend_lock);
+	mutex_unlock(&pmactr_client_lock);
 
 	if (err == -EBUSY)
 		GENL_SET_ERR_MSG(info, "this module has counted already");
@@ -146,9 +144,9 @@ int pmactr_save_get(struct sk_buff *skb, struct netlink_callback *cb)
 	BUILD_BUG_ON(sizeof(*dump) > sizeof(cb->ctx));
 	dump->cb = cb;
 	dump->skb = skb;
-	mutex_lock(&pmactr_suspend_lock);
+	mutex_lock(&pmactr_client_lock);
 	ret = pmactr_is_suspended() ? pmactr_dump_items(dump) : -EBUSY;
-	mutex_unlock(&pmactr_suspend_lock);
+	mutex_unlock(&pmactr_client_lock);
 
 	if (ret == -EBUSY)
 		NL_SET_ERR_MSG(cb->extack, "the module is not suspended");

@@ -136,8 +136,9 @@ def test_leaving_with_many_nodes_dead_or_in_mid_sweep(what):
     else:
         sim("unbind", "sim0")
         sim("bind", "sim0")
-        wait(lambda: {name: total for name, total in errors().items() if total},
-             {f"sw{i}/1": 62000 for i in range(20)})
+        eq(len(pmactr("watch list").splitlines()), 300)
+        wait(lambda: {name: total for name, total in errors().items() if name.startswith("sw")},
+             {f"sw{i}/{n}": 62000 * (n == 1) for i in range(20) for n in range(1, 5)})
 
 
 main(globals())
