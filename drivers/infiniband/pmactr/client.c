@@ -6,11 +6,9 @@
 #include "client.h"
 #include "params.h"
 #include "ports/choice.h"
-#include "publish/companion.h"
-#include "publish/debugfs.h"
-#include "publish/sysfs.h"
-#include "save/mark.h"
-#include "watches/list.h"
+#include "publish/publish.h"
+#include "save/save.h"
+#include "watches/watch.h"
 
 /* A device, and all that publishes it. */
 struct pmactr_attachment {

@@ -6,12 +6,10 @@
 #include "netlink/netlink.h"
 #include "params.h"
 #include "ports/port.h"
-#include "publish/companion.h"
-#include "publish/debugfs.h"
-#include "publish/sysfs.h"
-#include "save/mark.h"
+#include "publish/publish.h"
+#include "save/save.h"
 #include "version.h"
-#include "watches/parking.h"
+#include "watches/watch.h"
 
 static int __init pmactr_init(void)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What ib_query_qp() tells: which QPs may be asked, and which parts of the answer hold. */
-#include "contexts/attributes.h"
+#include "contexts/contexts.h"
 
 /**
  * pmactr_qp_may_be_queried() - whether ib_query_qp() leaves a QP's owner unharmed

@@ -10,8 +10,7 @@
 #include <linux/sizes.h>
 
 #include "compat/restrack.h"
-#include "contexts/listing.h"
-#include "contexts/print.h"
+#include "contexts/contexts.h"
 
 static const struct pmactr_listing_file {
 	const char *name;

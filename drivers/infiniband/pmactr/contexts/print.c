@@ -5,8 +5,7 @@
 #include <rdma/rdma_netlink.h>
 
 #include "compat/restrack.h"
-#include "contexts/attributes.h"
-#include "contexts/print.h"
+#include "contexts/contexts.h"
 
 /* Room for the largest attribute that netlink can carry. */
 #define MAX_RAW_SIZE	SZ_64K

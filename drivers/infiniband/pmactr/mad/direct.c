@@ -2,7 +2,7 @@
 /* The direct transport: the driver's process_mad(), called as ib_core's sysfs does. */
 #include <linux/slab.h>
 
-#include "mad/direct.h"
+#include "mad/request.h"
 
 /**
  * pmactr_direct_call() - put a query to the driver and wait for it

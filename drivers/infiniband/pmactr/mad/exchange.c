@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Getting one query to its node: the address, the transport, "busy" and redirects. */
-#include "mad/direct.h"
 #include "mad/exchange.h"
+#include "mad/request.h"
 #include "mad/trace.h"
 
 #define MAX_BUSY	2

@@ -8,7 +8,7 @@
 #include "mad/poller.h"
 #include "mad/trace.h"
 #include "params.h"
-#include "pma/clearing.h"
+#include "pma/tally.h"
 
 static unsigned int pmactr_interval = 1000;
 

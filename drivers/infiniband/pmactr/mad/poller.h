@@ -5,7 +5,7 @@
 #include "mad/exchange.h"
 #include "mad/stats.h"
 #include "mad/turn.h"
-#include "pma/sweep.h"
+#include "pma/cursor.h"
 
 struct pmactr_poller;
 

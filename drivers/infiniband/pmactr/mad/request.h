@@ -43,4 +43,7 @@ struct pmactr_request {
 	void (*done)(struct pmactr_request *request);
 };
 
+/* direct.c */
+int pmactr_direct_call(struct ib_device *ibdev, u32 port, struct pmactr_request *request);
+
 #endif

@@ -7,7 +7,7 @@
  * because SMPs have no flow control and share their lane with the subnet manager.
  */
 #include "mad/turn.h"
-#include "pma/sweep.h"
+#include "pma/cursor.h"
 
 #define WINDOW_SIZE	16
 #define PROMPT_MS	50

@@ -2,8 +2,7 @@
 /* Requests that change a watch list. */
 #include "client.h"
 #include "netlink/netlink.h"
-#include "watches/list.h"
-#include "watches/parking.h"
+#include "watches/watch.h"
 
 static int pmactr_parse_node(struct genl_info *info, struct pmactr_selection *selection)
 {

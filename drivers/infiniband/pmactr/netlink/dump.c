@@ -6,9 +6,8 @@
  * is held but a position, so a reader that stalls blocks nobody.
  */
 #include "netlink/netlink.h"
-#include "publish/reader.h"
-#include "watches/list.h"
-#include "watches/rows.h"
+#include "publish/publish.h"
+#include "watches/watch.h"
 
 struct pmactr_dump {
 	struct netlink_callback *cb;

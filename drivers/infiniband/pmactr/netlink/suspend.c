@@ -3,7 +3,6 @@
 #include "client.h"
 #include "netlink/netlink.h"
 #include "params.h"
-#include "save/restore.h"
 #include "save/save.h"
 
 static bool pmactr_has_counted;	/* under pmactr_client_lock */

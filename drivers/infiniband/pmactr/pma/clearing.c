@@ -2,7 +2,7 @@
 /* When to clear a narrow counter, and how soon to look again. No locks, I/O or clock. */
 #include <linux/math64.h>
 
-#include "pma/clearing.h"
+#include "pma/tally.h"
 
 /* A lap is the time that a counter takes to fill. With a longer one, it counts as still. */
 #define MAX_LAP_MS	(U32_MAX / 2)

@@ -5,8 +5,7 @@
  * The standard counters are read in every whole sweep. The optional ones must cost a
  * quiet port little, so details wait for their parents to rise, and FEC has a slow pace.
  */
-#include "pma/counting.h"
-#include "pma/gate.h"
+#include "pma/cursor.h"
 
 /*
  * How many intervals may pass between two readings of a group. Details are read at this pace

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The state of one sweep, and the files that work on it. */
 #ifndef PMACTR_PMA_CURSOR_H
 #define PMACTR_PMA_CURSOR_H
 
@@ -80,5 +81,79 @@ static inline struct pmactr_tally *pmactr_held(const struct pmactr_cursor *curso
 {
 	return cursor->record->held[cursor->job->group];
 }
+
+/* sweep.c */
+int pmactr_sweep_begin(struct pmactr_cursor *cursor, struct pmactr_node *node, ktime_t now);
+int pmactr_sweep_step(struct pmactr_cursor *cursor, int err, const u8 *data, ktime_t now);
+bool pmactr_sweep_is_clearing(const struct pmactr_cursor *cursor);
+bool pmactr_sweep_is_proving(const struct pmactr_cursor *cursor);
+
+/* schedule.c */
+ktime_t pmactr_node_due(const struct pmactr_node *node);
+void pmactr_node_event(struct pmactr_node *node, ktime_t now);
+int pmactr_node_skip(struct pmactr_node *node, int err, ktime_t now);
+
+/* Have the next sweep be a whole one, and begin at once unless the node is in backoff. */
+static inline void pmactr_node_refresh(struct pmactr_node *node)
+{
+	node->schedule.whole_wanted = true;
+}
+
+/* Only sweep.c calls these four. */
+void pmactr_schedule_begin(struct pmactr_cursor *cursor, ktime_t now);
+void pmactr_schedule_found(struct pmactr_node *node);
+void pmactr_schedule_succeeded(const struct pmactr_cursor *cursor, ktime_t now);
+void pmactr_schedule_failed(struct pmactr_node *node, int err, ktime_t now);
+
+/* jobs.c */
+extern const struct pmactr_job pmactr_jobs[PMACTR_JOBS];
+
+struct pmactr_backoff *pmactr_job_backoff(struct pmactr_node *node, struct pmactr_record *record,
+					  enum pmactr_job_id id);
+void pmactr_judge_groups(struct pmactr_node *node, struct pmactr_record *record);
+
+static inline bool pmactr_job_is_on(const struct pmactr_node *node, enum pmactr_job_id id)
+{
+	return node->groups & BIT(pmactr_jobs[id].group);
+}
+
+/* Only the standard counters decide whether a port is "failing". */
+static inline bool pmactr_job_is_essential(enum pmactr_job_id id)
+{
+	return pmactr_jobs[id].ops == pmactr_jobs[PMACTR_JOB_NARROW].ops;
+}
+
+/* counting.c */
+extern const struct pmactr_job_ops pmactr_standard_ops, pmactr_optional_ops;
+
+/* gate.c */
+/**
+ * struct pmactr_gate - what is known about reading an optional group of a port
+ * @state: PMACTR_GROUP_STATE_OK, or the reason why it cannot be read
+ * @must_ask: the node has to be asked first
+ * @decided: @caps is valid. If it is not, the group keeps the counters that it has.
+ * @caps: the capabilities that choose the group's counters; with 0 it has none
+ */
+struct pmactr_gate {
+	enum pmactr_group_state state;
+	bool must_ask;
+	bool decided;
+	u64 caps;
+};
+
+extern const struct pmactr_job_ops pmactr_gate_ops;
+
+struct pmactr_gate pmactr_gate(const struct pmactr_node *node, const struct pmactr_record *record,
+			       unsigned int group);
+bool pmactr_gate_is_open(const struct pmactr_node *node, const struct pmactr_record *record,
+			 unsigned int group);
+
+/* portinfo.c */
+extern const struct pmactr_job_ops pmactr_link_ops;
+
+bool pmactr_link_in_doubt(const struct pmactr_node *node, const struct pmactr_tally *tally);
+int pmactr_ask_sma(struct pmactr_cursor *cursor, u16 attr, u8 port);
+int pmactr_ask_port_masks(struct pmactr_cursor *cursor);
+void pmactr_take_port_masks(struct pmactr_node *node, const u8 *data);
 
 #endif

@@ -5,8 +5,8 @@
  *   Get            repeated until its reply is believed
  *   Set, Get       if a counter is filling
  */
-#include "pma/clearing.h"
 #include "pma/cycle.h"
+#include "pma/tally.h"
 
 static const struct pmactr_attribute *pmactr_attribute(const struct pmactr_cycle *cycle)
 {

@@ -11,8 +11,7 @@
  * nothing in a mode that it does not know.
  */
 #include "compat/compat.h"
-#include "pma/gate.h"
-#include "pma/portinfo.h"
+#include "pma/cursor.h"
 
 #define PMA_CAP_SAMPLES_ONLY	BIT_ULL(11)
 #define PMA_CAP_RS_FEC		BIT_ULL(14)

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The one table of all that a sweep asks about a port. No locks, I/O or clock. */
-#include "pma/counting.h"
-#include "pma/gate.h"
-#include "pma/jobs.h"
-#include "pma/portinfo.h"
+#include "pma/cursor.h"
 
 const struct pmactr_job pmactr_jobs[PMACTR_JOBS] = {
 	[PMACTR_JOB_NARROW]	  = { &pmactr_standard_ops, PMACTR_STANDARD, PMACTR_NARROW },

@@ -7,7 +7,7 @@
  *   PortInfo of our port    for a peer: what this end of the cable enables
  */
 #include "compat/compat.h"
-#include "pma/portinfo.h"
+#include "pma/cursor.h"
 
 /*
  * A link can change with no sign in its counters. So a node's links are also read in turn, on

@@ -8,9 +8,8 @@
  */
 #include <linux/math64.h>
 
-#include "pma/clearing.h"
-#include "pma/jobs.h"
-#include "pma/schedule.h"
+#include "pma/cursor.h"
+#include "pma/tally.h"
 
 /* The node is looked up afresh, with its description, once both of these have passed. */
 #define SEARCH_MS	(60 * MSEC_PER_SEC)

@@ -7,8 +7,7 @@
  * goes only to a node that has just said who it is, and what the Set wipes has been
  * credited by then. A local port, or a node that is counted by its LID alone, gives no proof.
  */
-#include "pma/jobs.h"
-#include "pma/sweep.h"
+#include "pma/cursor.h"
 
 enum {
 	STEP_LOCATE,	/* PathRecord: which LID does this GUID have? */

@@ -168,4 +168,13 @@ bool pmactr_tally_news(const struct pmactr_tally *old, const struct pmactr_tally
 		       struct pmactr_news *news);
 void pmactr_tally_merge(struct pmactr_tally *tally, const struct pmactr_tally *other);
 
+/* clearing.c */
+#define PMACTR_MIN_POLL_MS	10U
+
+void pmactr_clearing_observe(struct pmactr_tally *tally, const struct pmactr_reading *reading,
+			     unsigned int interval_ms, ktime_t now);
+unsigned long pmactr_clearing_due(const struct pmactr_tally *tally, unsigned long counters,
+				  unsigned int interval_ms, ktime_t now);
+unsigned int pmactr_clearing_poll_ms(const struct pmactr_tally *tally, unsigned long counters);
+
 #endif

@@ -2,7 +2,7 @@
 #ifndef PMACTR_PMA_TRANSPORT_H
 #define PMACTR_PMA_TRANSPORT_H
 
-#include "pma/sweep.h"
+#include "pma/cursor.h"
 
 /**
  * struct pmactr_transport - the ways to reach a local port's PMA, and which is in use

@@ -3,7 +3,7 @@
 #define PMACTR_PORTS_LOG_H
 
 #include "pma/identity.h"
-#include "pma/link.h"
+#include "pma/tally.h"
 #include "ports/device.h"
 
 /**
@@ -86,5 +86,13 @@ void pmactr_log_listen(pmactr_listener *listener);
 int pmactr_log_walk(u64 *after, pmactr_log_fn *fn, void *data);
 void pmactr_log_module_init(void);
 void pmactr_log_module_exit(void);
+
+/* news.c */
+void pmactr_event_init(struct pmactr_event *event, struct pmactr_dev *dev, u32 port);
+void pmactr_log_news(struct pmactr_share **share, struct pmactr_dev *dev,
+		     struct pmactr_event *event, const struct pmactr_tally *old,
+		     struct pmactr_tally *new, const struct pmactr_news *news);
+bool pmactr_state_is_news(bool *logged_failing, enum pmactr_state state,
+			  enum pmactr_event_type *type);
 
 #endif

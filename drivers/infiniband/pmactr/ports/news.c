@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a sweep has found, as events for the log. */
-#include "ports/news.h"
+#include "ports/log.h"
 
 /* Start an event about a local port, or one behind it. */
 void pmactr_event_init(struct pmactr_event *event, struct pmactr_dev *dev, u32 port)
@@ -23,16 +23,16 @@ static u64 pmactr_unread_ms(const struct pmactr_tally *tally, unsigned int id)
 
 /**
  * pmactr_log_news() - log what a sweep reports about a port
- * @entry: the port
+ * @share: the port's share of the log
  * @dev: its local device
  * @event: names the port; the rest of it is overwritten
  * @old: the tally of one of its groups
  * @new: the tally that is about to replace it, which gets its start time here
  * @news: how the two differ
  */
-void pmactr_log_news(struct pmactr_entry *entry, struct pmactr_dev *dev, struct pmactr_event *event,
-		     const struct pmactr_tally *old, struct pmactr_tally *new,
-		     const struct pmactr_news *news)
+void pmactr_log_news(struct pmactr_share **share, struct pmactr_dev *dev,
+		     struct pmactr_event *event, const struct pmactr_tally *old,
+		     struct pmactr_tally *new, const struct pmactr_news *news)
 {
 	const struct {
 		enum pmactr_event_type type;
@@ -59,7 +59,7 @@ void pmactr_log_news(struct pmactr_entry *entry, struct pmactr_dev *dev, struct 
 					      is->own_clears - was->own_clears;
 			event->unread_ms = news->unread & rise ? pmactr_unread_ms(old, id) : 0;
 			event->link_lost = news->link_lost & rise;
-			pmactr_log_add(&entry->share, dev, event);
+			pmactr_log_add(share, dev, event);
 		}
 	}
 
@@ -68,7 +68,7 @@ void pmactr_log_news(struct pmactr_entry *entry, struct pmactr_dev *dev, struct 
 		event->counter = NULL;
 		event->unread_ms = 0;
 		event->link = new->link;
-		pmactr_log_add(&entry->share, dev, event);
+		pmactr_log_add(share, dev, event);
 	}
 }
 

@@ -2,7 +2,7 @@
 /* A local port: running its sweeps, and publishing their results. */
 #include "params.h"
 #include "pma/quirks.h"
-#include "ports/news.h"
+#include "ports/log.h"
 #include "ports/port.h"
 
 /*
@@ -260,7 +260,7 @@ static void pmactr_own_report(struct pmactr_node *node, u8 num, const struct pma
 	struct pmactr_event event;
 
 	pmactr_event_init(&event, port->dev, port->num);
-	pmactr_log_news(port->entry, port->dev, &event, old, new, news);
+	pmactr_log_news(&port->entry->share, port->dev, &event, old, new, news);
 }
 
 static const struct pmactr_node_ops pmactr_own_node_ops = {

@@ -7,7 +7,7 @@
 #include "mad/poller.h"
 #include "pma/row.h"
 #include "pma/transport.h"
-#include "ports/scope.h"
+#include "ports/device.h"
 #include "ports/table.h"
 
 /* A port of a local adapter. */

@@ -6,7 +6,7 @@
 #include "compat/compat.h"
 #include "params.h"
 #include "pma/quirks.h"
-#include "ports/scope.h"
+#include "ports/device.h"
 
 /*
  * This holds, by ib_device index, the name under which "exclude" matched a device. That name

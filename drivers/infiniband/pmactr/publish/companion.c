@@ -9,8 +9,8 @@
  * lock held, and no ib_client callback ever waits for that queue. So none of
  * ib_core's locks nest, and a name that is given up for a moment stays free.
  */
-#include "publish/companion.h"
 #include "publish/hw_stats.h"
+#include "publish/publish.h"
 
 #ifndef PMACTR_HAVE_IB_PORT_STATS_H
 

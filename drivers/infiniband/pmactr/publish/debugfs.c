@@ -3,9 +3,9 @@
 #include <linux/seq_file.h>
 
 #include "compat/compat.h"
-#include "contexts/listing.h"
+#include "contexts/contexts.h"
 #include "ports/port.h"
-#include "publish/debugfs.h"
+#include "publish/publish.h"
 
 #define DIR_NAME_SIZE	(IB_DEVICE_NAME_MAX + 12)
 

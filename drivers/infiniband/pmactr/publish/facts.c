@@ -3,7 +3,7 @@
 #include <linux/sysfs.h>
 
 #include "compat/compat.h"
-#include "publish/facts.h"
+#include "publish/publish.h"
 
 /* Appends what one counter has to say to the @len bytes in @buf, and returns how much that is. */
 typedef int pmactr_emit_fn(const struct pmactr_tally *tally, unsigned int id, char *buf, int len);

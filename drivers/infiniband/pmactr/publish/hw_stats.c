@@ -10,7 +10,7 @@
  */
 #include "ports/choice.h"
 #include "publish/hw_stats.h"
-#include "publish/reader.h"
+#include "publish/publish.h"
 
 #ifndef PMACTR_HAVE_IB_PORT_STATS_H
 

@@ -5,7 +5,7 @@
  */
 #include "params.h"
 #include "publish/provider.h"
-#include "publish/reader.h"
+#include "publish/publish.h"
 
 /* Some drivers have a counter of their own with the same name, hence the prefix. */
 static char pmactr_stat_names[PMACTR_ALL_COUNTERS][40];

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How a reader gets fresh totals of a local port, without ever waiting long. */
 #include "params.h"
-#include "publish/reader.h"
+#include "publish/publish.h"
 
 #define DEADLINE_MS	50
 

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pma_counters/ and pma_status/ in the directory of the real port, and each port's provider. */
-#include "publish/facts.h"
 #include "publish/provider.h"
-#include "publish/reader.h"
-#include "publish/sysfs.h"
+#include "publish/publish.h"
 
 /* Which files the ports of one device have. */
 struct pmactr_files {

@@ -7,7 +7,7 @@
  * attribute is its place in a table below, so rows may only be added at the end.
  */
 #include "save/format.h"
-#include "watches/parking.h"
+#include "watches/watch.h"
 
 struct pmactr_saved_field {
 	u16 offset;

@@ -5,7 +5,7 @@
  */
 #include <linux/kobject.h>
 
-#include "save/mark.h"
+#include "save/save.h"
 
 #define MARK	"pmactr_suspended"
 

@@ -4,8 +4,8 @@
  * format.c checks each field, and this file checks that the fields fit together.
  */
 #include "save/format.h"
-#include "save/restore.h"
-#include "watches/parking.h"
+#include "save/save.h"
+#include "watches/watch.h"
 
 static int pmactr_get(const struct nlattr *item, enum pmactr_part part, void *to)
 {

@@ -6,7 +6,7 @@
  * Totals belong to a node's GUID, not to a watch. Watches that reach the same node
  * share its entries, and one of them, the lister, shows each to readers.
  */
-#include "watches/coverage.h"
+#include "watches/watch.h"
 
 static DEFINE_SPINLOCK(pmactr_watched_lock);
 static unsigned int pmactr_watched;

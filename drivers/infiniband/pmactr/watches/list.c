@@ -3,10 +3,7 @@
 #include <linux/hashtable.h>
 #include <linux/idr.h>
 
-#include "watches/coverage.h"
-#include "watches/list.h"
-#include "watches/parking.h"
-#include "watches/polling.h"
+#include "watches/watch.h"
 
 #define SIZING_MS	50
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The watches of local ports that have stopped. Each waits here until its port starts again. */
-#include "watches/parking.h"
+#include "watches/watch.h"
 
 static DEFINE_MUTEX(pmactr_parking_lock);
 static DEFINE_XARRAY_ALLOC(pmactr_parking);

@@ -2,9 +2,8 @@
 /* Runs the sweeps of a watch, under the lock that its readers take, and logs what they find. */
 #include <linux/random.h>
 
-#include "ports/news.h"
-#include "watches/coverage.h"
-#include "watches/polling.h"
+#include "ports/log.h"
+#include "watches/watch.h"
 
 static struct pmactr_watch *to_watch(struct pmactr_node *node)
 {
@@ -89,10 +88,11 @@ static void pmactr_remote_report(struct pmactr_node *node, u8 num, const struct 
 				 struct pmactr_tally *new, const struct pmactr_news *news)
 {
 	struct pmactr_watch *watch = to_watch(node);
+	struct pmactr_entry *entry = xa_load(&watch->entries, num);
 	struct pmactr_event event;
 
 	pmactr_watch_event(watch, num, &event);
-	pmactr_log_news(xa_load(&watch->entries, num), watch->port->dev, &event, old, new, news);
+	pmactr_log_news(&entry->share, watch->port->dev, &event, old, new, news);
 }
 
 static const struct pmactr_node_ops pmactr_remote_node_ops = {

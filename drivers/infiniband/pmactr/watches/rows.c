@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Shows readers the remote ports behind a local port. */
-#include "watches/coverage.h"
-#include "watches/rows.h"
+#include "watches/watch.h"
 
 /* Return false if another watch shows this port. */
 static bool pmactr_watched_row(struct pmactr_watch *watch, u8 num, struct pmactr_row *row)

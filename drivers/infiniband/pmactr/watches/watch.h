@@ -53,4 +53,74 @@ struct pmactr_watch {
 	struct xarray entries;		/* by remote port */
 };
 
+/* list.c */
+int pmactr_watch_add(struct pmactr_port *port, const struct pmactr_selection *more);
+int pmactr_watch_set(struct pmactr_port *port, const struct pmactr_selection *selection);
+int pmactr_watch_del(struct pmactr_port *port, const struct pmactr_selection *fewer, bool keep);
+void pmactr_watch_flush(struct pmactr_port *port, unsigned long deadline);
+void pmactr_watch_park(struct pmactr_port *port, unsigned long deadline);
+void pmactr_watch_unpark(struct pmactr_port *port);
+bool pmactr_watch_next(struct pmactr_port *port, u32 *pos, struct pmactr_selection *selection,
+		       enum pmactr_state *state);
+
+/* polling.c */
+void pmactr_polling_init(struct pmactr_watch *watch);
+void pmactr_polling_start(struct pmactr_watch *watch, u16 lid);
+
+/* rows.c */
+/**
+ * struct pmactr_filter - which watched ports a reader wants; all zeros for all
+ * @peer: only those found through the cable
+ * @nodes: no ports, but a row for each node
+ * @lid: only those of the node that has this LID
+ * @guid: only those of this node
+ * @ports: only these, unless it is empty
+ */
+struct pmactr_filter {
+	bool peer;
+	bool nodes;
+	u32 lid;
+	u64 guid;
+	DECLARE_BITMAP(ports, PMACTR_PORT_SET_BITS);
+};
+
+/* It runs under the port's watch_lock, and returns 0 to be given the next row. */
+typedef int pmactr_row_fn(struct pmactr_port *port, const struct pmactr_row *row, void *data);
+
+int pmactr_watched_rows(struct pmactr_port *port, const struct pmactr_filter *filter, u32 *pos,
+			pmactr_row_fn *fn, void *data);
+
+/* coverage.c */
+void pmactr_covered_ports(const struct pmactr_selection *selection,
+			  const struct pmactr_identity *node, unsigned long *ports);
+int pmactr_coverage_resize(struct pmactr_watch *watch, const struct pmactr_selection *selection);
+int pmactr_coverage_bind(struct pmactr_watch *watch, const struct pmactr_identity *node);
+void pmactr_coverage_release(struct pmactr_watch *watch, bool keep);
+
+/* parking.c */
+/**
+ * struct pmactr_parked - a watch that waits for its local port to start
+ * @key: that port
+ * @selection: what it asks for
+ * @node: who last answered for it
+ * @port_guid: the GUID of the port that did, by which the subnet administrator knows an adapter
+ * @bound: it had the entries of that node
+ * @logged_failing: the log last said that the node is failing
+ */
+struct pmactr_parked {
+	struct pmactr_key key;
+	struct pmactr_selection selection;
+	struct pmactr_identity node;
+	u64 port_guid;
+	bool bound;
+	bool logged_failing;
+};
+
+typedef int pmactr_parked_fn(const struct pmactr_parked *parked, void *data);
+
+int pmactr_park(const struct pmactr_parked *parked);
+int pmactr_unpark(const struct pmactr_key *key, pmactr_parked_fn *fn, void *data);
+int pmactr_parked_walk(u64 *pos, pmactr_parked_fn *fn, void *data);
+void pmactr_parked_flush(void);
+
 #endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rules of accumulating, clearing and pacing, one at a time. */
-#include "pma/clearing.h"
+#include "pma/tally.h"
 #include "test.h"
 
 #define ID		PMACTR_SYMBOL_ERROR
