@@ -6,7 +6,7 @@ pmactr-y += $(addprefix publish/,companion.o facts.o hw_stats.o provider.o reade
 pmactr-y += $(addprefix netlink/,change.o dump.o event.o family.o message.o suspend.o target.o)
 pmactr-y += $(addprefix save/,format.o items.o mark.o restore.o)
 pmactr-y += $(addprefix watches/,coverage.o list.o parking.o polling.o rows.o)
-pmactr-y += $(addprefix ports/,choice.o device.o log.o news.o port.o scope.o table.o)
+pmactr-y += $(addprefix ports/,device.o log.o news.o port.o scope.o table.o)
 pmactr-y += $(addprefix mad/,agent.o direct.o exchange.o poller.o stats.o trace.o turn.o \
 		window.o worker.o)
 pmactr-y += $(addprefix pma/,clearing.o counters.o counting.o cycle.o gate.o identity.o \

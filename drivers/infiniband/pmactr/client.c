@@ -5,7 +5,7 @@
  */
 #include "client.h"
 #include "params.h"
-#include "ports/choice.h"
+#include "ports/port.h"
 #include "publish/publish.h"
 #include "save/save.h"
 #include "watches/watch.h"
@@ -333,10 +333,42 @@ static int pmactr_set_and_apply(const char *text, const struct kernel_param *kp)
 	int err;
 
 	mutex_lock(&pmactr_client_lock);
-	err = kp->arg ? pmactr_set_switch(text, kp) : pmactr_set_exclude(text, kp);
+	err = kp->arg ? param_set_bool(text, kp) : pmactr_set_exclude(text, kp);
 	err = err ?: pmactr_apply_all();
 	mutex_unlock(&pmactr_client_lock);
 	return err;
+}
+
+/* Return the groups that a comma-separated list names, or -EINVAL. */
+static int pmactr_parse_groups(const char *text)
+{
+	char copy[32], *rest, *name;
+	int group, groups = 0;
+
+	if (strscpy(copy, text, sizeof(copy)) < 0)
+		return -EINVAL;
+
+	rest = strim(copy);
+	if (!*rest || !strcmp(rest, "none"))
+		return 0;
+
+	while ((name = strsep(&rest, ","))) {
+		for (group = PMACTR_DETAILS; strcmp(name, pmactr_groups[group].name); group++)
+			if (group == PMACTR_ALL_GROUPS - 1)
+				return -EINVAL;
+		groups |= BIT(group);
+	}
+	return groups;
+}
+
+static int pmactr_get_groups(char *buf, const struct kernel_param *kp)
+{
+	unsigned int group;
+	int len = 0;
+
+	for_each_set_bit(group, &pmactr_params.groups, PMACTR_ALL_GROUPS)
+		len += sysfs_emit_at(buf, len, "%s%s", len ? "," : "", pmactr_groups[group].name);
+	return len + sysfs_emit_at(buf, len, "\n");
 }
 
 /* Writing this parameter overrides what "rdma statistic set" has chosen. */

@@ -4,6 +4,7 @@
 #include <linux/moduleparam.h>
 #include <linux/sysfs.h>
 #include <rdma/ib_verbs.h>
+#include <uapi/rdma/pmactr_netlink.h>
 
 #include "params.h"
 
@@ -30,7 +31,7 @@ int pmactr_set_ms(const char *text, unsigned int *param, unsigned int least)
 {
 	unsigned int ms;
 
-	if (kstrtouint(text, 10, &ms) || ms < least || ms > PMACTR_MAX_MS)
+	if (kstrtouint(text, 10, &ms) || ms < least || ms > PMACTR_MAX_INTERVAL_MS)
 		return -EINVAL;
 
 	WRITE_ONCE(*param, ms);
@@ -40,21 +41,6 @@ int pmactr_set_ms(const char *text, unsigned int *param, unsigned int least)
 static int pmactr_set_max_age(const char *text, const struct kernel_param *kp)
 {
 	return pmactr_set_ms(text, kp->arg, 0);
-}
-
-/* param_set_bool() looks at the first letter only, and takes "never" or "10". */
-int pmactr_set_switch(const char *text, const struct kernel_param *kp)
-{
-	static const char * const words[] = {
-		"0", "1", "N", "Y", "n", "y", "off", "on", "no", "yes", "false", "true",
-	};
-	int i = sysfs_match_string(words, text ?: "on");
-
-	if (i < 0)
-		return -EINVAL;
-
-	WRITE_ONCE(*(bool *)kp->arg, i & 1);
-	return 0;
 }
 
 static int pmactr_set_transport(const char *text, const struct kernel_param *kp)
@@ -130,12 +116,6 @@ static const struct kernel_param_ops pmactr_max_age_ops = {
 	.get = param_get_uint,
 };
 
-static const struct kernel_param_ops pmactr_switch_ops = {
-	.flags = KERNEL_PARAM_OPS_FL_NOARG,
-	.set = pmactr_set_switch,
-	.get = param_get_bool,
-};
-
 static const struct kernel_param_ops pmactr_transport_ops = {
 	.set = pmactr_set_transport,
 	.get = pmactr_get_transport,
@@ -143,9 +123,9 @@ static const struct kernel_param_ops pmactr_transport_ops = {
 
 module_param_cb(max_age_ms, &pmactr_max_age_ops, &pmactr_params.max_age_ms, 0644);
 MODULE_PARM_DESC(max_age_ms, "Age at which a read refreshes a port, 0 to 3600000 (default 10)");
-module_param_cb(clear, &pmactr_switch_ops, &pmactr_params.clear, 0644);
+module_param_named(clear, pmactr_params.clear, bool, 0644);
 MODULE_PARM_DESC(clear, "Clear narrow hardware counters before they fill (default on)");
 module_param_cb(transport, &pmactr_transport_ops, NULL, 0444);
 MODULE_PARM_DESC(transport, "How to reach local PMAs: auto (default), agent or direct");
-module_param_cb(suspended, &pmactr_switch_ops, &pmactr_params.suspended, 0444);
+module_param_named(suspended, pmactr_params.suspended, bool, 0444);
 MODULE_PARM_DESC(suspended, "Count and publish nothing until \"pmactr resume\" (default off)");

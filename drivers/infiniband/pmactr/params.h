@@ -6,8 +6,6 @@
 #include <linux/moduleparam.h>
 #include <linux/types.h>
 
-#define PMACTR_MAX_MS	3600000
-
 enum pmactr_transport_choice {
 	PMACTR_USE_AUTO,
 	PMACTR_USE_AGENT,
@@ -32,23 +30,12 @@ struct pmactr_params {
 
 extern struct pmactr_params pmactr_params;
 
-static inline unsigned int pmactr_max_age_ms(void)
-{
-	return READ_ONCE(pmactr_params.max_age_ms);
-}
-
-static inline bool pmactr_may_clear(void)
-{
-	return READ_ONCE(pmactr_params.clear);
-}
-
 static inline bool pmactr_is_suspended(void)
 {
 	return READ_ONCE(pmactr_params.suspended);
 }
 
 int pmactr_set_ms(const char *text, unsigned int *param, unsigned int least);
-int pmactr_set_switch(const char *text, const struct kernel_param *kp);
 int pmactr_set_exclude(const char *text, const struct kernel_param *kp);
 int pmactr_get_exclude(char *buf, const struct kernel_param *kp);
 bool pmactr_excluded(const char *name, u32 port);

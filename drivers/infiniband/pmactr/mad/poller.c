@@ -69,7 +69,8 @@ static void pmactr_proceed(struct pmactr_poller *poller, int ret)
 static void pmactr_step(struct pmactr_poller *poller, int err, ktime_t now)
 {
 	/* Without SMPs, no remote node can prove who it is. */
-	poller->node.may_clear = pmactr_may_clear() && (!poller->windows || pmactr_smp_window());
+	poller->node.may_clear = READ_ONCE(pmactr_params.clear) &&
+				 (!poller->windows || pmactr_smp_window());
 	pmactr_proceed(poller, poller->ops->step(poller, err, poller->exchange.request.data, now));
 }
 

@@ -111,7 +111,7 @@ static enum pmactr_state pmactr_publish_totals(struct pmactr_port *port, bool co
 				pmactr_backoff_ms(&record->backoff[PMACTR_JOB_WIDE]));
 	if (node->pma.probed && !node->pma.stand_in)
 		port->caps = node->pma.caps;
-	port->counted = counted;
+	WRITE_ONCE(port->counted, counted);
 	spin_unlock(&port->lock);
 	return state;
 }
@@ -378,7 +378,7 @@ void pmactr_port_stop(struct pmactr_port *port, unsigned long deadline)
 		pmactr_worker_stop(&port->poller.worker, deadline);
 
 	spin_lock(&port->lock);
-	port->counted = false;
+	WRITE_ONCE(port->counted, false);
 	port->swept_at = KTIME_MAX;
 	WRITE_ONCE(port->sweeps, port->sweeps + 1);
 	spin_unlock(&port->lock);
@@ -420,15 +420,30 @@ void pmactr_port_event(struct pmactr_port *port)
 	pmactr_worker_signal_all(&port->agent, PMACTR_SIGNAL_EVENT);
 }
 
-/* Return false if a port is left alone or has no PMA, and so is not worth showing. */
-bool pmactr_port_counted(struct pmactr_port *port)
+/*
+ * Turn optional counters, in the common numbering, on or off. This never waits, so ib_core's
+ * locks may be held.
+ */
+void pmactr_choose(struct pmactr_port *port, u64 counters, bool on)
 {
-	bool counted;
+	u64 chosen;
 
 	spin_lock(&port->lock);
-	counted = port->counted;
+	chosen = on ? port->chosen | counters : port->chosen & ~counters;
+	if (chosen != port->chosen && port->counted)
+		pmactr_poller_refresh(&port->poller);
+	port->chosen = chosen;
 	spin_unlock(&port->lock);
-	return counted;
+}
+
+u64 pmactr_chosen(struct pmactr_port *port)
+{
+	u64 chosen;
+
+	spin_lock(&port->lock);
+	chosen = port->chosen;
+	spin_unlock(&port->lock);
+	return chosen;
 }
 
 /**

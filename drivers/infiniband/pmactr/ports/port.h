@@ -66,8 +66,15 @@ int pmactr_port_start(struct pmactr_port *port);
 void pmactr_port_stop(struct pmactr_port *port, unsigned long deadline);
 void pmactr_port_log_removal(struct pmactr_port *port);
 void pmactr_port_event(struct pmactr_port *port);
-bool pmactr_port_counted(struct pmactr_port *port);
+void pmactr_choose(struct pmactr_port *port, u64 counters, bool on);
+u64 pmactr_chosen(struct pmactr_port *port);
 void pmactr_port_set_peer(struct pmactr_port *port, const struct pmactr_entry *peer);
+
+/* Return false if a port is left alone or has no PMA, and so is not worth showing. */
+static inline bool pmactr_port_counted(const struct pmactr_port *port)
+{
+	return READ_ONCE(port->counted);
+}
 
 /* Return a port's row, which stays as it is until pmactr_port_unlock_row(). Do not sleep. */
 static inline const struct pmactr_row *pmactr_port_lock_row(struct pmactr_port *port)

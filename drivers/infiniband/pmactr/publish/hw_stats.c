@@ -8,7 +8,7 @@
  * the first such counter. If that would hide a counter that is present, the list
  * needs another order, and so another registration.
  */
-#include "ports/choice.h"
+#include "ports/port.h"
 #include "publish/hw_stats.h"
 #include "publish/publish.h"
 

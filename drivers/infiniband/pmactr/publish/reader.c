@@ -18,7 +18,7 @@ static bool pmactr_is_awaited(const struct pmactr_port *port)
 /* Ask for a sweep if the totals are too old. All readers share it and its deadline. */
 void pmactr_reader_refresh(struct pmactr_port *port)
 {
-	ktime_t oldest = ktime_sub_ms(ktime_get(), pmactr_max_age_ms());
+	ktime_t oldest = ktime_sub_ms(ktime_get(), READ_ONCE(pmactr_params.max_age_ms));
 
 	spin_lock(&port->lock);
 	if (ktime_before(port->swept_at, oldest) && !pmactr_is_awaited(port)) {

@@ -22,7 +22,7 @@ def test_defaults():
 def test_bad_values_change_nothing():
     load()
     for name, values in {"interval_ms": [9, 3600001, -1, "1s", 1 << 32, ""],
-                         "max_age_ms": [3600001, -1, "x"], "clear": ["never", 10, ""],
+                         "max_age_ms": [3600001, -1, "x"], "clear": ["seldom", 20, ""],
                          "vfs": ["maybe"], "companion": [2],
                          "exclude": ["a/", "/1", "a/x", "a/01", "a/1/2", "a/1 ", ",", "a,,b/1"]
                          }.items():
