@@ -36,19 +36,10 @@ static inline bool pmactr_restrack_fits(struct ib_device *blank)
 }
 
 /*
- * Tell whether ib_core waits for references to a QP or CQ before it has the driver destroy it.
- * If not, a reference keeps at most the object's own memory, and nothing that it points to.
+ * Return the ID of a referenced QP's @cq, or -1 if it has none or may have been freed. An ib_core
+ * without rdma_restrack_begin_del() has the driver destroy a QP before it waits for references,
+ * so a reference keeps at most the QP's own memory, and nothing that it points to.
  */
-static inline bool pmactr_restrack_waits(void)
-{
-#ifdef PMACTR_HAVE_RESTRACK_BEGIN_DEL
-	return true;
-#else
-	return false;
-#endif
-}
-
-/* Return the ID of a referenced QP's @cq, or -1 if it has none or may have been freed. */
 static inline s64 pmactr_cq_id(const struct ib_cq *cq)
 {
 #ifdef PMACTR_HAVE_RESTRACK_BEGIN_DEL

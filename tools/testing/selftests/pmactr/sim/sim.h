@@ -10,8 +10,8 @@
 
 #include <rdma/ib_verbs.h>
 
-#include "compat/sim.h"
 #include "hardware.h"
+#include "kernels.h"
 
 struct sim_adapter {
 	struct ib_device ibdev;

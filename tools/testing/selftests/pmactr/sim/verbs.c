@@ -237,7 +237,7 @@ static int sim_destroy_qp(struct ib_qp *ibqp, struct ib_udata *udata)
 	return 0;
 }
 
-#include "compat/sim_qp.h"
+#include "qp_ops.h"
 
 static int sim_modify_qp(struct ib_qp *ibqp, struct ib_qp_attr *attr, int mask,
 			 struct ib_udata *udata)

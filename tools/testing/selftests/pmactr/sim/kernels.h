@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What only the simulated adapter needs. */
-#ifndef PMACTR_COMPAT_SIM_H
-#define PMACTR_COMPAT_SIM_H
+/* What the simulator needs on each kernel, beyond the module's compat/, which has the probes. */
+#ifndef SIM_KERNELS_H
+#define SIM_KERNELS_H
 
 #include <linux/hrtimer.h>
 
-#include "compat.h"
-#include "provider.h"
-#include "restrack.h"
+#include "compat/compat.h"
+#include "compat/provider.h"
+#include "compat/restrack.h"
 
 #ifdef PMACTR_HAVE_LINUX_HEX_H
 #include <linux/hex.h>
@@ -40,5 +40,18 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 	timer->function = function;
 }
 #endif
+
+/*
+ * Tell whether ib_core waits for references to a QP or CQ before it has the driver destroy it.
+ * If not, a reference keeps at most the object's own memory, and nothing that it points to.
+ */
+static inline bool pmactr_restrack_waits(void)
+{
+#ifdef PMACTR_HAVE_RESTRACK_BEGIN_DEL
+	return true;
+#else
+	return false;
+#endif
+}
 
 #endif

@@ -3,8 +3,8 @@
  * COMPAT_QP_OPS, for the simulated adapter. Include this after sim_create_qp() and
  * sim_destroy_qp(), which expect ib_core to allocate and free a struct sim_qp.
  */
-#ifndef PMACTR_COMPAT_SIM_QP_H
-#define PMACTR_COMPAT_SIM_QP_H
+#ifndef SIM_QP_OPS_H
+#define SIM_QP_OPS_H
 
 #ifdef PMACTR_HAVE_CORE_ALLOCATES_QP
 #define COMPAT_QP_OPS \
