@@ -283,7 +283,7 @@ static void pmactr_port_init(struct pmactr_port *port, struct pmactr_dev *dev, u
 	spin_lock_init(&port->stats.lock);
 	init_waitqueue_head(&port->swept);
 	mutex_init(&port->watch_lock);
-	xa_init(&port->watches);
+	xa_init_flags(&port->watches, XA_FLAGS_ALLOC);
 	for (i = 0; i < PMACTR_QUEUES; i++)
 		pmactr_window_init(&port->windows[i]);
 	pmactr_agent_init(&port->agent, dev->ibdev, num);

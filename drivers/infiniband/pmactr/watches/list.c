@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The watch list of a local port. A watch is changed by stopping and restarting its poller. */
 #include <linux/hashtable.h>
-#include <linux/idr.h>
 
 #include "watches/watch.h"
 
@@ -10,10 +9,9 @@
 /* Whoever adds, changes or drops a watch holds this. Pollers and readers never take it. */
 static DEFINE_MUTEX(pmactr_change_lock);
 
-/* Watches by GUID take the slots above the LIDs, and are found through this table. */
-static DEFINE_IDA(pmactr_guid_slots);
+/* Watches by GUID take the slots above the LIDs, and are found here, under that lock. */
+#define GUID_SLOTS	XA_LIMIT(PMACTR_MAX_LID + 1, U32_MAX)
 static DEFINE_HASHTABLE(pmactr_guid_watches, 10);
-static DEFINE_SPINLOCK(pmactr_guid_lock);
 
 static struct pmactr_watch *pmactr_watch_find(struct pmactr_port *port,
 					      const struct pmactr_selection *node)
@@ -23,12 +21,10 @@ static struct pmactr_watch *pmactr_watch_find(struct pmactr_port *port,
 	if (node->way != PMACTR_BY_GUID)
 		return xa_load(&port->watches, node->lid);
 
-	spin_lock(&pmactr_guid_lock);
 	hash_for_each_possible(pmactr_guid_watches, watch, by_guid, node->guid)
 		if (watch->port == port && watch->selection.guid == node->guid)
-			break;
-	spin_unlock(&pmactr_guid_lock);
-	return watch;
+			return watch;
+	return NULL;
 }
 
 static void pmactr_watch_free(struct pmactr_watch *watch, bool keep_totals)
@@ -43,29 +39,24 @@ static void pmactr_watch_free(struct pmactr_watch *watch, bool keep_totals)
 	pmactr_log_disown(&watch->share);
 	if (watch->selection.way == PMACTR_BY_CABLE)
 		pmactr_port_set_peer(port, NULL);
-	if (watch->selection.way == PMACTR_BY_GUID) {
-		spin_lock(&pmactr_guid_lock);
-		hash_del(&watch->by_guid);
-		spin_unlock(&pmactr_guid_lock);
-		ida_free(&pmactr_guid_slots, watch->slot);
-	}
+	hash_del(&watch->by_guid);
 	kfree(watch);
 }
 
+/* The slot is only reserved, so readers do not see the watch yet. */
 static int pmactr_take_slot(struct pmactr_watch *watch)
 {
-	int slot = watch->selection.lid;
+	struct xarray *watches = &watch->port->watches;
+	int err;
 
+	watch->slot = watch->selection.lid;
 	if (watch->selection.way != PMACTR_BY_GUID)
-		return slot;
+		return xa_reserve(watches, watch->slot, GFP_KERNEL);
 
-	slot = ida_alloc_min(&pmactr_guid_slots, PMACTR_MAX_LID + 1, GFP_KERNEL);
-	if (slot >= 0) {
-		spin_lock(&pmactr_guid_lock);
+	err = xa_alloc(watches, &watch->slot, NULL, GUID_SLOTS, GFP_KERNEL);
+	if (!err)
 		hash_add(pmactr_guid_watches, &watch->by_guid, watch->selection.guid);
-		spin_unlock(&pmactr_guid_lock);
-	}
-	return slot;
+	return err;
 }
 
 /* Return a new, stopped watch of that node, which has no ports yet. */
@@ -73,7 +64,6 @@ static struct pmactr_watch *pmactr_watch_alloc(struct pmactr_port *port,
 					       const struct pmactr_selection *node)
 {
 	struct pmactr_watch *watch = kzalloc(sizeof(*watch), GFP_KERNEL);
-	int slot;
 
 	if (!watch)
 		return NULL;
@@ -88,18 +78,10 @@ static struct pmactr_watch *pmactr_watch_alloc(struct pmactr_port *port,
 	init_completion(&watch->sized);
 	xa_init(&watch->entries);
 	pmactr_polling_init(watch);
-
-	slot = pmactr_take_slot(watch);
-	if (slot < 0) {
-		kfree(watch);
-		return NULL;
-	}
-
-	watch->slot = slot;
-	if (!xa_reserve(&port->watches, slot, GFP_KERNEL))
+	if (!pmactr_take_slot(watch))
 		return watch;
 
-	pmactr_watch_free(watch, false);
+	kfree(watch);
 	return NULL;
 }
 
