@@ -9,6 +9,8 @@
  *
  * From then on, one NodeInfo by LID shows that it is still the same node.
  */
+#include <rdma/ib_smi.h>
+
 #include "pma/identity.h"
 
 static int pmactr_ask_smp(const struct pmactr_finder *finder, struct pmactr_query *query, u16 attr,
@@ -31,66 +33,53 @@ bool pmactr_is_anonymous(const struct pmactr_finder *finder)
 	return finder->may_be_anonymous && !finder->found.guid && pmactr_is_failing(&finder->smps);
 }
 
-/* Ask the subnet administrator for the LID of a node that is watched by GUID. */
-int pmactr_locate_start(const struct pmactr_finder *finder, struct pmactr_query *query)
+/* Note the LID that a reply gives for the node, unless it is no unicast LID. It is not proved. */
+bool pmactr_take_lid(struct pmactr_finder *finder, u16 lid)
 {
-	*query = (struct pmactr_query) {
-		.mgmt_class = IB_MGMT_CLASS_SUBN_ADM,
-		.attr = PMACTR_ATTR_PATH_RECORD,
-		.guid = finder->port_guid ?: finder->wanted,
-	};
-	return PMACTR_MORE;
-}
-
-/* Take the LID from a PathRecord, and return 0 or -EBADMSG. It is not proved yet. */
-int pmactr_locate(struct pmactr_finder *finder, const u8 *data)
-{
-	u16 lid = pmactr_wire_path_lid(data);
-
 	if (!lid || lid > PMACTR_MAX_LID)
-		return -EBADMSG;
+		return false;
 
 	finder->found.lid = lid;
-	return 0;
+	return true;
 }
 
 static int pmactr_located(struct pmactr_finder *finder, struct pmactr_query *query, u16 lid)
 {
-	if (!lid || lid > PMACTR_MAX_LID)
+	if (!pmactr_take_lid(finder, lid))
 		return -EHOSTUNREACH;
-
-	finder->found.lid = lid;
 	return finder->described_at ? 0 : pmactr_ask_smp(finder, query, PMACTR_ATTR_NODE_DESC, 0);
 }
 
 static int pmactr_identified(struct pmactr_finder *finder, struct pmactr_query *query,
-			     const u8 *data)
+			     const struct ib_node_info *info)
 {
-	struct pmactr_node_info info = pmactr_wire_node(data);
+	u64 guid = be64_to_cpu(info->node_guid), port_guid = be64_to_cpu(info->port_guid);
+	bool is_switch = info->node_type == RDMA_NODE_IB_SWITCH;
+	bool whole_switch = is_switch && finder->way != PMACTR_BY_CABLE;
 	struct pmactr_identity *node = &finder->found;
-	bool whole_switch = info.is_switch && finder->way != PMACTR_BY_CABLE;
+	u8 port = info->local_port_num;
 
-	if (!info.guid || !info.nr_ports || info.nr_ports > PMACTR_MAX_PORT ||
-	    info.port > info.nr_ports)
+	if (!guid || !info->num_ports || info->num_ports > PMACTR_MAX_PORT ||
+	    port > info->num_ports)
 		return -EBADMSG;
 
-	if (finder->wanted && finder->wanted != info.guid && finder->wanted != info.port_guid)
+	if (finder->wanted && finder->wanted != guid && finder->wanted != port_guid)
 		return -ESTALE;
 
-	finder->port_guid = info.port_guid;
-	finder->is_switch = info.is_switch;
-	if (info.guid != node->guid) {
-		*node = (struct pmactr_identity){ .guid = info.guid, .lid = node->lid };
+	finder->port_guid = port_guid;
+	finder->is_switch = is_switch;
+	if (guid != node->guid) {
+		*node = (struct pmactr_identity){ .guid = guid, .lid = node->lid };
 		finder->described_at = 0;
 	}
 
-	node->first_port = whole_switch ? 1 : info.port;
-	node->nr_ports = whole_switch ? info.nr_ports : 1;
+	node->first_port = whole_switch ? 1 : port;
+	node->nr_ports = whole_switch ? info->num_ports : 1;
 	if (finder->way != PMACTR_BY_CABLE)
 		return pmactr_located(finder, query, node->lid);
 
 	/* A switch has one LID, on port 0. */
-	return pmactr_ask_smp(finder, query, PMACTR_ATTR_PORT_INFO, info.is_switch ? 0 : info.port);
+	return pmactr_ask_smp(finder, query, PMACTR_ATTR_PORT_INFO, is_switch ? 0 : port);
 }
 
 /**
@@ -142,15 +131,8 @@ int pmactr_identify_step(struct pmactr_finder *finder, struct pmactr_query *quer
 		return pmactr_is_anonymous(finder) ? 0 : err;
 
 	if (query->attr == PMACTR_ATTR_NODE_INFO)
-		return pmactr_identified(finder, query, data);
-	return pmactr_located(finder, query, pmactr_wire_lid(data));
-}
-
-/* Ask whoever has the node's LID for its GUID, and return PMACTR_MORE. */
-int pmactr_verify_start(struct pmactr_query *query)
-{
-	*query = (struct pmactr_query){ IB_MGMT_CLASS_SUBN_LID_ROUTED, 0, PMACTR_ATTR_NODE_INFO };
-	return PMACTR_MORE;
+		return pmactr_identified(finder, query, (const struct ib_node_info *)data);
+	return pmactr_located(finder, query, be16_to_cpu(((struct ib_port_info *)data)->lid));
 }
 
 /*
@@ -159,11 +141,12 @@ int pmactr_verify_start(struct pmactr_query *query)
  */
 bool pmactr_verify(struct pmactr_finder *finder, const u8 *data)
 {
-	struct pmactr_node_info info = pmactr_wire_node(data);
+	const struct ib_node_info *info = (const struct ib_node_info *)data;
 
-	if (info.guid != finder->found.guid)
+	if (be64_to_cpu(info->node_guid) != finder->found.guid)
 		return false;
 
-	finder->sure &= finder->way != PMACTR_BY_CABLE || info.port == finder->found.first_port;
+	if (finder->way == PMACTR_BY_CABLE && info->local_port_num != finder->found.first_port)
+		finder->sure = false;
 	return true;
 }

@@ -60,12 +60,10 @@ struct pmactr_finder {
 };
 
 bool pmactr_is_anonymous(const struct pmactr_finder *finder);
-int pmactr_locate_start(const struct pmactr_finder *finder, struct pmactr_query *query);
-int pmactr_locate(struct pmactr_finder *finder, const u8 *data);
+bool pmactr_take_lid(struct pmactr_finder *finder, u16 lid);
 int pmactr_identify_start(struct pmactr_finder *finder, struct pmactr_query *query, ktime_t now);
 int pmactr_identify_step(struct pmactr_finder *finder, struct pmactr_query *query, int err,
 			 const u8 *data, ktime_t now);
-int pmactr_verify_start(struct pmactr_query *query);
 bool pmactr_verify(struct pmactr_finder *finder, const u8 *data);
 
 #endif

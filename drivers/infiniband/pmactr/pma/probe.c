@@ -3,15 +3,6 @@
 #include "pma/probe.h"
 #include "pma/quirks.h"
 
-/* Ask for ClassPortInfo, and return PMACTR_MORE. @port is used only in logs. */
-int pmactr_probe_ask(struct pmactr_query *query, u8 port)
-{
-	*query = (struct pmactr_query) {
-		IB_MGMT_CLASS_PERF_MGMT, port, PMACTR_ATTR_CLASS_PORT_INFO
-	};
-	return PMACTR_MORE;
-}
-
 /**
  * pmactr_agree() - take the capability mask of one more reply
  * @agreement: all zeros before the first reply, and again once there is a result

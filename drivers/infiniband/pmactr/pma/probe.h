@@ -35,7 +35,6 @@ struct pmactr_agreement {
 };
 
 int pmactr_agree(struct pmactr_agreement *agreement, u64 mask);
-int pmactr_probe_ask(struct pmactr_query *query, u8 port);
 void pmactr_probe_done(struct pmactr_pma *pma, u64 caps, bool ethernet);
 
 #endif

@@ -63,11 +63,18 @@ static void pmactr_settle_leftovers(struct pmactr_node *node, bool same_node)
 					   node->finder.asked_at);
 }
 
-static int pmactr_end(struct pmactr_cursor *cursor, int err, ktime_t now)
+/*
+ * Each step below returns PMACTR_MORE, or 0 or an errno with which the sweep is to end. This
+ * ends it in those cases, and passes the result on.
+ */
+static int pmactr_conclude(struct pmactr_cursor *cursor, int err, ktime_t now)
 {
 	struct pmactr_node *node = cursor->node;
 	struct pmactr_record *record;
 	unsigned long num;
+
+	if (err == PMACTR_MORE)
+		return err;
 
 	if (cursor->unproven) {
 		for (num = 0; (record = node->ops->next(node, &num)); num++)
@@ -89,19 +96,26 @@ static int pmactr_end(struct pmactr_cursor *cursor, int err, ktime_t now)
 	return err;
 }
 
-static int pmactr_ask_class(struct pmactr_cursor *cursor, u8 step)
+static int pmactr_ask(struct pmactr_cursor *cursor, u8 step, u8 mgmt_class, u8 port, u16 attr)
 {
-	struct pmactr_node *node = cursor->node;
-	unsigned long num = 0;
-
 	cursor->step = step;
-	return pmactr_probe_ask(&cursor->query, node->ops->next(node, &num) ? num : 0);
+	cursor->query = (struct pmactr_query){ mgmt_class, port, attr };
+	return PMACTR_MORE;
 }
 
+/* ClassPortInfo is about no port. The query names the first one only for the logs. */
+static int pmactr_ask_class(struct pmactr_cursor *cursor, u8 step)
+{
+	unsigned long num = 0;
+	u8 port = cursor->node->ops->next(cursor->node, &num) ? num : 0;
+
+	return pmactr_ask(cursor, step, IB_MGMT_CLASS_PERF_MGMT, port, PMACTR_ATTR_CLASS_PORT_INFO);
+}
+
+/* Ask whoever has the node's LID for its GUID. */
 static int pmactr_ask_guid(struct pmactr_cursor *cursor, u8 step)
 {
-	cursor->step = step;
-	return pmactr_verify_start(&cursor->query);
+	return pmactr_ask(cursor, step, IB_MGMT_CLASS_SUBN_LID_ROUTED, 0, PMACTR_ATTR_NODE_INFO);
 }
 
 static struct pmactr_backoff *pmactr_backoff_of(const struct pmactr_cursor *cursor)
@@ -189,10 +203,10 @@ static int pmactr_next_job(struct pmactr_cursor *cursor, enum pmactr_job_id id, 
 			cursor->job = &pmactr_jobs[cursor->id];
 			ret = pmactr_job_is_due(cursor, now) ? pmactr_start_job(cursor, now) : 0;
 			if (ret)
-				return ret == PMACTR_MORE ? ret : pmactr_end(cursor, ret, now);
+				return ret;
 		}
 	}
-	return cursor->unproven ? pmactr_ask_guid(cursor, STEP_VERIFY) : pmactr_end(cursor, 0, now);
+	return cursor->unproven ? pmactr_ask_guid(cursor, STEP_VERIFY) : 0;
 }
 
 static int pmactr_job_failed(struct pmactr_cursor *cursor, int err, ktime_t now)
@@ -213,15 +227,12 @@ static int pmactr_job_failed(struct pmactr_cursor *cursor, int err, ktime_t now)
 static int pmactr_prepare_clear(struct pmactr_cursor *cursor, ktime_t now)
 {
 	struct pmactr_node *node = cursor->node;
-	int ret;
 
 	if (!pmactr_is_local(node))
 		return pmactr_ask_guid(cursor, STEP_PROVE);
 	if (!node->ops->announce(node, cursor->cycle.due))
 		return pmactr_next_job(cursor, cursor->id + 1, now);
-
-	ret = pmactr_start_job(cursor, now);
-	return ret == PMACTR_MORE ? ret : pmactr_end(cursor, ret, now);
+	return pmactr_start_job(cursor, now);
 }
 
 static int pmactr_job_answered(struct pmactr_cursor *cursor, int err, const u8 *data, ktime_t now)
@@ -231,10 +242,8 @@ static int pmactr_job_answered(struct pmactr_cursor *cursor, int err, const u8 *
 	if (!err)
 		cursor->unproven = pmactr_needs_proof(cursor->node);
 
-	if (ret == PMACTR_MORE)
+	if (ret == PMACTR_MORE || ret == -ECANCELED)
 		return ret;
-	if (ret == -ECANCELED)
-		return pmactr_end(cursor, ret, now);
 	if (ret)
 		return pmactr_job_failed(cursor, ret, now);
 
@@ -251,22 +260,19 @@ static int pmactr_rechecked(struct pmactr_cursor *cursor, int err, ktime_t now)
 
 	/* The whole node is silent, so the timeout says nothing about that job. */
 	pmactr_backoff_reset(pmactr_backoff_of(cursor));
-	return pmactr_end(cursor, err, now);
+	return err;
 }
 
 static int pmactr_verified(struct pmactr_cursor *cursor, const u8 *data, ktime_t now)
 {
 	bool same_node = pmactr_verify(&cursor->node->finder, data);
-	int ret;
 
 	pmactr_settle(cursor, same_node);
 	if (!same_node) {
 		pmactr_forget_capabilities(cursor->node);
-		return pmactr_end(cursor, -ESTALE, now);
+		return -ESTALE;
 	}
-
-	ret = cursor->step == STEP_PROVE ? pmactr_start_job(cursor, now) : 0;
-	return ret == PMACTR_MORE ? ret : pmactr_end(cursor, ret, now);
+	return cursor->step == STEP_PROVE ? pmactr_start_job(cursor, now) : 0;
 }
 
 /* Go on once it is known who the node is. */
@@ -284,7 +290,7 @@ static int pmactr_probed(struct pmactr_cursor *cursor, const u8 *data, ktime_t n
 	int ret = pmactr_agree(&cursor->agreement, pmactr_wire_caps(data));
 
 	if (ret)
-		return ret == PMACTR_MORE ? ret : pmactr_end(cursor, ret, now);
+		return ret;
 
 	pmactr_probe_done(&cursor->node->pma, cursor->agreement.mask, cursor->node->ethernet);
 	return pmactr_found(cursor, now);
@@ -297,18 +303,18 @@ static int pmactr_identified(struct pmactr_cursor *cursor, int ret, ktime_t now)
 	struct pmactr_finder *finder = &node->finder;
 
 	cursor->step = STEP_IDENTIFY;
-	if (ret == PMACTR_MORE)
+	if (ret)
 		return ret;
 
-	if (!ret && finder->found.guid != node->bound_guid) {
+	if (finder->found.guid != node->bound_guid) {
 		pmactr_settle_leftovers(node, false);
 		pmactr_forget_capabilities(node);
 		node->schedule.away = true;
 	}
 
-	ret = ret ?: node->ops->bind(node, &finder->found);
+	ret = node->ops->bind(node, &finder->found);
 	if (ret)
-		return pmactr_end(cursor, ret, now);
+		return ret;
 
 	node->bound_guid = finder->found.guid;
 	finder->sure = true;
@@ -343,8 +349,9 @@ static int pmactr_located(struct pmactr_cursor *cursor, int err, const u8 *data,
 {
 	struct pmactr_finder *finder = &cursor->node->finder;
 
-	err = err ?: pmactr_locate(finder, data);
-	return finder->found.lid ? pmactr_ping(cursor, now) : pmactr_end(cursor, err, now);
+	if (!err && !pmactr_take_lid(finder, pmactr_wire_path_lid(data)))
+		err = -EBADMSG;
+	return finder->found.lid ? pmactr_ping(cursor, now) : err;
 }
 
 /* Begin the sweep that is due, with a fresh @cursor. Return as pmactr_sweep_step() does. */
@@ -356,10 +363,35 @@ int pmactr_sweep_begin(struct pmactr_cursor *cursor, struct pmactr_node *node, k
 	/* One lost packet is no reason for every host to turn to the subnet administrator. */
 	if (node->finder.way == PMACTR_BY_GUID &&
 	    (!node->finder.found.lid || node->schedule.backoff.failures > 1)) {
-		cursor->step = STEP_LOCATE;
-		return pmactr_locate_start(&node->finder, &cursor->query);
+		pmactr_ask(cursor, STEP_LOCATE, IB_MGMT_CLASS_SUBN_ADM, 0, PMACTR_ATTR_PATH_RECORD);
+		cursor->query.guid = node->finder.port_guid ?: node->finder.wanted;
+		return PMACTR_MORE;
 	}
-	return pmactr_ping(cursor, now);
+	return pmactr_conclude(cursor, pmactr_ping(cursor, now), now);
+}
+
+static int pmactr_step(struct pmactr_cursor *cursor, int err, const u8 *data, ktime_t now)
+{
+	if (cursor->step == STEP_JOB)
+		return pmactr_job_answered(cursor, err, data, now);
+	if (err == -ECANCELED)
+		return err;
+
+	switch (cursor->step) {
+	case STEP_LOCATE:
+		return pmactr_located(cursor, err, data, now);
+	case STEP_PING:
+		return pmactr_was_answered(err) ? pmactr_identify(cursor, now) : err;
+	case STEP_IDENTIFY:
+		err = pmactr_identify_step(&cursor->node->finder, &cursor->query, err, data, now);
+		return pmactr_identified(cursor, err, now);
+	case STEP_PROBE:
+		return err ?: pmactr_probed(cursor, data, now);
+	case STEP_RECHECK:
+		return pmactr_rechecked(cursor, err, now);
+	default:
+		return err ?: pmactr_verified(cursor, data, now);
+	}
 }
 
 /**
@@ -374,27 +406,7 @@ int pmactr_sweep_begin(struct pmactr_cursor *cursor, struct pmactr_node *node, k
  */
 int pmactr_sweep_step(struct pmactr_cursor *cursor, int err, const u8 *data, ktime_t now)
 {
-	if (cursor->step == STEP_JOB)
-		return pmactr_job_answered(cursor, err, data, now);
-	if (err == -ECANCELED)
-		return pmactr_end(cursor, err, now);
-
-	switch (cursor->step) {
-	case STEP_LOCATE:
-		return pmactr_located(cursor, err, data, now);
-	case STEP_PING:
-		return pmactr_was_answered(err) ? pmactr_identify(cursor, now) :
-						  pmactr_end(cursor, err, now);
-	case STEP_IDENTIFY:
-		err = pmactr_identify_step(&cursor->node->finder, &cursor->query, err, data, now);
-		return pmactr_identified(cursor, err, now);
-	case STEP_PROBE:
-		return err ? pmactr_end(cursor, err, now) : pmactr_probed(cursor, data, now);
-	case STEP_RECHECK:
-		return pmactr_rechecked(cursor, err, now);
-	default:
-		return err ? pmactr_end(cursor, err, now) : pmactr_verified(cursor, data, now);
-	}
+	return pmactr_conclude(cursor, pmactr_step(cursor, err, data, now), now);
 }
 
 /**

@@ -196,26 +196,6 @@ int pmactr_wire_reading(const u8 *data, const struct pmactr_group *group,
 	return 0;
 }
 
-/* Return the fields of a NodeInfo attribute, unchecked. */
-struct pmactr_node_info pmactr_wire_node(const u8 *data)
-{
-	const struct ib_node_info *info = (const struct ib_node_info *)data;
-
-	return (struct pmactr_node_info) {
-		.guid = be64_to_cpu(info->node_guid),
-		.port_guid = be64_to_cpu(info->port_guid),
-		.is_switch = info->node_type == RDMA_NODE_IB_SWITCH,
-		.nr_ports = info->num_ports,
-		.port = info->local_port_num,
-	};
-}
-
-/* Return the LID in a PortInfo attribute, unchecked. */
-u16 pmactr_wire_lid(const u8 *data)
-{
-	return get_unaligned_be16(data + offsetof(struct ib_port_info, lid));
-}
-
 /* Return the destination LID in the subnet administrator's PathRecord, unchecked. */
 u16 pmactr_wire_path_lid(const u8 *data)
 {

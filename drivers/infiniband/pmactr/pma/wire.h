@@ -82,22 +82,6 @@ struct pmactr_reading {
 	u64 other_traffic;
 };
 
-/**
- * struct pmactr_node_info - the part of NodeInfo that matters here
- * @guid: the node's GUID
- * @port_guid: the GUID of the port that has the LID
- * @is_switch: it is a switch, and not an adapter or a router
- * @nr_ports: how many ports it has
- * @port: the port by which the SMP came in
- */
-struct pmactr_node_info {
-	u64 guid;
-	u64 port_guid;
-	bool is_switch;
-	u8 nr_ports;
-	u8 port;
-};
-
 static inline bool pmactr_is_directed(const struct pmactr_query *query)
 {
 	return query->mgmt_class == IB_MGMT_CLASS_SUBN_DIRECTED_ROUTE;
@@ -132,8 +116,6 @@ u64 pmactr_wire_caps(const u8 *data);
 int pmactr_wire_redirect(const u8 *data, struct pmactr_address *to);
 int pmactr_wire_reading(const u8 *data, const struct pmactr_group *group,
 			struct pmactr_reading *reading);
-struct pmactr_node_info pmactr_wire_node(const u8 *data);
-u16 pmactr_wire_lid(const u8 *data);
 u16 pmactr_wire_path_lid(const u8 *data);
 
 #endif
