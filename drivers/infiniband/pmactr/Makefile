@@ -7,8 +7,7 @@ pmactr-y += $(addprefix netlink/,change.o dump.o event.o family.o message.o susp
 pmactr-y += $(addprefix save/,format.o items.o mark.o restore.o)
 pmactr-y += $(addprefix watches/,coverage.o list.o parking.o polling.o rows.o)
 pmactr-y += $(addprefix ports/,device.o log.o news.o port.o scope.o table.o)
-pmactr-y += $(addprefix mad/,agent.o direct.o exchange.o poller.o stats.o trace.o turn.o \
-		window.o worker.o)
+pmactr-y += $(addprefix mad/,agent.o direct.o exchange.o poller.o stats.o turn.o window.o worker.o)
 pmactr-y += $(addprefix pma/,clearing.o counters.o counting.o cycle.o gate.o identity.o \
 		jobs.o link.o portinfo.o probe.o quirks.o record.o row.o schedule.o sweep.o \
 		tally.o transport.o wire.o)

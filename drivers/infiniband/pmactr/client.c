@@ -3,6 +3,8 @@
  * The ib_client: adapters come, go and are renamed, and the parameters that choose
  * among their ports change.
  */
+#include <linux/debugfs.h>
+
 #include "client.h"
 #include "params.h"
 #include "ports/port.h"
@@ -206,7 +208,8 @@ static void pmactr_detach(struct pmactr_attachment *attachment, bool removed)
 {
 	u32 i;
 
-	pmactr_debugfs_remove(attachment->debugfs);
+	/* This waits for reads in progress. Those that come later fail with EIO. */
+	debugfs_remove(attachment->debugfs);
 	ib_unregister_event_handler(&attachment->events);
 
 	/* No port may run once its adapter is off the lists, where a request would miss it. */

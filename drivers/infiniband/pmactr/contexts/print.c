@@ -92,17 +92,6 @@ static void pmactr_print_qp(struct seq_file *m, struct ib_qp *qp, bool may_sleep
 		pmactr_print_qp_attributes(m, qp, &attr);
 }
 
-static void pmactr_print_cq(struct seq_file *m, struct ib_cq *cq)
-{
-	seq_printf(m, " cqe %d users %d", cq->cqe, atomic_read(&cq->usecnt));
-}
-
-static void pmactr_print_mr(struct seq_file *m, struct ib_mr *mr)
-{
-	seq_printf(m, " iova 0x%llx length %llu lkey 0x%x rkey 0x%x", mr->iova, mr->length,
-		   mr->lkey, mr->rkey);
-}
-
 /**
  * pmactr_print_object() - print an object's summary line
  * @m: the listing
@@ -114,6 +103,8 @@ static void pmactr_print_mr(struct seq_file *m, struct ib_mr *mr)
 void pmactr_print_object(struct seq_file *m, struct ib_device *ibdev,
 			 struct rdma_restrack_entry *res, bool may_sleep, bool detail)
 {
+	struct ib_cq *cq = container_of(res, struct ib_cq, res);
+	struct ib_mr *mr = container_of(res, struct ib_mr, res);
 	char comm[TASK_COMM_LEN];
 
 	seq_printf(m, "id %u", res->id);
@@ -128,9 +119,10 @@ void pmactr_print_object(struct seq_file *m, struct ib_device *ibdev,
 	if (res->type == RDMA_RESTRACK_QP)
 		pmactr_print_qp(m, container_of(res, struct ib_qp, res), may_sleep, detail);
 	else if (res->type == RDMA_RESTRACK_CQ)
-		pmactr_print_cq(m, container_of(res, struct ib_cq, res));
+		seq_printf(m, " cqe %d users %d", cq->cqe, atomic_read(&cq->usecnt));
 	else
-		pmactr_print_mr(m, container_of(res, struct ib_mr, res));
+		seq_printf(m, " iova 0x%llx length %llu lkey 0x%x rkey 0x%x", mr->iova, mr->length,
+			   mr->lkey, mr->rkey);
 	if (detail)
 		seq_printf(m, " driver_id %u", ibdev->ops.driver_id);
 	seq_putc(m, '\n');

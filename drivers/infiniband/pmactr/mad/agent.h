@@ -62,16 +62,4 @@ static inline void pmactr_agent_invalidate(struct pmactr_agent *agent)
 	atomic_set(&agent->stale, true);
 }
 
-/* Tell whether the port was a limited member at the last pmactr_agent_lid(). */
-static inline bool pmactr_agent_is_limited(const struct pmactr_agent *agent)
-{
-	return READ_ONCE(agent->limited);
-}
-
-/* Make a posted request's ->done() come soon. */
-static inline void pmactr_agent_cancel(struct pmactr_request *request)
-{
-	ib_cancel_mad(request->buf);
-}
-
 #endif

@@ -2,6 +2,8 @@
 /* Getting one query to its node: the address, the transport, "busy" and redirects. */
 #include "mad/exchange.h"
 #include "mad/request.h"
+
+#define CREATE_TRACE_POINTS
 #include "mad/trace.h"
 
 #define MAX_BUSY	2
@@ -93,6 +95,6 @@ bool pmactr_exchange_again(struct pmactr_exchange *exchange)
 	}
 
 	if (pmactr_is_pma(&attempt->query))
-		pmactr_exchange_forget_redirect(exchange);
+		exchange->redirect.lid = 0;
 	return false;
 }

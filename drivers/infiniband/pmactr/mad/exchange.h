@@ -33,9 +33,4 @@ void pmactr_exchange_start(struct pmactr_exchange *exchange, const struct pmactr
 bool pmactr_exchange_send(struct pmactr_exchange *exchange, struct pmactr_agent *agent);
 bool pmactr_exchange_again(struct pmactr_exchange *exchange);
 
-static inline void pmactr_exchange_forget_redirect(struct pmactr_exchange *exchange)
-{
-	exchange->redirect.lid = 0;
-}
-
 #endif

@@ -36,10 +36,8 @@ static void pmactr_report(struct pmactr_poller *poller, int err)
 		return;
 
 	poller->logged_failing = failing;
-	if (failing)
-		pmactr_log_failing(agent->ibdev, agent->port, &poller->failure);
-	else
-		pmactr_log_recovered(agent->ibdev, agent->port, &poller->exchange.request.attempt);
+	pmactr_log_change(agent->ibdev, agent->port, failing,
+			  failing ? &poller->failure : &poller->exchange.request.attempt);
 }
 
 /* Act on what one of the ops returned. */
@@ -131,7 +129,7 @@ static bool pmactr_run_idle(struct pmactr_poller *poller)
 		pmactr_node_refresh(&poller->node);
 
 	if (event)
-		pmactr_exchange_forget_redirect(&poller->exchange);
+		poller->exchange.redirect.lid = 0;
 	else if (pmactr_worker_wait_until(worker, pmactr_node_due(&poller->node)))
 		return false;
 
@@ -161,7 +159,7 @@ static bool pmactr_run_posted(struct pmactr_poller *poller)
 
 	if (!pmactr_worker_take(&poller->worker, PMACTR_SIGNAL_REPLY)) {
 		if (pmactr_interrupted(poller, PMACTR_SIGNAL_STOP | PMACTR_SIGNAL_EVENT))
-			pmactr_agent_cancel(request);
+			ib_cancel_mad(request->buf);
 		else if (poller->windows)
 			pmactr_turn_waiting(&poller->turn, &poller->cursor,
 					    request->attempt.sent_at);
@@ -196,10 +194,7 @@ static void pmactr_poller_work(struct work_struct *work)
 	pmactr_worker_sleep(&poller->worker);
 }
 
-/**
- * pmactr_poller_init() - set up a stopped poller
- * @poller: zeroed but for the fields that its owner sets
- */
+/* Set up a stopped poller, which is all zeros but for the fields that its owner sets. */
 void pmactr_poller_init(struct pmactr_poller *poller)
 {
 	pmactr_worker_init(&poller->worker, pmactr_poller_work, poller->agent, poller->windows);

@@ -51,12 +51,6 @@ struct pmactr_poller {
 
 void pmactr_poller_init(struct pmactr_poller *poller);
 
-/* Start sweeping. The first sweep begins at once. */
-static inline void pmactr_poller_start(struct pmactr_poller *poller)
-{
-	pmactr_worker_start(&poller->worker);
-}
-
 /* End any sweep, and wait until the ops have returned. */
 static inline void pmactr_poller_stop(struct pmactr_poller *poller)
 {

@@ -95,21 +95,18 @@ const char *pmactr_attempt_text(const struct pmactr_attempt *attempt, char *text
 	return text;
 }
 
-/* Log that a PMA has started to fail, and name the @attempt that failed. */
-void pmactr_log_failing(struct ib_device *ibdev, u32 port, const struct pmactr_attempt *attempt)
+/* Log that a PMA has started to fail with @attempt, or has recovered. */
+void pmactr_log_change(struct ib_device *ibdev, u32 port, bool failing,
+		       const struct pmactr_attempt *attempt)
 {
 	char text[PMACTR_ATTEMPT_TEXT];
 
-	if (pmactr_may_log())
+	if (!pmactr_may_log())
+		return;
+	if (failing)
 		ibdev_warn(ibdev, "pmactr: port %u: failing: %s\n", port,
 			   pmactr_attempt_text(attempt, text));
-}
-
-void pmactr_log_recovered(struct ib_device *ibdev, u32 port, const struct pmactr_attempt *attempt)
-{
-	char route[ROUTE_TEXT];
-
-	if (pmactr_may_log())
+	else
 		ibdev_info(ibdev, "pmactr: port %u: recovered: %s\n", port,
-			   pmactr_route_text(attempt, route));
+			   pmactr_route_text(attempt, text));
 }

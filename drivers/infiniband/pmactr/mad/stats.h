@@ -56,7 +56,7 @@ void pmactr_stats_attempt(struct pmactr_stats *stats, bool remote,
 void pmactr_stats_sweep(struct pmactr_stats *stats, bool remote);
 const char *pmactr_attempt_text(const struct pmactr_attempt *attempt, char *text);
 bool pmactr_may_log(void);
-void pmactr_log_failing(struct ib_device *ibdev, u32 port, const struct pmactr_attempt *attempt);
-void pmactr_log_recovered(struct ib_device *ibdev, u32 port, const struct pmactr_attempt *attempt);
+void pmactr_log_change(struct ib_device *ibdev, u32 port, bool failing,
+		       const struct pmactr_attempt *attempt);
 
 #endif

@@ -107,6 +107,7 @@ void pmactr_worker_sleep(struct pmactr_worker *worker)
 	worker->wake_at = KTIME_MAX;
 }
 
+/* The first run comes at once, and sees PMACTR_SIGNAL_EVENT. */
 void pmactr_worker_start(struct pmactr_worker *worker)
 {
 	reinit_completion(&worker->stopped);

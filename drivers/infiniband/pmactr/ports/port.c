@@ -202,7 +202,7 @@ static int pmactr_port_begin(struct pmactr_poller *poller, bool event, ktime_t n
 
 	ret = transport->direct ? pmactr_check_active(port) : pmactr_agent_lid(&port->agent);
 	ret = pmactr_transport_begin(transport, &poller->cursor, &poller->node, ret,
-				     pmactr_agent_is_limited(&port->agent), now);
+				     READ_ONCE(port->agent.limited), now);
 	return ret == PMACTR_MORE ? ret : pmactr_finish(port, ret);
 }
 
@@ -363,7 +363,7 @@ int pmactr_port_start(struct pmactr_port *port)
 		return err;
 
 	port->polled = true;
-	pmactr_poller_start(&port->poller);
+	pmactr_worker_start(&port->poller.worker);
 	return 0;
 }
 

@@ -114,12 +114,7 @@ static ssize_t board_id_show(struct device *device, struct device_attribute *att
 	return sysfs_emit(buf, "%s\n", KBUILD_MODNAME);
 }
 static DEVICE_ATTR_RO(board_id);
-
-static ssize_t hca_type_show(struct device *device, struct device_attribute *attr, char *buf)
-{
-	return board_id_show(device, attr, buf);
-}
-static DEVICE_ATTR_RO(hca_type);
+static struct device_attribute dev_attr_hca_type = __ATTR(hca_type, 0444, board_id_show, NULL);
 
 static struct attribute *pmactr_device_attrs[] = {
 	&dev_attr_ibdev.attr,
@@ -305,10 +300,7 @@ static void pmactr_companion_work(struct work_struct *work)
 	spin_unlock(&companion->lock);
 
 	if (removed) {
-		/*
-		 * A run that began before the removal sees the flag too, so cancel any further
-		 * run.
-		 */
+		/* This run may be an earlier one, with that of the removal still queued. */
 		cancel_delayed_work(&companion->work);
 		pmactr_unregister(companion);
 		pmactr_dev_put(companion->dev);

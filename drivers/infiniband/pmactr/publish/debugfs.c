@@ -164,12 +164,6 @@ void pmactr_debugfs_rename(struct dentry *top, struct pmactr_dev *dev)
 	pmactr_rename_dentry(top, pmactr_dir_name(dev, name));
 }
 
-/* This waits for reads in progress. Those that come later fail with EIO. */
-void pmactr_debugfs_remove(struct dentry *top)
-{
-	debugfs_remove(top);
-}
-
 void __init pmactr_debugfs_module_init(void)
 {
 	pmactr_listing_module_init();

@@ -65,13 +65,11 @@ void pmactr_debugfs_module_init(void);
 void pmactr_debugfs_module_exit(void);
 struct dentry *pmactr_debugfs_add(struct pmactr_dev *dev);
 void pmactr_debugfs_rename(struct dentry *top, struct pmactr_dev *dev);
-void pmactr_debugfs_remove(struct dentry *top);
 #else
 static inline void pmactr_debugfs_module_init(void) {}
 static inline void pmactr_debugfs_module_exit(void) {}
 static inline struct dentry *pmactr_debugfs_add(struct pmactr_dev *dev) { return NULL; }
 static inline void pmactr_debugfs_rename(struct dentry *top, struct pmactr_dev *dev) {}
-static inline void pmactr_debugfs_remove(struct dentry *top) {}
 #endif
 
 #endif

@@ -218,5 +218,5 @@ void pmactr_polling_start(struct pmactr_watch *watch, u16 lid)
 	pmactr_node_refresh(&poller->node);
 
 	reinit_completion(&watch->sized);
-	pmactr_poller_start(poller);
+	pmactr_worker_start(&poller->worker);
 }
