@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""pmactr, ibqueryerrors and OpenSM's PerfMgr read the same busy fabric through one adapter."""
+"""pmactr, ibqueryerrors, OpenSM's PerfMgr and a bare loop read one fabric through one adapter."""
 import collections
 import itertools
 import tempfile
@@ -78,7 +78,15 @@ def switch_errors(fabric):
     return seconds, packets
 
 
-def compare(title, fabric, perfmgr, advance):
+def bare_loop(fabric, narrow):
+    """Return the seconds and the packets of the floor, which sim/bare_loop.c describes."""
+    lids = " ".join(f"lid={fabric.lids[name]}" for name in fabric.switches)
+    result = sim("loop", f"{fabric.port.target} {lids}", ports=RADIX, narrow=int(narrow))
+    eq(result["answered"], (1 + narrow) * PORTS + SWITCHES, "the replies to the bare loop")
+    return result["us"] / 1e6, result["answered"]
+
+
+def compare(title, fabric, perfmgr, advance, narrow=True):
     """advance() is given the ports that are busy, each with the rounds it has been busy for."""
     ports = list(itertools.product(fabric.switches, range(1, RADIX + 1)))
     busy_rounds = collections.Counter(ports)
@@ -90,6 +98,7 @@ def compare(title, fabric, perfmgr, advance):
     readers = {"ibqueryerrors": lambda: switch_errors(fabric),
                "start": lambda: queryerrors(fabric, "--router")[:2],
                "PerfMgr": perfmgr.sweep,
+               "floor": lambda: bare_loop(fabric, narrow),
                "pmactr": Sweeper(fabric.port, SWITCHES).sweep}
 
     samples = collections.defaultdict(list)
@@ -114,6 +123,7 @@ def report_comparison(title, columns):
     own, queries, smps = columns["pmactr"]
     (errors, error_queries), (start, _) = columns["ibqueryerrors"], columns["start"]
     perfmgr, perfmgr_queries = columns["PerfMgr"]
+    floor, floor_packets = columns["floor"]
 
     report(title, ms(own), f"ibqueryerrors {ms(errors)}")
     report("  as fast as ibqueryerrors", ratio(errors, own))
@@ -121,6 +131,9 @@ def report_comparison(title, columns):
            f"its start {ms(start)}")
     report("  time a port", per_port(own), f"PerfMgr {per_port(perfmgr)}")
     report("  as fast as PerfMgr", ratio(perfmgr, own))
+    report("  as long as the floor", ratio(own, floor),
+           f"bare loop {ms(floor)}, {spread(floor_packets, 'packets')}")
+    report("  the floor, as fast as PerfMgr", ratio(perfmgr, floor))
     report("  packets", f"{spread(queries, 'PMA')}, {spread(smps, 'SMP')}",
            f"ibqueryerrors {spread(error_queries)}, PerfMgr {spread(perfmgr_queries)}")
 
@@ -142,7 +155,7 @@ def bench_peers_400us():
         for i in range(5):
             sim("event", f"leaf{i}/3", symbol_error=9)
         perfmgr = perfmgr or PerfMgr(fabric)
-        compare(f"600 busy ports, 0.4 ms, {kind} errors", fabric, perfmgr, advance)
+        compare(f"600 busy ports, 0.4 ms, {kind} errors", fabric, perfmgr, advance, not mask2)
 
 
 def bench_peers_ibsim():

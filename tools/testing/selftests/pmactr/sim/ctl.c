@@ -12,6 +12,7 @@
  *   reset TARGET               all hardware counters return to zero
  *   objects NAME [raw=SIZE] count=N   more QPs, CQs and MRs; count=0 destroys all
  *   work NAME [FIELD=N...]     connect those QPs, and set struct sim_work
+ *   loop NAME/PORT ports=N narrow=0|1 lid=N...   time the packets of a sweep of those switches
  *   misuse NAME                read memory that was freed, to see that KASAN reports it
  *   get TARGET                 the true counts and struct sim_calls, summed
  */
@@ -368,6 +369,21 @@ static int sim_work(struct sim_node *node, struct sim_args *args)
 	return sim_connect_objects(node);
 }
 
+static int sim_loop(struct sim_port *port, struct sim_args *args, char *reply, size_t size)
+{
+	struct sim_loop loop = { .narrow = *sim_take(args, "narrow", "1") == '1' };
+
+	BUILD_BUG_ON(ARRAY_SIZE(loop.lids) < MAX_ARGS);
+	if (!port->node->ibdev || kstrtou8(sim_take(args, "ports", ""), 10, &loop.ports))
+		return -EINVAL;
+	while (args->count)
+		if (kstrtou16(sim_take(args, "lid", ""), 10, &loop.lids[loop.switches++]))
+			return -EINVAL;
+
+	return sim_bare_loop(port, &loop) ?:
+	       scnprintf(reply, size, "answered %u\nus %lld\n", loop.answered, loop.us);
+}
+
 /* One read is in this module and one in the kernel's library, since each has to be checked. */
 static int sim_misuse(const struct sim_node *node)
 {
@@ -405,6 +421,8 @@ static int sim_run(char *verb, char *name, struct sim_args *args, char *reply, s
 		return sim_objects(target.node, args);
 	if (!strcmp(verb, "work"))
 		return sim_work(target.node, args);
+	if (!strcmp(verb, "loop"))
+		return sim_loop(&target.node->ports[target.first], args, reply, size);
 	if (!strcmp(verb, "misuse"))
 		return sim_misuse(target.node);
 	if (!strcmp(verb, "bind"))

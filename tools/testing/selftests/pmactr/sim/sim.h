@@ -33,6 +33,24 @@ struct sim_driver {
 	int (*knobs_changed)(struct sim_port *port);
 };
 
+/**
+ * struct sim_loop - one run of the bare loop
+ * @lids: the switches to ask
+ * @switches: how many those are
+ * @ports: how many ports each has
+ * @narrow: ask for PortCounters too, and not only for PortCountersExtended
+ * @answered: receives the number of good replies
+ * @us: receives the time from the first packet to the last reply
+ */
+struct sim_loop {
+	u16 lids[40];
+	unsigned int switches;
+	u8 ports;
+	bool narrow;
+	unsigned int answered;
+	s64 us;
+};
+
 extern spinlock_t sim_lock;
 
 static inline struct sim_adapter *to_adapter(struct ib_device *ibdev)
@@ -47,6 +65,9 @@ static inline struct sim_port *sim_port_of(struct ib_device *ibdev, u32 num)
 
 /* adapter.c */
 extern const struct sim_driver sim_own_driver;
+
+/* bare_loop.c */
+int sim_bare_loop(struct sim_port *port, struct sim_loop *loop);
 
 /* cable.c */
 int sim_plug(struct sim_port *port, int fd);
