@@ -16,7 +16,6 @@
 struct pmactr_attachment {
 	struct list_head list;
 	struct pmactr_dev *dev;
-	struct pmactr_dev_hooks hooks;
 	struct ib_event_handler events;
 	struct pmactr_companion *companion;
 	struct pmactr_files *files;
@@ -29,22 +28,6 @@ static struct ib_client pmactr_client;
 DEFINE_MUTEX(pmactr_client_lock);
 static LIST_HEAD(pmactr_attachments);	/* sorted by bus address */
 static bool pmactr_all_found;		/* the adapters that predate pmactr are attached */
-
-static struct pmactr_attachment *to_attachment(struct pmactr_dev_hooks *hooks)
-{
-	return container_of(hooks, struct pmactr_attachment, hooks);
-}
-
-static int pmactr_counters_hook(struct pmactr_dev_hooks *hooks, u32 num, bool counted, u64 counters,
-				unsigned long cleared)
-{
-	return pmactr_sysfs_sync(to_attachment(hooks)->files, num, counted, counters, cleared);
-}
-
-static void pmactr_changed_hook(struct pmactr_dev_hooks *hooks)
-{
-	pmactr_companion_update(to_attachment(hooks)->companion);
-}
 
 static void pmactr_handle_event(struct ib_event_handler *handler, struct ib_event *event)
 {
@@ -83,11 +66,9 @@ static struct pmactr_attachment *pmactr_alloc(struct ib_device *ibdev)
 	if (!attachment)
 		return NULL;
 
-	attachment->hooks.counters = pmactr_counters_hook;
-	attachment->hooks.changed = pmactr_changed_hook;
 	INIT_IB_EVENT_HANDLER(&attachment->events, ibdev, pmactr_handle_event);
 
-	attachment->dev = pmactr_dev_alloc(ibdev, &attachment->hooks);
+	attachment->dev = pmactr_dev_alloc(ibdev);
 	if (!attachment->dev || pmactr_ports_alloc(attachment->dev))
 		goto err;
 

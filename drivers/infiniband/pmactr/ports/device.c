@@ -35,7 +35,7 @@ static void pmactr_identify(struct pmactr_dev *dev)
 }
 
 /* Allocate a device without its ports. Return the first reference to it, or NULL. */
-struct pmactr_dev *pmactr_dev_alloc(struct ib_device *ibdev, struct pmactr_dev_hooks *hooks)
+struct pmactr_dev *pmactr_dev_alloc(struct ib_device *ibdev)
 {
 	struct pmactr_dev *dev = kzalloc_obj(*dev, GFP_KERNEL);
 
@@ -45,7 +45,6 @@ struct pmactr_dev *pmactr_dev_alloc(struct ib_device *ibdev, struct pmactr_dev_h
 	kref_init(&dev->ref);
 	spin_lock_init(&dev->lock);
 	dev->ibdev = ibdev;
-	dev->hooks = hooks;
 	dev->index = ibdev->index;
 	dev->first_port = rdma_start_port(ibdev);
 	dev->nr_ports = rdma_end_port(ibdev) - dev->first_port + 1;

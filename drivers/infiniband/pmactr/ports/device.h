@@ -7,6 +7,7 @@
 
 #define PMACTR_ADAPTER_ID_SIZE	48
 
+struct pmactr_dev;
 struct pmactr_port;
 
 /**
@@ -21,16 +22,16 @@ struct pmactr_port;
  * Both may sleep. Calls for one port never overlap.
  */
 struct pmactr_dev_hooks {
-	int (*counters)(struct pmactr_dev_hooks *hooks, u32 num, bool counted, u64 counters,
+	int (*counters)(struct pmactr_port *port, bool counted, u64 counters,
 			unsigned long cleared);
-	void (*changed)(struct pmactr_dev_hooks *hooks);
+	void (*changed)(struct pmactr_dev *dev);
 };
 
 /* An RDMA device that pmactr has seen. A reference keeps its names and last totals. */
 struct pmactr_dev {
 	struct kref ref;
 	struct ib_device *ibdev;	/* these two are not to be used once it is removed */
-	struct pmactr_dev_hooks *hooks;
+	const struct pmactr_dev_hooks *hooks;
 	u32 index;
 	char id[PMACTR_ADAPTER_ID_SIZE];
 	u64 guid;			/* its node GUID, or 0 if it has none of its own */
@@ -51,7 +52,7 @@ struct pmactr_dev {
 extern struct xarray pmactr_devices;
 extern struct rw_semaphore pmactr_devices_lock;
 
-struct pmactr_dev *pmactr_dev_alloc(struct ib_device *ibdev, struct pmactr_dev_hooks *hooks);
+struct pmactr_dev *pmactr_dev_alloc(struct ib_device *ibdev);
 void pmactr_dev_put(struct pmactr_dev *dev);
 int pmactr_dev_list(struct pmactr_dev *dev);
 void pmactr_dev_unlist(struct pmactr_dev *dev);

@@ -44,6 +44,7 @@ static void pmactr_log_own(struct pmactr_port *port, enum pmactr_event_type type
 	pmactr_event_init(&event, port->dev, port->num);
 	event.type = type;
 	event.link = tally->link;
+	event.was_fixed = type == PMACTR_EVENT_REMOVED && port->dev->is_fixed;
 	if (type == PMACTR_EVENT_FAILING && tally->seen)
 		event.unread_ms = ktime_ms_delta(ktime_get(), pmactr_tally_oldest(tally)) ?: 1;
 	pmactr_log_add(&port->entry->share, port->dev, &event);
@@ -120,20 +121,18 @@ static enum pmactr_state pmactr_publish_totals(struct pmactr_port *port, bool co
 static int pmactr_sync_files(struct pmactr_port *port, bool counted)
 {
 	const struct pmactr_tally *tally = pmactr_latest(&port->entry->record, PMACTR_STANDARD);
-	struct pmactr_dev_hooks *hooks = port->dev->hooks;
 	struct pmactr_node *node = &port->poller.node;
 
 	node->announced |= pmactr_tally_carried(tally);
 	node->announced &= tally->plan.from[PMACTR_NARROW];
-	return hooks->counters(hooks, port->num, counted, pmactr_row_present(&port->row),
-			       node->announced);
+	return port->dev->hooks->counters(port, counted, pmactr_row_present(&port->row),
+					  node->announced);
 }
 
 /* Show readers the result of a sweep that has ended with @err. */
 static int pmactr_finish(struct pmactr_port *port, int err)
 {
 	const struct pmactr_tally *tally = &port->entry->record.standard;
-	struct pmactr_dev_hooks *hooks = port->dev->hooks;
 	bool counted = err != -EOPNOTSUPP;
 	bool changed = port->row.state == PMACTR_STATE_PROBING || !counted ||
 		       port->shown_choice != port->swept_choice;
@@ -163,7 +162,7 @@ static int pmactr_finish(struct pmactr_port *port, int err)
 
 	port->shown_choice = port->swept_choice;
 	if (changed || pmactr_row_present(&port->row) != before)
-		hooks->changed(hooks);
+		port->dev->hooks->changed(port->dev);
 	return err;
 }
 
@@ -384,7 +383,7 @@ void pmactr_port_stop(struct pmactr_port *port, unsigned long deadline)
 	spin_unlock(&port->lock);
 	wake_up_all(&port->swept);
 
-	port->dev->hooks->counters(port->dev->hooks, port->num, false, 0, 0);
+	port->dev->hooks->counters(port, false, 0, 0);
 	pmactr_agent_close(&port->agent);
 	if (port->entry)
 		pmactr_entry_put(port->entry, true);
@@ -399,18 +398,13 @@ void pmactr_port_stop(struct pmactr_port *port, unsigned long deadline)
 /* Log that a port's device is going. The port must not be started or stopped meanwhile. */
 void pmactr_port_log_removal(struct pmactr_port *port)
 {
-	struct pmactr_event event;
-
 	if (!port->entry)
 		return;
 
-	pmactr_event_init(&event, port->dev, port->num);
-	event.type = PMACTR_EVENT_REMOVED;
-	event.was_fixed = port->dev->is_fixed;
 	port->entry->logged_removal = true;
 	port->entry->logged_failing = false;
 	port->entry->removed_index = port->dev->index;
-	pmactr_log_add(&port->entry->share, port->dev, &event);
+	pmactr_log_own(port, PMACTR_EVENT_REMOVED);
 }
 
 /* Tell a port's pollers that its link, its LID or its P_Key table may have changed. */

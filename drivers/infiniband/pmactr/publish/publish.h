@@ -5,6 +5,7 @@
 #include "ports/port.h"
 
 struct pmactr_companion;
+struct pmactr_files;
 
 /* reader.c */
 void pmactr_reader_refresh(struct pmactr_port *port);
@@ -12,13 +13,9 @@ void pmactr_reader_await(struct pmactr_port *port);
 const struct pmactr_row *pmactr_read_row(struct pmactr_port *port) __acquires(&port->lock);
 
 /* sysfs.c */
-struct pmactr_files;
-
 void pmactr_sysfs_module_init(void);
 struct pmactr_files *pmactr_sysfs_alloc(struct pmactr_dev *dev, struct pmactr_companion *companion);
 void pmactr_sysfs_free(struct pmactr_files *files);
-int pmactr_sysfs_sync(struct pmactr_files *files, u32 num, bool status, u64 counters,
-		      unsigned long cleared);
 int pmactr_sysfs_apply(struct pmactr_files *files);
 
 /* facts.c */

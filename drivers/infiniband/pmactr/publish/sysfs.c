@@ -28,15 +28,15 @@ static struct pmactr_files *pmactr_files_of(struct ib_device *ibdev)
 	return xa_load(&pmactr_all_files, ibdev->index);
 }
 
-static struct pmactr_port *pmactr_port_of(struct ib_device *ibdev, u32 num)
+static struct pmactr_port_files *pmactr_port_files(struct ib_device *ibdev, u32 num)
 {
-	return pmactr_port(pmactr_files_of(ibdev)->dev, num);
+	return &pmactr_files_of(ibdev)->ports[num - rdma_start_port(ibdev)];
 }
 
 static ssize_t pmactr_counter_show(struct ib_device *ibdev, u32 num,
 				   struct ib_port_attribute *attr, char *buf)
 {
-	struct pmactr_port *port = pmactr_port_of(ibdev, num);
+	struct pmactr_port *port = pmactr_port_files(ibdev, num)->provider.port;
 	const struct pmactr_row *row = pmactr_read_row(port);
 	unsigned int id = attr - pmactr_counter_attrs;
 	bool present = pmactr_row_present(row) & BIT_ULL(id);
@@ -50,18 +50,17 @@ static ssize_t pmactr_counter_show(struct ib_device *ibdev, u32 num,
 
 static umode_t pmactr_counter_visible(struct kobject *kobj, struct attribute *attr, int id)
 {
-	struct pmactr_files *files;
 	u32 num;
+	struct ib_device *ibdev = ib_port_sysfs_get_ibdev_kobj(kobj, &num);
 
-	files = pmactr_files_of(ib_port_sysfs_get_ibdev_kobj(kobj, &num));
-	return files->ports[num - files->dev->first_port].counters & BIT_ULL(id) ? attr->mode : 0;
+	return pmactr_port_files(ibdev, num)->counters & BIT_ULL(id) ? attr->mode : 0;
 }
 
 static ssize_t pmactr_fact_show(struct ib_device *ibdev, u32 num, struct ib_port_attribute *attr,
 				char *buf)
 {
 	const struct pmactr_fact *fact = &pmactr_facts[attr - pmactr_fact_attrs];
-	struct pmactr_port *port = pmactr_port_of(ibdev, num);
+	struct pmactr_port *port = pmactr_port_files(ibdev, num)->provider.port;
 	int len;
 
 	if (fact->fresh) {
@@ -136,35 +135,32 @@ static int pmactr_sync_standard(struct pmactr_port_files *port, u64 counters)
 	return err;
 }
 
-/**
- * pmactr_sysfs_sync() - add or remove a port's files
- * @files: the state of its device's files
- * @num: the port, for which no other call is under way
- * @status: whether to have pma_status/
- * @counters: the files to have in pma_counters/
- * @cleared: as for pmactr_provider_sync()
- *
- * Return: 0 or an errno. Removal cannot fail.
- */
-int pmactr_sysfs_sync(struct pmactr_files *files, u32 num, bool status, u64 counters,
-		      unsigned long cleared)
+/* Add or remove a port's files, and return 0 or an errno. Removal cannot fail. */
+static int pmactr_sync(struct pmactr_port *port, bool counted, u64 counters, unsigned long cleared)
 {
-	struct pmactr_port_files *port = &files->ports[num - files->dev->first_port];
+	struct pmactr_port_files *files = pmactr_port_files(port->dev->ibdev, port->num);
 	int err = 0;
 
-	if (status && !port->status)
-		err = sysfs_create_group(port->kobj, &pmactr_status_group);
-	else if (!status && port->status)
-		sysfs_remove_group(port->kobj, &pmactr_status_group);
+	if (counted && !files->status)
+		err = sysfs_create_group(files->kobj, &pmactr_status_group);
+	else if (!counted && files->status)
+		sysfs_remove_group(files->kobj, &pmactr_status_group);
 	if (err)
 		return err;
-	port->status = status;
+	files->status = counted;
 
-	if ((counters ^ port->counters) & PMACTR_STANDARD_SET)
-		err = pmactr_sync_standard(port, counters & PMACTR_STANDARD_SET);
-	return err ?: pmactr_sync_optional(port, counters) ?:
-	       pmactr_provider_sync(&port->provider, counters & PMACTR_STANDARD_SET, cleared);
+	if ((counters ^ files->counters) & PMACTR_STANDARD_SET)
+		err = pmactr_sync_standard(files, counters & PMACTR_STANDARD_SET);
+	return err ?: pmactr_sync_optional(files, counters) ?:
+	       pmactr_provider_sync(&files->provider, counters & PMACTR_STANDARD_SET, cleared);
 }
+
+static void pmactr_changed(struct pmactr_dev *dev)
+{
+	pmactr_companion_update(pmactr_files_of(dev->ibdev)->companion);
+}
+
+static const struct pmactr_dev_hooks pmactr_hooks = { pmactr_sync, pmactr_changed };
 
 /* Follow a change of the parameters on each port of a device. Return 0 or an errno. */
 int pmactr_sysfs_apply(struct pmactr_files *files)
@@ -177,7 +173,7 @@ int pmactr_sysfs_apply(struct pmactr_files *files)
 	return err;
 }
 
-/* Return the state that pmactr_sysfs_sync() needs for a device, or NULL if memory is short. */
+/* Give a device the hooks that keep its files. Return their state, or NULL if memory is short. */
 struct pmactr_files *pmactr_sysfs_alloc(struct pmactr_dev *dev, struct pmactr_companion *companion)
 {
 	struct pmactr_files *files = kvzalloc(struct_size(files, ports, dev->nr_ports), GFP_KERNEL);
@@ -190,6 +186,7 @@ struct pmactr_files *pmactr_sysfs_alloc(struct pmactr_dev *dev, struct pmactr_co
 		files->ports[i].kobj = pmactr_port_kobj(dev->ibdev, dev->first_port + i);
 		pmactr_provider_init(&files->ports[i].provider, &dev->ports[i]);
 	}
+	dev->hooks = &pmactr_hooks;
 	files->dev = dev;
 	files->companion = companion;
 	if (!xa_insert(&pmactr_all_files, dev->index, files, GFP_KERNEL))
