@@ -4,28 +4,17 @@
 
 #include "mad/agent.h"
 
-/**
- * struct pmactr_exchange - one query to one node, over as many attempts as it takes
- * @request: the present attempt
- * @lid: the node's LID
- * @sl: the service level for its PMA, which the owner sets
- * @direct: use process_mad()
- * @busy: how many replies to this query have said "busy"
- * @redirects: how many redirects this query has followed
- * @not_before: when the next attempt may go, or 0
- * @redirect: where the node's PMA wants its queries, if the LID in it is not 0
- * @redirected_lid: the LID of the node that sent @redirect
- */
+/* One query to one node, over as many attempts as it takes. */
 struct pmactr_exchange {
-	struct pmactr_request request;
-	u16 lid;
-	u8 sl;
-	bool direct;
-	u8 busy;
-	u8 redirects;
-	ktime_t not_before;
-	struct pmactr_address redirect;
-	u16 redirected_lid;
+	struct pmactr_request request;	/* the present attempt */
+	u16 lid;			/* the node's LID */
+	u8 sl;				/* the service level for its PMA, which the owner sets */
+	bool direct;			/* use process_mad() */
+	u8 busy;			/* how many replies to this query have said "busy" */
+	u8 redirects;			/* how many redirects this query has followed */
+	ktime_t not_before;		/* when the next attempt may go, or 0 */
+	struct pmactr_address redirect;	/* where its PMA wants queries, unless the LID is 0 */
+	u16 redirected_lid;		/* the LID of the node that sent @redirect */
 };
 
 void pmactr_exchange_start(struct pmactr_exchange *exchange, const struct pmactr_query *query,

@@ -27,20 +27,13 @@ struct pmactr_attempt {
 	ktime_t sent_at;
 };
 
-/**
- * struct pmactr_request - an attempt in the hands of a transport
- * @attempt: the caller fills in its query and address
- * @ended_at: when the reply or the timeout came
- * @data: the reply's attribute
- * @buf: the MAD agent's send buffer
- * @done: called by the MAD agent, and must not block
- */
+/* An attempt in the hands of a transport. */
 struct pmactr_request {
-	struct pmactr_attempt attempt;
-	ktime_t ended_at;
-	u8 data[PMACTR_DATA_SIZE];
-	struct ib_mad_send_buf *buf;
-	void (*done)(struct pmactr_request *request);
+	struct pmactr_attempt attempt;	/* the caller fills in its query and address */
+	ktime_t ended_at;		/* when the reply or the timeout came */
+	u8 data[PMACTR_DATA_SIZE];	/* the reply's attribute */
+	struct ib_mad_send_buf *buf;	/* the MAD agent's send buffer */
+	void (*done)(struct pmactr_request *request);	/* the MAD agent calls it; no blocking */
 };
 
 /* direct.c */

@@ -25,16 +25,11 @@ enum pmactr_stat {
 	PMACTR_STATS
 };
 
-/**
- * struct pmactr_outcomes - the module's own statistics, never published as counters
- * @n: the counts, indexed by enum pmactr_stat
- * @latency_sum_us: the sum of the latencies of all good replies
- * @latency_max_us: the latency of the slowest good reply
- */
+/* The module's own statistics, never published as counters. */
 struct pmactr_outcomes {
-	u64 n[PMACTR_STATS];
-	u64 latency_sum_us;
-	u64 latency_max_us;
+	u64 n[PMACTR_STATS];	/* the counts, indexed by enum pmactr_stat */
+	u64 latency_sum_us;	/* the sum of the latencies of all good replies */
+	u64 latency_max_us;	/* the latency of the slowest good reply */
 };
 
 /**

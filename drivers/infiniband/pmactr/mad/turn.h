@@ -5,20 +5,13 @@
 #include "mad/agent.h"
 #include "pma/cursor.h"
 
-/**
- * struct pmactr_turn - a remote node's places in the windows of its local port
- * @windows: one for each enum pmactr_promptness
- * @agent: has the windows for SMPs and for the subnet administrator
- * @promptness: how the node has been answering
- * @place: its place in one of @windows
- * @extra_place: its place in one of the windows of @agent
- */
+/* A remote node's places in the windows of its local port. */
 struct pmactr_turn {
-	struct pmactr_window *windows;
-	struct pmactr_agent *agent;
-	enum pmactr_promptness promptness;
-	struct pmactr_place place;
-	struct pmactr_place extra_place;
+	struct pmactr_window *windows;		/* one for each enum pmactr_promptness */
+	struct pmactr_agent *agent;		/* has the windows for SMPs and for paths */
+	enum pmactr_promptness promptness;	/* how the node has been answering */
+	struct pmactr_place place;		/* its place in one of @windows */
+	struct pmactr_place extra_place;	/* its place in one of the windows of @agent */
 };
 
 void pmactr_turn_init(struct pmactr_turn *turn, struct pmactr_window *windows,

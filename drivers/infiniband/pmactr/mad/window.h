@@ -32,18 +32,12 @@ struct pmactr_window {
 	struct list_head waiting[PMACTR_QUEUES];
 };
 
-/**
- * struct pmactr_place - one poller's place in a window, or in the queue for it
- * @window: the window that it is in or waits for, or NULL
- * @queue: its link in one of the window's queues
- * @admitted: it is inside the window, and no longer waits
- * @worker: the worker to wake when it is admitted
- */
+/* One poller's place in a window, or in the queue for it. */
 struct pmactr_place {
-	struct pmactr_window *window;
-	struct list_head queue;
-	bool admitted;
-	struct pmactr_worker *worker;
+	struct pmactr_window *window;	/* the window that it is in or waits for, or NULL */
+	struct list_head queue;		/* its link in one of the window's queues */
+	bool admitted;			/* it is inside the window, and no longer waits */
+	struct pmactr_worker *worker;	/* the worker to wake when it is admitted */
 };
 
 void pmactr_window_init(struct pmactr_window *window);

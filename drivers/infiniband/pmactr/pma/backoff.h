@@ -17,18 +17,12 @@
 #define PMACTR_MAX_BACKOFF_MS	60000U
 #define PMACTR_MAX_FUTILE_MS	3600000U
 
-/**
- * struct pmactr_backoff - when to try something again
- * @retry_at: not before this time
- * @failures: the number of failures in a row
- * @err: the errno of the last try, or 0 if that did not fail
- * @worked: it has succeeded at some time
- */
+/* When to try something again. */
 struct pmactr_backoff {
-	ktime_t retry_at;
-	unsigned int failures;
-	short err;
-	bool worked;
+	ktime_t retry_at;	/* not before this time */
+	unsigned int failures;	/* the number of failures in a row */
+	short err;		/* the errno of the last try, or 0 if that did not fail */
+	bool worked;		/* it has succeeded at some time */
 };
 
 static inline bool pmactr_is_failing(const struct pmactr_backoff *backoff)

@@ -72,38 +72,23 @@ enum { PMACTR_NARROW, PMACTR_WIDE };
 #define PMACTR_FEC_INFERRED	BIT_ULL(3)	/* no public source confirms the layout */
 #define PMACTR_FEC_LANE(n)	BIT_ULL(8 + (n))
 
-/**
- * struct pmactr_attribute - a PMA attribute that holds counters
- * @name: as in the specification
- * @id: its attribute ID
- * @size: its size in bytes
- * @clearable: its counters may be cleared before they fill
- * @select2_byte: offset of an 8-bit CounterSelect2, or 0
- */
+/* A PMA attribute that holds counters. */
 struct pmactr_attribute {
-	const char *name;
-	u16 id;
-	u8 size;
-	bool clearable;
-	u8 select2_byte;
+	const char *name;	/* as in the specification */
+	u16 id;			/* its attribute ID */
+	u8 size;		/* its size in bytes */
+	bool clearable;		/* its counters may be cleared before they fill */
+	u8 select2_byte;	/* offset of an 8-bit CounterSelect2, or 0 */
 };
 
-/**
- * struct pmactr_field - where one attribute keeps a counter
- * @byte: its offset in the attribute
- * @shift: position of a 4-bit counter in its byte
- * @width: its width in bits, or 0 if the attribute lacks this counter
- * @clear_bit: bit of CounterSelect or, from 16, of CounterSelect2
- * @by_lane: each lane has such a field, and the counter is their sum
- * @caps: any of these capabilities promises the field; 0 if it needs none
- */
+/* Where one attribute keeps a counter. */
 struct pmactr_field {
-	u8 byte;
-	u8 shift;
-	u8 width;
-	u8 clear_bit;
-	bool by_lane;
-	u64 caps;
+	u8 byte;	/* its offset in the attribute */
+	u8 shift;	/* position of a 4-bit counter in its byte */
+	u8 width;	/* its width in bits, or 0 if the attribute lacks this counter */
+	u8 clear_bit;	/* bit of CounterSelect or, from 16, of CounterSelect2 */
+	bool by_lane;	/* each lane has such a field, and the counter is their sum */
+	u64 caps;	/* any of these capabilities promises the field; 0 if it needs none */
 };
 
 /**
@@ -140,12 +125,9 @@ struct pmactr_group {
 	struct pmactr_attribute attributes[PMACTR_MAX_ATTRIBUTES];
 };
 
-/**
- * struct pmactr_plan - where to read the counters of a group
- * @from: for each attribute, the counters to take from it
- */
+/* Where to read the counters of a group. */
 struct pmactr_plan {
-	unsigned long from[PMACTR_MAX_ATTRIBUTES];
+	unsigned long from[PMACTR_MAX_ATTRIBUTES];	/* the counters to take from each one */
 };
 
 extern const struct pmactr_counter pmactr_counters[PMACTR_ALL_COUNTERS];

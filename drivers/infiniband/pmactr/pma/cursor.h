@@ -23,16 +23,11 @@ struct pmactr_job_ops {
 	int (*take)(struct pmactr_cursor *cursor, int err, const u8 *data, ktime_t now);
 };
 
-/**
- * struct pmactr_job - a row of the table in jobs.c
- * @ops: what it does
- * @group: it runs while this group is turned on, and writes to that group's held tally
- * @attr: for a job that reads counters, which attribute of the group it reads
- */
+/* A row of the table in jobs.c. */
 struct pmactr_job {
-	const struct pmactr_job_ops *ops;
-	u8 group;
-	u8 attr;
+	const struct pmactr_job_ops *ops;	/* what it does */
+	u8 group;	/* it runs while this is on, and writes to its held tally */
+	u8 attr;	/* if it reads counters, which attribute of the group */
 };
 
 /**
@@ -127,18 +122,12 @@ static inline bool pmactr_job_is_essential(enum pmactr_job_id id)
 extern const struct pmactr_job_ops pmactr_standard_ops, pmactr_optional_ops;
 
 /* gate.c */
-/**
- * struct pmactr_gate - what is known about reading an optional group of a port
- * @state: PMACTR_GROUP_STATE_OK, or the reason why it cannot be read
- * @must_ask: the node has to be asked first
- * @decided: @caps is valid. If it is not, the group keeps the counters that it has.
- * @caps: the capabilities that choose the group's counters; with 0 it has none
- */
+/* What is known about reading an optional group of a port. */
 struct pmactr_gate {
-	enum pmactr_group_state state;
-	bool must_ask;
-	bool decided;
-	u64 caps;
+	enum pmactr_group_state state;	/* PMACTR_GROUP_STATE_OK, or why it cannot be read */
+	bool must_ask;			/* the node has to be asked first */
+	bool decided;			/* @caps is valid; if not, the group keeps its counters */
+	u64 caps;			/* these choose the group's counters; with 0 it has none */
 };
 
 extern const struct pmactr_job_ops pmactr_gate_ops;

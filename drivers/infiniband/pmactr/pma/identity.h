@@ -8,20 +8,13 @@
 /* This stands in place of a remote port that is not known yet, or for the node as a whole. */
 #define PMACTR_NO_PORT		(PMACTR_MAX_PORT + 1)
 
-/**
- * struct pmactr_identity - who answers for a watch
- * @guid: the node's GUID, or 0 if SMPs have never been answered
- * @lid: its LID
- * @first_port: the first port that "all" stands for
- * @nr_ports: how many ports "all" stands for
- * @description: its NodeDescription, not terminated if full
- */
+/* Who answers for a watch. */
 struct pmactr_identity {
-	u64 guid;
-	u16 lid;
-	u8 first_port;
-	u8 nr_ports;
-	char description[IB_DEVICE_NODE_DESC_MAX];
+	u64 guid;	/* the node's GUID, or 0 if SMPs have never been answered */
+	u16 lid;	/* its LID */
+	u8 first_port;	/* the first port that "all" stands for */
+	u8 nr_ports;	/* how many ports "all" stands for */
+	char description[IB_DEVICE_NODE_DESC_MAX];	/* not terminated if full */
 };
 
 enum pmactr_way {

@@ -8,34 +8,21 @@
 #define PMACTR_LINK_DOWN	1
 #define PMACTR_LINK_ACTIVE	4
 
-/**
- * struct pmactr_rates - widths and speeds: one of each, or sets of them
- * @lanes: the widths, in which bit N stands for N lanes
- * @speeds: the bits of ib_port_attr's active_speed, from SDR up
- */
+/* Widths and speeds: one of each, or sets of them. */
 struct pmactr_rates {
-	u16 lanes;
-	u16 speeds;
+	u16 lanes;	/* the widths, in which bit N stands for N lanes */
+	u16 speeds;	/* the bits of ib_port_attr's active_speed, from SDR up */
 };
 
-/**
- * struct pmactr_link - a port's link; all zeros for what is not known
- * @state: its logical state
- * @phys_state: its physical state
- * @active: what it runs at, if it is up
- * @best_seen: the highest rate that it has run at
- * @enabled: what this end enables
- * @far_enabled: what the other end enables
- * @placeholder: a rate that the driver also reports when it knows none
- */
+/* A port's link; all zeros for what is not known. */
 struct pmactr_link {
-	u8 state;
-	u8 phys_state;
-	struct pmactr_rates active;
-	struct pmactr_rates best_seen;
-	struct pmactr_rates enabled;
-	struct pmactr_rates far_enabled;
-	struct pmactr_rates placeholder;
+	u8 state;				/* its logical state */
+	u8 phys_state;				/* its physical state */
+	struct pmactr_rates active;		/* what it runs at, if it is up */
+	struct pmactr_rates best_seen;		/* the highest rate that it has run at */
+	struct pmactr_rates enabled;		/* what this end enables */
+	struct pmactr_rates far_enabled;	/* what the other end enables */
+	struct pmactr_rates placeholder;	/* the driver's rate when it knows none */
 };
 
 u16 pmactr_link_lanes(u8 widths);

@@ -44,34 +44,20 @@ struct pmactr_masks {
 	struct pmactr_backoff options_backoff;
 };
 
-/**
- * struct pmactr_schedule - when a node is swept next
- * @backoff: the backoff of the node as a whole
- * @away: the node has not been reached yet, or has been out of reach since its last sweep
- * @failing: the node is failing, or one of its ports is
- * @whole_wanted: a whole sweep is due at once
- * @last_was_whole: the last sweep was a whole one
- * @whole_began_at: when the last whole sweep began
- * @whole_ended_at: when it ended
- * @short_at: when a short sweep is due, or KTIME_MAX
- * @retry_at: the earliest time at which a failed job is to be tried again, or KTIME_MAX
- * @counters_retry_at: the same for the jobs that read the standard counters
- * @since_search: the number of whole sweeps since the node's description was read
- * @nr_ports: how many ports are being read
- */
+/* When a node is swept next. */
 struct pmactr_schedule {
-	struct pmactr_backoff backoff;
-	bool away;
-	bool failing;
-	bool whole_wanted;
-	bool last_was_whole;
-	ktime_t whole_began_at;
-	ktime_t whole_ended_at;
-	ktime_t short_at;
-	ktime_t retry_at;
-	ktime_t counters_retry_at;
-	unsigned int since_search;
-	unsigned int nr_ports;
+	struct pmactr_backoff backoff;	/* the backoff of the node as a whole */
+	bool away;			/* it has not been reached yet, or not since a failure */
+	bool failing;			/* the node is failing, or one of its ports is */
+	bool whole_wanted;		/* a whole sweep is due at once */
+	bool last_was_whole;		/* the last sweep was a whole one */
+	ktime_t whole_began_at;		/* when the last whole sweep began */
+	ktime_t whole_ended_at;		/* when it ended */
+	ktime_t short_at;		/* when a short sweep is due, or KTIME_MAX */
+	ktime_t retry_at;		/* the earliest retry of a failed job, or KTIME_MAX */
+	ktime_t counters_retry_at;	/* the same for the jobs that read the standard counters */
+	unsigned int since_search;	/* whole sweeps since its description was read */
+	unsigned int nr_ports;		/* how many ports are being read */
 };
 
 /**

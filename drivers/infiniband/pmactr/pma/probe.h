@@ -4,34 +4,21 @@
 
 #include "pma/wire.h"
 
-/**
- * struct pmactr_pma - what is known of one PMA
- * @direct: it is reached through process_mad()
- * @stand_in: the driver is asked only for as long as the agent cannot send
- * @driver: the driver whose process_mad() is used, or RDMA_DRIVER_UNKNOWN
- * @caps: its capability masks, from ClassPortInfo
- * @probed: @caps and the fields below are valid
- * @clears: a Set is worth sending
- * @plan: where it keeps the standard counters
- */
+/* What is known of one PMA. */
 struct pmactr_pma {
-	bool direct;
-	bool stand_in;
-	u32 driver;
-	u64 caps;
-	bool probed;
-	bool clears;
-	struct pmactr_plan plan;
+	bool direct;	/* it is reached through process_mad() */
+	bool stand_in;	/* the driver is asked only for as long as the agent cannot send */
+	u32 driver;	/* the driver whose process_mad() is used, or RDMA_DRIVER_UNKNOWN */
+	u64 caps;	/* its capability masks, from ClassPortInfo */
+	bool probed;	/* @caps and the fields below are valid */
+	bool clears;	/* a Set is worth sending */
+	struct pmactr_plan plan;	/* where it keeps the standard counters */
 };
 
-/**
- * struct pmactr_agreement - collects replies until two in a row give the same mask
- * @replies: how many there have been
- * @mask: the mask in the last reply
- */
+/* Collects replies until two in a row give the same mask. */
 struct pmactr_agreement {
-	unsigned int replies;
-	u64 mask;
+	unsigned int replies;	/* how many there have been */
+	u64 mask;		/* the mask in the last reply */
 };
 
 int pmactr_agree(struct pmactr_agreement *agreement, u64 mask);

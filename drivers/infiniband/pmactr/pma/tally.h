@@ -88,26 +88,16 @@ struct pmactr_tally {
 	ktime_t fec_mode_at;
 };
 
-/**
- * struct pmactr_news - how a newer tally differs from an older one, as sets of counters
- * @first: those that were read for the first time
- * @errors: the error counters that rose
- * @cleared: those that someone else lowered
- * @own_clears: the error counters that pmactr cleared
- * @saturated: those that reached their ceiling
- * @unread: the errors that were last read before the port was out of reach
- * @link_lost: the errors that were last read before the link was down
- * @link: the link has changed
- */
+/* How a newer tally differs from an older one, as sets of counters. */
 struct pmactr_news {
-	unsigned long first;
-	unsigned long errors;
-	unsigned long cleared;
-	unsigned long own_clears;
-	unsigned long saturated;
-	unsigned long unread;
-	unsigned long link_lost;
-	bool link;
+	unsigned long first;		/* those that were read for the first time */
+	unsigned long errors;		/* the error counters that rose */
+	unsigned long cleared;		/* those that someone else lowered */
+	unsigned long own_clears;	/* the error counters that pmactr cleared */
+	unsigned long saturated;	/* those that reached their ceiling */
+	unsigned long unread;		/* errors last read before the port was out of reach */
+	unsigned long link_lost;	/* errors last read before the link was down */
+	bool link;			/* the link has changed */
 };
 
 /* Return the events that have happened since pmactr first saw a counter. */

@@ -4,22 +4,14 @@
 
 #include "pma/cursor.h"
 
-/**
- * struct pmactr_transport - the ways to reach a local port's PMA, and which is in use
- * @driver: the port's enum rdma_driver_id
- * @direct: the driver's process_mad() is in use, rather than the MAD agent
- * @may_stand_in: the driver may be asked while the agent has no link
- * @may_fall_back: the driver may take over for good, since the agent has read nothing yet
- * @answered: the PMA that is being asked has sent a well-formed reply
- * @agent_retry: when to go back to the agent, if the driver reads nothing either
- */
+/* The ways to reach a local port's PMA, and which is in use. */
 struct pmactr_transport {
-	u32 driver;
-	bool direct;
-	bool may_stand_in;
-	bool may_fall_back;
-	bool answered;
-	struct pmactr_backoff agent_retry;
+	u32 driver;		/* the port's enum rdma_driver_id */
+	bool direct;		/* process_mad() is in use, rather than the MAD agent */
+	bool may_stand_in;	/* the driver may be asked while the agent has no link */
+	bool may_fall_back;	/* the driver may take over, since the agent has read nothing */
+	bool answered;		/* the PMA that is being asked has sent a well-formed reply */
+	struct pmactr_backoff agent_retry;	/* when to go back, if the driver fails too */
 };
 
 void pmactr_transport_init(struct pmactr_transport *transport, struct pmactr_node *node,

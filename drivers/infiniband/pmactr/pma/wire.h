@@ -26,60 +26,35 @@
 
 #define PMACTR_ATTR_PATH_RECORD		0x35
 
-/**
- * struct pmactr_query - what a MAD asks
- * @mgmt_class: IB_MGMT_CLASS_*
- * @port: the port that the question is about
- * @attr: attribute ID
- * @exit_port: for a directed route, the one hop; 0 for the local port itself
- * @extended: for PortInfo, ask a switch to show its extended speeds
- * @select2_byte: the offset of the attribute's CounterSelect2, or 0
- * @clear: counters to clear, which makes it a Set
- * @select: the CounterSelect bits of the counters in @clear
- * @guid: for the subnet administrator, the port whose LID is wanted
- */
+/* What a MAD asks. */
 struct pmactr_query {
-	u8 mgmt_class;
-	u8 port;
-	u16 attr;
-	u8 exit_port;
-	bool extended;
-	u8 select2_byte;
-	u32 clear;
-	u32 select;
-	u64 guid;
+	u8 mgmt_class;		/* IB_MGMT_CLASS_* */
+	u8 port;		/* the port that the question is about */
+	u16 attr;		/* attribute ID */
+	u8 exit_port;		/* for a directed route, the one hop; 0 for the local port itself */
+	bool extended;		/* for PortInfo, ask a switch to show its extended speeds */
+	u8 select2_byte;	/* the offset of the attribute's CounterSelect2, or 0 */
+	u32 clear;		/* counters to clear, which makes it a Set */
+	u32 select;		/* the CounterSelect bits of the counters in @clear */
+	u64 guid;		/* for the subnet administrator, the port whose LID is wanted */
 };
 
-/**
- * struct pmactr_address - where a MAD goes
- * @lid: destination LID
- * @pkey: partition
- * @qpn: destination QP
- * @sl: service level
- */
+/* Where a MAD goes. */
 struct pmactr_address {
-	u16 lid;
-	u16 pkey;
-	u32 qpn;
-	u8 sl;
+	u16 lid;	/* destination LID */
+	u16 pkey;	/* partition */
+	u32 qpn;	/* destination QP */
+	u8 sl;		/* service level */
 };
 
-/**
- * struct pmactr_reading - the counters of one reply
- * @counters: which of @value are set
- * @attr: which attribute of their group they came from
- * @stand_in: the driver gave them in place of the agent
- * @lanes: how many lanes to add up, for a field that each lane has
- * @value: the value of each counter
- * @other_traffic: the sum of the reply's traffic counters that are not in @counters
- */
+/* The counters of one reply. */
 struct pmactr_reading {
-	unsigned long counters;
-	unsigned int attr;
-	bool stand_in;
-	u8 lanes;
-	u64 value[PMACTR_MAX_COUNTERS];
-	u64 other_traffic;
+	unsigned long counters;	/* which of @value are set */
+	unsigned int attr;	/* which attribute of their group they came from */
+	bool stand_in;		/* the driver gave them in place of the agent */
+	u8 lanes;		/* how many lanes to add up, for a field that each lane has */
+	u64 value[PMACTR_MAX_COUNTERS];	/* the value of each counter */
+	u64 other_traffic;	/* the sum of the reply's traffic that is not in @counters */
 };
 
 static inline bool pmactr_is_directed(const struct pmactr_query *query)

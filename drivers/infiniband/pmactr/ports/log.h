@@ -6,28 +6,17 @@
 #include "pma/tally.h"
 #include "ports/device.h"
 
-/**
- * struct pmactr_subject - names the port of an event, even once it has gone
- * @index: the index of its local device
- * @adapter: that device's ID, which stays the same after a reload of its driver
- * @device: that device's name at the time of the event
- * @local_guid: that device's own GUID, or 0
- * @port: the local port
- * @remote: the fields below name a port behind that one
- * @peer: it was found through the cable
- * @remote_port: its number, or PMACTR_NO_PORT
- * @node: its node
- */
+/* Names the port of an event, even once it has gone. */
 struct pmactr_subject {
-	u32 index;
-	char adapter[PMACTR_ADAPTER_ID_SIZE];
-	char device[IB_DEVICE_NAME_MAX];
-	u64 local_guid;
-	u32 port;
-	bool remote;
-	bool peer;
-	u8 remote_port;
-	struct pmactr_identity node;
+	u32 index;				/* the index of its local device */
+	char adapter[PMACTR_ADAPTER_ID_SIZE];	/* its ID, which outlives its driver */
+	char device[IB_DEVICE_NAME_MAX];	/* that device's name at the time of the event */
+	u64 local_guid;				/* that device's own GUID, or 0 */
+	u32 port;				/* the local port */
+	bool remote;				/* the fields below name a port behind that one */
+	bool peer;				/* it was found through the cable */
+	u8 remote_port;				/* its number, or PMACTR_NO_PORT */
+	struct pmactr_identity node;		/* its node */
 };
 
 /**

@@ -68,20 +68,13 @@ void pmactr_polling_init(struct pmactr_watch *watch);
 void pmactr_polling_start(struct pmactr_watch *watch, u16 lid);
 
 /* rows.c */
-/**
- * struct pmactr_filter - which watched ports a reader wants; all zeros for all
- * @peer: only those found through the cable
- * @nodes: no ports, but a row for each node
- * @lid: only those of the node that has this LID
- * @guid: only those of this node
- * @ports: only these, unless it is empty
- */
+/* Which watched ports a reader wants; all zeros for all. */
 struct pmactr_filter {
-	bool peer;
-	bool nodes;
-	u32 lid;
-	u64 guid;
-	DECLARE_BITMAP(ports, PMACTR_PORT_SET_BITS);
+	bool peer;	/* only those found through the cable */
+	bool nodes;	/* no ports, but a row for each node */
+	u32 lid;	/* only those of the node that has this LID */
+	u64 guid;	/* only those of this node */
+	DECLARE_BITMAP(ports, PMACTR_PORT_SET_BITS);	/* only these, unless it is empty */
 };
 
 /* It runs under the port's watch_lock, and returns 0 to be given the next row. */
