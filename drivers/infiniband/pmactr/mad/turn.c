@@ -123,7 +123,7 @@ void pmactr_turn_answered(struct pmactr_turn *turn, const struct pmactr_cursor *
 		turn->promptness = PMACTR_PROMPT;
 	else if (turn->promptness != PMACTR_PROMPT)
 		turn->promptness = PMACTR_SLOW;
-	/* When many fall silent together, leave room for nodes that were only late. */
+	/* A silent node does not join a full window of unproven ones, which may be only late. */
 	else if (timed_out && pmactr_window_is_full(&turn->windows[PMACTR_UNPROVEN]))
 		turn->promptness = PMACTR_SLOW;
 	else

@@ -16,7 +16,10 @@ static const unsigned int pmactr_pace[PMACTR_ALL_GROUPS] = {
 	[PMACTR_FEC] = 8,
 };
 
-/* Before a Set, a remote node has to prove who it is, and a local port to announce it. */
+/*
+ * Return the counters that cannot be cleared without a further step. A remote node has to prove who
+ * it is before each Set. A local port has to take over a counter's sysfs file before its first.
+ */
 static unsigned long pmactr_unready(const struct pmactr_cursor *cursor)
 {
 	const struct pmactr_node *node = cursor->node;

@@ -35,7 +35,7 @@ struct pmactr_job {
  * @node: the node that is being swept
  * @began_at: when the sweep began
  * @whole: it reads all ports. A short sweep reads only what cannot wait for a whole one.
- * @retry_at: a failed job is tried in this sweep only if it is due at just this time
+ * @retry_at: picks the failed job that this sweep tries again: the one whose backoff ends then
  * @query: what to send next
  * @step: what that query is for
  * @err: set whenever the node or its standard counters fail; the caller may reset it

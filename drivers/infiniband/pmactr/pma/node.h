@@ -15,8 +15,9 @@ struct pmactr_node;
  * @next: return the first port whose number is at least *@num, and store its number
  *	  there; or return NULL
  * @may_clear: tell whether the user lets that port be cleared
- * @announce: standard counters of a local port are about to be cleared for the first time.
- *	      It adds them to the node's @announced and returns true, or forbids the clear.
+ * @announce: standard counters of a local port are about to be cleared for the first time, so
+ *	      their files must be taken over. It adds them to the node's @announced and returns
+ *	      true, or returns false to forbid the clear.
  * @report: a held tally of that port, which has news, is about to replace the old one
  */
 struct pmactr_node_ops {
@@ -75,7 +76,7 @@ struct pmactr_schedule {
  * @schedule: when it is swept
  * @state: whether it answers
  * @links_doubted_at: a link that was read before this time has to be read again
- * @announced: the standard counters of a local port that may be cleared with no further word
+ * @announced: the standard counters of a local port whose first clear has been announced
  *
  * Calls for one node must not overlap, nor may those for nodes that share records.
  */

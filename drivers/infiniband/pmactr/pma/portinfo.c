@@ -15,7 +15,10 @@
  */
 #define RARE_SWEEPS	40
 
-/* A link that waits for the subnet manager is read in each sweep so often, and then less often. */
+/*
+ * A link that is up, but waits for the subnet manager, is at first read in every sweep. The pause
+ * doubles after each run of this many readings.
+ */
 #define EAGER_READINGS	16
 
 #define CAP_EXTENDED_SPEEDS	BIT_ULL(14)

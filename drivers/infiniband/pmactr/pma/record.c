@@ -80,7 +80,7 @@ int pmactr_record_hold(struct pmactr_record *record, unsigned int group, const v
 	return pmactr_hold_group(record, group, now) ? 0 : -ENOMEM;
 }
 
-/* Note that the link was down at that time, if it was last read so and nothing says otherwise. */
+/* If the link was last read as down, and no counter hints at a change, it is still down @when. */
 void pmactr_record_note_down(struct pmactr_record *record, ktime_t when)
 {
 	const struct pmactr_tally *tally = pmactr_latest(record, PMACTR_STANDARD);

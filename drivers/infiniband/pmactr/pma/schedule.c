@@ -126,7 +126,7 @@ void pmactr_schedule_begin(struct pmactr_cursor *cursor, ktime_t now)
 	if (pmactr_is_anonymous(finder) && now >= finder->smps.retry_at)
 		finder->sure = false;
 
-	/* If whole sweeps follow each other without a pause, retries take turns with them. */
+	/* A slow node is always due for a whole sweep. Let a retry come between two of those. */
 	schedule->whole_wanted = pmactr_whole_due(node) <= now;
 	cursor->whole = schedule->away || schedule->backoff.failures ||
 			(schedule->whole_wanted &&

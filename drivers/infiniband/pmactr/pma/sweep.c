@@ -175,7 +175,7 @@ static void pmactr_enter_port(struct pmactr_cursor *cursor, ktime_t now)
 
 	pmactr_record_note_down(record, cursor->began_at);
 
-	/* Readers of a local port take the end of any sweep for fresh totals. */
+	/* A local port is read even in a short sweep, since its readers wait for any sweep. */
 	cursor->hot = (cursor->whole || record->hurry_at <= now || pmactr_is_local(node)) &&
 		      node->ops->may_clear(node, cursor->num);
 
@@ -223,7 +223,10 @@ static int pmactr_job_failed(struct pmactr_cursor *cursor, int err, ktime_t now)
 	return pmactr_ask_class(cursor, STEP_RECHECK);
 }
 
-/* The job reads the counters once more, so that no time passes between that and the Set. */
+/*
+ * A job wants to clear a counter. Have the node proved or the clear announced, and then run the job
+ * again. It reads the counters anew, so that few events can come between its reading and the Set.
+ */
 static int pmactr_prepare_clear(struct pmactr_cursor *cursor, ktime_t now)
 {
 	struct pmactr_node *node = cursor->node;

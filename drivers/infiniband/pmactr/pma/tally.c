@@ -60,8 +60,8 @@ unsigned long pmactr_tally_carried(const struct pmactr_tally *tally)
  * @tally: of the standard group
  *
  * The counters tell when a link goes down or retrains. None counts a link coming up,
- * but packets then start to arrive. Errors are put down to the loss of a link for as long as
- * it is down, so they call for another look too.
+ * but packets then start to arrive. While a link is known as down, its errors are logged as
+ * caused by that. So new errors call for a check that it really is still down.
  *
  * Return: a number that changes when the link may have.
  */
@@ -216,9 +216,12 @@ u64 pmactr_tally_gain(const struct pmactr_tally *tally, const struct pmactr_read
 }
 
 /*
- * Carry what pmactr's own clear has wiped, and drop it when someone else resets the counter.
- * A counter that stands at zero cannot fall, so it counts as reset if any other counter of its
- * attribute is. Any other counter has to fall itself. A new source may show the wiped events.
+ * The files of counters/ must not show pmactr's own clears, so what those have wiped is carried
+ * and added to the reading. A reset by someone else must show, so it drops what is carried.
+ *
+ * A reset is seen as a fall. A counter that stands at zero cannot fall, so for that one a fall of
+ * any other counter of the attribute is taken as its reset. A new source may still hold the wiped
+ * events, so what it shows above the last reading is no longer carried.
  */
 static void pmactr_carry(struct pmactr_tally *tally, const struct pmactr_reading *reading)
 {

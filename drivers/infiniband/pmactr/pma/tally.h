@@ -42,7 +42,8 @@ struct pmactr_count {
  * @rebase: counters whose @count->last came from another source
  * @cleared: counters named in a Set since the last reading
  * @lower_bound: counters that may have missed events
- * @other_traffic: that of the last reading of PortCounters. Its fall reveals a reset.
+ * @other_traffic: the sum of the narrow traffic counters that have no total, at the last reading
+ *	of PortCounters. If it falls, someone has reset the port.
  * @bursty: counters that lately rose fast enough to fill between two sweeps
  * @burst_lap_ms: the shortest lap_ms of the counters in @bursty
  * @burst_until: when those bursts are forgotten

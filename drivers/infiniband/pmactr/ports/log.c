@@ -2,10 +2,13 @@
 /*
  * The event log.
  *
- * Each port has a share of the log. When the log is full, a share that weighs most, to within a
- * factor of two, loses its oldest entry. So a storm pushes out no entries of a quiet port. An
- * entry about the host's own cables weighs a sixteenth of another. Someone else's clears all go
- * into one common share, because one command can clear every counter of a fabric.
+ * The entries of one port are its share of the log. When the log is full, the largest share loses
+ * its oldest entry, so a storm on one port pushes out no entries of a quiet one. Sizes are compared
+ * only by their power of two, the share's rank. A share about one of the host's own cables counts
+ * as a sixteenth of its size, so it is kept longer than those of the fabric.
+ *
+ * Clears by other programs go into one common share, whichever port they were found on, because
+ * one command can clear every counter of a fabric.
  *
  * Entries are numbered, and a gap in the numbers tells a reader how many it has missed.
  */

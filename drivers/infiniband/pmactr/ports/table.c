@@ -49,7 +49,10 @@ static u32 pmactr_hash(const struct pmactr_key *key)
 	return jhash(key, sizeof(*key), 0);
 }
 
-/* A device keeps its index while it lives, and its GUID when its driver restarts. */
+/*
+ * Score how likely it is that an unused entry was this device's. The same index is the best sign,
+ * since a device keeps it while it lives. The GUID also survives a restart of the driver.
+ */
 static int pmactr_likeness(const struct pmactr_entry *entry, u32 index, u64 guid)
 {
 	return entry ? 2 * (entry->index == index) + (entry->local_guid == guid) : -1;
@@ -60,7 +63,7 @@ static struct pmactr_entry *pmactr_find(const struct pmactr_key *key,
 {
 	struct pmactr_entry *entry, *unused = NULL;
 
-	/* Two live devices on one bus address do not share their counters, nor swap them. */
+	/* Two devices can have one bus address, and so one key. Each must get its own entry. */
 	hash_for_each_possible(pmactr_table, entry, hash, pmactr_hash(key)) {
 		if (memcmp(&entry->key, key, sizeof(*key)))
 			continue;
@@ -88,7 +91,8 @@ static struct pmactr_entry *pmactr_create(const struct pmactr_key *key)
 
 /*
  * Find or create the entry for @key, and return it, or NULL if memory is short. @owner is the
- * local port that the key names, or that the remote port is behind. The others are its device's.
+ * local port that the key names, or that the remote port is behind. @index and @guid are those of
+ * the owner's device.
  */
 struct pmactr_entry *pmactr_entry_get(const struct pmactr_key *key,
 				      const struct pmactr_port *owner, u32 index, u64 guid)

@@ -80,7 +80,7 @@ bool pmactr_hw_stats_serve(const struct pmactr_hw_stats *old, const struct pmact
 	return chosen == atomic64_read(&old->enabled);
 }
 
-/* The last registration has gone by now, so no choice that was made through it is lost. */
+/* The old companion is unregistered by now, so the port has every choice made through it. */
 struct rdma_hw_stats *pmactr_hw_stats_alloc(struct pmactr_hw_stats *list)
 {
 	struct rdma_hw_stats *stats;

@@ -15,7 +15,7 @@ static bool pmactr_is_awaited(const struct pmactr_port *port)
 	return port->awaited == port->sweeps + 1;
 }
 
-/* Ask for a sweep if the totals are too old. All readers share it and its deadline. */
+/* Ask for a sweep if the totals are too old. All readers share that sweep and its deadline. */
 void pmactr_reader_refresh(struct pmactr_port *port)
 {
 	ktime_t oldest = ktime_sub_ms(ktime_get(), READ_ONCE(pmactr_params.max_age_ms));

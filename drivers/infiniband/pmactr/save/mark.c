@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * An empty directory in /sys/kernel that says that no module has counted since a suspension. It
- * has no code behind it, so it can outlive the module. A save is valid while the mark is the same.
+ * The mark is an empty directory in /sys/kernel. A suspension makes it, and any module removes it
+ * when it starts to count, since that makes a save out of date. So a save is valid for as long as
+ * the same directory exists. It has no code behind it, and so can outlive the module.
  */
 #include <linux/kobject.h>
 

@@ -25,8 +25,9 @@ static const struct pmactr_counter *pmactr_counter_named(const char *name, unsig
 }
 
 /*
- * A counter whose attribute is unknown stays out of the plan, and so gets a new base. The layouts
- * of an optional attribute share its ID, so the saved capabilities choose among them.
+ * Put a counter into the plan, under the attribute that it was read from. The layouts of an
+ * optional attribute share one ID, so the saved capabilities choose among them. If this module does
+ * not know the attribute, the counter stays out, and its next reading is taken as a new start.
  */
 static int pmactr_restore_source(struct pmactr_tally *tally, unsigned int id,
 				 const struct pmactr_saved_counter *saved)

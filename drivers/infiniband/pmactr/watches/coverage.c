@@ -52,7 +52,7 @@ static void pmactr_prune(struct pmactr_watch *watch, const unsigned long *ports,
 			pmactr_let_go(watch, xa_erase(&watch->entries, num), keep);
 }
 
-/* Another watch that reads the same groups sets them again after its next sweep. */
+/* Hide the watch's groups on its ports. Another watch that reads them shows them again. */
 static void pmactr_withdraw_groups(struct pmactr_watch *watch)
 {
 	struct pmactr_entry *entry;

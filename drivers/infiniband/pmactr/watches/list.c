@@ -109,7 +109,10 @@ static int pmactr_select(struct pmactr_watch *watch, const struct pmactr_selecti
 	return err;
 }
 
-/* Only NodeInfo tells how many ports "all" is. If the node is prompt, refuse an excess now. */
+/*
+ * Only the node can tell how many ports "all" stands for. Wait a moment for its answer, so that the
+ * request itself can be refused if they are too many.
+ */
 static bool pmactr_exceeds_limit(struct pmactr_watch *watch)
 {
 	bool over_limit;
@@ -316,7 +319,7 @@ void pmactr_watch_park(struct pmactr_port *port, unsigned long deadline)
 	pmactr_drop_all(port, deadline, true);
 }
 
-/* The watch goes on as one that has lost touch with its node, so its totals show at once. */
+/* Give a resumed watch the entries of its last node, so that totals show before a sweep. */
 static void pmactr_rebind(struct pmactr_watch *watch, const struct pmactr_identity *node)
 {
 	struct pmactr_entry *entry;
