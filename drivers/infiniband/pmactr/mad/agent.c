@@ -3,7 +3,7 @@
  * The agent transport: MADs over the port's management QPs.
  *
  * A posted request gets ->done() exactly once. Its owner keeps the send buffer
- * and the AH until pmactr_agent_release(), so that it can cancel at any time.
+ * until then, so that it can cancel at any time, and frees it afterwards.
  * The handlers only copy, because all management traffic of the port waits for them.
  *
  * Questions to the subnet administrator go this way too, and not through ib_sa. That
@@ -115,7 +115,7 @@ int pmactr_agent_open(struct pmactr_agent *agent)
 	return err;
 }
 
-/* Unregister from the MAD layer. All requests must have been released. */
+/* Unregister from the MAD layer. No request may have a send buffer or an address handle. */
 void pmactr_agent_close(struct pmactr_agent *agent)
 {
 	if (agent->smi)
@@ -206,6 +206,37 @@ u64 pmactr_agent_tid(struct pmactr_agent *agent, const struct pmactr_attempt *at
 	return high << 32 | (u32)atomic_inc_return(&agent->next_tid);
 }
 
+/* Free the address handle of a request that is not posted, if it has one. */
+void pmactr_agent_drop_ah(struct pmactr_request *request)
+{
+	if (request->ah)
+		rdma_destroy_ah(request->ah, RDMA_DESTROY_AH_SLEEPABLE);
+	request->ah = NULL;
+}
+
+/* Give a request its address handle. That of its last attempt serves if the path is the same. */
+static int pmactr_get_ah(struct ib_mad_agent *mad_agent, struct pmactr_request *request)
+{
+	struct rdma_ah_attr ah_attr = { .type = RDMA_AH_ATTR_TYPE_IB };
+	const struct pmactr_address *to = &request->attempt.to;
+	struct ib_ah *ah;
+
+	if (request->ah && request->ah_to.lid == to->lid && request->ah_to.sl == to->sl)
+		return 0;
+
+	pmactr_agent_drop_ah(request);
+	rdma_ah_set_dlid(&ah_attr, to->lid);
+	rdma_ah_set_sl(&ah_attr, to->sl);
+	rdma_ah_set_port_num(&ah_attr, mad_agent->port_num);
+	ah = rdma_create_ah(mad_agent->qp->pd, &ah_attr, RDMA_CREATE_AH_SLEEPABLE);
+	if (IS_ERR(ah))
+		return PTR_ERR(ah);
+
+	request->ah = ah;
+	request->ah_to = *to;
+	return 0;
+}
+
 /**
  * pmactr_agent_post() - send a request once, with no retries
  * @agent: the agent
@@ -216,7 +247,6 @@ u64 pmactr_agent_tid(struct pmactr_agent *agent, const struct pmactr_attempt *at
 int pmactr_agent_post(struct pmactr_agent *agent, struct pmactr_request *request)
 {
 	struct pmactr_attempt *attempt = &request->attempt;
-	struct rdma_ah_attr ah_attr = { .type = RDMA_AH_ATTR_TYPE_IB };
 	struct ib_mad_agent *mad_agent = pmactr_mad_agent(agent, attempt);
 	bool to_sa = pmactr_is_sa(&attempt->query);
 	struct ib_mad_send_buf *buf;
@@ -232,22 +262,17 @@ int pmactr_agent_post(struct pmactr_agent *agent, struct pmactr_request *request
 	if (to_sa && (!attempt->to.lid || rdma_query_gid(agent->ibdev, agent->port, 0, &gid)))
 		return -EHOSTUNREACH;
 
+	err = pmactr_get_ah(mad_agent, request);
+	if (err)
+		return err;
+
 	buf = ib_create_send_mad(mad_agent, attempt->to.qpn, pkey_index, 0, IB_MGMT_MAD_HDR,
 				 IB_MGMT_MAD_DATA, GFP_KERNEL, IB_MGMT_BASE_VERSION);
 	if (IS_ERR(buf))
 		return PTR_ERR(buf);
 
-	rdma_ah_set_dlid(&ah_attr, attempt->to.lid);
-	rdma_ah_set_sl(&ah_attr, attempt->to.sl);
-	rdma_ah_set_port_num(&ah_attr, agent->port);
-	buf->ah = rdma_create_ah(mad_agent->qp->pd, &ah_attr, RDMA_CREATE_AH_SLEEPABLE);
-	if (IS_ERR(buf->ah)) {
-		err = PTR_ERR(buf->ah);
-		ib_free_send_mad(buf);
-		return err;
-	}
-
 	pmactr_wire_encode(buf->mad, &attempt->query, attempt->tid, gid.raw);
+	buf->ah = request->ah;
 	buf->timeout_ms = to_sa ? SA_TIMEOUT_MS : TIMEOUT_MS;
 	buf->context[0] = request;
 	request->buf = buf;
@@ -255,16 +280,8 @@ int pmactr_agent_post(struct pmactr_agent *agent, struct pmactr_request *request
 
 	err = ib_post_send_mad(buf, NULL);
 	if (err)
-		pmactr_agent_release(request);
+		ib_free_send_mad(buf);
 	return err;
-}
-
-/* Free the send buffer and the AH of a request whose ->done() has been called. */
-void pmactr_agent_release(struct pmactr_request *request)
-{
-	rdma_destroy_ah(request->buf->ah, RDMA_DESTROY_AH_SLEEPABLE);
-	ib_free_send_mad(request->buf);
-	request->buf = NULL;
 }
 
 static int pmactr_set_smp_window(const char *text, const struct kernel_param *kp)

@@ -55,7 +55,7 @@ int pmactr_agent_lid(struct pmactr_agent *agent);
 ktime_t pmactr_agent_link(struct pmactr_agent *agent, struct pmactr_link *link, ktime_t not_before);
 u64 pmactr_agent_tid(struct pmactr_agent *agent, const struct pmactr_attempt *attempt);
 int pmactr_agent_post(struct pmactr_agent *agent, struct pmactr_request *request);
-void pmactr_agent_release(struct pmactr_request *request);
+void pmactr_agent_drop_ah(struct pmactr_request *request);
 
 static inline void pmactr_agent_invalidate(struct pmactr_agent *agent)
 {

@@ -166,7 +166,7 @@ static bool pmactr_run_posted(struct pmactr_poller *poller)
 		return false;
 	}
 
-	pmactr_agent_release(request);
+	ib_free_send_mad(request->buf);
 	pmactr_attempt_ended(poller);
 	return true;
 }
@@ -191,6 +191,10 @@ static void pmactr_poller_work(struct work_struct *work)
 
 	while (pmactr_run(poller))
 		cond_resched();
+
+	/* Queries that follow each other share an address handle. A poller that waits has none. */
+	if (poller->phase != PMACTR_POSTED)
+		pmactr_agent_drop_ah(&poller->exchange.request);
 	pmactr_worker_sleep(&poller->worker);
 }
 

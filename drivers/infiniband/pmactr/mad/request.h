@@ -33,6 +33,8 @@ struct pmactr_request {
 	ktime_t ended_at;		/* when the reply or the timeout came */
 	u8 data[PMACTR_DATA_SIZE];	/* the reply's attribute */
 	struct ib_mad_send_buf *buf;	/* the MAD agent's send buffer */
+	struct ib_ah *ah;		/* its address handle, or NULL */
+	struct pmactr_address ah_to;	/* where that leads */
 	void (*done)(struct pmactr_request *request);	/* the MAD agent calls it; no blocking */
 };
 

@@ -71,6 +71,9 @@ unsigned int pmactr_worker_take(struct pmactr_worker *worker, unsigned int mask)
 {
 	unsigned int signals;
 
+	if (!pmactr_worker_pending(worker, mask))
+		return 0;
+
 	spin_lock_irq(&worker->lock);
 	signals = worker->signals & mask;
 	WRITE_ONCE(worker->signals, worker->signals & ~mask);

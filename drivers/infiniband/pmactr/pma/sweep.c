@@ -128,9 +128,6 @@ static bool pmactr_job_is_due(struct pmactr_cursor *cursor, ktime_t now)
 {
 	struct pmactr_backoff *backoff = pmactr_backoff_of(cursor);
 
-	if (!pmactr_job_is_on(cursor->node, cursor->id))
-		return false;
-
 	/* A retry can cost a timeout, so a sweep makes only the one that was chosen for it. */
 	if (backoff->failures && (backoff->retry_at != cursor->retry_at || cursor->timed_out))
 		return false;
@@ -200,6 +197,8 @@ static int pmactr_next_job(struct pmactr_cursor *cursor, enum pmactr_job_id id, 
 			pmactr_enter_port(cursor, now);
 
 		for (cursor->id = id; cursor->id < PMACTR_JOBS; cursor->id++) {
+			if (!pmactr_job_is_on(node, cursor->id))
+				continue;
 			cursor->job = &pmactr_jobs[cursor->id];
 			ret = pmactr_job_is_due(cursor, now) ? pmactr_start_job(cursor, now) : 0;
 			if (ret)

@@ -253,8 +253,13 @@ void pmactr_tally_add(struct pmactr_tally *tally, const struct pmactr_reading *r
 	pmactr_carry(tally, reading);
 	for_each_set_bit(id, &reading->counters, PMACTR_MAX_COUNTERS) {
 		struct pmactr_count *count = &tally->count[id];
-		u64 gain = min(pmactr_tally_gain(tally, reading, id), U64_MAX - count->total);
+		u64 gain;
 
+		/* Most counters stand still, and there is nothing to note of those. */
+		if (reading->value[id] == count->last && !(tally->rebase & BIT(id)))
+			continue;
+
+		gain = min(pmactr_tally_gain(tally, reading, id), U64_MAX - count->total);
 		if (falls & tally->cleared & BIT(id)) {
 			count->own_clears++;
 		} else if (falls & BIT(id)) {
