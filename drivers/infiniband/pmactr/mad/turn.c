@@ -9,8 +9,11 @@
 #include "mad/turn.h"
 #include "pma/cursor.h"
 
-#define WINDOW_SIZE	16
 #define PROMPT_MS	50
+
+/* A node has one request in flight, so the first of these bounds the speed of a large sweep. */
+#define PROMPT_PLACES	32
+#define OTHER_PLACES	16
 
 void pmactr_turn_init(struct pmactr_turn *turn, struct pmactr_window *windows,
 		      struct pmactr_agent *agent, struct pmactr_worker *worker)
@@ -24,8 +27,10 @@ void pmactr_turn_init(struct pmactr_turn *turn, struct pmactr_window *windows,
 
 static bool pmactr_enter(struct pmactr_turn *turn)
 {
-	return pmactr_window_enter(turn->place.window ?: &turn->windows[turn->promptness],
-				   WINDOW_SIZE, &turn->place, PMACTR_PROMPT);
+	struct pmactr_window *window = turn->place.window ?: &turn->windows[turn->promptness];
+	unsigned int size = window == &turn->windows[PMACTR_PROMPT] ? PROMPT_PLACES : OTHER_PLACES;
+
+	return pmactr_window_enter(window, size, &turn->place, PMACTR_PROMPT);
 }
 
 /* A node whose PMA answers promptly may still ignore SMPs. */

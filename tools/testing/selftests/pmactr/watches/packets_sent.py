@@ -94,9 +94,9 @@ def test_prompt_nodes_that_fall_silent_make_way():
     for i in range(100):
         sim("set", f"sw{i}", latency_us=490000)
 
-    # If each kept its place until its timeout, three windows of 16 would be the most.
+    # If each kept its place until its timeout, the three windows would be the most.
     param("interval_ms", 10)
-    wait(lambda: port.get("most_sent") > 3 * 16)
+    wait(lambda: port.get("most_sent") > 32 + 16 + 16)
 
 
 def test_a_limited_member_goes_direct_and_backs_off_from_others():
