@@ -369,7 +369,8 @@ static int sim_work(struct sim_node *node, struct sim_args *args)
 	return sim_connect_objects(node);
 }
 
-static int sim_loop(struct sim_port *port, struct sim_args *args, char *reply, size_t size)
+static noinline_for_stack int sim_loop(struct sim_port *port, struct sim_args *args, char *reply,
+				       size_t size)
 {
 	struct sim_loop loop = { .narrow = *sim_take(args, "narrow", "1") == '1' };
 
