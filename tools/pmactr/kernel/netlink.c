@@ -87,6 +87,8 @@ static int got_end(const struct nlmsghdr *message, void *data)
 
 	if (attrs[NLMSGERR_ATTR_MSG] && error)
 		failure = g_strdup(mnl_attr_get_str(attrs[NLMSGERR_ATTR_MSG]));
+	else if (error == -EPERM)
+		failure = g_strdup("this needs CAP_NET_ADMIN");
 	else if (error == -ENOENT)
 		failure = g_strdup("the pmactr module is not loaded (try: modprobe pmactr)");
 	else if (error)

@@ -106,22 +106,12 @@ static int pmactr_change_watch(struct genl_info *info, const struct pmactr_selec
 	return err;
 }
 
-/* GENL_ADMIN_PERM would refuse without saying why. */
-static int pmactr_check_caller(struct sk_buff *skb, struct genl_info *info)
-{
-	if (netlink_capable(skb, CAP_NET_ADMIN))
-		return 0;
-
-	GENL_SET_ERR_MSG(info, "changing the watch list needs CAP_NET_ADMIN");
-	return -EPERM;
-}
-
 int pmactr_watch_doit(struct sk_buff *skb, struct genl_info *info)
 {
 	struct pmactr_selection selection = {};
 	int err;
 
-	err = pmactr_check_caller(skb, info) ?: pmactr_parse_node(info, &selection) ?:
+	err = pmactr_parse_node(info, &selection) ?:
 	      pmactr_parse_ports(info->attrs[PMACTR_A_PORTS], selection.ports, info->extack);
 	if (!err && info->genlhdr->cmd != PMACTR_CMD_WATCH_DEL)
 		err = pmactr_parse_options(info, &selection);
@@ -162,10 +152,7 @@ static int pmactr_flush(struct genl_info *info)
 
 int pmactr_flush_doit(struct sk_buff *skb, struct genl_info *info)
 {
-	int err = pmactr_check_caller(skb, info);
-
-	if (err)
-		return err;
+	int err;
 
 	/* While a port stops or starts, its watches are neither listed nor parked. */
 	mutex_lock(&pmactr_client_lock);

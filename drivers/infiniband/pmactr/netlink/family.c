@@ -57,22 +57,26 @@ static const struct nla_policy pmactr_restore_policy[] = {
 };
 
 #define TAKES(table)	.policy = (table), .maxattr = sizeof(table) / sizeof(struct nla_policy) - 1
+#define ADMIN		.flags = GENL_ADMIN_PERM
 
 static const struct genl_ops pmactr_ops[] = {
 	{ .cmd = PMACTR_CMD_PORT_GET, .dumpit = pmactr_port_get, TAKES(pmactr_ports_policy),
 	  .start = pmactr_dump_start, .done = pmactr_dump_done },
 	{ .cmd = PMACTR_CMD_WATCH_GET, .dumpit = pmactr_watch_get, TAKES(pmactr_watches_policy),
 	  .start = pmactr_dump_start, .done = pmactr_dump_done },
-	{ .cmd = PMACTR_CMD_WATCH_ADD, .doit = pmactr_watch_doit, TAKES(pmactr_add_policy) },
-	{ .cmd = PMACTR_CMD_WATCH_DEL, .doit = pmactr_watch_doit, TAKES(pmactr_del_policy) },
+	{ .cmd = PMACTR_CMD_WATCH_ADD, .doit = pmactr_watch_doit, TAKES(pmactr_add_policy), ADMIN },
+	{ .cmd = PMACTR_CMD_WATCH_DEL, .doit = pmactr_watch_doit, TAKES(pmactr_del_policy), ADMIN },
 	{ .cmd = PMACTR_CMD_SCHEMA_GET, .doit = pmactr_schema_get },
-	{ .cmd = PMACTR_CMD_WATCH_SET, .doit = pmactr_watch_doit, TAKES(pmactr_set_policy) },
-	{ .cmd = PMACTR_CMD_WATCH_FLUSH, .doit = pmactr_flush_doit, TAKES(pmactr_flush_policy) },
+	{ .cmd = PMACTR_CMD_WATCH_SET, .doit = pmactr_watch_doit, TAKES(pmactr_set_policy), ADMIN },
+	{ .cmd = PMACTR_CMD_WATCH_FLUSH, .doit = pmactr_flush_doit, TAKES(pmactr_flush_policy),
+	  ADMIN },
 	{ .cmd = PMACTR_CMD_EVENT_GET, .dumpit = pmactr_event_get },
-	{ .cmd = PMACTR_CMD_SUSPEND, .doit = pmactr_suspend_doit },
-	{ .cmd = PMACTR_CMD_SAVE_GET, .dumpit = pmactr_save_get, .start = pmactr_save_start },
-	{ .cmd = PMACTR_CMD_RESTORE, .doit = pmactr_restore_doit, TAKES(pmactr_restore_policy) },
-	{ .cmd = PMACTR_CMD_RESUME, .doit = pmactr_suspend_doit },
+	{ .cmd = PMACTR_CMD_SUSPEND, .doit = pmactr_suspend_doit, ADMIN },
+	{ .cmd = PMACTR_CMD_SAVE_GET, .dumpit = pmactr_save_get, .start = pmactr_save_start,
+	  ADMIN },
+	{ .cmd = PMACTR_CMD_RESTORE, .doit = pmactr_restore_doit, TAKES(pmactr_restore_policy),
+	  ADMIN },
+	{ .cmd = PMACTR_CMD_RESUME, .doit = pmactr_suspend_doit, ADMIN },
 };
 
 int __init pmactr_netlink_module_init(void)
