@@ -8,9 +8,9 @@
 
 static void print_mark(const char *name, const struct baseline *mark, void *json)
 {
-	struct json_object *row = *(bool *)json ? json_object_new_object() : NULL;
 	g_autofree char *ports = plural_text(mark->count, "port");
 	g_autofree char *time = time_text(mark->when.wall_ms);
+	struct json_object *row = *(bool *)json ? json_object_new_object() : NULL;
 
 	put_field(row, "name", text_json(name), true, "%-24s", name);
 	put_field(row, "time_ms", u64_json(mark->when.wall_ms), true, " %s", time);

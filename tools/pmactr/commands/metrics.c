@@ -303,7 +303,8 @@ static void put_error_ratios(const struct ends *ends)
 				if (finding->part[0])
 					add_label("part", finding->part);
 				add_label("stage", raw ? "raw" : "effective");
-				end_sample("%.3g", raw ? finding->fec.raw : finding->effective_rate);
+				end_sample("%.3g",
+					   raw ? finding->fec.raw : finding->effective_rate);
 			}
 		}
 	}

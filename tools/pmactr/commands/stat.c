@@ -8,9 +8,8 @@
 #define SYNTAX		"stat [SELECT] -- COMMAND..."
 #define NAME_WIDTH	28
 
-static void print_amount(const struct port *port, enum rate which, const char *unit)
+static void print_amount(double amount, const char *unit)
 {
-	double amount = port_amount(port, which);
 	g_autofree char *number = isnan(amount) ? NULL : prefixed_text(amount);
 	g_autofree char *text = g_strconcat(number ?: "-", number ? unit : NULL, NULL);
 
@@ -27,9 +26,9 @@ static bool print_gains(const struct port *port, bool errors, const char *before
 		g_autofree char *name = counter_text(gain->counter, gain->part);
 		g_autofree char *count = count_text(gain->count);
 		enum pmactr_kind kind = counters[gain->counter].kind;
+		bool is_error = kind == PMACTR_KIND_ERROR;
 
-		if ((kind == PMACTR_KIND_ERROR) != errors || kind == PMACTR_KIND_TRAFFIC ||
-		    !gain->count)
+		if (is_error != errors || kind == PMACTR_KIND_TRAFFIC || !gain->count)
 			continue;
 		printf("%s%s +%s", any ? ", " : before, name, count);
 		any = true;
@@ -73,9 +72,9 @@ static void print_row(const struct port *port)
 		return;
 	}
 
-	print_amount(port, RATE_RCV_BITS, "B");
-	print_amount(port, RATE_XMIT_BITS, "B");
-	print_amount(port, RATE_WAIT, "");
+	print_amount(port_amount(port, RATE_RCV_BITS), "B");
+	print_amount(port_amount(port, RATE_XMIT_BITS), "B");
+	print_amount(port_amount(port, RATE_WAIT), "");
 	print_errors(port);
 	if (is_stale(port))
 		printf(" [%s]", state_text(port->state));

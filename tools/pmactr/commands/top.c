@@ -214,9 +214,12 @@ static void print_json(const struct meters *meters, const struct ends *ends)
 				   i == RATE_USE ? meter->rates[i] : or_zero(meter->rates[i]));
 		for_each(gain, &meter->gains)
 			sampled[gain->counter] += is_news(meter, gain) ? gain->count : 0;
-		for (i = 0; i < ALL_COUNTERS; i++)
-			if (counters[i].kind == PMACTR_KIND_ERROR && (meter->errors[i] || sampled[i]))
-				add_u64(errors, counters[i].name, MAX(meter->errors[i], sampled[i]));
+		for (i = 0; i < ALL_COUNTERS; i++) {
+			__u64 count = MAX(meter->errors[i], sampled[i]);
+
+			if (count && counters[i].kind == PMACTR_KIND_ERROR)
+				add_u64(errors, counters[i].name, count);
+		}
 		json_object_object_add(object, "errors", errors);
 		add_gains_json(object, &meter->gains, false);
 		json_object_object_add(object, "far",

@@ -82,12 +82,17 @@ void free_congestion(struct congestion *congestion);
 void judge_waiting(struct congestion *congestion);
 void find_roots(struct congestion *congestion, size_t nr_with_ports);
 
+struct names {
+	const char **at;	/* interned, and in the order of compare_hosts() */
+	size_t count;
+};
+
 /* past_roots.c: all that one port was a root of in a period. */
 struct past_root {
 	struct port_id port;
 	struct port_id far;	/* its GUID is 0 if it is not known */
 	struct finding sum;
-	GPtrArray *hosts[2];	/* the names of those that waited, and of those that may have */
+	struct names hosts[2];	/* those that waited, and those that may have */
 };
 
 struct past_roots {

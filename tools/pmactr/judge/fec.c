@@ -9,6 +9,12 @@
 /* Values of FECModeActive. */
 enum { RS_544 = 4, RS_544_PLR = 13 };
 
+/* Of the rate before FEC. The manual has the sources. */
+#define LIMIT_EDR	0.000000001
+#define LIMIT_NDR	0.00001
+#define LIMIT_RS_528	0.00005
+#define LIMIT_RS_544	0.00024
+
 /* Fewer give no estimate. A link of 25 Gb/s carries this many in 40 seconds. */
 #define LEAST_BITS	1e12
 
@@ -89,14 +95,14 @@ double bits_in(const struct link *link, __s64 ms)
 	return true_mbps(link) * 1e3 * ms;
 }
 
-/* The most that is allowed on any cable of this speed. The manual has the sources. */
+/* The most that is allowed on any cable of this speed. */
 double raw_limit(const struct link *link)
 {
 	unsigned int lane_mbps = link->lanes ? link->mbps / link->lanes : 0;
 
 	if (link->ethernet)
-		return true_mbps(link) < 50000 ? 5e-5 : 2.4e-4;
-	return lane_mbps < 50000 ? 1e-9 : lane_mbps <= 100000 ? 1e-5 : 2.4e-4;
+		return true_mbps(link) < 50000 ? LIMIT_RS_528 : LIMIT_RS_544;
+	return lane_mbps < 50000 ? LIMIT_EDR : lane_mbps <= 100000 ? LIMIT_NDR : LIMIT_RS_544;
 }
 
 static int ascending(const void *first, const void *second)
@@ -117,7 +123,8 @@ static void find_weak_lane(const struct corrections *before, const struct correc
 		counts[lanes] = after->of_lane[i] - before->of_lane[i];
 		fec->lane = counts[lanes] > worst ? i : fec->lane;
 		worst = MAX(worst, counts[lanes]);
-		least_full = after->saturated >> i & 1 ? MIN(least_full, counts[lanes]) : least_full;
+		if (after->saturated >> i & 1)
+			least_full = MIN(least_full, counts[lanes]);
 		lanes++;
 	}
 
@@ -159,8 +166,10 @@ void add_counted_rate(struct end *end, const struct port *port)
 	if (!read_counted_corrections(port, &after))
 		return;
 
-	if (group->fec_mode != NONE)
-		end->bits_a_block = group->fec_mode == RS_544 || group->fec_mode == RS_544_PLR ? 16 : 8;
+	if (group->fec_mode == RS_544 || group->fec_mode == RS_544_PLR)
+		end->bits_a_block = 16;
+	else if (group->fec_mode != NONE)
+		end->bits_a_block = 8;
 	before.at = group->start_time_ms - boot_wall_ms();
 	if (port->since == SINCE_MARK && end->then->at > before.at) {
 		before.at = end->then->at;

@@ -29,11 +29,6 @@ void add_episode(struct finding *sum, const struct event *event, __s64 from, __s
 	mean->links_behind = MAX(mean->links_behind, event->episode.links_behind);
 }
 
-static const char *part_of(const struct event *event)
-{
-	return event->port.remote ? "" : event->port.description;
-}
-
 void check_episodes(const struct limits *limits, struct end *end, unsigned int fault)
 {
 	const struct question *question = &end->question;
@@ -48,10 +43,10 @@ void check_episodes(const struct limits *limits, struct end *end, unsigned int f
 
 		for_each(sum, &end->findings)
 			if (sum->fault == fault && sum->episode.kind == event->episode.kind &&
-			    !strcmp(sum->part, part_of(event)))
+			    !strcmp(sum->part, event_part(event)))
 				break;
 		sum = sum ?: add_finding(end, fault, LEVEL_NOTE);
-		g_strlcpy(sum->part, part_of(event), sizeof(sum->part));
+		g_strlcpy(sum->part, event_part(event), sizeof(sum->part));
 		add_episode(sum, event, question->from, question->until);
 	}
 }
@@ -60,7 +55,8 @@ void check_episodes(const struct limits *limits, struct end *end, unsigned int f
 static double effective_rate(const struct end *end, const char *part, struct span span)
 {
 	const struct link *link = &end->link;
-	bool is_pam4 = link->ethernet ? true_mbps(link) > 100000 : link->mbps >= 50000 * link->lanes;
+	bool is_pam4 = link->ethernet ? true_mbps(link) > 100000 :
+					link->mbps >= 50000 * link->lanes;
 	double bits = bits_in(link, span.until - span.from), blocks = 0, symbols = 0;
 	const struct rise *rise;
 
@@ -85,11 +81,11 @@ static __s64 valid_until(const struct end *end, const struct event *event)
 	if (!event->id)
 		return FAR_AHEAD;
 	if (event + 1 < all->at + all->count && event[1].type == EVENT_FEC && event[1].id &&
-	    !strcmp(part_of(event + 1), part_of(event)))
+	    !strcmp(event_part(event + 1), event_part(event)))
 		until = MIN(until, event[1].made_at);
 	for_each(loss, &end->timeline.stretches)
 		if (loss->is_loss && loss->seen_from > event->made_at &&
-		    (!loss->part[0] || !strcmp(loss->part, part_of(event))))
+		    (!loss->part[0] || !strcmp(loss->part, event_part(event))))
 			until = MIN(until, loss->seen_from);
 	return until;
 }
@@ -112,10 +108,10 @@ static void add_estimate(const struct limits *limits, struct end *end, const str
 		new.duration_ms = MAX(last - MAX(event->made_at, question->from), 0);
 		new.ended = until < uptime_ms();
 	}
-	new.effective_rate = effective_rate(end, part_of(event), (struct span) {
+	new.effective_rate = effective_rate(end, event_part(event), (struct span) {
 		MAX(MAX(last - HOUR_MS, question->from), followed_from), last
 	});
-	g_strlcpy(new.part, part_of(event), sizeof(new.part));
+	g_strlcpy(new.part, event_part(event), sizeof(new.part));
 
 	for_each(old, &end->findings)
 		if (old->fault == FAULT_BIT_ERRORS && !strcmp(old->part, new.part))
@@ -135,7 +131,7 @@ static int by_part_and_time(const void *first, const void *second)
 {
 	const struct event *a = first, *b = second;
 
-	return (int)a->type - (int)b->type ?: strcmp(part_of(a), part_of(b)) ?:
+	return (int)a->type - (int)b->type ?: strcmp(event_part(a), event_part(b)) ?:
 	       !a->id - !b->id ?: compare_times(a->made_at, b->made_at);
 }
 

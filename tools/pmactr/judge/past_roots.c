@@ -35,15 +35,20 @@ static bool selects_cable(const struct search *search, const struct port_id *id,
 	return selects(search->selection, id) || (either_end && selects(search->selection, &far));
 }
 
-static void add_host(const struct search *search, GPtrArray *names, const struct port_id *id)
+static void add_host(const struct search *search, struct names *names, const struct port_id *id)
 {
+	g_autofree char *guid = g_strdup_printf("0x%016llx", id->guid);
 	const struct plug plug = port_key(id);
 	const struct cable *cable = search_first(&search->cables, &plug, compare_plugs);
-	g_autofree char *guid = g_strdup_printf("0x%016llx", plug.guid);
 	const char *name = host_of_adapter(id) ?: g_intern_string(guid);
 
-	if (cable && cable->near_kind == NODE_ADAPTER && !g_ptr_array_find(names, name, NULL))
-		g_ptr_array_add(names, (void *)name);
+	if (cable && cable->near_kind == NODE_ADAPTER)
+		*append(names) = name;
+}
+
+static int by_name(const void *first, const void *second)
+{
+	return compare_hosts(*(const char **)first, *(const char **)second);
 }
 
 /* With no @root, this only tells whether one of the listed ports is selected. */
@@ -67,7 +72,7 @@ static bool read_ports(const struct search *search, const struct event *event, c
 		if (root && mark == '>')
 			root->far = id;
 		else if (root)
-			add_host(search, root->hosts[mark == '?'], &id);
+			add_host(search, &root->hosts[mark == '?'], &id);
 	}
 	return selected;
 }
@@ -91,14 +96,14 @@ static void take_root(const struct event *event, void *data)
 		if (root->sum.episode.kind == event->episode.kind &&
 		    is_same_port(&root->port, &event->port))
 			break;
-	if (!root) {
-		root = append(search->roots);
-		root->hosts[0] = g_ptr_array_new();
-		root->hosts[1] = g_ptr_array_new();
-	}
+	root = root ?: append(search->roots);
 	root->port = event->port;
 	add_episode(&root->sum, event, period->since, period->until);
 	read_ports(search, event, ports, root);
+	for (size_t i = 0; i < ARRAY_SIZE(root->hosts); i++) {
+		sort(&root->hosts[i], by_name);
+		unique(&root->hosts[i], by_name, NULL, NULL);
+	}
 }
 
 static double harm(const struct past_root *root)
@@ -173,8 +178,8 @@ void free_past_roots(struct past_roots *roots)
 	struct past_root *root;
 
 	for_each(root, roots) {
-		g_ptr_array_unref(root->hosts[0]);
-		g_ptr_array_unref(root->hosts[1]);
+		free(root->hosts[0].at);
+		free(root->hosts[1].at);
 	}
 	free(roots->at);
 	free(roots->no_hosts[0]);

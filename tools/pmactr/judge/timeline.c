@@ -81,7 +81,7 @@ static void take_rise(struct gathering *all, const struct event *event, const ch
 
 static void take_event(struct gathering *all, const struct event *event)
 {
-	const char *part = is_own_event(event) && !event->port.remote ? event->port.description : "";
+	const char *part = event_part(event);
 	unsigned int type = event->type;
 	struct stretch *seen;
 

@@ -135,9 +135,9 @@ char *survey_senders(struct congestion *congestion, const struct senders *earlie
 /* The survey must have its selection, and all else must be zeros. */
 char *measure_traffic(struct congestion *congestion, unsigned int interval_ms)
 {
+	g_autofree struct senders earlier = {};
 	const struct selection all = { .target.port = NONE, .only_sending = true };
 	struct survey *survey = &congestion->survey;
-	g_autofree struct senders earlier = {};
 	char *problem = walk_any_ports(&all, note_sender, &earlier);
 
 	end_dump(&earlier);

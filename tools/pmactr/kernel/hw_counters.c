@@ -126,10 +126,14 @@ void sample_kernel_counters(struct sampling *sampling)
 {
 	g_autofree char *port = port_path(&sampling->port->id.local);
 	g_autofree char *folder = g_build_filename(port, "counters", NULL);
-	g_autoptr(GDir) list = g_dir_open(folder, 0, NULL);
-	const char *name;
+	DIR *list = opendir(folder);
+	struct dirent *file;
 
-	while (list && (name = g_dir_read_name(list))) {
+	if (!list)
+		return;
+
+	while ((file = readdir(list))) {
+		const char *name = file->d_name;
 		struct sample sample = { .source = source_of(folder), .is_only_shown = true };
 		bool is_data = g_str_has_suffix(name, "_data");
 		enum pmactr_kind kind = is_data || strstr(name, "packets") ? PMACTR_KIND_TRAFFIC :
@@ -148,4 +152,5 @@ void sample_kernel_counters(struct sampling *sampling)
 			*append(&sampling->samples) = sample;
 		sampling->has_pma = true;
 	}
+	closedir(list);
 }

@@ -59,7 +59,6 @@ static char *dump_ports(struct walk *walk, __u64 guid, bool only_nodes)
 
 	put_flag(message, PMACTR_A_LOCAL, selection->local);
 	put_filter(message, selection, guid, only_nodes);
-	put_flag(message, PMACTR_A_WITH_GROUPS, true);
 	put_flag(message, PMACTR_A_ONLY_RISEN, selection->only_risen);
 	problem = request_send(got_port, walk);
 	if (problem && request_errno() == ENODEV && target->port == NONE && selection->syntax &&

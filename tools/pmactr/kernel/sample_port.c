@@ -6,8 +6,8 @@
 struct samples sample_port(const struct local_port *port, const struct netdevs *netdevs,
 			   enum depth depth, bool is_counted)
 {
-	struct sampling sampling = { port, depth == SAMPLE_ERRORS, is_counted };
 	g_autofree struct netdevs ipoib = {};
+	struct sampling sampling = { port, depth == SAMPLE_ERRORS, is_counted };
 	const struct netdev *netdev;
 
 	define_sampled_counters();

@@ -33,7 +33,8 @@ static const struct {
 	{ "port.tx_priority_#_xoff_tx", PAUSES_SENT },
 	{ "mac_rx_pfc_pri#_pkt_num", PAUSES_RECEIVED },					/* hns3 */
 	{ "mac_tx_pfc_pri#_pkt_num", PAUSES_SENT },
-	{ "frames_rx_pripause", PAUSES_RECEIVED }, { "frames_tx_pripause", PAUSES_SENT }, /* ionic */
+	{ "frames_rx_pripause", PAUSES_RECEIVED },					/* ionic */
+	{ "frames_tx_pripause", PAUSES_SENT },
 };
 
 /* Any socket will do, and the recorder's service may open no other kind. */

@@ -124,7 +124,6 @@ char *fetch_watches(const struct target *target, struct watches *watches)
 
 	if (problem)
 		return problem;
-	put_flag(request_start(PMACTR_CMD_WATCH_GET, NLM_F_DUMP, target), PMACTR_A_WITH_GUIDS,
-		 true);
+	request_start(PMACTR_CMD_WATCH_GET, NLM_F_DUMP, target);
 	return request_send(got_watch, watches);
 }

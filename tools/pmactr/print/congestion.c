@@ -4,7 +4,7 @@
 #include "print.h"
 
 #define SHOWN_ROOTS	5
-#define SHOWN_HOSTS	16U
+#define SHOWN_HOSTS	16UL
 
 static const struct {
 	const char *title, *advice;
@@ -118,22 +118,16 @@ void print_congestion_json(const struct congestion *congestion)
 	json_line(object);
 }
 
-static int by_name(const void *first, const void *second)
+static void print_hosts(const char *before, const struct names *names)
 {
-	return compare_hosts(*(char **)first, *(char **)second);
-}
-
-static void print_hosts(const char *before, GPtrArray *names)
-{
-	g_ptr_array_sort(names, by_name);
-	for (unsigned int i = 0; i < MIN(names->len, SHOWN_HOSTS); i++) {
-		g_autofree char *name = printable(names->pdata[i]);
+	for (size_t i = 0; i < MIN(names->count, SHOWN_HOSTS); i++) {
+		g_autofree char *name = printable(names->at[i]);
 
 		printf("%s%s", i ? "," : before, name);
 	}
-	if (names->len > SHOWN_HOSTS)
-		printf(" and %u more", names->len - SHOWN_HOSTS);
-	if (names->len)
+	if (names->count > SHOWN_HOSTS)
+		printf(" and %zu more", names->count - SHOWN_HOSTS);
+	if (names->count)
 		putchar('\n');
 }
 
@@ -147,23 +141,24 @@ static void print_past_root(const struct past_root *root)
 
 	printf("%s: %s -> %s, for %s, %s\n    It %s.\n", kinds[root->sum.episode.kind].title, near,
 	       far ?: "an unknown far end", duration, span, figures);
-	print_hosts("    Waited behind it: ", root->hosts[0]);
-	print_hosts("    May have waited, but their adapters were not watched: ", root->hosts[1]);
+	print_hosts("    Waited behind it: ", &root->hosts[0]);
+	print_hosts("    May have waited, but their adapters were not watched: ", &root->hosts[1]);
 	printf("    %s\n", kinds[root->sum.episode.kind].advice);
 }
 
 void print_past_roots_text(const struct past_roots *roots)
 {
-	g_autofree char *gaps = roots->no_record.fault ? finding_text(NULL, &roots->no_record) : NULL;
+	g_autofree char *gaps = roots->no_record.fault ? finding_text(NULL, &roots->no_record) :
+							 NULL;
 	g_autofree char *in_part = age_text(roots->in_part.duration_ms);
 	bool is_in_part = roots->in_part.duration_ms > SLACK_MS;
 	size_t i;
 
 	if (gaps)
-		printf("There is %s. It takes \"pmactr record\" on a host that watches the fabric.\n",
+		printf("There is %s. That takes a recorder on a host that watches the fabric.\n",
 		       gaps);
 	if (is_in_part)
-		printf("For %s, some ports could not be measured. \"pmactr congestion\" says why.\n",
+		printf("For %s, some ports could not be measured. See \"pmactr congestion\".\n",
 		       in_part);
 	for (i = 0; i < ARRAY_SIZE(roots->no_hosts); i++) {
 		g_autofree char *hosts = printable_line(roots->no_hosts[i] ?: "");
@@ -182,13 +177,12 @@ void print_past_roots_text(const struct past_roots *roots)
 		     "No congestion in what is on record." : "No congestion in that time.");
 }
 
-static struct json_object *hosts_json(GPtrArray *names)
+static struct json_object *hosts_json(const struct names *names)
 {
 	struct json_object *list = json_object_new_array();
 
-	g_ptr_array_sort(names, by_name);
-	for (unsigned int i = 0; i < names->len; i++)
-		json_object_array_add(list, text_json(names->pdata[i]));
+	for (size_t i = 0; i < names->count; i++)
+		json_object_array_add(list, text_json(names->at[i]));
 	return list;
 }
 
@@ -201,13 +195,14 @@ void print_past_roots_json(const struct past_roots *roots)
 		struct json_object *one = port_name_json(&root->port);
 
 		add_string(one, "kind", episode_names[root->sum.episode.kind]);
-		json_object_object_add(one, "far", root->far.guid ? port_name_json(&root->far) : NULL);
+		json_object_object_add(one, "far",
+				       root->far.guid ? port_name_json(&root->far) : NULL);
 		add_episode_json(one, &root->sum.episode);
 		add_u64(one, "duration_ms", root->sum.duration_ms);
 		add_u64(one, "from_ms", boot_wall_ms() + root->sum.away.from);
 		add_u64(one, "until_ms", boot_wall_ms() + root->sum.away.until);
-		json_object_object_add(one, "hosts", hosts_json(root->hosts[0]));
-		json_object_object_add(one, "unwatched_hosts", hosts_json(root->hosts[1]));
+		json_object_object_add(one, "hosts", hosts_json(&root->hosts[0]));
+		json_object_object_add(one, "unwatched_hosts", hosts_json(&root->hosts[1]));
 		add_string(one, "advice", kinds[root->sum.episode.kind].advice);
 		json_object_array_add(list, one);
 	}

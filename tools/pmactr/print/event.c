@@ -89,7 +89,7 @@ static void add_details(struct json_object *object, const struct event *event)
 	} else if (event->counter[0]) {
 		add_string(object, "counter", event->counter);
 	}
-	if (is_own_event(event) && !event->port.remote && event->port.description[0])
+	if (*event_part(event))
 		add_string(object, "part", event->port.description);
 	if (can_grow(event) || event->type == EVENT_BUS)
 		add_u64(object, "count", event->count);

@@ -130,7 +130,8 @@ void add_bool(struct json_object *object, const char *key, bool value)
 /* What is not a number is null. */
 void add_double(struct json_object *object, const char *key, double number)
 {
-	json_object_object_add(object, key, isfinite(number) ? json_object_new_double(number) : NULL);
+	json_object_object_add(object, key,
+			       isfinite(number) ? json_object_new_double(number) : NULL);
 }
 
 /* This adds nothing for a port that has none. */

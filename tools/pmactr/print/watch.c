@@ -5,11 +5,11 @@
 static void print_line(const struct watch *watch, const struct port_set *ports, bool clear,
 		       bool json)
 {
-	struct json_object *row = json ? target_json(&watch->target) : NULL;
-	struct json_object *groups = json ? json_object_new_array() : NULL;
+	g_autoptr(GString) names = g_string_new(NULL);
 	g_autofree char *numbers = ports ? port_set_text(ports) : NULL;
 	g_autofree char *target = target_text(&watch->target);
-	g_autoptr(GString) names = g_string_new(NULL);
+	struct json_object *row = json ? target_json(&watch->target) : NULL;
+	struct json_object *groups = json ? json_object_new_array() : NULL;
 
 	for (unsigned int i = 0; i < PMACTR_GROUPS; i++) {
 		if (watch->groups >> i & 1 && json)

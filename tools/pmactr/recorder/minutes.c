@@ -118,13 +118,13 @@ static void record_waiting(struct minute *minute, bool with_roots)
 		minute->look = LOOK_AT_FABRIC;
 }
 
-/* Some drivers count a priority's pause frames with all the others too, so the most count. */
+/* Some drivers count each pause frame twice, with its priority and without. The larger holds. */
 static void record_pauses(struct minute *minute, const struct end *end, const struct own_port *now)
 {
+	g_autofree struct gains gains = {};
 	static const char * const names[] = { "pauses_received", "pauses_sent" };
 	const struct own_port *before = search_first(&last.ports, now, compare_ports);
 	double seconds = (minute->at - last.at) / 1e3, octets;
-	g_autofree struct gains gains = {};
 	const struct gain *gain, *most;
 	struct port_id id = end->id;
 
@@ -135,16 +135,19 @@ static void record_pauses(struct minute *minute, const struct end *end, const st
 	gain = find_gain(&gains, counter_index("xmit_bytes", 0), "");
 	octets = gain ? gain->count : now->octets - before->octets;
 	for (int i = 0; i < 2; i++) {
+		int counter = counter_index(names[i], 0);
+
 		most = &(struct gain){};
 		for_each(gain, &gains)
-			if (gain->counter == counter_index(names[i], 0) && gain->count >= most->count)
+			if (gain->counter == counter && gain->count >= most->count)
 				most = gain;
 		if (most->count * PAUSE_BITS < PAUSED_SHARE * bits_in(&end->link, seconds * 1e3))
 			continue;
 
 		g_strlcpy(id.description, most->part, sizeof(id.description));
 		record_episode(minute, &id, (struct episode) {
-			EPISODE_PAUSED + i, octets >= 0 ? octets / seconds : -1, most->count / seconds
+			EPISODE_PAUSED + i, octets >= 0 ? octets / seconds : -1,
+			most->count / seconds
 		}, "");
 	}
 }
@@ -179,7 +182,8 @@ static void look_at_own_port(struct minute *minute, const struct end *end)
 	}
 
 	if (end->local)
-		port->samples = sample_port(end->local, &end->netdevs, SAMPLE_ALL, port->is_counted);
+		port->samples = sample_port(end->local, &end->netdevs, SAMPLE_ALL,
+					    port->is_counted);
 	for_each(sample, &port->samples)
 		if (counters[sample->counter].kind == PMACTR_KIND_ERROR && !sample->is_only_shown)
 			record_sample(&end->id, sample);

@@ -128,11 +128,16 @@ typedef void (*event_cb_t)(const struct event *event, void *data);
 
 /*
  * The recorder's own events have IDs that the module never reaches. In those, the description of
- * the port names the part of it that they are about.
+ * a local port names the part of it that they are about.
  */
 static inline bool is_own_event(const struct event *event)
 {
 	return (__s64)event->id < 0;
+}
+
+static inline const char *event_part(const struct event *event)
+{
+	return event->port.remote ? "" : event->port.description;
 }
 
 /* Does it have a count, to which those of the following minute are added? */

@@ -109,7 +109,7 @@ static void advance(struct meter *meter, const struct port *port, double at, uns
 	meter->port = *port;
 	meter->port.samples = (struct samples){};
 	for_each(sample, &port->samples)
-		*append(&meter->port.samples) = *sample;
+		append(&meter->port.samples)[0] = *sample;
 }
 
 void free_meters(struct meters *meters)

@@ -124,7 +124,8 @@ def bench_questions():
 
     dump, looks = zip(*((probe(1)[0], time_a_look(sweeper)) for _ in rounds(7)))
     took, sizes = zip(*looks)
-    report("the recorder's look at those", f"{ms(took)}; {max(sizes):.0f} MiB", f"a dump {ms(dump)}")
+    report("the recorder's look at those", f"{ms(took)}; {max(sizes):.0f} MiB",
+           f"a dump {ms(dump)}")
     report("  as long as a dump", ratio(took, dump))
 
 

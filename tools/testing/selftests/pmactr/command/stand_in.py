@@ -91,7 +91,7 @@ def test_port_dumps():
     wait(lambda: [one["state"] for one in show("lid 102")], ["failing"])
 
     ports = [b"".join(messages.attribute(*pair) for pair in reply)
-             for reply in dump(netlink, encode(with_groups=True))]
+             for reply in dump(netlink, b"")]
     eq(len(ports), 7)
     guid = messages.u64(sim("get", "spine/1")["guid"])
     for target in b"", encode(device="sim1"), encode(device="sim0", port=1), encode(local=True):
@@ -100,7 +100,7 @@ def test_port_dumps():
                 {"ports": {2}}, {"ports": {1, 3}, "lid": 101}, {"ports": {2}, "peer": True},
                 {"lid": 100, "guid": guid}, {"nodes": True}, {"nodes": True, "peer": True},
                 {"nodes": True, "ports": {9}}]:
-            for flags in {"with_groups": True}, {"with_groups": True, "only_risen": True}:
+            for flags in {}, {"only_risen": True}:
                 request = target + (only(**wanted) if wanted else b"") + encode(**flags)
                 agree(dump_ports(ports, request), dump(netlink, request),
                       f"{target} {wanted} {flags}")
@@ -120,7 +120,7 @@ def test_the_messages_that_tests_make():
             fec={"fec_mode": groups["fec"]["fec_mode"]} if "fec" in groups else {}, **subject,
             **{key: one[key] for key in ("widths", "lower_bound", "start_time_ms", "initial",
                                          "rise_age_ms", "saturated")}))
-    agree(made, dump(netlink, messages.encode(device="sim0", with_groups=True)), "sim0")
+    agree(made, dump(netlink, messages.encode(device="sim0")), "sim0")
 
 
 def test_the_events_that_tests_make():

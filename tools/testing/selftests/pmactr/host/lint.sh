@@ -20,7 +20,7 @@ checkpatch()
 		[[ $said ]]
 	# These names are GLib's, SQLite's, and those of the kernel's own ethtool.h.
 	silent sed -E -e '/^$|Avoid CamelCase: <G(Error|HashTable|Regex|String)>$/d' \
-		-e '/Avoid CamelCase: <G(PtrArray|Strv|UnicodeType)>$/d' \
+		-e '/Avoid CamelCase: <G(PtrArray|Strv)>$/d' \
 		-e '/Avoid CamelCase: <xSetSystemCall>$/d' \
 		-e '/mlx5_core.ethtool.c.*Avoid CamelCase: <(Symbol|Frame)/d' <<<"$said"
 }

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What a request leaves of a dump of ports, as in publish/netlink/dump.c and watches/rows.c."""
+"""What a request leaves of a dump of ports, as in netlink/dump.c and watches/rows.c."""
 import struct
 
 from messages import COUNTERS, UAPI, attribute, nest
@@ -57,17 +57,16 @@ def _node(message, port):
 
 
 def _trim(message, request):
-    with_groups, only_risen = "WITH_GROUPS" in request, "ONLY_RISEN" in request
-    if with_groups and not only_risen:
+    if "ONLY_RISEN" not in request:
         return message
 
     def is_sent(kind, value):
-        if kind == UAPI["A_COUNTER"] and only_risen:
+        if kind == UAPI["A_COUNTER"]:
             counter = _Attributes(value)
             return ("COUNTER_RISE_AGE_MS" in counter or "COUNTER_SATURATED" in counter or
                     "COUNTER_INITIAL" in counter and
                     COUNTERS.get(counter["COUNTER_NAME"][:-1].decode(), [""])[0] == "ERROR")
-        return kind != UAPI["A_GROUP"] or with_groups
+        return True
 
     return b"".join(whole for kind, value, whole in _split(message) if is_sent(kind, value))
 

@@ -147,7 +147,7 @@ class Machine:
         self._boot(off_ms)
 
     def record(self, *steps):
-        """Run the recorder for some minutes. A step is their number, and what each of them brings."""
+        """Run the recorder. A step is a number of minutes, and what each of them brings."""
         def lives():
             for minutes, act in steps:
                 for _ in range(minutes):

@@ -31,8 +31,9 @@ def remember(tree, kinds=True):
     """Release 0.1 did not store which nodes are switches."""
     store_cabling("".join(
         f"{guid(node):#x}\t{number(tree, node, far)}\t{guid(far):#x}\t{number(tree, far, node)}"
-        f"\t0\t0\t0\t{name(far)}" + "".join(f"\t{2 - bool(one[0])}" for one in (node, far) if kinds) +
-        "\n" for node in sorted(tree.ports) for far in tree.ports[node]))
+        f"\t0\t0\t0\t{name(far)}" +
+        "".join(f"\t{2 - bool(one[0])}" for one in (node, far) if kinds) + "\n"
+        for node in sorted(tree.ports) for far in tree.ports[node]))
 
 
 def store_cabling(rows):

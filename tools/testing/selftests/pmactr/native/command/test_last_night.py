@@ -41,7 +41,7 @@ def night(host, ports, held):
 
 def slow_night(adapters=True, held=SLOW):
     cluster = Cluster(adapters)
-    night(cluster, list(cluster.at.values()), [cluster.at[end] for end in held if end in cluster.at])
+    night(cluster, list(cluster.at.values()), list(map(cluster.at.get, held)))
     return cluster
 
 
@@ -162,7 +162,8 @@ def test_links_of_hosts_has_the_cables_that_they_share():
     cluster.count(cluster.at["leaf2", 7], "symbol_error", 9000)
     cluster.wait(MINUTE)
     [row] = cluster.json("links hosts gpu01,login since 63s")
-    eq((row["level"], row["name"], row["remote_port"], row["shared"]), ("critical", "leaf2", 7, True))
+    eq((row["level"], row["name"], row["remote_port"], row["shared"]),
+       ("critical", "leaf2", 7, True))
     assert "may have gone another way" in cluster.pmactr("links hosts gpu01,login")
     eq((cluster.rows("hosts gpu[01-02]"), cluster.rows("hosts login")), ([], []))
 

@@ -9,11 +9,11 @@ from machine import Machine, roce
 
 # The port's files with what each gains, and the counters that those are to give.
 KINDS = {
-    "efa": ({"hw_counters/tx_bytes": 10 ** 12, "hw_counters/rx_bytes": 5, "hw_counters/rx_drops": 77,
-             "hw_counters/retrans_timeout_events": 9},
+    "efa": ({"hw_counters/tx_bytes": 10 ** 12, "hw_counters/rx_bytes": 5,
+             "hw_counters/rx_drops": 77, "hw_counters/retrans_timeout_events": 9},
             {"xmit_bytes": 10 ** 12, "rcv_bytes": 5, "rcv_drops": 77, "transport_timeouts": 9}),
-    "ionic": ({"hw_counters/tx_rdma_ucast_bytes": 10 ** 12 - 1, "hw_counters/tx_rdma_mcast_bytes": 1,
-               "hw_counters/rx_rdma_mtu_discard_pkts": 77},
+    "ionic": ({"hw_counters/tx_rdma_ucast_bytes": 10 ** 12 - 1,
+               "hw_counters/tx_rdma_mcast_bytes": 1, "hw_counters/rx_rdma_mtu_discard_pkts": 77},
               {"xmit_bytes": 10 ** 12, "rcv_drops": 77}),
     "mlx4": ({"counters/port_xmit_data": 10 ** 12 // 4, "counters/symbol_error": 3,
               "hw_counters/sq_num_to": 9}, {"xmit_bytes": 10 ** 12, "transport_timeouts": 9}),
@@ -48,7 +48,8 @@ def numbers(host, device, gain):
 def test_a_port_that_the_module_does_not_count(kind, loaded):
     files, wanted = KINDS[kind]
     host = Machine(0)
-    one = host.add("dev0", "0000:4f:00.0", layer="InfiniBand" if kind == "infiniband" else "Unknown")
+    one = host.add("dev0", "0000:4f:00.0",
+                   layer="InfiniBand" if kind == "infiniband" else "Unknown")
     one.adapter.counted, host.loaded = False, loaded
     host.limits("module optional\n")
 

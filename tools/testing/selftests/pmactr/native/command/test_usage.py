@@ -89,7 +89,7 @@ def test_the_module_is_asked_for_the_target():
     for words in ("", "show sim0 sum", "show sim0/0x10", "show local", "show lid 5 ports 2",
                   "show name l*"):
         module.pmactr(words)
-    eq([request.removesuffix(encode(with_groups=True)) for request in module.received("PORT_GET")],
+    eq(module.received("PORT_GET"),
        [b"", encode(device="sim0"), encode(device="sim0", port=16), encode(local=True),
         only(ports={2}, lid=5), only(nodes=True), only(guid=u64(6))])
     module.fails("links lid 6", 1, "no counted port matches")

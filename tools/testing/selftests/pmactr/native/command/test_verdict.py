@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """Broken hosts that must not pass, and the healthy ones that look most like them."""
 import errno
-import os
 
 from hosts import DAY, HOUR, MINUTE, check
 from ktap import cases, eq
@@ -140,7 +139,8 @@ BROKEN = {
                lambda host: (host.reboot(), [host.remove(one) for one in host.ports])),
     "another has taken its name": (2, "0000:00:00.0/1: the adapter", lambda host: (
         host.reboot(), host.remove(host.port), host.rename(host.ports[1], "mlx5_0"))),
-    "an InfiniBand function's driver fails": (2, "is missing", lambda host: gone(host, "device/net")),
+    "an InfiniBand function's driver fails": (2, "is missing",
+                                              lambda host: gone(host, "device/net")),
     "so does an Ethernet function's": (2, "is missing",
                                        lambda host: merged(host, "address", "fw_ver")),
     "the driver fails for all, and another appears": (2, "mlx5_0/1: the adapter", driver_fails),
