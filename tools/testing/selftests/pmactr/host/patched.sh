@@ -36,7 +36,9 @@ the_probe_finds_it_and_no_trick_is_compiled()
 	strict "$WORK/src/log" nice make -C "$WORK/src" "-j$(nproc)" "KDIR=$KERNEL/build" W=1 \
 		KCFLAGS=-g0 CONFIG_DEBUG_INFO_BTF_MODULES= "OFED_DIR=$WORK/stack" modules
 	contains "$(nm -u "$WORK/src/pmactr.ko")" ib_port_register_stats
-	[[ ! $(nm -u "$WORK/src/pmactr.ko") =~ ib_register_device|class_register|kernfs_find ]]
+	# The mark of a suspension looks up a directory of its own, which is no trick.
+	[[ ! $(find "$WORK/src/drivers" -name '*.o' ! -name mark.o -exec nm -u {} +) =~ \
+		ib_register_device|class_register|kernfs_find ]]
 }
 
 # The simulator and mlx5_ib are those that were built for the unpatched ib_core.
