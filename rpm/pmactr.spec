@@ -86,8 +86,8 @@ dkms remove pmactr/%{version} --all || :
 %triggerun tools -- pmactr-tools < 0.3.0
 systemctl enable pmactr.service || :
 
-# Version 0.1 had no recorder.
-%triggerun tools -- pmactr-tools < 0.2.0
+# Version 0.1 had no recorder. rpm would run only one of two triggers of the same kind.
+%triggerpostun tools -- pmactr-tools < 0.2.0
 systemctl enable --now pmactr-record.service || :
 
 %preun tools

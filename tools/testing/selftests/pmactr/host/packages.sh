@@ -150,7 +150,8 @@ plain_make_install()
 	local release
 
 	release=$(kernel)
-	in_root make -C /opt/source "-j$(nproc)" "KVER=$release" KCFLAGS=-g0 install
+	in_root make -C /opt/source "-j$(nproc)" "KVER=$release" KCFLAGS=-g0 \
+		CONFIG_DEBUG_INFO_BTF_MODULES= install
 	contains "$(in_root modprobe -S "$release" --show-depends pmactr)" /pmactr.ko
 }
 

@@ -16,7 +16,7 @@ await 'pmactr show sim0/1 | grep -E "symbol_error +0$"'
 systemctl is-active pmactr-record
 
 [[ $(check sim0) == *'symbol_error +9,000,'*'link_downed +3,'*'status 2' ]]
-[[ $(check sim1) == *'the adapter at sim1 has gone'*'status 2' ]]
+[[ $(check sim1) == *'the adapter at sim1 is missing'*'status 2' ]]
 pmactr log | grep 'sim0/1: symbol_error rose by 9,0'
 
 pmactr ack
