@@ -101,7 +101,7 @@ static int run(int argc, char **argv)
 	if (!command)
 		return usage_error(unknown_command(name));
 	if (!unknown)
-		return finish(command, command->run(argv + optind, json), json);
+		return finish(command, run_command(command, argv + optind, json), json);
 
 	problem = g_strdup_printf("unknown option '%.200s'; see \"pmactr %s --help\"", unknown,
 				  name);

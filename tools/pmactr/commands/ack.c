@@ -4,8 +4,7 @@
 #include "print/print.h"
 #include "select/select.h"
 
-#define SYNTAX	"ack [SELECT] [rate] [note TEXT] | ack list [SELECT] | ack undo [SELECT]"
-#define ASKS	(ASK_BOTH_ENDS | ASK_OLD_ERRORS | ASK_LENIENT | ASK_EVEN_UNLOADED)
+#define ASKS	(ASK_BOTH_ENDS | ASK_OLD_ERRORS | ASK_LENIENT)
 
 static bool remains(const struct survey *after, const struct end *end,
 		    const struct finding *finding)
@@ -186,7 +185,7 @@ int cmd_ack(char **words, bool json)
 		else if (!list && !undo && take(&at, "note"))
 			problem = take_note(&at, &note);
 		else
-			problem = take_selection(&at, at == words, &selection, SYNTAX);
+			problem = take_selection(&at, at == words, &selection);
 	}
 	if (problem)
 		return usage_error(problem);

@@ -4,9 +4,6 @@
 #include "print/print.h"
 #include "select/select.h"
 
-#define SYNTAX		"cabling [against FILE] | cabling accept"
-#define ASKS		(ASK_OLD_ERRORS | ASK_EVEN_UNLOADED)
-
 #define EXIT_DIFFERS	1
 #define EXIT_UNKNOWN	3
 
@@ -67,7 +64,7 @@ static void print_summary(const char *before, const struct cables *cables)
 
 static int compare(const char *cache, bool json)
 {
-	struct survey survey __cleanup(free_survey) = { SELECT_ALL, ASKS };
+	struct survey survey __cleanup(free_survey) = { SELECT_ALL, ASK_OLD_ERRORS };
 	g_autofree struct changes changes = {};
 	g_autofree struct cables reference = {};
 	char *problem = look(&survey, cache, &reference);
@@ -119,7 +116,7 @@ static char *retire_ports(const struct survey *survey, const struct cables *acce
 
 static char *accept_changes(bool json)
 {
-	struct survey survey __cleanup(free_survey) = { SELECT_ALL, ASKS | ASK_TOTALS };
+	struct survey survey __cleanup(free_survey) = { SELECT_ALL, ASK_OLD_ERRORS | ASK_TOTALS };
 	const struct cables *cables = &survey.cabling.discovered;
 	g_autofree struct changes changes = {};
 	g_autofree struct cables accepted = {};
@@ -148,7 +145,7 @@ int cmd_cabling(char **words, bool json)
 	if (!accept && take(&words, "against"))
 		problem = take_file(&words, &cache);
 	if (problem || *words)
-		return usage_error(problem ?: unexpected(*words, SYNTAX));
+		return usage_error(problem ?: unexpected(*words));
 
 	return accept ? status_of(accept_changes(json)) : compare(cache, json);
 }

@@ -4,8 +4,6 @@
 #include "print/print.h"
 #include "select/select.h"
 
-#define SYNTAX		"check [SELECT] [limits FILE]"
-
 static struct json_object *verdict_json(enum level level, const char *text)
 {
 	struct json_object *object = json_object_new_object();
@@ -88,16 +86,14 @@ static int conclude(const struct survey *survey, bool json)
 
 int cmd_check(char **words, bool json)
 {
-	struct survey survey __cleanup(free_survey) = {
-		SELECT_ALL, ASK_EVEN_UNLOADED | ASK_FAR_NAMES
-	};
+	struct survey survey __cleanup(free_survey) = { SELECT_ALL, ASK_FAR_NAMES };
 	char **at = words, *problem = NULL;
 
 	while (*at && !problem) {
 		if (take(&at, "limits"))
 			problem = take_file(&at, &survey.limits_path);
 		else
-			problem = take_selection(&at, at == words, &survey.selection, SYNTAX);
+			problem = take_selection(&at, at == words, &survey.selection);
 	}
 	survey.selection.own_cables = !names_node(&survey.selection);
 

@@ -31,8 +31,6 @@ int cmd_top(char **words, bool json);
 int cmd_watch(char **words, bool json);
 
 /* help.c */
-#define OBJECT_SYNTAX	"[DEV] [id N | pid N] [raw] [diff SECONDS] [sum]"
-
 struct command {
 	const char *name;
 	int (*run)(char **words, bool json);
@@ -42,6 +40,7 @@ struct command {
 };
 
 const struct command *find_command(const char *name);
+int run_command(const struct command *command, char **words, bool json);
 char *unknown_command(const char *name);
 bool is_keyword_of(const struct command *command, const char *word);
 void print_help(const struct command *command);

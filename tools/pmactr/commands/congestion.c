@@ -5,8 +5,6 @@
 #include "print/print.h"
 #include "select/select.h"
 
-#define SYNTAX	"congestion [SELECT] [interval SECONDS | since WHEN [until WHEN]]"
-
 static char *tell_of_past(struct selection *selection, struct period *period, bool json)
 {
 	struct past_roots roots __cleanup(free_past_roots) = {};
@@ -33,7 +31,7 @@ int cmd_congestion(char **words, bool json)
 		else if (!interval_ms && take(&at, "until"))
 			problem = take_when(&at, &period.until_text, true);
 		else
-			problem = take_selection(&at, at == words, selection, SYNTAX);
+			problem = take_selection(&at, at == words, selection);
 	}
 	if (problem)
 		return usage_error(problem);

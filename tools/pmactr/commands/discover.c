@@ -4,7 +4,6 @@
 #include "print/print.h"
 #include "select/select.h"
 
-#define SYNTAX		"discover [DEV/PORT] [from FILE] [part K/N] [adapters] [OPTION...]"
 #define MAX_PARTS	4096
 
 struct part {
@@ -144,7 +143,7 @@ static char *parse_request(char **words, struct request *request)
 		else if (at == words)
 			problem = parse_target(value(&at), &request->through);
 		else
-			problem = unexpected(*at, SYNTAX);
+			problem = unexpected(*at);
 	}
 	return problem;
 }

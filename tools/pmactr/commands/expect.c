@@ -4,8 +4,6 @@
 #include "print/print.h"
 #include "select/select.h"
 
-#define SYNTAX	"expect"
-
 static void put_line(bool json, const char *comment, char *text)
 {
 	g_autofree char *line = text;
@@ -53,15 +51,13 @@ static unsigned int put_count(const struct ends *ends, bool infiniband, bool jso
 
 int cmd_expect(char **words, bool json)
 {
-	struct survey survey __cleanup(free_survey) = {
-		SELECT_ALL, ASK_ONLY_RATES | ASK_LENIENT | ASK_EVEN_UNLOADED
-	};
+	struct survey survey __cleanup(free_survey) = { SELECT_ALL, ASK_ONLY_RATES | ASK_LENIENT };
 	const struct end *end;
 	unsigned int count;
 	char *problem;
 
 	if (*words)
-		return usage_error(unexpected(*words, SYNTAX));
+		return usage_error(unexpected(*words));
 
 	survey.selection.own_cables = true;
 	problem = take_survey(&survey);

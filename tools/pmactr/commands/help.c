@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The table of commands, and the help that is made from it. */
 #include "commands.h"
+#include "select/select.h"
 
-#define ALSO	"\n       pmactr "
+#define ALSO		"\n       pmactr "
+#define OBJECT_SYNTAX	"[DEV] [id N | pid N] [raw] [diff SECONDS] [sum]"
 
 static const char overview[] =
 	"Usage: pmactr [-j] COMMAND\n"
@@ -107,6 +109,17 @@ const struct command *find_command(const char *name)
 		if (!strcmp(commands[i].name, name))
 			return &commands[i];
 	return NULL;
+}
+
+int run_command(const struct command *command, char **words, bool json)
+{
+	g_autofree char *usage = g_strjoin(" ", command->name, command->syntax, NULL);
+	char **forms = g_strsplit(g_strchomp(usage), ALSO, 0);
+	g_autofree char *line = g_strjoinv(" | ", forms);
+
+	g_strfreev(forms);
+	command_syntax = g_intern_string(line);
+	return command->run(words, json);
 }
 
 /* How many letters of the longer word are left without the start and end that both share. */

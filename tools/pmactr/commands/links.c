@@ -4,8 +4,6 @@
 #include "print/print.h"
 #include "select/select.h"
 
-#define SYNTAX	"links [SELECT] [all] [since WHEN] [until WHEN] [limits FILE]"
-
 /* The history has what came before a restart, as far as it was recorded. */
 static void warn_of_restarts(const struct ends *ends)
 {
@@ -46,7 +44,7 @@ static void print_rows(const struct ends *ends, bool all, bool json)
 int cmd_links(char **words, bool json)
 {
 	struct survey survey __cleanup(free_survey) = {
-		SELECT_ALL, ASK_OLD_ERRORS | ASK_EVEN_UNLOADED | ASK_FAR_NAMES | ASK_SHARED
+		SELECT_ALL, ASK_OLD_ERRORS | ASK_FAR_NAMES | ASK_SHARED
 	};
 	char **at = words, *problem = NULL;
 	bool all = false;
@@ -61,7 +59,7 @@ int cmd_links(char **words, bool json)
 		else if (take(&at, "limits"))
 			problem = take_file(&at, &survey.limits_path);
 		else
-			problem = take_selection(&at, at == words, &survey.selection, SYNTAX);
+			problem = take_selection(&at, at == words, &survey.selection);
 	}
 	if (problem)
 		return usage_error(problem);

@@ -5,8 +5,6 @@
 #include "log_entries.h"
 #include "select/select.h"
 
-#define SYNTAX	"log [SELECT] [since WHEN] [until WHEN | follow]"
-
 int cmd_log(char **words, bool json)
 {
 	g_autofree struct events log = {};
@@ -21,7 +19,7 @@ int cmd_log(char **words, bool json)
 		else if (!reader.follow && take(&at, "until"))
 			problem = take_when(&at, &reader.period.until_text, true);
 		else
-			problem = take_selection(&at, at == words, &reader.selection, SYNTAX);
+			problem = take_selection(&at, at == words, &reader.selection);
 	}
 	if (problem)
 		return usage_error(problem);

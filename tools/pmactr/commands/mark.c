@@ -4,8 +4,6 @@
 #include "print/print.h"
 #include "select/select.h"
 
-#define SYNTAX	"mark [NAME | del NAME]"
-
 static void print_mark(const char *name, const struct baseline *mark, void *json)
 {
 	g_autofree char *ports = plural_text(mark->count, "port");
@@ -54,6 +52,6 @@ int cmd_mark(char **words, bool json)
 	del = take(&words, "del");
 	problem = take_mark(&words, &name);
 	if (problem || *words)
-		return usage_error(problem ?: unexpected(*words, SYNTAX));
+		return usage_error(problem ?: unexpected(*words));
 	return status_of(del ? delete_mark(name) : make(name, json));
 }

@@ -11,8 +11,6 @@
 #include "print/print.h"
 #include "select/select.h"
 
-#define SYNTAX	"metrics [SELECT] [brief]"
-
 static void put(const struct port *port, __u64 value)
 {
 	start_sample(&port->id);
@@ -395,7 +393,7 @@ static void put_advice(const struct ends *ends)
 /* It comes last, so a file that ends with it is complete. */
 static void put_check_status(void)
 {
-	struct survey survey __cleanup(free_survey) = { SELECT_ALL, ASK_EVEN_UNLOADED };
+	struct survey survey __cleanup(free_survey) = { SELECT_ALL };
 	const struct port_id host = { .local.port = NONE, .remote_port = NONE };
 	g_autofree char *problem = NULL;
 
@@ -422,7 +420,7 @@ int cmd_metrics(char **words, bool json)
 		if (take(&at, "brief"))
 			brief = true;
 		else
-			problem = take_selection(&at, at == words, &survey.selection, SYNTAX);
+			problem = take_selection(&at, at == words, &survey.selection);
 	}
 	if (problem)
 		return usage_error(problem);

@@ -46,7 +46,7 @@ static size_t print_fabric(void)
 
 int show_overview(void)
 {
-	struct survey survey __cleanup(free_survey) = { SELECT_ALL, ASK_EVEN_UNLOADED };
+	struct survey survey __cleanup(free_survey) = { SELECT_ALL };
 	g_autofree char *level = NULL;
 	g_autofree char *text = NULL;
 	char *problem;

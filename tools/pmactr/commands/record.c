@@ -10,6 +10,6 @@ int cmd_record(char **words, bool json)
 
 	(void)json;
 	if (*words)
-		return usage_error(unexpected(*words, "record [once]"));
+		return usage_error(unexpected(*words));
 	return status_of(once ? record_once() : record_until_stopped());
 }

@@ -191,7 +191,7 @@ int cmd_report(char **words, bool json)
 	FILE *file;
 
 	if (*words)
-		return usage_error(unexpected(*words, "report [contexts]"));
+		return usage_error(unexpected(*words));
 
 	report.missing = json_object_new_object();
 	strftime(name, sizeof(name), "pmactr-report-%Y%m%d-%H%M%S", gmtime(&seconds));

@@ -4,8 +4,6 @@
 #include "print/print.h"
 #include "select/select.h"
 
-#define SYNTAX	"show [SELECT] [sum] [since MARK]"
-
 /* Each local port, then what is watched through it, by LID. */
 static int by_address(const void *first, const void *second)
 {
@@ -32,7 +30,7 @@ int cmd_show(char **words, bool json)
 		else if (take(&at, "since"))
 			problem = take_mark(&at, &mark);
 		else
-			problem = take_selection(&at, at == words, &survey.selection, SYNTAX);
+			problem = take_selection(&at, at == words, &survey.selection);
 	}
 	if (problem)
 		return usage_error(problem);

@@ -5,7 +5,6 @@
 #include "records/rates.h"
 #include "select/select.h"
 
-#define SYNTAX		"stat [SELECT] -- COMMAND..."
 #define NAME_WIDTH	28
 
 static void print_amount(double amount, const char *unit)
@@ -141,9 +140,9 @@ int cmd_stat(char **words, bool json)
 	int status;
 
 	while (*at && !problem && !take(&at, "--"))
-		problem = take_selection(&at, at == words, &after.selection, SYNTAX);
+		problem = take_selection(&at, at == words, &after.selection);
 	if (problem || !*at)
-		return usage_error(problem ?: g_strdup("expected: " SYNTAX));
+		return usage_error(problem ?: g_strconcat("expected: ", command_syntax, NULL));
 	after.selection.own_cables = !names_node(&after.selection);
 
 	problem = remember_totals(&after.selection, &after.mark);

@@ -38,7 +38,7 @@ int cmd_suspend(char **words, bool json)
 
 	(void)json;
 	if (*words)
-		return usage_error(unexpected(*words, "suspend"));
+		return usage_error(unexpected(*words));
 
 	/* Record the adapters now, so that one which goes while no module is loaded is missed. */
 	if (!is_recorder_at_work())
@@ -55,7 +55,7 @@ int cmd_resume(char **words, bool json)
 
 	(void)json;
 	if (*words)
-		return usage_error(unexpected(*words, "resume"));
+		return usage_error(unexpected(*words));
 
 	problem = take_up_save(&present) ?: remove_save();
 	refusal = resume_module();

@@ -8,8 +8,6 @@
 #include "records/rates.h"
 #include "select/select.h"
 
-#define SYNTAX		"top [SELECT] [interval SECONDS] [count N] [sort COLUMN]"
-
 #define NAME_WIDTH	30
 #define COLUMN_WIDTH	9
 #define ERRORS_WIDTH	8
@@ -41,7 +39,8 @@ static char *take_column(char ***at)
 	else if (take(at, "port"))
 		sort_by = SORT_PORT;
 	else
-		return unexpected(value(at), "sort rx|tx|rxpkt|txpkt|wait|use|errors|port");
+		return g_strdup_printf("unexpected '%.200s'; expected: %s", value(at),
+				       "sort rx|tx|rxpkt|txpkt|wait|use|errors|port");
 	return NULL;
 }
 
@@ -270,7 +269,7 @@ int cmd_top(char **words, bool json)
 		else if (take(&at, "sort"))
 			problem = take_column(&at);
 		else
-			problem = take_selection(&at, at == words, &selection, SYNTAX);
+			problem = take_selection(&at, at == words, &selection);
 	}
 	if (problem)
 		return usage_error(problem);

@@ -82,11 +82,6 @@ void free_congestion(struct congestion *congestion);
 void judge_waiting(struct congestion *congestion);
 void find_roots(struct congestion *congestion, size_t nr_with_ports);
 
-struct names {
-	const char **at;	/* interned, and in the order of compare_hosts() */
-	size_t count;
-};
-
 /* past_roots.c: all that one port was a root of in a period. */
 struct past_root {
 	struct port_id port;
@@ -98,7 +93,7 @@ struct past_root {
 struct past_roots {
 	struct past_root *at;	/* the worst first */
 	size_t count;
-	struct finding no_record;
+	struct gaps gaps;
 	struct finding in_part;	/* the times in which some ports could not be measured */
 	char *no_hosts[2];	/* those of which nothing is known, and only the switch's end */
 };

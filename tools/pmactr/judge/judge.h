@@ -307,6 +307,20 @@ void join_ends(struct ends *ends, const struct cabling *cabling);
 bool name_far_end(const struct end *end, struct port_id *far);
 void free_cabling(struct cabling *cabling);
 
+/* gaps.c: a finding with no fault is none. */
+struct gaps {
+	const struct period *period;
+	struct finding of_all;
+	struct finding of_some;	/* that of the port which lacks most, with the names of all such */
+	struct names names;
+	char *text;
+};
+
+struct finding find_gaps(const struct spans *records, const struct period *period);
+void add_port_gaps(struct gaps *gaps, const struct port_id *id, __s64 counted_from,
+		   const struct cable *cable);
+void name_gaps(struct gaps *gaps);
+
 /* survey.c: the selected ports, joined by their cables and judged. */
 enum ask {
 	ASK_TOTALS = 1,		/* keep all that the module says of each port */
@@ -316,11 +330,10 @@ enum ask {
 	ASK_OLD_ERRORS = 16,	/* read the history further back than the limits look */
 	ASK_ONLY_RATES = 32,	/* decide only which links are degraded */
 	ASK_LENIENT = 64,	/* a stored file that cannot be read gives only a warning */
-	ASK_EVEN_UNLOADED = 128,	/* without the module, judge what needs none */
-	ASK_FAR_NAMES = 256,	/* as ASK_BOTH_ENDS, if the selection is by name or by host */
-	ASK_UNSELECTED = 512,	/* with ASK_BOTH_ENDS, keep the other cables too */
-	ASK_SHARED = 1024,	/* hosts also select the cables between their switches */
-	ASK_LOSSES = 2048,	/* with ASK_ONLY_RATES, also tell which far ends may have changed */
+	ASK_FAR_NAMES = 128,	/* as ASK_BOTH_ENDS, if the selection is by name or by host */
+	ASK_UNSELECTED = 256,	/* with ASK_BOTH_ENDS, keep the other cables too */
+	ASK_SHARED = 512,	/* hosts also select the cables between their switches */
+	ASK_LOSSES = 1024,	/* with ASK_ONLY_RATES, also tell which far ends may have changed */
 };
 
 /* A time in which a watched node could not be reached. */
@@ -357,7 +370,8 @@ struct survey {
 	bool has_log;
 	bool log_has_gaps;
 	struct silences silences;
-	struct spans looks;	/* when the recorder measured, if that matters */
+	struct gaps gaps;
+	struct finding unlooked;	/* the times in which the recorder did not measure */
 	__s64 lost_at;		/* when a damaged history was set aside, or LONG_AGO */
 	__s64 booted_at;	/* by the wall clock */
 	bool has_waited;	/* a port may have been held up or paused in the period */
@@ -383,7 +397,7 @@ static inline bool has_period(const struct survey *survey)
 }
 
 /* figures.c */
-#define ASKS_OF_FIGURES		(ASK_TOTALS | ASK_LENIENT | ASK_EVEN_UNLOADED)
+#define ASKS_OF_FIGURES		(ASK_TOTALS | ASK_LENIENT)
 #define ASKS_OF_DIFFERENCE	(ASKS_OF_FIGURES | ASK_FRESH | ASK_OLD_ERRORS)
 
 struct ports *port_figures(struct survey *survey);
@@ -494,7 +508,7 @@ bool is_far_end_unchecked(const struct end *end);
 void doubt_cabling(const struct selection *selection, struct end *end);
 
 /* record.c */
-struct finding find_gaps(const struct spans *records, const struct period *period);
+void find_period_gaps(struct survey *survey);
 void doubt_the_record(struct survey *survey, struct end *host);
 
 /* snapshot.c */

@@ -8,6 +8,7 @@ struct search {
 	struct cables cables;
 	struct local_ports own;
 	struct past_roots *roots;
+	__u64 guid;		/* of a selected port */
 };
 
 /* The history has only a port's key. Its name is in the cabling, at the other end of its cable. */
@@ -44,11 +45,6 @@ static void add_host(const struct search *search, struct names *names, const str
 
 	if (cable && cable->near_kind == NODE_ADAPTER)
 		*append(names) = name;
-}
-
-static int by_name(const void *first, const void *second)
-{
-	return compare_hosts(*(const char **)first, *(const char **)second);
 }
 
 /* With no @root, this only tells whether one of the listed ports is selected. */
@@ -100,10 +96,8 @@ static void take_root(const struct event *event, void *data)
 	root->port = event->port;
 	add_episode(&root->sum, event, period->since, period->until);
 	read_ports(search, event, ports, root);
-	for (size_t i = 0; i < ARRAY_SIZE(root->hosts); i++) {
-		sort(&root->hosts[i], by_name);
-		unique(&root->hosts[i], by_name, NULL, NULL);
-	}
+	sort_names(&root->hosts[0]);
+	sort_names(&root->hosts[1]);
 }
 
 static double harm(const struct past_root *root)
@@ -119,32 +113,38 @@ static int by_harm(const void *first, const void *second)
 	       (harm(a) < harm(b)) - (harm(a) > harm(b)) ?: compare_ports(a, b);
 }
 
-/* The cabling has no LIDs. */
-static void note_guid(struct port *port, void *guid)
+static void note_port(struct port *port, void *data)
 {
-	*(__u64 *)guid = port->id.guid;
+	struct search *search = data;
+	const struct plug plug = port_key(&port->id);
+
+	search->guid = port->id.guid;
+	if (port->id.remote)
+		add_port_gaps(&search->roots->gaps, &port->id, port->start_time_ms ?
+			      (__s64)port->start_time_ms - boot_wall_ms() : FAR_AHEAD,
+			      search_first(&search->cables, &plug, compare_plugs));
 }
 
-/* Only the watches of today can tell which hosts the recorder sees. */
+/* Without a selection, the history alone will do. */
 static char *look_at_selection(struct search *search)
 {
 	struct selection *selection = search->selection;
-	char *problem = load_node_names() ?: load_cabling(&search->cables);
-	__u64 guid = 0;
-
-	if (problem || !names_node(selection))
-		return problem;
+	g_autofree char *problem = NULL;
 
 	if (selection->hosts)
 		find_host_cables(selection->hosts, &search->cables);
-	problem = walk_ports(selection, note_guid, &guid);
+	selection->only_risen = true;
+	problem = walk_ports(selection, note_port, search);
+	name_gaps(&search->roots->gaps);
 	search->roots->no_hosts[0] = unmatched_hosts(selection->hosts);
 	search->roots->no_hosts[1] = uncounted_hosts(selection->hosts);
-	if (selection->lid && guid) {
-		selection->guid = guid;
+
+	/* The cabling has no LIDs. */
+	if (selection->lid && search->guid) {
+		selection->guid = search->guid;
 		selection->lid = 0;
 	}
-	return problem;
+	return names_node(selection) ? g_steal_pointer(&problem) : NULL;
 }
 
 char *find_past_roots(struct selection *selection, struct period *period, struct past_roots *roots)
@@ -153,19 +153,21 @@ char *find_past_roots(struct selection *selection, struct period *period, struct
 	struct baseline mark __cleanup(free_baseline) = {};
 	g_autofree struct spans looks = {};
 	g_autofree struct spans whole = {};
-	char *problem = look_at_selection(&search);
+	char *problem = load_node_names() ?: load_cabling(&search.cables);
 
 	open_history();
 	problem = problem ?: place_period(period, &mark);
 	if (!problem) {
-		walk_history(period->since, take_root, &search);
 		looks = looked_spans(LOOK_AT_FABRIC);
 		whole = looked_spans(LOOK_AT_EVERY_PORT);
-		roots->no_record = find_gaps(&looks, period);
+		roots->gaps = (struct gaps){ period, find_gaps(&looks, period) };
 		roots->in_part = find_gaps(&whole, period);
 		roots->in_part.duration_ms -= MIN(roots->in_part.duration_ms,
-						  roots->no_record.duration_ms);
+						  roots->gaps.of_all.duration_ms);
+		problem = look_at_selection(&search);
 	}
+	if (!problem)
+		walk_history(period->since, take_root, &search);
 	keep_last(&problem, close_history());
 	sort(roots, by_harm);
 	free(search.cables.at);
@@ -182,6 +184,7 @@ void free_past_roots(struct past_roots *roots)
 		free(root->hosts[1].at);
 	}
 	free(roots->at);
+	free(roots->gaps.text);
 	free(roots->no_hosts[0]);
 	free(roots->no_hosts[1]);
 }

@@ -28,7 +28,7 @@ static struct finding find_lost_past(const struct survey *survey)
 /* This boot is on record since the first of its ports was counted, with a history or without. */
 static struct spans find_records(const struct survey *survey)
 {
-	struct spans records = recorded_spans();
+	struct spans records = recorded_spans(false);
 	const struct end *end;
 	__s64 from = FAR_AHEAD;
 
@@ -40,44 +40,31 @@ static struct spans find_records(const struct survey *survey)
 	return records;
 }
 
-/* A finding about the parts of the period that none of the records covers, if there are any. */
-struct finding find_gaps(const struct spans *records, const struct period *period)
+/* The history must be open. What the module does not count is on record while the host is. */
+void find_period_gaps(struct survey *survey)
 {
-	__s64 from = period->since, until = MIN(period->until, uptime_ms());
-	struct finding finding = { .counter = NONE, .ended = true };
-	size_t i;
+	g_autofree struct spans records = find_records(survey);
+	g_autofree struct spans looks = looked_spans(LOOK_AT_HOST);
+	const struct end *end;
 
-	/* A period that reaches back before 1970 has no beginning that could be named. */
-	if (from < -boot_wall_ms())
-		from = records->count && records->at->from <= until ? records->at->from : LONG_AGO;
-	for (i = 0; i <= records->count; i++) {
-		__s64 next = i < records->count ? records->at[i].from : FAR_AHEAD;
-		struct span gap = { from, MIN(next, until) };
-		bool is_whole = from <= period->since && next > until;
-
-		if (gap.until - gap.from > SLACK_MS || is_whole) {
-			finding.fault = FAULT_NO_RECORD;
-			finding.count++;
-			finding.away = gap;
-			finding.duration_ms += from == LONG_AGO ? 0 : gap.until - gap.from;
-			finding.level = is_whole ? LEVEL_UNKNOWN : LEVEL_NOTE;
-		}
-		if (next > until)
-			break;
-		from = MAX(from, records->at[i].until);
-	}
-	return finding;
+	survey->gaps = (struct gaps){ &survey->period, find_gaps(&records, &survey->period) };
+	survey->unlooked = find_gaps(&looks, &survey->period);
+	for_each(end, &survey->ends)
+		if (!end->uncounted && !end->link.ethernet && !end->ignored &&
+		    end->since != SINCE_MARK && !is_spare(end))
+			add_port_gaps(&survey->gaps, &end->id, end->counted_from, end->cable);
+	name_gaps(&survey->gaps);
 }
 
 /* Only the recorder knows when a port was held up. That matters if one has waited at all. */
 static void doubt_period(const struct survey *survey, struct end *host)
 {
-	g_autofree struct spans records = find_records(survey);
-	struct finding all = find_gaps(&records, &survey->period);
-	struct finding waiting = find_gaps(&survey->looks, &survey->period);
+	struct finding all = survey->gaps.of_all, waiting = survey->unlooked;
 
 	if (all.fault)
 		*append(&host->findings) = all;
+	if (survey->gaps.of_some.fault)
+		*append(&host->findings) = survey->gaps.of_some;
 	waiting.level = LEVEL_NOTE;
 	waiting.reason = "no record of waiting or pauses";
 	if (survey->has_waited && waiting.fault && all.level != LEVEL_UNKNOWN &&
@@ -138,8 +125,7 @@ void doubt_the_record(struct survey *survey, struct end *host)
 
 	if (lost.fault)
 		*append(&host->findings) = lost;
-	if (survey->period.since_text || survey->period.until_text)
-		doubt_period(survey, host);
+	doubt_period(survey, host);
 	if (has_period(survey) && survey->no_hosts)
 		add_finding(host, FAULT_NO_RECORD, LEVEL_UNKNOWN)->reason = survey->no_hosts;
 

@@ -176,7 +176,7 @@ static void judge_end(struct survey *survey, struct end *end)
 /* A suspended module reports no port, which must not be taken for a host that has none. */
 static bool has_module(struct survey *survey)
 {
-	if (!survey->no_module && survey->asks & ASK_EVEN_UNLOADED && is_suspended())
+	if (!survey->no_module && is_suspended())
 		survey->no_module = g_strdup(SUSPENDED);
 	return !survey->no_module;
 }
@@ -272,7 +272,7 @@ static char *try_survey(struct survey *survey, bool *is_torn)
 {
 	char *problem = fetch_schema();
 
-	if (problem && lacks_module() && survey->asks & ASK_EVEN_UNLOADED)
+	if (problem && lacks_module())
 		survey->no_module = g_steal_pointer(&problem);
 
 	survey->has_recorder = is_recorder_at_work();
@@ -281,8 +281,8 @@ static char *try_survey(struct survey *survey, bool *is_torn)
 	survey->local_ports = list_local_ports();
 	problem = problem ?: load_files(survey) ?: find_ends(survey);
 	survey->lost_at = history_lost_at();
-	if (survey->has_waited && has_period(survey))
-		survey->looks = looked_spans(LOOK_AT_HOST);
+	if (!problem && (survey->period.since_text || survey->period.until_text))
+		find_period_gaps(survey);
 
 	*is_torn = has_history_changed();
 	survey->no_history = close_history();
@@ -294,8 +294,8 @@ static char *try_survey(struct survey *survey, bool *is_torn)
 }
 
 /*
- * The caller fills in the fields of the question, and leaves the others at zero. A history that
- * cannot be read does not make this fail.
+ * The caller fills in the fields of the question, and leaves the others at zero. Neither a history
+ * that cannot be read nor a module that is not loaded makes this fail.
  */
 char *take_survey(struct survey *survey)
 {
@@ -348,7 +348,7 @@ void free_survey(struct survey *survey)
 	free(survey->no_hosts);
 	free(survey->no_shared);
 	free(survey->silences.at);
-	free(survey->looks.at);
+	free(survey->gaps.text);
 }
 
 /* The ports of a survey with ASK_TOTALS, whose links are now as it has judged them. */

@@ -147,7 +147,8 @@ char *measure_traffic(struct congestion *congestion, unsigned int interval_ms)
 	survey->asks = ASK_LOSSES;
 	survey->port_callback = note_sender;
 	survey->port_data = &congestion->senders;
-	problem = problem ?: survey_senders(congestion, &earlier);
+	problem = problem ?: survey_senders(congestion, &earlier) ?:
+		  g_steal_pointer(&survey->no_module);
 	if (!problem && !watches_fabric(survey))
 		return g_strdup("no switch is watched; " RUN_DISCOVER);
 	if (!problem && !survey->cabling.discovered.count)

@@ -24,15 +24,18 @@ const char *verdict_doubt(const struct survey *survey)
 	return expects_none(&survey->limits) ? survey->no_history : NO_COUNTERS;
 }
 
+/* A warning says that jobs can run, which nobody knows while the module or the past is missing. */
 enum level verdict_level(const struct survey *survey)
 {
+	bool is_doubted = verdict_doubt(survey);
 	enum level level = LEVEL_OK;
 	const struct end *end;
 
-	for_each(end, &survey->ends)
-		if (end->level > LEVEL_NOTE)
-			level = MAX(level, end->level);
-	return level < LEVEL_CRITICAL && verdict_doubt(survey) ? LEVEL_UNKNOWN : level;
+	for_each(end, &survey->ends) {
+		level = MAX(level, end->level > LEVEL_NOTE ? end->level : LEVEL_OK);
+		is_doubted |= end->is_node && find_fault(end, FAULT_NO_RECORD);
+	}
+	return level < LEVEL_CRITICAL && is_doubted ? LEVEL_UNKNOWN : level;
 }
 
 /* As Nagios has them. */

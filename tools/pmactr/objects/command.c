@@ -19,7 +19,7 @@ enum change { MOVED, STILL, NEW, GONE, CHANGES };
 
 static const char *const change_names[CHANGES] = { "moved", "still", "new", "gone" };
 
-static char *parse_request(char **words, struct request *request, const char *syntax)
+static char *parse_request(char **words, struct request *request)
 {
 	struct object_query *query = &request->query;
 	char **at = words, *problem = NULL;
@@ -41,7 +41,7 @@ static char *parse_request(char **words, struct request *request, const char *sy
 		} else if (at == words && !strchr(*at, '/')) {
 			query->device = value(&at);
 		} else {
-			problem = unexpected(*at, syntax);
+			problem = unexpected(*at);
 		}
 	}
 	if (!problem && query->brief && (request->raw || request->diff_ms))
@@ -164,10 +164,9 @@ static size_t diff(struct listing *first, struct request *request)
 
 static int run(enum object_kind kind, char **words, bool json)
 {
-	g_autofree char *syntax = g_strconcat(object_kinds[kind], " " OBJECT_SYNTAX, NULL);
 	struct request request = { .query.kind = kind, .json = json };
 	const struct object_query *query = &request.query;
-	char *problem = parse_request(words, &request, syntax);
+	char *problem = parse_request(words, &request);
 	struct listing *listing;
 	size_t count;
 
@@ -177,7 +176,7 @@ static int run(enum object_kind kind, char **words, bool json)
 	listing = open_listing(query, &request.problem);
 	if (!request.problem && listing_lacks_device(listing))
 		request.problem = g_strdup_printf("there is no device '%.200s'; expected: %s",
-						  query->device, syntax);
+						  query->device, command_syntax);
 	count = request.diff_ms ? diff(listing, &request) : list(listing, &request);
 	close_listing(listing);
 

@@ -4,7 +4,6 @@
 #include "print.h"
 
 #define SHOWN_ROOTS	5
-#define SHOWN_HOSTS	16UL
 
 static const struct {
 	const char *title, *advice;
@@ -120,15 +119,10 @@ void print_congestion_json(const struct congestion *congestion)
 
 static void print_hosts(const char *before, const struct names *names)
 {
-	for (size_t i = 0; i < MIN(names->count, SHOWN_HOSTS); i++) {
-		g_autofree char *name = printable(names->at[i]);
+	g_autofree char *text = names_text(names);
 
-		printf("%s%s", i ? "," : before, name);
-	}
-	if (names->count > SHOWN_HOSTS)
-		printf(" and %zu more", names->count - SHOWN_HOSTS);
 	if (names->count)
-		putchar('\n');
+		printf("%s%s\n", before, text);
 }
 
 static void print_past_root(const struct past_root *root)
@@ -148,8 +142,9 @@ static void print_past_root(const struct past_root *root)
 
 void print_past_roots_text(const struct past_roots *roots)
 {
-	g_autofree char *gaps = roots->no_record.fault ? finding_text(NULL, &roots->no_record) :
-							 NULL;
+	const struct finding *all = &roots->gaps.of_all, *some = &roots->gaps.of_some;
+	g_autofree char *gaps = all->fault ? finding_text(NULL, all) : NULL;
+	g_autofree char *of_some = some->fault ? finding_text(NULL, some) : NULL;
 	g_autofree char *in_part = age_text(roots->in_part.duration_ms);
 	bool is_in_part = roots->in_part.duration_ms > SLACK_MS;
 	size_t i;
@@ -157,6 +152,8 @@ void print_past_roots_text(const struct past_roots *roots)
 	if (gaps)
 		printf("There is %s. That takes a recorder on a host that watches the fabric.\n",
 		       gaps);
+	if (of_some)
+		printf("There is %s.\n", of_some);
 	if (is_in_part)
 		printf("For %s, some ports could not be measured. See \"pmactr congestion\".\n",
 		       in_part);
@@ -172,8 +169,8 @@ void print_past_roots_text(const struct past_roots *roots)
 		print_past_root(&roots->at[i]);
 	if (roots->count > SHOWN_ROOTS)
 		printf("... and %zu more, which -j lists\n", roots->count - SHOWN_ROOTS);
-	if (!roots->count && roots->no_record.level != LEVEL_UNKNOWN)
-		puts(gaps || is_in_part || roots->no_hosts[0] || roots->no_hosts[1] ?
+	if (!roots->count && all->level != LEVEL_UNKNOWN)
+		puts(gaps || of_some || is_in_part || roots->no_hosts[0] || roots->no_hosts[1] ?
 		     "No congestion in what is on record." : "No congestion in that time.");
 }
 
@@ -189,6 +186,7 @@ static struct json_object *hosts_json(const struct names *names)
 void print_past_roots_json(const struct past_roots *roots)
 {
 	struct json_object *object = json_object_new_object(), *list = json_object_new_array();
+	const struct finding *all = &roots->gaps.of_all, *some = &roots->gaps.of_some;
 	const struct past_root *root;
 
 	for_each(root, roots) {
@@ -207,8 +205,9 @@ void print_past_roots_json(const struct past_roots *roots)
 		json_object_array_add(list, one);
 	}
 	json_object_object_add(object, "candidates", list);
-	json_object_object_add(object, "no_record", roots->no_record.fault ?
-			       finding_json(NULL, &roots->no_record) : NULL);
+	json_object_object_add(object, "no_record", all->fault ? finding_json(NULL, all) : NULL);
+	json_object_object_add(object, "no_record_of_some",
+			       some->fault ? finding_json(NULL, some) : NULL);
 	add_u64(object, "measured_in_part_ms", roots->in_part.duration_ms);
 	add_string(object, "no_record_of_hosts", roots->no_hosts[0]);
 	add_string(object, "no_record_of_adapters", roots->no_hosts[1]);

@@ -53,17 +53,21 @@ static void add_findings(struct line *line, const struct end *end, enum level le
 	}
 }
 
-static void add_reasons(struct line *line, const struct ends *ends)
+static void add_reasons(struct line *line, const struct survey *survey)
 {
-	g_autofree struct rows rows = rank_cables(ends, LEVEL_UNKNOWN);
+	g_autofree struct rows rows = rank_cables(&survey->ends, LEVEL_UNKNOWN);
+	enum level order[] = { LEVEL_CRITICAL, LEVEL_WARNING, LEVEL_UNKNOWN };
 	const struct end **row;
-	enum level level;
 
-	for (level = LEVEL_CRITICAL; level > LEVEL_NOTE; level--) {
+	if (verdict_level(survey) == LEVEL_UNKNOWN) {
+		order[1] = LEVEL_UNKNOWN;
+		order[2] = LEVEL_WARNING;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
 		for_each(row, &rows) {
-			add_findings(line, *row, level, false);
+			add_findings(line, *row, order[i], false);
 			if ((*row)->far)
-				add_findings(line, (*row)->far, level, true);
+				add_findings(line, (*row)->far, order[i], true);
 		}
 	}
 	if (line->count > MAX_SHOWN)
@@ -151,7 +155,7 @@ char *verdict_text(const struct survey *survey)
 	/* The reason for the level comes first. */
 	if (*doubt && verdict_level(survey) == LEVEL_UNKNOWN)
 		g_string_append_printf(line.text, "%s; ", doubt);
-	add_reasons(&line, &survey->ends);
+	add_reasons(&line, survey);
 	if (*doubt && !line.count)
 		g_string_assign(line.text, doubt);
 	else if (!line.count)

@@ -37,6 +37,7 @@ struct minute {
 	bool is_last;
 	enum look look;
 	struct congestion congestion;
+	struct counted_runs counted;
 	struct {
 		struct own_port *at;
 		size_t count;
@@ -56,6 +57,7 @@ static void note_port(struct port *port, void *data)
 	bool has_fec = !is_stale(port) && read_counted_corrections(port, &corrections);
 
 	note_sender(port, &minute->congestion.senders);
+	note_counted(port, &minute->counted);
 	if (!port->id.remote)
 		*append(&minute->ports) = (struct own_port) {
 			port->id, {}, true, port_amount(port, RATE_XMIT_BITS), corrections
@@ -203,6 +205,7 @@ static void free_minute(struct minute *minute)
 		free(port->samples.at);
 	for_each(open, &minute->episodes)
 		free(open->ports);
+	free(minute->counted.at);
 	free(minute->ports.at);
 	free(minute->episodes.at);
 	free_congestion(&minute->congestion);
@@ -218,7 +221,7 @@ void look_at_minute(bool is_last)
 	const struct end *end;
 	bool is_fabric;
 
-	*survey = (struct survey){ SELECT_ALL, ASK_LENIENT | ASK_EVEN_UNLOADED };
+	*survey = (struct survey){ SELECT_ALL, ASK_LENIENT };
 	survey->port_callback = note_port;
 	survey->port_data = &minute;
 	problem = survey_senders(&minute.congestion, &last.congestion.senders);
@@ -232,6 +235,11 @@ void look_at_minute(bool is_last)
 			look_at_own_port(&minute, end);
 	if (!is_last)
 		end_error_rates();
+	if (!last.is_taken || minute.counted.count != last.counted.count ||
+	    (last.counted.count && memcmp(minute.counted.at, last.counted.at,
+					  last.counted.count * sizeof(*last.counted.at))))
+		record_counted(&minute.counted,
+			       last.is_taken ? last.at : last_recorded_at(this_boot()));
 
 	/* What a look has measured is the time since the look before. */
 	if (!last.is_taken || minute.look != last.look)
@@ -247,6 +255,16 @@ void look_at_minute(bool is_last)
 	sort(&minute.ports, compare_ports);
 	free_minute(&last);
 	last = minute;
+}
+
+/* A recorder that runs only once has no two looks to compare, and only notes what is counted. */
+void look_once(void)
+{
+	struct selection all = { .target.port = NONE, .only_risen = true };
+	g_autofree struct counted_runs counted = {};
+
+	free(walk_any_ports(&all, note_counted, &counted));
+	record_counted(&counted, last_recorded_at(this_boot()));
 }
 
 /* What was not committed is lost, so the next look begins afresh. */

@@ -19,6 +19,7 @@ void forget_error_rates(void);
 
 /* minutes.c */
 void look_at_minute(bool is_last);
+void look_once(void);
 void forget_minutes(void);
 
 /* rounds.c */

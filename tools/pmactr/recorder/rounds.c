@@ -88,8 +88,9 @@ static char *do_round(struct recorder *recorder)
 	}
 	if (!problem)
 		look_at_ports(recorder);
-	if (!problem && isfinite(recorder->minute_at) &&
-	    (now() >= recorder->minute_at || recorder->ending)) {
+	if (!problem && isinf(recorder->minute_at)) {
+		look_once();
+	} else if (!problem && (now() >= recorder->minute_at || recorder->ending)) {
 		recorder->minute_at = now() + MINUTE_MS / 1e3 - ROUND_SECONDS / 2.0;
 		look_at_minute(recorder->ending);
 	}

@@ -2,9 +2,37 @@
 /* Which ports belong to which host. By convention, an adapter is called "HOST DEVICE". */
 #include "hosts.h"
 
+#define SHOWN_NAMES	16UL
+
 int compare_hosts(const void *first, const void *second)
 {
 	return strverscmp(first, second);
+}
+
+static int by_name(const void *first, const void *second)
+{
+	return compare_hosts(*(const char **)first, *(const char **)second);
+}
+
+/* This leaves each name once. */
+void sort_names(struct names *names)
+{
+	sort(names, by_name);
+	unique(names, by_name, NULL, NULL);
+}
+
+char *names_text(const struct names *names)
+{
+	GString *text = g_string_new(NULL);
+
+	for (size_t i = 0; i < MIN(names->count, SHOWN_NAMES); i++) {
+		g_autofree char *name = printable(names->at[i]);
+
+		g_string_append_printf(text, "%s%s", i ? "," : "", name);
+	}
+	if (names->count > SHOWN_NAMES)
+		g_string_append_printf(text, " and %zu more", names->count - SHOWN_NAMES);
+	return g_string_free(text, false);
 }
 
 /*

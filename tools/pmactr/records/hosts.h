@@ -28,6 +28,13 @@ struct host_list {
 	bool is_reported;	/* those that match nothing have been named */
 };
 
+struct names {
+	const char **at;	/* interned */
+	size_t count;
+};
+
+void sort_names(struct names *names);
+char *names_text(const struct names *names);
 int compare_hosts(const void *first, const void *second);
 const char *host_of_adapter(const struct port_id *adapter);
 void find_host_cables(struct host_list *list, const struct cables *cables);

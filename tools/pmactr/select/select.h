@@ -11,7 +11,10 @@ const char *value(char ***at);
 char *take_file(char ***at, const char **path);
 
 int split_words(char *line, char **words, int most);
-char *unexpected(const char *word, const char *syntax);
+char *unexpected(const char *word);
+
+/* That of the command which runs, in one line. */
+extern const char *command_syntax;
 
 /* parse.c */
 char *parse_number(const char *what, const char *text, unsigned int least, unsigned int most,
@@ -32,7 +35,7 @@ int find_counter(const char *name);
 #define SELECT_ALL	((struct selection){ .target.port = NONE })
 #define TRY_LINKS	"for the errors of a past time, type \"pmactr links since %.200s\""
 
-char *take_selection(char ***at, bool first, struct selection *selection, const char *syntax);
+char *take_selection(char ***at, bool first, struct selection *selection);
 
 /* watch_syntax.c and watch_file.c */
 typedef char *(*watch_cb_t)(const struct watch *watch, void *data);

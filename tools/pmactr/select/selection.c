@@ -2,17 +2,13 @@
 /* [DEV[/PORT]] [local | peer | lid L | guid G | name GLOB | hosts LIST] [ports A-B,C] */
 #include "select.h"
 
-#define SELECT_SYNTAX \
-	"[DEV[/PORT]] [local | peer | lid L | guid G | name GLOB | hosts LIST] [ports A-B,C]"
-
 /* Take a word that is not one of the command's own, with its value. Only the first is a device. */
-char *take_selection(char ***at, bool first, struct selection *selection, const char *syntax)
+char *take_selection(char ***at, bool first, struct selection *selection)
 {
-	g_autofree char *full = g_strconcat(syntax, ", where SELECT is " SELECT_SYNTAX, NULL);
 	bool has_node = names_node(selection);
 
-	selection->syntax = syntax;
-	if (!strstr(syntax, "since") && take(at, "since"))
+	selection->syntax = command_syntax;
+	if (!strstr(command_syntax, "since") && take(at, "since"))
 		return g_strdup_printf("unexpected 'since'; " TRY_LINKS, **at ?: "10m");
 	if (take(at, "ports"))
 		return parse_port_set(value(at), &selection->ports);
@@ -30,7 +26,7 @@ char *take_selection(char ***at, bool first, struct selection *selection, const 
 	else if (!has_node && take(at, "name"))
 		selection->name = value(at);
 	else
-		return first ? parse_target(value(at), &selection->target) : unexpected(**at, full);
+		return first ? parse_target(value(at), &selection->target) : unexpected(**at);
 
 	if (selection->name && !*selection->name)
 		return g_strdup("expected a name after 'name', such as 'leaf*'");

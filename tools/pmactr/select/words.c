@@ -2,6 +2,10 @@
 /* Stepping through the words of a command. */
 #include "select.h"
 
+#define SELECT	"[DEV[/PORT]] [local | peer | lid L | guid G | name GLOB | hosts LIST] [ports A-B,C]"
+
+const char *command_syntax = "";
+
 bool take(char ***at, const char *keyword)
 {
 	bool found = **at && !strcmp(**at, keyword);
@@ -39,7 +43,8 @@ int split_words(char *line, char **words, int most)
 	return count;
 }
 
-char *unexpected(const char *word, const char *syntax)
+char *unexpected(const char *word)
 {
-	return g_strdup_printf("%s '%.200s'; expected: %s", __func__, word, syntax);
+	return g_strdup_printf("%s '%.200s'; expected: %s%s", __func__, word, command_syntax,
+			       strstr(command_syntax, "SELECT") ? ", where SELECT is " SELECT : "");
 }

@@ -19,6 +19,7 @@ struct boot {
 	__s64 first_at;		/* from when it is on record */
 	__s64 last_at;		/* the last time at which something was recorded */
 	__s64 ended_at;		/* at the latest */
+	bool is_old;		/* release 0.2 recorded it, and did not note what was counted */
 };
 
 /* The latest comes first. They stay when the history is closed. */
@@ -33,7 +34,8 @@ static struct {
 void load_boots(void)
 {
 	struct query query = start_query("SELECT boot, id, wall_ms, last_ms,\n"
-					 OF_BOOT("began") ", coalesce(" OF_BOOT("gap") ", -1)\n"
+					 "coalesce(" OF_BOOT("began") ", -1),\n"
+					 "coalesce(" OF_BOOT("gap") ", -1)\n"
 					 "FROM boots ORDER BY boot DESC");
 	__s64 next_began_at = 0, next_wall = boot_wall_ms(), next_gap = NONE;
 
@@ -46,7 +48,8 @@ void load_boots(void)
 		pass(&query, boot->id);
 		wall = pass_number(&query, 0);
 		pass(&query, boot->last_at);
-		pass(&query, boot->first_at);
+		boot->is_old = pass(&query, boot->first_at) < 0;
+		boot->first_at = MAX(boot->first_at, 0);
 		boot->ended_at = FAR_AHEAD;
 		if (boot->id != this_boot()) {
 			gap = next_wall - wall - boot->last_at;
@@ -177,7 +180,7 @@ __s64 place_moment(const struct moment *moment)
 }
 
 /* The times of which the history has a record. */
-struct spans recorded_spans(void)
+struct spans recorded_spans(bool only_old)
 {
 	struct spans spans = {};
 	const struct boot *boot;
@@ -188,7 +191,7 @@ struct spans recorded_spans(void)
 			boot->id == this_boot() ? FAR_AHEAD : boot->last_at
 		};
 
-		if (span.from <= span.until)
+		if (span.from <= span.until && (boot->is_old || !only_old))
 			*append(&spans) = span;
 	}
 	return spans;
@@ -218,4 +221,10 @@ __s64 last_recorded_at(__u64 id)
 		if (boot->id == id)
 			return boot->last_at;
 	return LONG_AGO;
+}
+
+/* The same for any boot. A recorder that is at work would have written if anything had changed. */
+__s64 recorded_until(__u64 id)
+{
+	return id == this_boot() && is_recorder_at_work() ? FAR_AHEAD : last_recorded_at(id);
 }

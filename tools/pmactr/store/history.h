@@ -31,8 +31,9 @@ __u64 count_recorded(__u64 first_id, __u64 last_id);
 /* boots.c */
 __s64 place_moment(const struct moment *moment);
 __s64 boot_began_at(__u64 boot);
-struct spans recorded_spans(void);
+struct spans recorded_spans(bool only_old);
 __s64 last_recorded_at(__u64 boot);
+__s64 recorded_until(__u64 boot);
 
 /* recording.c: what is recorded counts once commit_recording() has succeeded. */
 typedef struct ports (*own_ports_cb_t)(void);
@@ -65,5 +66,21 @@ char *load_behind(const struct event *episode);
 __s64 latest_fec_at(__s64 row);
 void record_look(enum look look, __s64 at, bool is_first);
 struct spans looked_spans(enum look least);
+
+/* coverage.c: neighboring ports of one node, whose totals began together. */
+struct counted_run {
+	__u64 guid;
+	int first, last;
+	__u64 start_time_ms;
+};
+
+struct counted_runs {
+	struct counted_run *at;
+	size_t count;
+};
+
+void note_counted(struct port *port, void *runs);
+void record_counted(const struct counted_runs *runs, __s64 seen_at);
+struct spans counted_spans(const struct port_id *id);
 
 #endif

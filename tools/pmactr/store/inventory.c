@@ -97,7 +97,7 @@ static void keep_latest(const struct event *event, void *data)
 bool load_latest(const struct port_id *id, unsigned int type, struct event *event)
 {
 	struct query query = start_query("SELECT " EVENT_COLUMNS " FROM events WHERE port =\n"
-					 "(SELECT port FROM ports WHERE (" PORT_COLUMNS ") =\n"
+					 "(SELECT +port FROM ports WHERE (" PORT_COLUMNS ") =\n"
 					 "(?, ?, ?, ?, ?, ?, ?, ?, ?)) AND counter = '' AND type = ?\n"
 					 "ORDER BY boot DESC, made_ms DESC LIMIT 1");
 	struct port_id copy = *id;

@@ -64,7 +64,7 @@ void record_look(enum look look, __s64 at, bool is_first)
 struct spans looked_spans(enum look least)
 {
 	struct query query = start_query("SELECT " EVENT_COLUMNS " FROM events WHERE port =\n"
-					 "(SELECT port FROM ports WHERE (guid, number, device) =\n"
+					 "(SELECT +port FROM ports WHERE (guid, number, device) =\n"
 					 "(0, -1, '')) AND counter = '' ORDER BY rowid");
 	g_autofree struct events looks = {};
 	const struct event *look;
@@ -76,10 +76,8 @@ struct spans looked_spans(enum look least)
 	for_each(look, &looks) {
 		if (look + 1 < looks.at + looks.count && look[1].boot == look->boot)
 			until = look[1].made_at - look[1].unread_ms;
-		else if (look->boot == this_boot() && is_recorder_at_work())
-			until = FAR_AHEAD;
 		else
-			until = last_recorded_at(look->boot);
+			until = recorded_until(look->boot);
 
 		if (look->count >= least && until > uptime_ms() - KEPT_MS)
 			*append(&spans) = (struct span) {

@@ -56,6 +56,11 @@ static void expire(void)
 	pass_time(&query, &oldest);
 	first_kept = first_number(&query) ?: G_MAXINT64;
 
+	query = start_query("DELETE FROM counted\n"
+			    "WHERE boot < ?1 OR boot = ?1 AND until_ms BETWEEN 0 AND ?2");
+	pass_time(&query, &oldest);
+	next_row(&query);
+
 	before = database_changes();
 	query = start_query("DELETE FROM events WHERE rowid IN (SELECT rowid FROM events\n"
 			    "WHERE rowid < ?1 AND rowid NOT IN (SELECT max(rowid) FROM events\n"

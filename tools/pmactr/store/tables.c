@@ -34,8 +34,8 @@ void make_tables(void)
 }
 
 /*
- * A history can be read without these, and gets them from its recorder. The tables have the
- * figures of an event, under its ID; see pass_figures().
+ * A history can be read without these, and gets them from its recorder. The first two tables have
+ * the figures of an event, under its ID; see pass_figures(). The third is for coverage.c.
  */
 void make_later_tables(void)
 {
@@ -44,7 +44,9 @@ void make_later_tables(void)
 		   "CREATE TABLE IF NOT EXISTS episodes(id INTEGER PRIMARY KEY, kind, octets,\n"
 		   "waits, links_behind, behind);"
 		   "CREATE TABLE IF NOT EXISTS fec_rates(id INTEGER PRIMARY KEY, is_known, raw,\n"
-		   "usual, usual_ms, has_risen, risen_boot, risen_ms, lane, lane_count, lane_usual)");
+		   "usual, usual_ms, has_risen, risen_boot, risen_ms, lane, lane_count, lane_usual);"
+		   "CREATE TABLE IF NOT EXISTS counted(guid, first, last, boot, from_ms, until_ms,\n"
+		   "PRIMARY KEY(guid, first, boot, from_ms)) WITHOUT ROWID");
 }
 
 /* SQLite keeps the text of each table and index, which must be ours in all but its line breaks. */

@@ -7,9 +7,10 @@ import stat
 import threading
 
 from cluster import Cluster
+from fake_netdev import Netdev
 from hosts import DAY, HOUR, MINUTE, store
 from ktap import cases, defer, eq
-from machine import Machine, clock
+from machine import Machine, clock, roce
 from test_history import fill, history, sql
 
 
@@ -41,6 +42,17 @@ def test_a_lost_past_is_unknown_until_an_ack_or_until_the_limits_have_passed():
     host.wait(11 * HOUR)
     assert "Silenced this host: the history was damaged" in host.pmactr("ack")
     host.expect(0)
+
+
+def test_a_warning_does_not_hide_that_the_past_is_unknown():
+    host = drained()
+    host.count(host.port, "symbol_error", 10)
+    history().write_text("not this\n" * 999)
+    host.expect(3, "UNKNOWN: this host: the history cannot be read")
+    host.run("record once")
+    host.expect(3, "UNKNOWN: this host: the history was damaged")
+    host.count(host.port, "symbol_error", 500)
+    host.expect(2)
 
 
 FLIPS = {"a column's name": lambda data: data.replace(b"bus_path", b"bus_patj", 1),
@@ -163,13 +175,15 @@ def test_a_storm_on_the_fabric_takes_nothing_from_the_hosts_cable():
 
 
 def test_no_statement_goes_through_all_events():
-    host = drained()
+    host, _ = roce(Netdev("eth0"))
+    host.reboot()
     fill(ports=200, each=100)
     host.wait(2 * HOUR)
     host.count(host.port, "symbol_error", 1)
     log = history().with_name("scans")
     for words in "record once", "check", "links since 1d", "metrics", "ack":
         host.run(words, env={"SCAN_LOG": str(log)})
+    host.run("record", env={"SCAN_LOG": str(log), "POWER_OFF_MS": "70000"})
     scans = [line.split(" ", 1) for line in log.read_text().split("\0")[:-1]]
     assert any("DELETE FROM events" in text for _, text in scans)
     eq([text for rows, text in scans if int(rows) > 1000], [])

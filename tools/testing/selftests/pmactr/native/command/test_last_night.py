@@ -193,6 +193,56 @@ def test_links_names_the_hosts_and_shared_cables_of_which_it_knows_nothing():
         ("note", "of the ports on the cables that these hosts share, 1 is not watched")])
 
 
+def gaps(host, words):
+    return [(finding["level"], finding["text"]) for row in host.json(f"links {words}")
+            for finding in row["findings"] if finding["kind"] == "no_record"]
+
+
+def test_a_watch_that_was_added_afterwards_acquits_nobody():
+    cluster = Cluster()
+    later = [one for (node, _), one in cluster.at.items() if node == "leaf2"]
+    cluster.remote = [one for one in cluster.remote if one not in later]
+    night(cluster, [], [])
+    cluster.remote += later
+    for one in later:
+        one.restart()
+    cluster.record((5, lambda: None))
+
+    for _ in "this boot", "the next":
+        eq(gaps(cluster, f"hosts gpu01,login {NIGHT}"),
+           [("unknown", "no record of leaf2,login from 2026-12-27 03:02:00 to 03:30:00")])
+        eq(gaps(cluster, "hosts login since 03:20 until 03:36"),
+           [("note", "no record of login from 2026-12-27 03:20:00 to 03:31:00")])
+        eq((gaps(cluster, f"hosts gpu[01-02] {NIGHT}"),
+            gaps(cluster, "hosts login since 03:33 until 03:36")), ([], []))
+        eq(cluster.json(f"congestion hosts login {NIGHT}")["no_record_of_some"]["text"],
+           "no record of login from 2026-12-27 03:02:00 to 03:30:00")
+        cluster.reboot()
+
+
+def test_a_peer_watch_vouches_for_no_other_port_of_its_switch():
+    host = Machine()
+    host.watch(remote_port=7, peer=True)
+    host.wait(HOUR)
+    host.reboot()
+    host.watch(remote_port=8)
+    eq([[level for level, _ in gaps(host, f"lid 12 ports {number} since 50m until 40m")]
+        for number in (7, 8)], [[], ["unknown"]])
+
+
+def test_a_time_without_the_module_is_not_on_record():
+    host = Machine()
+    host.record((5, lambda: None))
+    host.loaded = False
+    host.record((30, lambda: None))
+    host.loaded = True
+    host.reload()
+    host.record((5, lambda: None))
+    eq(gaps(host, "since 03:10 until 03:20"),
+       [("unknown", "no record of mlx5_0 from 2026-12-27 03:10:00 to 03:20:00")])
+    eq(gaps(host, "since 03:01 until 03:04"), [])
+
+
 def test_top_knows_from_the_history_that_a_far_end_may_have_changed():
     cluster = Cluster()
     cluster.flap(cluster.at["leaf0", 2])
