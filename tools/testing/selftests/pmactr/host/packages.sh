@@ -11,6 +11,9 @@ WORK=$(mktemp -d "$CACHE/packages.XXXXXX")
 ROOT=$WORK/root
 trap 'as_root rm -rf --one-file-system "$WORK"' EXIT
 
+# Only today's packages are built as a user builds them. Debugging information takes long.
+QUICK=(env 'MAKEFLAGS=KCFLAGS=-g0 CONFIG_DEBUG_INFO_BTF_MODULES=')
+
 # The mounts end with the command.
 in_root()
 {
@@ -77,7 +80,7 @@ install_the_old_release()
 	make -C "$WORK/old" deb
 	as_root cp -r "$WORK/old/build/deb" "$ROOT/opt/old"
 	# shellcheck disable=SC2016
-	in_root sh -ec 'headers=$(echo /lib/modules/*-rt-*/build)
+	in_root "${QUICK[@]}" sh -ec 'headers=$(echo /lib/modules/*-rt-*/build)
 		mv "$headers" /opt/old/headers
 		dpkg -i /opt/old/*.deb
 		mv /opt/old/headers "$headers"
@@ -112,7 +115,7 @@ boots_and_serves_totals()
 	local release
 
 	release=$(kernel !)
-	in_root make -C /opt/source "-j$(nproc)" "KVER=$release" test-modules
+	in_root "${QUICK[@]}" make -C /opt/source "-j$(nproc)" "KVER=$release" test-modules
 	RELEASE=$release stage_guest "$ROOT" "$WORK/guest"
 	ln -sf "$ROOT/boot/vmlinuz-$release" "$WORK/guest/vmlinuz"
 	mkfs.ext4 -q "$WORK/state" 100M
@@ -139,7 +142,7 @@ dkms_install_from_source()
 	local release
 
 	release=$(kernel)
-	in_root make -C /opt/source "KVER=$release" dkms-install
+	in_root "${QUICK[@]}" make -C /opt/source "KVER=$release" dkms-install
 	contains "$(in_root modprobe -S "$release" --show-depends pmactr)" updates/dkms/pmactr.ko
 	in_root make -C /opt/source dkms-uninstall
 	inventory | diff "$WORK/before" -
@@ -150,8 +153,7 @@ plain_make_install()
 	local release
 
 	release=$(kernel)
-	in_root make -C /opt/source "-j$(nproc)" "KVER=$release" KCFLAGS=-g0 \
-		CONFIG_DEBUG_INFO_BTF_MODULES= install
+	in_root "${QUICK[@]}" make -C /opt/source "-j$(nproc)" "KVER=$release" install
 	contains "$(in_root modprobe -S "$release" --show-depends pmactr)" /pmactr.ko
 }
 
