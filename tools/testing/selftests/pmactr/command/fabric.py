@@ -9,7 +9,7 @@ from lib.ibsim import Fabric
 
 
 def rows(words=""):
-    return [(row["level"], row["name"], row["remote_port"],
+    return [(row["level"], row.get("name"), row.get("remote_port"),
              *(finding["kind"] for finding in row["findings"]))
             for row in json.loads(pmactr(f"-j links {words}"))]
 
@@ -58,6 +58,7 @@ def test_a_spine_restarts_and_one_of_its_cables_stays_dead():
 
     watch_all()
     eq((cabling(), rows()[0]), ((1, [("missing", "leaf2")]), dead))
+    assert ("warning", None, None, "cabling") in rows()
     pmactr("cabling accept")
     eq((cabling(), [row[1] for row in rows()]), ((0, []), ["spine1"]))
 

@@ -24,7 +24,7 @@ def test_refusals_get_one_line():
     load(exclude="simout")
     refused("show nonesuch", "nonesuch: no such RDMA adapter")
     refused("show sim0/2", "sim0/2: the device has no such port")
-    refused("show simnone", "no Performance Management Agent")
+    assert "uncounted, only its driver's counters" in pmactr("show simnone")
     refused("show simout", "exclude")
     refused("watch del sim0/1 peer", "sim0/1: not watched")
 
@@ -46,7 +46,8 @@ def test_json_is_exact():
     for key in "start_time_ms", "initial", "rise_age_ms", "saturated", "link":
         del shown[key]
     eq(shown, {"device": "sim0", "port": 1, "state": "ok", "counters": port.totals(),
-               "lower_bound": ["link_downed"]})
+               "lower_bound": ["link_downed"],
+               "sampled": [{"counter": "receiver_not_ready", "count": 0}]})
     eq([widths[name] for name in ("local_link_integrity_errors", "link_downed", "symbol_error",
                                   "port_xmit_wait", "port_xmit_data")], [4, 8, 16, 32, 64])
 

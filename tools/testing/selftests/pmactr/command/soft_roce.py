@@ -10,7 +10,8 @@ from lib.command import pmactr, sampled, use_state
 EVENTS = {"transport_timeouts": ["completer_retry_err"],
           "retries_exhausted": ["retry_exceeded_err"],
           "sequence_errors": ["rcvd_seq_err", "out_of_seq_request"],
-          "receiver_not_ready": ["rcvd_rnr_err", "send_rnr_err"]}
+          "receiver_not_ready": ["rcvd_rnr_err", "send_rnr_err"],
+          "port_rcv_packets": ["rcvd_pkts"], "port_xmit_packets": ["sent_pkts"]}
 
 
 def check():

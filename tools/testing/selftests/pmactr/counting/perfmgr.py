@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """pmactr and OpenSM's real PerfMgr count the same port, each at its defaults."""
 import re
+import signal
 import tempfile
 
 from lib import eq, load, main, read, wait
@@ -32,8 +33,11 @@ def test_perfmgr_clears_first_and_neither_counts_anything_twice():
     for shown, truth, cleared in (((49100, 31), (49100, 31), False),
                                   ((49200, 32), (49200, 32), True),
                                   ((500, 1), (49700, 33), True)):
+        # A sweep that is left over from the last step would clear what pmactr has not yet read.
+        fabric.sm.send_signal(signal.SIGSTOP)
         fabric.set(OWN_HOST, 1, **dict(zip(THEIRS, shown)))
         wait(lambda: tuple(map(port.total, THEIRS)), truth)
+        fabric.sm.send_signal(signal.SIGCONT)
         wait(perfmgr, dict(zip(THEIRS, truth)))
         wait(lambda: port.lower_bound() >= set(THEIRS), cleared)
     eq((tuple(map(port.total, THEIRS)), port.stats()["sets"]), (truth, 0))

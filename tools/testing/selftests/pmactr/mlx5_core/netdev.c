@@ -41,6 +41,8 @@ int model_add_netdev(struct model_function *function)
 	netdev->ethtool_ops = &model_ethtool_ops;
 	eth_hw_addr_random(netdev);
 	SET_NETDEV_DEV(netdev, function->core.device);
+	/* As in mlx5e_create_netdev(), so that the first link counts in carrier_up_count. */
+	netif_carrier_off(netdev);
 	err = register_netdev(netdev);
 	if (err) {
 		free_netdev(netdev);
