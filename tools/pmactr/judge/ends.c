@@ -129,16 +129,17 @@ static void note_counters(struct survey *survey, struct end *end, struct port *p
 				.age_ms = port->rise_age_ms[i]
 			};
 	}
-	if (survey->period.until_text)
-		return;
 
 	/* Totals do not tell how many corrections came after a time that is no mark. */
-	if (port->since == SINCE_MARK || !has_period(survey) || survey->mark.count)
+	if (!survey->period.until_text &&
+	    (port->since == SINCE_MARK || !has_period(survey) || survey->mark.count))
 		add_counted_rate(end, port);
 
-	/* A port that is down has nothing to count. */
+	/* A counter has been full since it last rose. A port that is down has nothing to count. */
 	for_each_counter(i, is_down(&port->link) ? 0 : port->saturated)
-		if (counters[i].kind == PMACTR_KIND_ERROR)
+		if (counters[i].kind == PMACTR_KIND_ERROR &&
+		    (!has_counter(risen, i) ||
+		     uptime_ms() - (__s64)port->rise_age_ms[i] <= end->question.until))
 			add_finding(end, FAULT_SATURATED, longest_window(&survey->limits, i) ?
 				    LEVEL_UNKNOWN : LEVEL_NOTE)->counter = i;
 }

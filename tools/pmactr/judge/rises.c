@@ -49,12 +49,15 @@ static void count_losses(struct timeline *timeline)
 	}
 }
 
-/* The baseline has the count of each entry that was still growing. */
+/*
+ * A rise belongs to every period in which it may have come. The baseline has the count of each
+ * entry that was still growing.
+ */
 static __u64 part_asked_about(const struct end *end, const struct rise *rise)
 {
 	__u64 before;
 
-	if (rise->made_at > end->question.until)
+	if (rise->span.from > end->question.until)
 		return 0;
 	if (recall_growing(end->then, rise->id, rise->time_ms, &before))
 		return rise->count - MIN(before, rise->count);

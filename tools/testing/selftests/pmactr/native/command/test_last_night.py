@@ -243,6 +243,26 @@ def test_a_time_without_the_module_is_not_on_record():
     eq(gaps(host, "since 03:01 until 03:04"), [])
 
 
+def test_a_counter_that_was_full_then_acquits_nobody():
+    host = Machine()
+    host.wait(HOUR)
+    host.count(host.port, "symbol_error", 2)
+    host.port.more["saturated"] = ["symbol_error"]
+    host.wait(HOUR)
+    eq((host.findings("since 30m until 20m"), host.findings("since 90m until 80m")),
+       (["symbol_error is saturated"], []))
+
+
+def test_errors_that_were_read_late_belong_to_all_the_time_that_was_unread():
+    host = Machine()
+    leaf = host.watch()
+    host.wait(2 * HOUR)
+    host.count(leaf, "symbol_error", 9000, unread_ms=HOUR)
+    eq([[text[:19] for text in host.findings(words)]
+        for words in ("since 40m until 20m", "since 100m until 80m")],
+       [["symbol_error +9,000"], []])
+
+
 def test_top_knows_from_the_history_that_a_far_end_may_have_changed():
     cluster = Cluster()
     cluster.flap(cluster.at["leaf0", 2])
