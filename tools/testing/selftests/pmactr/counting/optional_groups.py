@@ -130,7 +130,8 @@ def test_a_watch_with_groups():
 def test_rdma_statistic():
     def mode(*words):
         said = run("rdma", "statistic", "mode", *words, "link", companion)
-        return set(said.split()[-1].split(",")) if said.strip() else set()
+        # Later releases of iproute2 put each name on a line of its own.
+        return set(said.partition("optional-counters")[2].replace(",", " ").split())
 
     def shown():
         result = run("rdma", "-j", "statistic", "show", "link", companion, check=False)
