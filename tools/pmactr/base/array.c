@@ -44,11 +44,14 @@ void array_sort(void *array, size_t size, compare_cb_t compare)
 		qsort(copy.at, copy.count, size, compare);
 }
 
-void *array_search(const void *array, size_t size, const void *key, compare_cb_t compare)
+void *array_search(const void *array, size_t size, const void *last, const void *key,
+		   compare_cb_t compare)
 {
 	struct array copy = header(array);
-	char *found = copy.count ? bsearch(key, copy.at, copy.count, size, compare) : NULL;
+	char *found = last ? (char *)last + size : NULL;
 
+	if (!found || found == copy.at + copy.count * size || compare(key, found))
+		found = copy.count ? bsearch(key, copy.at, copy.count, size, compare) : NULL;
 	while (found && found > copy.at && !compare(key, found - size))
 		found -= size;
 	return found;

@@ -13,15 +13,18 @@ typedef void (*drop_cb_t)(void *element, void *data);
  */
 void *array_append(void *array, size_t size);
 void array_sort(void *array, size_t size, compare_cb_t compare);
-void *array_search(const void *array, size_t size, const void *key, compare_cb_t compare);
+void *array_search(const void *array, size_t size, const void *last, const void *key,
+		   compare_cb_t compare);
 void array_unique(void *array, size_t size, compare_cb_t compare, drop_cb_t drop, void *data);
 
 /* Grow it by one element of zeros, and return that. */
 #define append(array)	((typeof((array)->at))array_append(array, sizeof((array)->at[0])))
 #define sort(array, compare)	array_sort(array, sizeof((array)->at[0]), compare)
 /* In a sorted one, the first element that equals the key, or NULL. */
-#define search_first(array, key, compare) \
-	((typeof((array)->at))array_search(array, sizeof((array)->at[0]), key, compare))
+#define search_first(array, key, compare)	search_after(array, NULL, key, compare)
+/* The same, but quicker for keys that come in order. @last is the last result, or NULL. */
+#define search_after(array, last, key, compare) \
+	((typeof((array)->at))array_search(array, sizeof((array)->at[0]), last, key, compare))
 /* In a sorted one, keep the first of equal elements. The others go to drop(), if it is given. */
 #define unique(array, compare, drop, data) \
 	array_unique(array, sizeof((array)->at[0]), compare, drop, data)

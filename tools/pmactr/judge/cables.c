@@ -11,11 +11,12 @@ struct walk {
 	struct watches watches;
 };
 
-static const struct cable *find_cable(const struct cabling *cabling, const struct port_id *id)
+static const struct cable *find_cable(const struct cabling *cabling, const struct cable *last,
+				      const struct port_id *id)
 {
 	struct plug plug = port_key(id);
 
-	return search_first(&cabling->discovered, &plug, compare_plugs);
+	return search_after(&cabling->discovered, last, &plug, compare_plugs);
 }
 
 static void note_port(struct port *port, void *data)
@@ -77,7 +78,7 @@ static char *find_far_end(struct walk *walk, struct own_cable *own)
 	if (own->no_smps)
 		return find_only_watched_port(walk, own);
 
-	cable = find_cable(walk->cabling, &own->near);
+	cable = find_cable(walk->cabling, NULL, &own->near);
 	if (cable && (unsigned int)cable->far.port <= PMACTR_MAX_PORT)
 		own->far = far_end_of(cable, local);
 	return NULL;
@@ -157,7 +158,7 @@ void join_ends(struct ends *ends, const struct cabling *cabling)
 			join_own(ends, own);
 
 	for_each(end, ends) {
-		end->cable = find_cable(cabling, &end->id);
+		end->cable = find_cable(cabling, end > ends->at ? end[-1].cable : NULL, &end->id);
 		if (end->cable && end->id.remote && !end->far) {
 			struct port_id far = far_end_of(end->cable, &end->id.local);
 

@@ -109,7 +109,7 @@ char *survey_senders(struct congestion *congestion, const struct senders *earlie
 	struct senders *senders = &congestion->senders;
 	struct survey *survey = &congestion->survey;
 	const struct sender *before;
-	struct sender *sender;
+	struct sender *sender = NULL;
 	const struct end *end;
 	char *problem;
 
@@ -118,14 +118,14 @@ char *survey_senders(struct congestion *congestion, const struct senders *earlie
 	problem = take_survey(survey);
 	end_dump(senders);
 	for_each(before, earlier) {
-		sender = search_first(senders, before, compare_plugs);
+		sender = search_after(senders, sender, before, compare_plugs);
 		if (sender)
 			measure(sender, &before->reading);
 	}
 	for_each(end, &survey->ends) {
 		struct plug plug = port_key(&end->id);
 
-		sender = search_first(senders, &plug, compare_plugs);
+		sender = search_after(senders, sender, &plug, compare_plugs);
 		if (sender && !(sender->end && sender->end->selected))
 			sender->end = end;
 	}

@@ -37,9 +37,10 @@ bool has_ports(const struct port_set *set)
 /* An adapter is one node; a remote one is its GUID or else its LID, behind one local port. */
 int compare_nodes(const struct port_id *a, const struct port_id *b)
 {
-	/* On a fabric nearly all ports have the same device, which strcmp() finds much sooner. */
-	int order = strcmp(a->local.device, b->local.device) ?
-		    strverscmp(a->local.device, b->local.device) : a->remote - b->remote;
+	/* On a fabric nearly all ports have the same short name, and memcmp() takes no call. */
+	const char *first = a->local.device, *second = b->local.device;
+	bool is_same = (!first[7] && !memcmp(first, second, 8)) || !strcmp(first, second);
+	int order = is_same ? a->remote - b->remote : strverscmp(first, second);
 
 	if (order || !a->remote)
 		return order;
