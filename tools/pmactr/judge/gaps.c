@@ -52,21 +52,18 @@ void add_port_gaps(struct gaps *gaps, const struct port_id *id, __s64 counted_fr
 {
 	g_autofree struct spans spans = {};
 	struct finding own;
-	struct span *span;
 
 	if (counted_from <= gaps->period->since || !(port_key(id).guid || id->lid))
 		return;
 
 	spans = counted_spans(id);
 	*append(&spans) = (struct span){ counted_from, FAR_AHEAD };
-	/* After a boot, the watches start a little later than the module. */
-	for_each(span, &spans)
-		span->from -= MINUTE_MS;
 	sort(&spans, compare_spans);
 
+	/* After each boot, the watches start a little later than the module. */
 	own = find_gaps(&spans, gaps->period);
 	if (own.level <= gaps->of_all.level &&
-	    own.duration_ms <= gaps->of_all.duration_ms + SLACK_MS)
+	    own.duration_ms <= gaps->of_all.duration_ms + gaps->of_all.count * MINUTE_MS)
 		return;
 
 	*append(&gaps->names) = name_of(id, cable);

@@ -212,7 +212,9 @@ def test_a_watch_that_was_added_afterwards_acquits_nobody():
         eq(gaps(cluster, f"hosts gpu01,login {NIGHT}"),
            [("unknown", "no record of leaf2,login from 2026-12-27 03:02:00 to 03:30:00")])
         eq(gaps(cluster, "hosts login since 03:20 until 03:36"),
-           [("note", "no record of login from 2026-12-27 03:20:00 to 03:31:00")])
+           [("note", "no record of login from 2026-12-27 03:20:00 to 03:32:00")])
+        eq(gaps(cluster, "hosts login since 03:31:10 until 03:31:50"),
+           [("unknown", "no record of login from 2026-12-27 03:31:10 to 03:31:50")])
         eq((gaps(cluster, f"hosts gpu[01-02] {NIGHT}"),
             gaps(cluster, "hosts login since 03:33 until 03:36")), ([], []))
         eq(cluster.json(f"congestion hosts login {NIGHT}")["no_record_of_some"]["text"],
