@@ -12,7 +12,7 @@ PKG_CONFIG ?= pkg-config
 LIBRARIES := glib-2.0 libmnl json-c sqlite3 libibnetdisc libibmad libibumad
 
 CFLAGS ?= -O2 -g
-override CFLAGS += -std=gnu11 -Wall -Wextra -Wno-missing-field-initializers
+override CFLAGS += -std=gnu11 -Wall -Wextra -Wno-missing-field-initializers -Wno-unused-parameter
 # Enterprise Linux 8 has GLib 2.56, so the compiler is to warn of anything later.
 override CPPFLAGS += -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 \
 		     -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56

@@ -114,7 +114,6 @@ int main(int argc, char **argv)
 	int status = run(g_strv_length(words), words);
 	sigset_t fatal;
 
-	(void)argc;
 	if (status >= 0)
 		return status;
 

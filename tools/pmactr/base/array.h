@@ -2,6 +2,7 @@
 #ifndef PMACTR_BASE_ARRAY_H
 #define PMACTR_BASE_ARRAY_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef int (*compare_cb_t)(const void *first, const void *second);
@@ -11,6 +12,9 @@ typedef void (*drop_cb_t)(void *element, void *data);
  * An array is any structure that starts with "at", its elements, and their "count".
  * So g_autofree on such a variable frees the elements.
  */
+#define DEFINE_ARRAY_TYPE(name, type)	struct name { typeof(type) *at; size_t count; }
+#define DECLARE_ARRAY(variable, type)	struct { typeof(type) *at; size_t count; } variable
+
 void *array_append(void *array, size_t size);
 void array_sort(void *array, size_t size, compare_cb_t compare);
 void *array_search(const void *array, size_t size, const void *last, const void *key,
@@ -33,25 +37,41 @@ struct cursor {
 	char *next;
 	size_t left;
 	size_t size;
+	void *current;		/* it stays set if the loop is left by "break" */
 };
 
 #define array_cursor(array) ({ \
 	typeof(array) walked_ = (array); \
 	(struct cursor){ (char *)walked_->at, walked_->count, sizeof(walked_->at[0]) }; })
 
-static inline void *next_element(struct cursor *cursor)
+static inline bool next_element(struct cursor *cursor)
 {
-	if (!cursor->left)
-		return NULL;
+	if (cursor->current || !cursor->left)
+		return false;
 
-	cursor->left--;
+	cursor->current = cursor->next;
 	cursor->next += cursor->size;
-	return cursor->next - cursor->size;
+	cursor->left--;
+	return true;
 }
 
-/* The array must not grow meanwhile. */
+/* A loop can declare only one type, so an inner one, which runs once, declares the element. */
+#define with_element(element, type) \
+	for (type element = at_.current; at_.current; at_.current = NULL)
+
+/* The body of the loop gets a pointer named @element. The array must not grow meanwhile. */
 #define for_each(element, array) \
-	for (struct cursor at_ = array_cursor(array); \
-	     ((element) = (typeof((array)->at))next_element(&at_));)
+	for (struct cursor at_ = array_cursor(array); next_element(&at_);) \
+		with_element(element, typeof((array)->at))
+
+/* The first element for which a condition holds, or NULL. In that, it has the name @element. */
+#define find_in(element, array, condition) ({ \
+	void *found_ = NULL; \
+	for_each(element, array) \
+		if (condition) { \
+			found_ = at_.current; \
+			break; \
+		} \
+	(typeof((array)->at))found_; })
 
 #endif

@@ -58,9 +58,13 @@ void from_printable(const char *text, char *bytes, size_t size);
 /* lines.c: the callback gets a line without its comment, may change it, and returns a problem. */
 typedef char *(*line_cb_t)(char *line, unsigned int number, void *data);
 
+DEFINE_ARRAY_TYPE(paths, char *);
+
 char *read_lines(const char *path, line_cb_t callback, void *data, char **bad_line);
 char *problem_in_line(const char *path, unsigned int number, char *problem);
 char *read_value(const char *folder, const char *name);
+struct paths find_paths(const char *folder, const char *pattern);
+void free_paths(struct paths *paths);
 
 /*
  * clock.c: the wall clock can be set, so it only labels things. A time that is compared with

@@ -37,13 +37,12 @@ __u64 this_boot(void)
 {
 	g_autofree char *id = NULL;
 	static __u64 boot;
-	const char *digit;
 
 	if (boot)
 		return boot;
 
 	id = read_value("/proc/sys/kernel/random", "boot_id");
-	for (digit = id; *digit; digit++)
+	for (const char *digit = id; *digit; digit++)
 		boot = boot * 31 + *digit;
 	return boot;
 }

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Files of lines, as people and their editors write them. */
+#include <glob.h>
+
 #include "base.h"
 
 #define MAX_MIB		16
@@ -98,4 +100,20 @@ char *read_value(const char *folder, const char *name)
 	char *text;
 
 	return g_file_get_contents(path, &text, NULL, NULL) ? g_strchomp(text) : g_strdup("");
+}
+
+/* The paths under a folder that match a glob, in their order. */
+struct paths find_paths(const char *folder, const char *pattern)
+{
+	__cleanup(globfree) glob_t found = {};
+	g_autofree char *literal = g_regex_escape_string(folder, -1);
+	g_autofree char *whole = g_build_filename(literal, pattern, NULL);
+
+	glob(whole, GLOB_BRACE, NULL, &found);
+	return (struct paths){ g_strdupv(found.gl_pathv), found.gl_pathc };
+}
+
+void free_paths(struct paths *paths)
+{
+	g_strfreev(paths->at);
 }

@@ -10,16 +10,13 @@ static bool remains(const struct survey *after, const struct end *end,
 		    const struct finding *finding)
 {
 	const struct end *later = search_first(&after->ends, end, compare_ports);
-	const struct finding *other;
 
 	if (!later)
 		return false;
 
-	for_each(other, &later->findings)
-		if (other->fault == finding->fault && other->counter == finding->counter &&
-		    other->ended == finding->ended && !strcmp(other->part, finding->part))
-			return true;
-	return false;
+	return find_in(other, &later->findings,
+		       other->fault == finding->fault && other->counter == finding->counter &&
+		       other->ended == finding->ended && !strcmp(other->part, finding->part));
 }
 
 static const char *hint(const struct end *end, const struct finding *finding)
@@ -37,8 +34,6 @@ static const char *hint(const struct end *end, const struct finding *finding)
 static void put_findings(const struct survey *after, const struct end *end, bool kept,
 			 struct json_object *list)
 {
-	const struct finding *finding;
-
 	for_each(finding, &end->findings) {
 		g_autofree char *subject = subject_text(end, finding);
 		g_autofree char *text = finding_text(end, finding);
@@ -61,16 +56,14 @@ static void print_result(const struct survey *before, const struct survey *after
 	static const char * const keys[] = { "silenced", "remaining" };
 	g_autofree char *count = plural_text(count_ports(&before->ends), "port");
 	struct json_object *object, *list;
-	const struct end *end;
-	int kept;
 
 	for_each(end, &before->ends) {
 		object = json ? port_name_json(&end->id) : NULL;
-		for (kept = false; kept <= true; kept++) {
+		for (int kept = false; kept <= true; kept++) {
 			list = json ? json_object_new_array() : NULL;
 			put_findings(after, end, kept, list);
 			if (json)
-				json_object_object_add(object, keys[kept], list);
+				add_json(object, keys[kept], list);
 		}
 		if (json)
 			json_list_add(object);
@@ -132,7 +125,6 @@ static char *list_or_undo(const struct selection *selection, bool undo, bool jso
 {
 	struct choice choice = { selection, list_local_ports() };
 	struct baseline acks __cleanup(free_baseline) = {};
-	struct remembered *ack;
 	char *problem;
 
 	open_history();

@@ -32,8 +32,6 @@ static char *look(struct survey *survey, const char *cache, struct cables *refer
 
 static void print_changes(const struct changes *changes, bool json)
 {
-	const struct change *change;
-
 	for_each(change, changes)
 		print_change(change, json);
 	if (json)
@@ -45,7 +43,6 @@ static void print_summary(const char *before, const struct cables *cables)
 {
 	g_autofree char *count = NULL;
 	g_autofree char *age = NULL;
-	const struct cable *cable;
 	__s64 at = uptime_ms();
 	size_t ends = 0;
 
@@ -99,7 +96,6 @@ static char *retire_ports(const struct survey *survey, const struct cables *acce
 {
 	g_autofree struct ends vacated = {};
 	struct survey part = *survey;
-	const struct end *end;
 	struct baseline acks;
 	char *problem;
 

@@ -8,7 +8,7 @@ static struct json_object *verdict_json(enum level level, const char *text)
 {
 	struct json_object *object = json_object_new_object();
 
-	json_object_object_add(object, "status", json_object_new_int(verdict_status(level)));
+	add_json(object, "status", json_object_new_int(verdict_status(level)));
 	add_string(object, "level", level_names[level]);
 	add_string(object, "text", text);
 	return object;
@@ -41,11 +41,9 @@ int check_failed(char *problem, bool json)
 static struct json_object *limits_json(const struct limits *limits)
 {
 	struct json_object *list = json_object_new_array(), *object;
-	enum level level;
-	unsigned int i;
 
-	for (i = 0; i < ALL_COUNTERS; i++) {
-		for (level = LEVEL_WARNING; level < LEVELS; level++) {
+	for (unsigned int i = 0; i < ALL_COUNTERS; i++) {
+		for (enum level level = LEVEL_WARNING; level < LEVELS; level++) {
 			const struct limit *limit = &limits->of_counter[i][level];
 
 			if (!limit->window_ms)
@@ -67,7 +65,6 @@ static int conclude(const struct survey *survey, bool json)
 	g_autofree char *text = verdict_text(survey);
 	enum level level = verdict_level(survey);
 	struct json_object *object, *list;
-	const struct end **row;
 
 	complain(g_strdup(survey->no_history));
 	if (json) {
@@ -75,8 +72,8 @@ static int conclude(const struct survey *survey, bool json)
 		list = json_object_new_array();
 		for_each(row, &rows)
 			json_object_array_add(list, cable_json(*row));
-		json_object_object_add(object, "links", list);
-		json_object_object_add(object, "limits", limits_json(&survey->limits));
+		add_json(object, "links", list);
+		add_json(object, "limits", limits_json(&survey->limits));
 		json_line(object);
 	} else {
 		print_verdict(level, text);

@@ -35,9 +35,8 @@ static __u64 mix(__u64 value)
 static bool is_in_part(__u64 guid, struct part part)
 {
 	__u64 own = mix(mix(guid) + part.number);
-	unsigned int other;
 
-	for (other = 1; other <= part.count; other++)
+	for (unsigned int other = 1; other <= part.count; other++)
 		if (mix(mix(guid) + other) > own)
 			return false;
 	return true;
@@ -78,19 +77,13 @@ static void print_node(const struct request *request, const struct node *node)
 /* This host's own ports are counted without a watch. */
 static bool is_local(const struct local_ports *ports, const struct node *node)
 {
-	const struct local_port *port;
-
-	for_each(port, ports)
-		if (port->id.local_guid == node->guid)
-			return true;
-	return false;
+	return find_in(port, ports, port->id.local_guid == node->guid);
 }
 
 /* An adapter is in the part of its switch, so that one host has both ends of its cable. */
 static void print_nodes(const struct request *request, const struct fabric *fabric)
 {
 	g_autofree struct local_ports ports = list_local_ports();
-	const struct node *node;
 	size_t count = 0;
 
 	for_each(node, &fabric->nodes) {

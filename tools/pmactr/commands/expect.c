@@ -34,7 +34,6 @@ static void put_port(const struct end *end, bool json)
 static unsigned int put_count(const struct ends *ends, bool infiniband, bool json)
 {
 	unsigned int count = 0, slowest = UINT_MAX;
-	const struct end *end;
 
 	for_each(end, ends) {
 		if (is_expected(end) && end->infiniband == infiniband) {
@@ -52,7 +51,6 @@ static unsigned int put_count(const struct ends *ends, bool infiniband, bool jso
 int cmd_expect(char **words, bool json)
 {
 	struct survey survey __cleanup(free_survey) = { SELECT_ALL, ASK_ONLY_RATES | ASK_LENIENT };
-	const struct end *end;
 	unsigned int count;
 	char *problem;
 

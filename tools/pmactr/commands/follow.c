@@ -106,7 +106,6 @@ static char *catch_up(struct follower *follower)
 	g_autofree struct events events = {};
 	char *problem = fetch_events(&events);
 	__u64 lost = 0, time_ms = 0;
-	const struct event *event;
 
 	for_each(event, &events) {
 		if (event->id <= follower->last_id)
@@ -125,7 +124,6 @@ static char *begin(struct follower *follower, struct reader *reader)
 {
 	g_autofree struct events events = {};
 	char *problem = subscribe_to_events() ?: put_past(reader, &events);
-	const struct event *event;
 
 	for_each(event, &events)
 		take_event(follower, event, false);
@@ -135,7 +133,6 @@ static char *begin(struct follower *follower, struct reader *reader)
 /* Print the growth that is due, and forget the rises that were last heard of before @quiet. */
 static void look_at_rises(struct follower *follower, double time, double quiet)
 {
-	struct growing *rise;
 	size_t kept = 0;
 
 	for_each(rise, &follower->rises) {
@@ -161,7 +158,6 @@ char *follow(struct reader *reader)
 	double asked_at, looked_at = 0, idle_at = 0;
 	enum received received;
 	struct event event;
-	struct growing *rise;
 	char *problem;
 
 	json_as_lines();

@@ -193,7 +193,6 @@ void print_help(const struct command *command)
 
 static int cmd_help(char **words, bool json)
 {
-	(void)json;
 	if (*words && !find_command(*words))
 		return usage_error(unknown_command(*words));
 

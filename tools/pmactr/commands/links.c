@@ -8,7 +8,6 @@
 static void warn_of_restarts(const struct ends *ends)
 {
 	g_autofree char *ports = NULL;
-	const struct end *end;
 	size_t count = 0;
 
 	for_each(end, ends)
@@ -24,7 +23,6 @@ static void print_rows(const struct ends *ends, bool all, bool json)
 	g_autofree struct rows rows = rank_cables(ends, all ? LEVEL_OK : LEVEL_NOTE);
 	g_autofree char *ports = plural_text(count_ports(ends), "port");
 	bool on_terminal = isatty(STDOUT_FILENO);
-	const struct end **row;
 
 	for_each(row, &rows) {
 		if (json)

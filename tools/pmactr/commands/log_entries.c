@@ -78,7 +78,6 @@ static void put_recorded(const struct event *recorded, void *data)
 static void put_gaps(const struct reader *reader, const struct events *log, bool with_history)
 {
 	__u64 lost = 0, time_ms = 0;
-	const struct event *event;
 
 	for_each(event, log) {
 		if (!is_in_period(&reader->period, event))
@@ -97,12 +96,11 @@ static char *check_device(const struct selection *selection, const struct events
 {
 	struct selection local = { selection->target, .local = true, .syntax = selection->syntax };
 	const char *device = selection->target.device;
-	const struct event *event;
 
-	for_each(event, log)
-		if (!strcmp(event->port.local.device, device))
-			return NULL;
-	return *device && !has_device_history(device) ? walk_any_ports(&local, NULL, NULL) : NULL;
+	if (!*device || has_device_history(device) ||
+	    find_in(event, log, !strcmp(event->port.local.device, device)))
+		return NULL;
+	return walk_any_ports(&local, NULL, NULL);
 }
 
 static int by_time_and_port(const void *first, const void *second)

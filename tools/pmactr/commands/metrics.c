@@ -54,7 +54,6 @@ static void put_counter(const struct ports *ports, unsigned int counter)
 	const char *name = counters[counter].name;
 	g_autofree char *lower = g_ascii_strdown(name, -1);
 	g_autofree char *help = NULL;
-	const struct port *port;
 
 	metric = g_strdup_printf("pmactr_%s%s_total", lower, is_data ? "_bytes" : "");
 	help = g_strdup_printf("Free-running total of %s%s.", name, is_data ? ", in bytes" : "");
@@ -89,8 +88,6 @@ static void put_age(const struct port *port)
 
 static void put_lower_bounds(const struct port *port)
 {
-	unsigned int i;
-
 	for_each_counter(i, port->present)
 		put_of_counter(port, i, has_counter(port->lower_bound, i));
 }
@@ -105,8 +102,6 @@ static void put_start_time(const struct port *port)
 
 static void put_initial(const struct port *port)
 {
-	unsigned int i;
-
 	for_each_counter(i, port->present)
 		if (port->initial[i] && counters[i].kind != PMACTR_KIND_TRAFFIC)
 			put_of_counter(port, i, port->initial[i]);
@@ -114,8 +109,6 @@ static void put_initial(const struct port *port)
 
 static void put_rise_ages(const struct port *port)
 {
-	unsigned int i;
-
 	for_each_counter(i, port->risen) {
 		start_for_counter(port, i);
 		end_with_seconds(port->rise_age_ms[i]);
@@ -124,8 +117,6 @@ static void put_rise_ages(const struct port *port)
 
 static void put_saturated(const struct port *port)
 {
-	unsigned int i;
-
 	for_each_counter(i, port->saturated)
 		put_of_counter(port, i, 1);
 }
@@ -216,8 +207,6 @@ static const struct gauge {
 
 static void put_gauge(const struct ports *ports, const struct gauge *gauge, bool brief)
 {
-	const struct port *port;
-
 	if (brief && !gauge->in_brief)
 		return;
 
@@ -229,7 +218,6 @@ static void put_gauge(const struct ports *ports, const struct gauge *gauge, bool
 
 static void put_nodes(const struct ports *ports)
 {
-	const struct port *port;
 	struct port_id node;
 
 	start_family("pmactr_node_info", "gauge", "The name of a remote node; always 1.");
@@ -247,9 +235,7 @@ static void put_nodes(const struct ports *ports)
 
 static void put_all(const struct ports *ports, bool brief)
 {
-	const struct port *port;
 	__u64 present = 0;
-	unsigned int i;
 
 	for_each(port, ports)
 		present |= port->present;
@@ -257,7 +243,7 @@ static void put_all(const struct ports *ports, bool brief)
 		if (!brief || counters[i].kind != PMACTR_KIND_TRAFFIC ||
 		    counters[i].unit == PMACTR_UNIT_DATA)
 			put_counter(ports, i);
-	for (i = 0; i < ARRAY_SIZE(gauges); i++)
+	for (unsigned int i = 0; i < ARRAY_SIZE(gauges); i++)
 		put_gauge(ports, &gauges[i], brief);
 	put_nodes(ports);
 }
@@ -267,8 +253,6 @@ static void put_sampled(const struct ports *ports, unsigned int counter)
 {
 	g_autofree char *lower = g_ascii_strdown(counters[counter].name, -1);
 	g_autofree char *metric = g_strdup_printf("pmactr_driver_%s_total", lower);
-	const struct port *port;
-	const struct gain *gain;
 	bool has_begun = false;
 
 	for_each(port, ports) {
@@ -289,9 +273,6 @@ static void put_sampled(const struct ports *ports, unsigned int counter)
 
 static void put_error_ratios(const struct ends *ends)
 {
-	const struct finding *finding;
-	const struct end *end;
-
 	start_family("pmactr_link_bit_error_ratio", "gauge",
 		     "The estimated share of bad bits, before FEC (raw) and after it (effective).");
 	for_each(end, ends) {
@@ -310,8 +291,6 @@ static void put_error_ratios(const struct ends *ends)
 
 static void put_link_layers(const struct ends *ends)
 {
-	const struct end *end;
-
 	start_family("pmactr_port_link_layer", "gauge", "The kind of a local port; always 1.");
 	for_each(end, ends) {
 		if (end->id.remote || end->missing || end->is_node)
@@ -343,8 +322,6 @@ static bool repeats_labels(const struct end *end, const struct finding *finding)
 
 static void put_findings(const struct end *end)
 {
-	const struct finding *finding;
-
 	for_each(finding, &end->findings) {
 		g_autofree char *there = NULL;
 		g_autofree char *cable = NULL;
@@ -374,7 +351,6 @@ static void put_findings(const struct end *end)
 static void put_advice(const struct ends *ends)
 {
 	g_autofree struct rows rows = rank_cables(ends, LEVEL_UNKNOWN);
-	const struct end **row;
 
 	start_family("pmactr_advice", "gauge", "What to do about a port's findings; always 1.");
 	for_each(row, &rows) {
@@ -413,7 +389,6 @@ int cmd_metrics(char **words, bool json)
 {
 	struct survey survey __cleanup(free_survey) = { SELECT_ALL, ASKS_OF_FIGURES };
 	char **at = words, *problem = NULL;
-	const struct end *end;
 	bool brief = false;
 
 	while (*at && !problem) {

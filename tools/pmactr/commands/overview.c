@@ -9,7 +9,6 @@
 static void print_links(const struct ends *ends)
 {
 	g_autofree struct rows rows = rank_cables(ends, LEVEL_OK);
-	const struct end **row;
 	size_t count = 0;
 
 	for_each(row, &rows) {
@@ -29,7 +28,6 @@ static size_t print_fabric(void)
 	g_autofree char *problem = take_survey(&survey);
 	g_autofree struct rows rows = rank_cables(&survey.ends, LEVEL_UNKNOWN);
 	size_t watched = 0, bad = 0;
-	const struct end **row, *end;
 
 	for_each(end, &survey.ends)
 		watched += !local_end(end) && !end->is_node;

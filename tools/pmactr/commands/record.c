@@ -8,7 +8,6 @@ int cmd_record(char **words, bool json)
 {
 	bool once = take(&words, "once");
 
-	(void)json;
 	if (*words)
 		return usage_error(unexpected(*words));
 	return status_of(once ? record_once() : record_until_stopped());

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmactr report: a part that cannot be had is left out, and named with the reason. */
 #include <dirent.h>
-#include <glob.h>
 #include <time.h>
 
 #include "commands.h"
@@ -114,19 +113,16 @@ static void add_debugfs_file(struct report *report, char *name)
 static void add_gids(struct report *report, const char *device)
 {
 	g_autofree char *folder = device_path(device);
-	g_autofree char *pattern = g_strconcat(folder, "/ports/*/gids/*", NULL);
-	glob_t paths = {};
+	struct paths paths __cleanup(free_paths) = find_paths(folder, "ports/*/gids/*");
 
-	glob(pattern, 0, NULL, &paths);
-	for (size_t i = 0; i < paths.gl_pathc; i++) {
-		const char *name = paths.gl_pathv[i] + strlen(folder);
+	for_each(path, &paths) {
+		const char *name = *path + strlen(folder);
 		g_autofree char *part = g_strconcat("debugfs/", device, name, NULL);
 		g_autofree char *gid = read_value(folder, name);
 
 		if (gid[strspn(gid, "0:")] || g_str_has_suffix(name, "/0"))
-			add_copy(report, part, paths.gl_pathv[i]);
+			add_copy(report, part, *path);
 	}
-	globfree(&paths);
 }
 
 static void add_debugfs_device(struct report *report, const char *device)
@@ -135,18 +131,17 @@ static void add_debugfs_device(struct report *report, const char *device)
 	g_autofree char *part = g_strdup_printf("debugfs/%s/ports", device);
 	DIR *ports = opendir(path);
 	const struct dirent *port;
-	size_t i;
 
 	if (!ports)
 		note_missing(report, part, g_strdup(debugfs_problem(errno)));
 	while (ports && (port = readdir(ports)))
-		for (i = 0; port->d_name[0] != '.' && i < ARRAY_SIZE(port_files); i++)
+		for (size_t i = 0; port->d_name[0] != '.' && i < ARRAY_SIZE(port_files); i++)
 			add_debugfs_file(report, g_strdup_printf("%s/ports/%s/%s", device,
 								 port->d_name, port_files[i]));
 	if (ports)
 		closedir(ports);
 
-	for (i = 0; report->contexts && i < OBJECT_KINDS; i++)
+	for (size_t i = 0; report->contexts && i < OBJECT_KINDS; i++)
 		add_debugfs_file(report, g_strdup_printf("%s/%s_detail", device, object_kinds[i]));
 	if (report->contexts)
 		add_gids(report, device);
@@ -168,9 +163,8 @@ static void print_result(const struct report *report, bool json)
 
 	if (json) {
 		add_string(object, "file", report->archive.path);
-		json_object_object_add(object, "contexts",
-				       json_object_new_boolean(report->contexts));
-		json_object_object_add(object, "missing", json_object_get(report->missing));
+		add_json(object, "contexts", json_object_new_boolean(report->contexts));
+		add_json(object, "missing", json_object_get(report->missing));
 		json_line(object);
 		return;
 	}

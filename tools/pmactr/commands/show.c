@@ -21,7 +21,6 @@ int cmd_show(char **words, bool json)
 	char **at = words, *problem = NULL;
 	const char *mark = NULL;
 	struct ports *ports;
-	struct port *port;
 	bool sum = false;
 
 	while (*at && !problem) {

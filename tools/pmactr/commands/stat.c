@@ -18,7 +18,6 @@ static void print_amount(double amount, const char *unit)
 /* Print what was sampled: the errors, or all else but traffic. Returns true if there was any. */
 static bool print_gains(const struct port *port, bool errors, const char *before)
 {
-	const struct gain *gain;
 	bool any = false;
 
 	for_each(gain, &port->gains) {
@@ -39,7 +38,6 @@ static void print_errors(const struct port *port)
 {
 	__u64 errors = counters_of_kind(PMACTR_KIND_ERROR) & (port->risen | port->saturated);
 	const char *separator = "  ";
-	unsigned int i;
 
 	for_each_counter(i, errors) {
 		g_autofree char *count = count_text(port->totals[i]);
@@ -86,12 +84,7 @@ static void print_row(const struct port *port)
 
 static bool is_unused(const struct port *port)
 {
-	const struct gain *gain;
-
-	for_each(gain, &port->gains)
-		if (gain->count)
-			return false;
-	return !port->risen && !port->link.best.lanes &&
+	return !port->risen && !port->link.best.lanes && !find_in(one, &port->gains, one->count) &&
 	       (is_down(&port->link) || (port->id.peer && !port->start_time_ms));
 }
 
@@ -99,7 +92,6 @@ static char *report(struct survey *survey, double seconds, bool json)
 {
 	g_autofree char *title = g_strdup_printf("Added in %.1f s", seconds);
 	char *problem = take_survey(survey);
-	const struct port *port;
 
 	/* Standard output belongs to the job. */
 	if (problem || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)

@@ -36,7 +36,6 @@ int cmd_suspend(char **words, bool json)
 {
 	__cleanup(free_save) struct save save = {};
 
-	(void)json;
 	if (*words)
 		return usage_error(unexpected(*words));
 
@@ -53,7 +52,6 @@ int cmd_resume(char **words, bool json)
 	struct origin present;
 	char *problem, *refusal;
 
-	(void)json;
 	if (*words)
 		return usage_error(unexpected(*words));
 

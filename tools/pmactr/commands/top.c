@@ -107,9 +107,8 @@ static char *row_name(const struct end *end)
 static int widest_name(const struct meters *meters, size_t count, const struct ends *ends)
 {
 	int width = NAME_WIDTH;
-	size_t i;
 
-	for (i = 0; i < count; i++) {
+	for (size_t i = 0; i < count; i++) {
 		g_autofree char *name = row_name(end_of(ends, &meters->at[i]));
 
 		width = MAX(width, g_utf8_strlen(name, -1));
@@ -131,14 +130,12 @@ static bool is_news(const struct meter *meter, const struct gain *gain)
 static void print_row(const struct meter *meter, const struct end *end, int width, bool narrow)
 {
 	g_autofree char *name = row_name(end);
-	const struct gain *gain;
-	unsigned int i;
 
 	if (width)
 		printf("%s%*s", name, width - (int)g_utf8_strlen(name, -1), "");
 	else
 		printf("%s\n", name);
-	for (i = 0; i < RATES; i++) {
+	for (unsigned int i = 0; i < RATES; i++) {
 		g_autofree char *text = cell(meter, i);
 
 		if (is_shown(i, narrow))
@@ -148,7 +145,7 @@ static void print_row(const struct meter *meter, const struct end *end, int widt
 
 	if (is_stale(&meter->port))
 		printf("  [%s]", state_text(meter->port.state));
-	for (i = 0; i < nr_counters; i++)
+	for (unsigned int i = 0; i < nr_counters; i++)
 		if (meter->errors[i])
 			printf("  %s +%llu", counters[i].name, meter->errors[i]);
 	for_each(gain, &meter->gains) {
@@ -164,12 +161,12 @@ static void print_text(const struct meters *meters, const struct ends *ends)
 {
 	struct winsize window = {};
 	bool screen = !ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) && window.ws_row > 3;
-	size_t i, count = screen ? MIN(meters->count, window.ws_row - 2U) : meters->count;
+	size_t count = screen ? MIN(meters->count, window.ws_row - 2U) : meters->count;
 	int width = widest_name(meters, count, ends), needed = width + ERRORS_WIDTH;
 	bool narrow = screen && window.ws_col < width + FULL_WIDTH;
 	unsigned int lines = 1;
 
-	for (i = 0; i < RATES; i++)
+	for (size_t i = 0; i < RATES; i++)
 		needed += is_shown(i, narrow) ? COLUMN_WIDTH : 0;
 	if (screen && width > NAME_WIDTH && needed > window.ws_col) {
 		narrow = window.ws_col < FULL_WIDTH;
@@ -184,11 +181,11 @@ static void print_text(const struct meters *meters, const struct ends *ends)
 		count = (window.ws_row - 3) / lines;
 
 	printf("%-*s", width, width ? "PORT" : "");
-	for (i = 0; i < RATES; i++)
+	for (size_t i = 0; i < RATES; i++)
 		if (is_shown(i, narrow))
 			printf("%*s", COLUMN_WIDTH, columns[i].heading);
 	printf(" %7s\n", "ERRORS");
-	for (i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++)
 		print_row(&meters->at[i], end_of(ends, &meters->at[i]), width, narrow);
 	if (count < meters->count)
 		printf("... and %zu more\n", meters->count - count);
@@ -197,32 +194,28 @@ static void print_text(const struct meters *meters, const struct ends *ends)
 
 static void print_json(const struct meters *meters, const struct ends *ends)
 {
-	const struct meter *meter;
 	struct port_id far;
-	unsigned int i;
 
 	for_each(meter, meters) {
 		struct json_object *object = port_json(&meter->port);
 		struct json_object *errors = json_object_new_object();
 		const struct end *end = end_of(ends, meter);
 		__u64 sampled[ALL_COUNTERS] = {};
-		const struct gain *gain;
 
-		for (i = 0; i < RATES; i++)
+		for (unsigned int i = 0; i < RATES; i++)
 			add_double(object, columns[i].key,
 				   i == RATE_USE ? meter->rates[i] : or_zero(meter->rates[i]));
 		for_each(gain, &meter->gains)
 			sampled[gain->counter] += is_news(meter, gain) ? gain->count : 0;
-		for (i = 0; i < ALL_COUNTERS; i++) {
+		for (unsigned int i = 0; i < ALL_COUNTERS; i++) {
 			__u64 count = MAX(meter->errors[i], sampled[i]);
 
 			if (count && counters[i].kind == PMACTR_KIND_ERROR)
 				add_u64(errors, counters[i].name, count);
 		}
-		json_object_object_add(object, "errors", errors);
+		add_json(object, "errors", errors);
 		add_gains_json(object, &meter->gains, false);
-		json_object_object_add(object, "far",
-				       name_far_end(end, &far) ? port_name_json(&far) : NULL);
+		add_json(object, "far", name_far_end(end, &far) ? port_name_json(&far) : NULL);
 		add_bool(object, "far_unchecked", is_far_end_unchecked(end));
 		json_list_add(object);
 	}
@@ -256,7 +249,7 @@ static char *show_frame(struct meters *meters, const struct selection *selection
 
 int cmd_top(char **words, bool json)
 {
-	unsigned int frame, interval_ms = 1000, count = UINT_MAX - 1;
+	unsigned int interval_ms = 1000, count = UINT_MAX - 1;
 	struct meters meters __cleanup(free_meters) = {};
 	struct selection selection = SELECT_ALL;
 	char **at = words, *problem = NULL;
@@ -274,7 +267,7 @@ int cmd_top(char **words, bool json)
 	if (problem)
 		return usage_error(problem);
 
-	for (frame = 0; !problem && frame <= count && !fflush(stdout); frame++) {
+	for (unsigned int frame = 0; !problem && frame <= count && !fflush(stdout); frame++) {
 		pause_ms(frame ? interval_ms : 0);
 		problem = show_frame(&meters, &selection, frame, json);
 	}

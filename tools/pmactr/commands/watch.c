@@ -8,7 +8,6 @@
 
 static char *add(const struct watches *watches)
 {
-	const struct watch *watch;
 	char *problem = NULL;
 
 	for_each(watch, watches)
@@ -20,7 +19,6 @@ static char *add(const struct watches *watches)
 static char *del(const struct watches *watches)
 {
 	g_autofree char *problem = NULL;
-	const struct watch *watch;
 	bool deleted = false;
 
 	for_each(watch, watches) {
@@ -50,7 +48,6 @@ static char *list(const struct target *target, bool json)
 {
 	g_autofree struct watches watches = {};
 	char *problem = fetch_watches(target, &watches);
-	const struct watch *watch;
 
 	if (problem)
 		return problem;

@@ -16,7 +16,6 @@ struct load {
 char *expand_watch(const struct watch *watch, void *watches)
 {
 	g_autofree struct targets ports = {};
-	const struct target *port;
 	char *problem = NULL;
 	struct watch *copy;
 
@@ -51,8 +50,6 @@ char *unless_incapable(const struct watch *watch, char *problem)
 
 static void apply_wanted(struct load *load, char *(*apply)(const struct watch *watch))
 {
-	const struct watch *watch;
-
 	for_each(watch, &load->wanted)
 		keep_last(&load->failure, problem_in_line(load->path, watch->line,
 							  unless_incapable(watch, apply(watch))));
@@ -83,7 +80,6 @@ static bool has_all_targets(const struct watches *watches)
 	g_autofree struct targets ports = {};
 	g_autofree char *problem = NULL;
 	const struct target *last = NULL;
-	const struct watch *watch;
 
 	for_each(watch, watches) {
 		if (!last || last->port != watch->target.port ||
@@ -97,7 +93,6 @@ static bool has_all_targets(const struct watches *watches)
 static char *replace_watches(struct load *load)
 {
 	g_autofree struct watches running = {};
-	const struct watch *watch;
 	char *problem;
 
 	if (load->failure || !has_all_targets(&load->wanted)) {

@@ -15,20 +15,14 @@ struct member {
 	struct end *end;
 };
 
-struct members {
-	struct member *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(members, struct member);
 
 struct lost_link {
 	struct end *end;
 	struct stretch *loss;
 };
 
-struct lost_links {
-	struct lost_link *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(lost_links, struct lost_link);
 
 /* One node, while it is looked at. */
 struct inquiry {
@@ -68,8 +62,6 @@ static struct members gather_members(const struct ends *ends)
 	g_autofree struct members suspects = {};
 	g_autofree struct members lost = {};
 	struct members members = {};
-	struct member *member;
-	struct end *end;
 
 	for_each(end, ends)
 		if (end->cable && find_loss(&end->timeline, (struct span){ LONG_AGO, FAR_AHEAD }))
@@ -117,16 +109,6 @@ static bool refutes(const struct member *member, __s64 at, bool lasts)
 		       (lasts && is_read(own) && uptime_ms() - (__s64)own->age_ms > at + SLACK_MS));
 }
 
-static bool has_end(const struct lost_links *links, const struct end *end)
-{
-	const struct lost_link *link;
-
-	for_each(link, links)
-		if (link->end == end)
-			return true;
-	return false;
-}
-
 /* An ack covers a loss that had begun by then. A mark covers it only if it has not ended. */
 static bool is_news(const struct survey *survey, const struct lost_link *link)
 {
@@ -168,7 +150,6 @@ static void report(struct inquiry *inquiry, struct span span, const struct lost_
 	struct finding *finding = &inquiry->absence.findings[ended];
 	enum level level = ended ? past_level(inquiry, span) :
 				   inquiry->survey->limits.of_check[FAULT_DOWN];
-	const struct lost_link *link;
 
 	*finding = (struct finding) {
 		FAULT_AWAY, MAX(level, finding->level), NONE, .count = finding->count + 1,
@@ -190,8 +171,6 @@ static void excuse(struct end *end, struct stretch *loss, struct span away)
 static void excuse_all(struct inquiry *inquiry, const struct lost_links *links, struct span away)
 {
 	struct span until_read = { away.from, away.until + SETTLING_MS };
-	const struct lost_link *link;
-	const struct member *member;
 
 	for_each(link, links)
 		excuse(link->end, link->loss, away);
@@ -216,7 +195,6 @@ static void excuse_all(struct inquiry *inquiry, const struct lost_links *links, 
 static void note_silence(struct inquiry *inquiry, struct span away)
 {
 	struct silences *silences = &inquiry->survey->silences;
-	const struct member *member;
 
 	for_each(member, &inquiry->members)
 		if (own_end(member))
@@ -228,8 +206,6 @@ static void consider(struct inquiry *inquiry, const struct lost_links *rest)
 {
 	struct span away = rest->at->loss->span;
 	g_autofree struct lost_links links = {};
-	const struct lost_link *link;
-	const struct member *member;
 	__s64 last_at = away.from;
 	bool news = false;
 
@@ -238,18 +214,16 @@ static void consider(struct inquiry *inquiry, const struct lost_links *rest)
 
 		if (span.from > MIN(away.from + SETTLING_MS, away.until + SLACK_MS))
 			break;
-		if (link->loss->excuse || has_end(&links, link->end))
+		if (link->loss->excuse || find_in(other, &links, other->end == link->end))
 			continue;
 		*append(&links) = *link;
 		away.until = MIN(away.until, span.until);
 		last_at = span.from;
 		news |= is_news(inquiry->survey, link);
 	}
-	if (links.count < 2)
+	if (links.count < 2 ||
+	    find_in(member, &inquiry->members, refutes(member, last_at, away.until == FAR_AHEAD)))
 		return;
-	for_each(member, &inquiry->members)
-		if (refutes(member, last_at, away.until == FAR_AHEAD))
-			return;
 
 	/* Once it is acknowledged, a node that is still watched is merely silent. */
 	if (news || away.until != FAR_AHEAD)
@@ -277,7 +251,6 @@ static int by_start(const void *first, const void *second)
 static void name_node(struct inquiry *inquiry)
 {
 	struct absence *absence = &inquiry->absence;
-	const struct member *member;
 
 	for_each(member, &inquiry->members) {
 		const struct end *end = member->end;
@@ -299,9 +272,6 @@ static void inquire(struct survey *survey, struct members members, struct absenc
 {
 	struct inquiry inquiry = { survey, members };
 	g_autofree struct lost_links links = {};
-	const struct member *member;
-	struct stretch *loss;
-	size_t i;
 
 	for_each(member, &members)
 		for_each(loss, &member->end->timeline.stretches)
@@ -309,7 +279,7 @@ static void inquire(struct survey *survey, struct members members, struct absenc
 				append(&links)[0] = (struct lost_link){ member->end, loss };
 	sort(&links, by_start);
 
-	for (i = 0; i < links.count; i++)
+	for (size_t i = 0; i < links.count; i++)
 		if (!links.at[i].loss->excuse && !links.at[i].loss->is_considered)
 			consider(&inquiry, &(struct lost_links){ links.at + i, links.count - i });
 
@@ -323,9 +293,9 @@ struct absences find_absences(struct survey *survey)
 {
 	g_autofree struct members members = gather_members(&survey->ends);
 	struct absences absences = {};
-	size_t first, next;
+	size_t next;
 
-	for (first = 0; first < members.count; first = next) {
+	for (size_t first = 0; first < members.count; first = next) {
 		for (next = first; next < members.count; next++)
 			if (by_node(&members.at[first], &members.at[next]))
 				break;

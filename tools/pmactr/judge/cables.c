@@ -38,8 +38,7 @@ static bool is_same_target(const struct target *a, const struct target *b)
 /* If several ports are watched through a local port, nothing tells which is its far end. */
 static char *find_only_watched_port(struct walk *walk, struct own_cable *own)
 {
-	const struct watch *watch;
-	int number, count = 0;
+	int count = 0;
 	char *problem = NULL;
 
 	if (!walk->has_watches)
@@ -49,7 +48,7 @@ static char *find_only_watched_port(struct walk *walk, struct own_cable *own)
 	for_each(watch, &walk->watches) {
 		if (!is_same_target(&watch->target, &own->near.local))
 			continue;
-		for (number = 0; number <= PMACTR_MAX_PORT; number++) {
+		for (int number = 0; number <= PMACTR_MAX_PORT; number++) {
 			if (has_port(&watch->ports, number)) {
 				own->far.lid = watch->lid;
 				own->far.remote_port = number;
@@ -67,12 +66,11 @@ static char *find_only_watched_port(struct walk *walk, struct own_cable *own)
  */
 static char *find_far_end(struct walk *walk, struct own_cable *own)
 {
-	const struct target *local = &own->near.local, *other;
+	const struct target *local = &own->near.local;
 	const struct cable *cable;
 
-	for_each(other, &walk->with_peer)
-		if (is_same_target(other, local))
-			return NULL;
+	if (find_in(other, &walk->with_peer, is_same_target(other, local)))
+		return NULL;
 
 	own->far.local = *local;
 	if (own->no_smps)
@@ -92,7 +90,6 @@ char *walk_cables(const struct selection *selection, struct cabling *cabling, po
 		  void *data)
 {
 	struct walk walk = { cabling, callback, data };
-	struct own_cable *own;
 	char *problem;
 
 	cabling->own.count = 0;
@@ -130,7 +127,7 @@ static void join(struct ends *ends, struct end *end, const struct port_id *id)
 /* The far end of a host's cable may be watched through another of the host's ports. */
 static void join_own(struct ends *ends, const struct own_cable *own)
 {
-	struct end *near = search_first(ends, &own->near, compare_ports), *end;
+	struct end *near = search_first(ends, &own->near, compare_ports);
 
 	join(ends, near, &own->far);
 	for_each(end, ends) {
@@ -144,9 +141,6 @@ static void join_own(struct ends *ends, const struct own_cable *own)
 /* The ends must be in order. A peer is known first-hand, and so is joined before the others. */
 void join_ends(struct ends *ends, const struct cabling *cabling)
 {
-	const struct own_cable *own;
-	struct end *end;
-
 	for_each(end, ends)
 		end->far = NULL;
 	for_each(end, ends)

@@ -109,7 +109,6 @@ static const struct pattern {
 /* A switch discards what is routed to a link that is down, and that is no congestion. */
 static bool was_down_meanwhile(const struct end *end, const struct finding *finding)
 {
-	const struct rise *rise;
 	__u64 count = 0;
 
 	if (finding->fault != FAULT_RISE ||
@@ -148,7 +147,7 @@ static size_t rank(const struct end *end, const struct finding *finding)
 /* The detail that accounts for most of a rise, or else the finding itself. */
 static const struct finding *refine(const struct end *end, const struct finding *finding)
 {
-	const struct finding *other, *best = NULL;
+	const struct finding *best = NULL;
 
 	for_each(other, &end->findings)
 		if (finding->fault == FAULT_RISE && other->fault == FAULT_RISE &&
@@ -162,7 +161,7 @@ static const struct finding *refine(const struct end *end, const struct finding 
 struct cause find_cause(const struct end *end)
 {
 	const struct end *both[] = { end, end->far }, *here = NULL;
-	const struct finding *finding, *decisive = NULL;
+	const struct finding *decisive = NULL;
 	size_t i, best = ARRAY_SIZE(patterns);
 
 	for (i = 0; i < ARRAY_SIZE(both) && both[i] && end->level; i++) {

@@ -14,7 +14,6 @@ static __s64 judged_from(const struct end *end, bool is_held)
 static __s64 flapping_from(const struct limits *limits, const struct end *end, enum fault fault)
 {
 	int counter = counter_index("link_downed", 0);
-	const struct stretch *stretch;
 	const struct limit *limit;
 	__u64 count = 0;
 	__s64 from;
@@ -35,12 +34,11 @@ static __s64 flapping_from(const struct limits *limits, const struct end *end, e
 static struct finding *add_state(struct end *end, const struct stretch *stretch, bool ended)
 {
 	const struct netdev *netdev;
-	struct finding *finding;
+	struct finding *finding = find_in(old, &end->findings, old->fault == stretch->fault &&
+					  old->ended == ended && !strcmp(old->part, stretch->part));
 
-	for_each(finding, &end->findings)
-		if (finding->fault == stretch->fault && finding->ended == ended &&
-		    !strcmp(finding->part, stretch->part))
-			return finding;
+	if (finding)
+		return finding;
 
 	finding = add_finding(end, stretch->fault, LEVEL_OK);
 	finding->ended = ended;
@@ -75,9 +73,8 @@ static void check_state(const struct limits *limits, struct end *end, unsigned i
 	__s64 flapping = flapping_from(limits, end, fault);
 	const struct question *question = &end->question;
 	unsigned int present_rate = 0;
-	size_t i;
 
-	for (i = end->timeline.stretches.count; i--;) {
+	for (size_t i = end->timeline.stretches.count; i--;) {
 		const struct stretch *stretch = &end->timeline.stretches.at[i];
 		bool lasts = stretch->is_present && !stretch->excuse, counts;
 		__s64 from = stretch->seen_from, until = MIN(stretch->span.until, question->until);
@@ -124,7 +121,7 @@ static __u64 sure_count(const struct rise *rise, __s64 window_ms)
 /* The most that fell within any window that ends at @from or later. */
 static __u64 most_within(const struct rises *rises, __s64 window_ms, __s64 from)
 {
-	const struct rise *rise, *oldest = rises->at;
+	const struct rise *oldest = rises->at;
 	__u64 sum = 0, most = 0;
 
 	for_each(rise, rises) {
@@ -143,7 +140,6 @@ static void hold_against(const struct limits *limits, const struct end *end,
 	const struct limit *limit = &limits->of_counter[finding->counter][level];
 	__s64 from = judged_from(end, level == LEVEL_CRITICAL && is_held(limits, finding->counter));
 	__u64 recent, doubted = 0;
-	const struct rise *rise;
 
 	if (!limit->window_ms || finding->count <= limit->count)
 		return;
@@ -166,7 +162,6 @@ static void hold_against(const struct limits *limits, const struct end *end,
 static void check_counter(const struct limits *limits, struct end *end, const struct rises *rises)
 {
 	struct finding finding = { FAULT_RISE, LEVEL_OK, rises->at->counter };
-	const struct rise *rise;
 	__u64 of_module = 0;
 	enum level level;
 
@@ -194,7 +189,6 @@ static void check_rises(const struct limits *limits, struct end *end, unsigned i
 	const struct rises *all = &end->timeline.rises;
 	struct rises run = { all->at };
 
-	(void)fault;
 	for (; run.at < all->at + all->count; run.at += run.count) {
 		for (run.count = 1; run.at + run.count < all->at + all->count; run.count++)
 			if (compare_counters(run.at, run.at + run.count))
@@ -205,7 +199,6 @@ static void check_rises(const struct limits *limits, struct end *end, unsigned i
 
 static void check_aggregator(const struct limits *limits, struct end *end, unsigned int fault)
 {
-	const struct netdev *netdev;
 	struct finding *finding;
 
 	for_each(netdev, &end->netdevs) {
@@ -256,13 +249,11 @@ const struct check checks[MAX_CHECKS] = {
 
 void run_checks(const struct limits *limits, struct end *end)
 {
-	unsigned int fault;
-
 	if (!end->timeline.stretches.count && !end->timeline.rises.count &&
 	    !end->timeline.measures.count)
 		return;
 
-	for (fault = 0; fault < MAX_CHECKS; fault++)
+	for (unsigned int fault = 0; fault < MAX_CHECKS; fault++)
 		if (checks[fault].run)
 			checks[fault].run(limits, end, fault);
 }

@@ -21,7 +21,6 @@ void choose_ends(struct survey *survey)
 {
 	const struct selection *selection = &survey->selection;
 	struct port_id far;
-	struct end *end;
 
 	for_each(end, &survey->ends) {
 		if (end->missing)
@@ -38,16 +37,14 @@ void choose_ends(struct survey *survey)
 void keep_chosen(struct survey *survey)
 {
 	struct ends *ends = &survey->ends;
-	size_t i, count = 0;
-	struct end *end;
+	size_t count = 0;
 
 	for_each(end, ends)
 		end->selected &= !end->missing || end->findings.count;
-	for (i = 0; i < ends->count && survey->asks & ASK_UNSELECTED; i++)
-		if (ends->at[i].selected)
-			return;
+	if (survey->asks & ASK_UNSELECTED && find_in(end, ends, end->selected))
+		return;
 
-	for (i = 0; i < ends->count; i++) {
+	for (size_t i = 0; i < ends->count; i++) {
 		if (!ends->at[i].selected)
 			free_end(&ends->at[i], NULL);
 		else if (count++ != i)

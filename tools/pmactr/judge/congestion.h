@@ -37,10 +37,7 @@ struct sender {
 	const struct sender *next_input;	/* of those that wait for the same switch */
 };
 
-struct senders {
-	struct sender *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(senders, struct sender);
 
 static inline double link_use(const struct sender *sender)
 {
@@ -63,10 +60,7 @@ struct root {
 struct congestion {
 	struct survey survey;
 	struct senders senders;	/* in the order of their plugs */
-	struct {
-		struct root *at;
-		size_t count;
-	} roots;		/* the likeliest first */
+	DECLARE_ARRAY(roots, struct root);	/* the likeliest first */
 
 	/* Of the selected ports. */
 	size_t nr_by_gap[GAPS];

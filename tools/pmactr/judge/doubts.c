@@ -31,7 +31,7 @@ static bool shares_silence(const struct end *first, const struct end *end)
 /* The ends must be in order. */
 void doubt_silent_ends(struct ends *ends)
 {
-	struct end *end, *first = NULL;
+	struct end *first = NULL;
 	struct finding *finding;
 
 	for_each(end, ends) {
@@ -51,13 +51,9 @@ void doubt_silent_ends(struct ends *ends)
 /* Was the link lost after its cable was discovered and before @at, and has it come up again? */
 bool has_returned_before(const struct end *end, __s64 at)
 {
-	const struct stretch *loss;
-
-	for_each(loss, &end->timeline.stretches)
-		if (is_outage(loss) && loss->span.until != FAR_AHEAD && loss->span.from < at &&
-		    loss->span.from > place_moment(&end->cable->found))
-			return true;
-	return false;
+	return find_in(loss, &end->timeline.stretches,
+		       is_outage(loss) && loss->span.until != FAR_AHEAD && loss->span.from < at &&
+		       loss->span.from > place_moment(&end->cable->found));
 }
 
 /* The same at any time, even if only the port's total or the cabling tells of the loss. */
@@ -81,7 +77,6 @@ bool is_far_end_unchecked(const struct end *end)
 /* A host is not blamed for a switch's port that only an old cabling gives to it. */
 void doubt_cabling(const struct selection *selection, struct end *end)
 {
-	struct finding *finding;
 	bool is_blamed = false;
 
 	if (!(selection->hosts || (selection->name && !selects(selection, &end->id))) ||

@@ -15,12 +15,7 @@ struct finding *add_finding(struct end *end, enum fault fault, enum level level)
 /* Returns NULL if the end has no such fault now. */
 struct finding *find_fault(const struct end *end, enum fault fault)
 {
-	struct finding *finding;
-
-	for_each(finding, &end->findings)
-		if (finding->fault == fault && !finding->ended)
-			return finding;
-	return NULL;
+	return find_in(finding, &end->findings, finding->fault == fault && !finding->ended);
 }
 
 /* The end of this cable that is on this host, or NULL. */
@@ -33,7 +28,6 @@ const struct end *local_end(const struct end *end)
 
 size_t count_ports(const struct ends *ends)
 {
-	const struct end *end;
 	size_t count = 0;
 
 	for_each(end, ends)
@@ -78,7 +72,6 @@ struct end *add_end(struct survey *survey, const struct port_id *id)
 static void note_old_errors(const struct survey *survey, struct end *end, const struct port *port)
 {
 	struct finding *finding;
-	unsigned int i;
 
 	for_each_counter(i, port->present & ~port->saturated) {
 		const struct limit *limit = &survey->limits.of_counter[i][LEVEL_CRITICAL];
@@ -100,7 +93,6 @@ static void note_counters(struct survey *survey, struct end *end, struct port *p
 {
 	const struct remembered *then = end->then;
 	__u64 whole[MAX_COUNTERS], risen = port->risen, exact;
-	unsigned int i;
 
 	if (!end->ack && !has_period(survey))
 		note_old_errors(survey, end, port);
@@ -146,12 +138,10 @@ static void note_counters(struct survey *survey, struct end *end, struct port *p
 
 static void note_groups(struct end *end, const struct port *port)
 {
-	unsigned int i;
-
 	if (is_stale(port) || is_down(&port->link))
 		return;
 
-	for (i = 0; i < PMACTR_GROUPS; i++) {
+	for (unsigned int i = 0; i < PMACTR_GROUPS; i++) {
 		const struct group *group = &port->groups[i];
 
 		if (group->on && group->state == PMACTR_GROUP_STATE_FAILING)
@@ -163,8 +153,6 @@ static void note_groups(struct end *end, const struct port *port)
 
 static void copy_link(struct end *end, const struct port *port)
 {
-	unsigned int i;
-
 	end->link = port->link;
 	for_each_counter(i, port->risen)
 		if (!strcmp(counters[i].name, "link_downed"))
@@ -200,7 +188,6 @@ void free_end(void *element, void *unused)
 {
 	struct end *end = element;
 
-	(void)unused;
 	free(end->findings.at);
 	free(end->netdevs.at);
 	free(end->samples.at);

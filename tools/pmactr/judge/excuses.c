@@ -30,7 +30,6 @@ static void excuse_counts(struct timeline *timeline, struct span span, const cha
 			  enum excuse excuse)
 {
 	bool is_counted = false;
-	struct rise *rise;
 
 	for_each(rise, &timeline->rises) {
 		if (!spans_meet(span, rise->span) || strcmp(rise->part, part))
@@ -55,7 +54,6 @@ void excuse_loss(struct timeline *timeline, struct stretch *loss, enum excuse ex
 static void excuse_disabled(struct end *end, struct stretch *disabled)
 {
 	struct timeline *timeline = &end->timeline;
-	struct stretch *stretch;
 
 	if (!disabled->is_present || end->netdevs.count == 1)
 		excuse_from(disabled, EXCUSE_DISABLED, LONG_AGO);
@@ -74,13 +72,9 @@ static void excuse_disabled(struct end *end, struct stretch *disabled)
 /* Was the track seen in a better state than @rate after that time? Down is the worst. */
 static bool was_better_after(const struct end *end, enum fault track, unsigned int rate, __s64 at)
 {
-	const struct stretch *stretch;
-
-	for_each(stretch, &end->timeline.stretches)
-		if (stretch->track == track && !stretch->part[0] && stretch->last_seen_at > at &&
-		    (rate ? stretch->rate > rate : stretch->fault != FAULT_DOWN))
-			return true;
-	return false;
+	return find_in(stretch, &end->timeline.stretches,
+		       stretch->track == track && !stretch->part[0] && stretch->last_seen_at > at &&
+		       (rate ? stretch->rate > rate : stretch->fault != FAULT_DOWN));
 }
 
 /* An ack accepts a rate, for both ends of the cable, until the link has run faster. */
@@ -100,17 +94,13 @@ static unsigned int accepted_mbps(const struct end *end, const struct remembered
 static bool is_retired(const struct end *end)
 {
 	const struct remembered *ack = end->ack;
-	const struct rise *rise;
 
 	if (!ack || !ack->down || end->overdue || was_better_after(end, FAULT_DOWN, 0, ack->at) ||
 	    (end->known && end->known->up_at > ack->at))
 		return false;
 
-	for_each(rise, &end->timeline.rises)
-		if (is_link_downed(rise) && !rise->part[0] && rise->span.from > ack->at &&
-		    rise->count && !rise->is_untimed)
-			return false;
-	return true;
+	return !find_in(rise, &end->timeline.rises, is_link_downed(rise) && !rise->part[0] &&
+			rise->span.from > ack->at && rise->count && !rise->is_untimed);
 }
 
 /* Find out which of the things that the port's ack has accepted still hold. */
@@ -148,16 +138,10 @@ static bool is_acknowledged(const struct end *end, const struct stretch *stretch
 /* Most hosts and switches have ports that are down because nothing is plugged in. */
 static bool was_in_use(const struct end *end)
 {
-	const struct netdev *netdev;
-	const struct rise *rise;
-
-	for_each(netdev, &end->netdevs)
-		if ((end->uncounted || end->local->uplink) && netdev->has_had_carrier)
-			return true;
-	for_each(rise, &end->timeline.rises)
-		if (is_link_downed(rise) && rise->count)
-			return true;
-	return end->named || end->expected || end->link.best.lanes || end->cable;
+	return end->named || end->expected || end->link.best.lanes || end->cable ||
+	       find_in(rise, &end->timeline.rises, is_link_downed(rise) && rise->count) ||
+	       find_in(netdev, &end->netdevs,
+		       netdev->has_had_carrier && (end->uncounted || end->local->uplink));
 }
 
 static enum excuse find_excuse(const struct end *end, const struct stretch *stretch)
@@ -188,8 +172,6 @@ static enum excuse find_excuse(const struct end *end, const struct stretch *stre
 /* Is its link down, and is that no fault? */
 bool is_spare(const struct end *end)
 {
-	const struct stretch *stretch;
-
 	for_each(stretch, &end->timeline.stretches)
 		if (is_outage(stretch) && stretch->is_present)
 			return stretch->excuse == EXCUSE_UNUSED || stretch->excuse == EXCUSE_ACK;
@@ -199,9 +181,6 @@ bool is_spare(const struct end *end)
 /* No job crosses the PCIe link of a spare adapter. A port of it that is in use speaks for it. */
 static void excuse_bus(struct timeline *timeline)
 {
-	struct stretch *stretch;
-	struct rise *rise;
-
 	for_each(stretch, &timeline->stretches)
 		if (stretch->fault == FAULT_PCIE)
 			excuse_from(stretch, EXCUSE_UNUSED, LONG_AGO);
@@ -214,8 +193,6 @@ void excuse_stretches(struct end *end)
 {
 	const struct remembered *ack = end->ack ?: end->far ? end->far->ack : NULL;
 	const struct remembered *then = end->then;
-	struct stretch *stretch;
-	struct rise *rise;
 
 	for_each(stretch, &end->timeline.stretches) {
 		if (!stretch->fault || stretch->is_counted)
@@ -246,9 +223,6 @@ void excuse_stretches(struct end *end)
 /* A node is logged as failing only after several tries. */
 static void add_failing_nodes(struct survey *survey)
 {
-	const struct event *event;
-	struct silence *silence;
-
 	for_each(event, module_log(survey)) {
 		if (event->port.remote && event->type == PMACTR_EVENT_FAILING)
 			*append(&survey->silences) = (struct silence) {
@@ -272,7 +246,6 @@ static int by_node(const void *first, const void *second)
 /* The log and the neighbors may both tell of a node's silence, which counts once. */
 static bool has_enough_silences(const struct silences *silences, const struct rise *rise)
 {
-	const struct silence *silence;
 	__u64 queries = 0, guid = 0;
 
 	for_each(silence, silences) {
@@ -304,9 +277,6 @@ static bool may_be_queries(const struct end *end, const struct rise *rise)
 
 void excuse_queries(struct survey *survey)
 {
-	struct rise *rise;
-	struct end *end;
-
 	add_failing_nodes(survey);
 	sort(&survey->silences, by_node);
 	for_each(end, &survey->ends)

@@ -16,13 +16,9 @@ static bool matches(const struct target *glob, const struct end *end)
 static struct end *add_absent_end(struct survey *survey, const struct target *name)
 {
 	struct port_id id = { *name, .remote_port = NONE };
-	struct end *end;
+	struct end *end = find_in(old, &survey->ends, old->missing && !compare_ports(old, &id));
 
-	for_each(end, &survey->ends)
-		if (end->missing && !compare_ports(end, &id))
-			return end;
-
-	end = add_end(survey, &id);
+	end = end ?: add_end(survey, &id);
 	end->missing = true;
 	return end;
 }
@@ -30,7 +26,6 @@ static struct end *add_absent_end(struct survey *survey, const struct target *na
 static void expect_ports(struct survey *survey, const struct expectation *expected, bool all_here)
 {
 	bool found = false;
-	struct end *end;
 
 	for_each(end, &survey->ends) {
 		/* An adapter that has gone and was acknowledged no longer belongs to the host. */
@@ -83,7 +78,6 @@ static void expect_count(struct survey *survey, struct expectation expected, boo
 {
 	unsigned int counts[STANDINGS] = {};
 	bool lost_suffice;
-	struct end *end;
 
 	for_each(end, &survey->ends)
 		if (expected.layer == LAYER_MAIN && is_of_layer(end, LAYER_INFINIBAND))
@@ -114,7 +108,7 @@ static void expect_count(struct survey *survey, struct expectation expected, boo
 /* Unless the limits say how many links there should be, one port may be unused, but not all. */
 static void expect_a_link(struct survey *survey)
 {
-	struct end *end, *first = NULL;
+	struct end *first = NULL;
 
 	for_each(end, &survey->ends) {
 		if (!is_of_layer(end, LAYER_ANY) || end->missing)
@@ -132,7 +126,6 @@ static void expect_a_link(struct survey *survey)
 static void ignore_functions(struct ends *ends)
 {
 	bool has_adapter = false;
-	struct end *end;
 
 	for_each(end, ends)
 		has_adapter |= end->local && !end->local->is_virtual;
@@ -144,7 +137,6 @@ static void ignore_functions(struct ends *ends)
 static void ignore_ports(struct ends *ends, const struct target *glob, bool must_match)
 {
 	g_autofree char *name = target_text(glob);
-	struct end *end;
 
 	for_each(end, ends) {
 		end->ignored |= matches(glob, end);
@@ -159,9 +151,7 @@ void apply_expectations(struct survey *survey)
 	bool is_now = !survey->period.until_text && !(survey->asks & ASK_ONLY_RATES);
 	bool all_here = is_now && is_whole_host(&survey->selection);
 	const struct limits *limits = &survey->limits;
-	const struct expectation *expected;
 	bool has_count = limits->links;
-	const struct target *glob;
 
 	for_each(glob, &limits->ignored)
 		ignore_ports(&survey->ends, glob, all_here && !(survey->asks & ASK_LENIENT));

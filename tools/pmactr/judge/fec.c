@@ -62,12 +62,7 @@ bool read_counted_corrections(const struct port *port, struct corrections *read)
 static const struct sample *find_sample(const struct samples *samples, int counter,
 					const char *part)
 {
-	const struct sample *sample;
-
-	for_each(sample, samples)
-		if (sample->counter == counter && !strcmp(sample->part, part))
-			return sample;
-	return NULL;
+	return find_in(sample, samples, sample->counter == counter && !strcmp(sample->part, part));
 }
 
 /* The same from a netdev. A driver may list lanes that the link does not have, and those stay 0. */
@@ -114,10 +109,10 @@ static int ascending(const void *first, const void *second)
 static void find_weak_lane(const struct corrections *before, const struct corrections *after,
 			   struct fec *fec)
 {
-	unsigned int i, lanes = 0, ease = fec->lane_count ? 2 : 1;
+	unsigned int lanes = 0, ease = fec->lane_count ? 2 : 1;
 	__u64 counts[MAX_LANES], worst = 0, least_full = ~0ULL;
 
-	for (i = 0; i < MAX_LANES; i++) {
+	for (unsigned int i = 0; i < MAX_LANES; i++) {
 		if (!(after->lanes >> i & 1) || after->of_lane[i] < before->of_lane[i])
 			continue;
 		counts[lanes] = after->of_lane[i] - before->of_lane[i];
@@ -185,7 +180,6 @@ void add_sampled_rates(struct end *end)
 {
 	g_autofree struct samples marked = {};
 	struct corrections before, after;
-	struct sample *sample;
 
 	for_each(sample, &end->samples) {
 		struct sample then = *sample;

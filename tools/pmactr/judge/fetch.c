@@ -19,12 +19,8 @@ static int by_port_and_age(const void *first, const void *second)
 
 static bool are_younger(const struct ports *ports, double seconds)
 {
-	const struct port *port;
-
-	for_each(port, ports)
-		if (port->id.remote && !is_stale(port) && port->age_ms > 1000 * seconds)
-			return false;
-	return true;
+	return !find_in(port, ports,
+			port->id.remote && !is_stale(port) && port->age_ms > 1000 * seconds);
 }
 
 /* The ports come sorted, each once. With @cabling, they are fetched as by walk_cables(). */

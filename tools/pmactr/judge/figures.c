@@ -18,9 +18,6 @@ static struct port *add_uncounted_port(struct survey *survey, const struct end *
 /* What is judged has its gain in a finding, which also knows what the recorder has seen. */
 static void add_gains(struct port *port, const struct end *end, bool since_mark)
 {
-	const struct finding *finding;
-	const struct sample *sample;
-
 	port->netdevs = end->netdevs;
 	port->samples = end->samples;
 	port->lacks_errors = end->lacks_errors;
@@ -43,8 +40,6 @@ static void add_gains(struct port *port, const struct end *end, bool since_mark)
 struct ports *port_figures(struct survey *survey)
 {
 	bool since_mark = survey->mark.when.wall_ms;
-	struct port *port;
-	struct end *end;
 
 	for_each(port, judged_ports(survey))
 		if (since_mark)

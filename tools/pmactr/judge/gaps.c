@@ -7,12 +7,11 @@ struct finding find_gaps(const struct spans *records, const struct period *perio
 {
 	__s64 from = period->since, until = MIN(period->until, uptime_ms());
 	struct finding finding = { .counter = NONE, .ended = true };
-	size_t i;
 
 	/* A period that reaches back before 1970 has no beginning that could be named. */
 	if (from < -boot_wall_ms())
 		from = records->count && records->at->from <= until ? records->at->from : LONG_AGO;
-	for (i = 0; i <= records->count; i++) {
+	for (size_t i = 0; i <= records->count; i++) {
 		__s64 next = i < records->count ? records->at[i].from : FAR_AHEAD;
 		struct span gap = { from, MIN(next, until) };
 		bool is_whole = from <= period->since && next > until;

@@ -9,12 +9,7 @@ static bool is_wanted(const struct survey *survey, const struct port_id *id)
 
 static struct end *find_end(const struct ends *ends, const struct port_id *id)
 {
-	struct end *end;
-
-	for_each(end, ends)
-		if (is_same_port(&end->id, id))
-			return end;
-	return NULL;
+	return find_in(end, ends, is_same_port(&end->id, id));
 }
 
 static void add_local_facts(struct end *end, const struct local_port *port)
@@ -32,7 +27,6 @@ static void add_local_facts(struct end *end, const struct local_port *port)
 static void add_uncounted_ends(struct survey *survey)
 {
 	const struct ends counted = survey->ends;
-	const struct local_port *port;
 	struct end *end;
 
 	for_each(port, &survey->local_ports) {
@@ -58,7 +52,6 @@ static void add_uncounted_ends(struct survey *survey)
 /* Without a recorder, the module's log still tells which adapters went in this boot. */
 static void note_removed_ports(struct survey *survey)
 {
-	const struct event *event;
 	struct known_port *known;
 
 	for_each(event, module_log(survey)) {
@@ -80,16 +73,11 @@ static void note_removed_ports(struct survey *survey)
 
 static bool is_missing(const struct survey *survey, const struct known_port *known)
 {
-	const struct local_port *port;
+	const struct local_ports *present = &survey->local_ports;
 
-	if (!known->port.bus_path[0])
-		return false;
-
-	for_each(port, &survey->local_ports)
-		if (place_of_port(&survey->known_ports, &survey->local_ports, port) == known)
-			return false;
-	return !find_end(&survey->ends, &known->port.id) &&
-	       !is_elsewhere(&known->port, &survey->local_ports);
+	return known->port.bus_path[0] &&
+	       !find_in(one, present, place_of_port(&survey->known_ports, present, one) == known) &&
+	       !find_end(&survey->ends, &known->port.id) && !is_elsewhere(&known->port, present);
 }
 
 static void add_missing_end(struct survey *survey, const struct known_port *known)
@@ -141,7 +129,7 @@ static void add_remembered_peer(struct survey *survey, const struct known_port *
 {
 	const struct end *near = find_end(&survey->ends, &known->port.id);
 	struct port_id id = known->far;
-	struct end *end, *peer = NULL;
+	struct end *peer = NULL;
 
 	if (!near || near->retired || !id.remote || find_end(&survey->ends, &id))
 		return;
@@ -163,8 +151,6 @@ static void add_remembered_peer(struct survey *survey, const struct known_port *
 void add_host_ends(struct survey *survey)
 {
 	bool only_rates = survey->asks & ASK_ONLY_RATES;
-	const struct known_port *known;
-	struct end *end;
 
 	forget_other_host(&survey->known_ports, &survey->local_ports);
 	add_uncounted_ends(survey);
@@ -195,12 +181,7 @@ void add_host_ends(struct survey *survey)
 /* What an Ethernet port's PMA says of errors is not about its cable, so its zeros prove nothing. */
 static bool counts_damage(const struct samples *samples)
 {
-	const struct sample *sample;
-
-	for_each(sample, samples)
-		if (sample->is_damage)
-			return true;
-	return false;
+	return find_in(sample, samples, sample->is_damage);
 }
 
 /* Read the adapter's PCIe link, and the counters that the module does not keep. */
@@ -209,7 +190,6 @@ void read_adapter(struct survey *survey, struct end *end)
 	enum depth depth = survey->asks & ASK_FRESH || survey->mark.count ? SAMPLE_ALL :
 			   survey->asks & ASK_TOTALS || has_period(survey) ? SAMPLE_FIGURES :
 									     SAMPLE_ERRORS;
-	const struct sample *sample;
 
 	end->samples = sample_port(end->local, &end->netdevs, depth, !end->uncounted);
 	for_each(sample, &end->samples)

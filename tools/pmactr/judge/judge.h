@@ -96,10 +96,7 @@ struct stretch {
 	bool is_considered;	/* as part of a node's absence */
 };
 
-struct stretches {
-	struct stretch *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(stretches, struct stretch);
 
 /* Is it a time in which the port's own link was down? */
 static inline bool is_outage(const struct stretch *stretch)
@@ -135,10 +132,7 @@ struct rise {
 	enum excuse excuse;
 };
 
-struct rises {
-	struct rise *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(rises, struct rise);
 
 static inline bool is_link_downed(const struct rise *rise)
 {
@@ -166,10 +160,7 @@ struct timeline {
 	struct stretches stretches;
 	struct rises rises;	/* by counter, part and time */
 	struct events measures;	/* episodes and error rates */
-	struct {
-		struct total *at;
-		size_t count;
-	} totals;
+	DECLARE_ARRAY(totals, struct total);
 };
 
 /* The present is the question that begins at the port's ack, and in which the past fades. */
@@ -272,18 +263,12 @@ struct end {
 	unsigned int accepted_mbps;	/* these two as in its ack, unless that has lapsed */
 	unsigned int accepted_bus;
 
-	struct {
-		struct finding *at;
-		size_t count;
-	} findings;		/* the worst first */
+	DECLARE_ARRAY(findings, struct finding);	/* the worst first */
 	enum level level;
 	size_t nr_silent;	/* how many silent ports its one finding stands for */
 };
 
-struct ends {
-	struct end *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(ends, struct end);
 
 /* A local port, and the port that is taken for the far end of its cable. */
 struct own_cable {
@@ -294,10 +279,7 @@ struct own_cable {
 
 struct cabling {
 	struct cables discovered;
-	struct {
-		struct own_cable *at;
-		size_t count;
-	} own;
+	DECLARE_ARRAY(own, struct own_cable);
 };
 
 /* cables.c */
@@ -342,10 +324,7 @@ struct silence {
 	__u64 guid;		/* or 0 */
 };
 
-struct silences {
-	struct silence *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(silences, struct silence);
 
 struct survey {
 	/* The question. */
@@ -459,10 +438,7 @@ struct absence {
 	struct finding findings[2];	/* by "ended"; one with no count is none */
 };
 
-struct absences {
-	struct absence *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(absences, struct absence);
 
 struct absences find_absences(struct survey *survey);
 
@@ -522,10 +498,7 @@ enum level verdict_level(const struct survey *survey);
 int verdict_status(enum level level);
 
 /* rows.c: cables, each by its worse end. */
-struct rows {
-	const struct end **at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(rows, const struct end *);
 
 struct rows rank_cables(const struct ends *ends, enum level least);
 bool repeats_far_end(const struct end *end, const struct finding *finding);

@@ -164,6 +164,7 @@ static char *explain_threshold(const char *name, int counter, const char *count)
 
 static char *parse_counter_line(char ***at, const struct reading *reading)
 {
+	g_autoptr(GString) words = NULL;
 	const char *word = value(at), *equals = strchr(word, '=');
 	g_autofree char *name = g_strndup(word, strcspn(word, "="));
 	int i = find_counter(name);
@@ -175,14 +176,18 @@ static char *parse_counter_line(char ***at, const struct reading *reading)
 		i = define_error(name);
 	if (i != NONE && counters[i].kind == PMACTR_KIND_ERROR)
 		return parse_counter(at, reading->limits->of_counter[i]);
-	return g_strdup_printf("'%.200s' is not an error counter; expected %s", name,
-			       "one as \"pmactr show\" or perfquery spells it, or expect, ignore, hold, module, degraded, down, inactive, pcie, silent, missing, aggregator, bit_errors, cabling or links");
+
+	words = g_string_new("expect, ignore, hold, module");
+	for (i = 0; i < MAX_CHECKS; i++)
+		if (reading->checks[i].level)
+			g_string_append_printf(words, ", %s", reading->checks[i].name);
+	return g_strdup_printf("'%.200s' is not an error counter; expected %s, or %s or links",
+			       name, "one as \"pmactr show\" or perfquery spells it", words->str);
 }
 
 static char *parse_setting(char ***at, const struct reading *reading)
 {
 	struct limits *limits = reading->limits;
-	int i;
 
 	if (take(at, "links"))
 		return parse_number("links", value(at), 0, PMACTR_MAX_WATCHED, &limits->links);
@@ -200,7 +205,7 @@ static char *parse_setting(char ***at, const struct reading *reading)
 		return limits->module_optional ? NULL : g_strdup("expected 'module optional'");
 	}
 
-	for (i = 0; i < MAX_CHECKS; i++)
+	for (int i = 0; i < MAX_CHECKS; i++)
 		if (reading->checks[i].level && take(at, reading->checks[i].name))
 			return take_level(at, &limits->of_check[i]) || take(at, "off") ? NULL :
 			       g_strdup("expected 'warning', 'critical' or 'off'");
@@ -227,12 +232,11 @@ char *load_limits(const char *path, const struct check *checks, bool with_module
 	struct reading reading = { limits, checks, with_module };
 	const char *chosen = getenv("PMACTR_LIMITS");
 	char *bad_line = NULL;
-	size_t i;
 
 	define_sampled_counters();
-	for (i = 0; i < MAX_CHECKS; i++)
+	for (size_t i = 0; i < MAX_CHECKS; i++)
 		limits->of_check[i] = checks[i].level;
-	for (i = 0; i < ARRAY_SIZE(defaults); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(defaults); i++) {
 		g_autofree char *line = g_strdup(defaults[i]);
 
 		free(read_line(line, 0, &reading));

@@ -58,14 +58,8 @@ struct expectation {
 struct limits {
 	struct limit of_counter[ALL_COUNTERS][LEVELS];
 	enum level of_check[MAX_CHECKS];
-	struct {
-		struct expectation *at;
-		size_t count;
-	} expected;
-	struct {
-		struct target *at;
-		size_t count;
-	} ignored;
+	DECLARE_ARRAY(expected, struct expectation);
+	DECLARE_ARRAY(ignored, struct target);
 	unsigned int links;
 	enum hold hold;
 	bool module_optional;

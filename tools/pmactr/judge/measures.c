@@ -32,19 +32,16 @@ void add_episode(struct finding *sum, const struct event *event, __s64 from, __s
 void check_episodes(const struct limits *limits, struct end *end, unsigned int fault)
 {
 	const struct question *question = &end->question;
-	const struct event *event;
 	struct finding *sum;
 
-	(void)limits;
 	for_each(event, &end->timeline.measures) {
 		if (event->type != EVENT_EPISODE || event->grown_at <= question->from ||
 		    event->made_at >= question->until)
 			continue;
 
-		for_each(sum, &end->findings)
-			if (sum->fault == fault && sum->episode.kind == event->episode.kind &&
-			    !strcmp(sum->part, event_part(event)))
-				break;
+		sum = find_in(old, &end->findings,
+			      old->fault == fault && old->episode.kind == event->episode.kind &&
+			      !strcmp(old->part, event_part(event)));
 		sum = sum ?: add_finding(end, fault, LEVEL_NOTE);
 		g_strlcpy(sum->part, event_part(event), sizeof(sum->part));
 		add_episode(sum, event, question->from, question->until);
@@ -58,7 +55,6 @@ static double effective_rate(const struct end *end, const char *part, struct spa
 	bool is_pam4 = link->ethernet ? true_mbps(link) > 100000 :
 					link->mbps >= 50000 * link->lanes;
 	double bits = bits_in(link, span.until - span.from), blocks = 0, symbols = 0;
-	const struct rise *rise;
 
 	for_each(rise, &end->timeline.rises) {
 		const char *name = counters[rise->counter].name;
@@ -76,7 +72,6 @@ static __s64 valid_until(const struct end *end, const struct event *event)
 {
 	const struct events *all = &end->timeline.measures;
 	__s64 until = event->made_at + VALID_MS;
-	const struct stretch *loss;
 
 	if (!event->id)
 		return FAR_AHEAD;
@@ -113,9 +108,7 @@ static void add_estimate(const struct limits *limits, struct end *end, const str
 	});
 	g_strlcpy(new.part, event_part(event), sizeof(new.part));
 
-	for_each(old, &end->findings)
-		if (old->fault == FAULT_BIT_ERRORS && !strcmp(old->part, new.part))
-			break;
+	old = find_in(one, &end->findings, one->fault == new.fault && !strcmp(one->part, new.part));
 	if (old && !event->id)
 		return;
 
@@ -139,7 +132,6 @@ void check_bit_errors(const struct limits *limits, struct end *end, unsigned int
 {
 	const struct question *question = &end->question;
 	__s64 from = question->is_period ? question->from : uptime_ms();
-	const struct event *event;
 
 	sort(&end->timeline.measures, by_part_and_time);
 	for_each(event, &end->timeline.measures)

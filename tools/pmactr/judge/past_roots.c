@@ -28,12 +28,10 @@ static bool selects_cable(const struct search *search, const struct port_id *id,
 	const struct plug plug = port_key(id);
 	const struct cable *cable = search_first(&search->cables, &plug, compare_plugs);
 	struct port_id far = cable ? far_end_of(cable, &id->local) : *id;
-	const struct local_port *port;
 
-	for_each(port, &search->own)
-		if (is_same_port(&port->id, id) && selects(search->selection, &port->id))
-			return true;
-	return selects(search->selection, id) || (either_end && selects(search->selection, &far));
+	return selects(search->selection, id) || (either_end && selects(search->selection, &far)) ||
+	       find_in(port, &search->own,
+		       is_same_port(&port->id, id) && selects(search->selection, &port->id));
 }
 
 static void add_host(const struct search *search, struct names *names, const struct port_id *id)
@@ -88,11 +86,8 @@ static void take_root(const struct event *event, void *data)
 	if (!read_ports(search, event, ports, NULL))
 		return;
 
-	for_each(root, search->roots)
-		if (root->sum.episode.kind == event->episode.kind &&
-		    is_same_port(&root->port, &event->port))
-			break;
-	root = root ?: append(search->roots);
+	root = find_in(old, search->roots, old->sum.episode.kind == event->episode.kind &&
+		       is_same_port(&old->port, &event->port)) ?: append(search->roots);
 	root->port = event->port;
 	add_episode(&root->sum, event, period->since, period->until);
 	read_ports(search, event, ports, root);
@@ -177,8 +172,6 @@ char *find_past_roots(struct selection *selection, struct period *period, struct
 
 void free_past_roots(struct past_roots *roots)
 {
-	struct past_root *root;
-
 	for_each(root, roots) {
 		free(root->hosts[0].at);
 		free(root->hosts[1].at);

@@ -52,7 +52,6 @@ static struct pace fastest_pace(const struct end *end)
 /* The history keeps a remote port's best rate in its events, and a local port's apart from them. */
 void recall_fastest(struct end *end)
 {
-	const struct stretch *stretch;
 	struct link *link = &end->link;
 
 	for_each(stretch, &end->timeline.stretches)
@@ -114,7 +113,6 @@ static void judge_past(struct stretch *stretch, struct pace fastest, unsigned in
 /* A slot may be slower than it claims, so only a PCIe link below its own best is critical. */
 static void judge_bus(struct end *end)
 {
-	struct stretch *stretch;
 	unsigned int best = 0;
 
 	for_each(stretch, &end->timeline.stretches) {
@@ -133,7 +131,6 @@ void judge_rates(struct end *end)
 	unsigned int expected = local_end(end) ? local_end(end)->expected_mbps : 0;
 	struct pace fastest, able, so_far = {};
 	struct link *link = &end->link;
-	struct stretch *stretch;
 
 	if (!end->timeline.stretches.count)
 		return;

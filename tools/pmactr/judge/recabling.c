@@ -62,7 +62,6 @@ static void compare_switches(struct comparison *all, enum change_kind kind,
 			     const struct cables *cables, const struct cables *others)
 {
 	struct change *change = NULL;
-	const struct cable *cable;
 
 	for_each(cable, cables) {
 		if (cable->near_kind != NODE_SWITCH || search_first(others, cable, compare_guids))
@@ -125,13 +124,13 @@ static int by_kind_and_name(const void *first, const void *second)
 struct changes compare_cabling(const struct cables *reference, const struct cables *cables)
 {
 	struct comparison all = { reference, .told = g_hash_table_new(NULL, NULL) };
-	const struct cable *old, *new;
 
 	for_each(new, cables)
 		if (!new->missing)
 			*append(&all.new) = *new;
 	for_each(new, &all.new) {
-		old = cable_at(reference, &new->near);
+		const struct cable *old = cable_at(reference, &new->near);
+
 		if (old && !compare_plugs(&old->far, &new->far)) {
 			g_hash_table_add(all.told, (void *)old);
 			g_hash_table_add(all.told, (void *)new);
@@ -141,7 +140,8 @@ struct changes compare_cabling(const struct cables *reference, const struct cabl
 	compare_switches(&all, CHANGE_MISSING, reference, &all.new);
 	compare_switches(&all, CHANGE_NEW, &all.new, reference);
 	for_each(old, reference) {
-		new = cable_at(&all.new, &old->near);
+		const struct cable *new = cable_at(&all.new, &old->near);
+
 		if (is_open(&all, old) && is_open(&all, new) && is_told_from_here(old) &&
 		    is_told_from_here(new))
 			add_move(&all, old, new);
@@ -162,8 +162,6 @@ struct changes compare_cabling(const struct cables *reference, const struct cabl
 /* Add each cable that may no longer be as the last discovery found it. */
 void add_unchecked(struct changes *changes, const struct ends *ends)
 {
-	const struct end *end;
-
 	for_each(end, ends) {
 		bool has_gone = end->cable && !end->cable->missing && is_down(&end->link);
 

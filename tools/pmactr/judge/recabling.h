@@ -22,10 +22,7 @@ struct change {
 	size_t nr_cables;
 };
 
-struct changes {
-	struct change *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(changes, struct change);
 
 struct changes compare_cabling(const struct cables *reference, const struct cables *cables);
 void add_unchecked(struct changes *changes, const struct ends *ends);

@@ -7,8 +7,6 @@ static struct finding find_lost_past(const struct survey *survey)
 {
 	struct finding finding = { FAULT_NO_RECORD, LEVEL_UNKNOWN, NONE };
 	__s64 matters_ms = survey->limits.hold == HOLD_CRITICAL ? KEPT_MS : 0;
-	const struct remembered *ack;
-	int i;
 
 	if (survey->no_history) {
 		finding.reason = "the history cannot be read";
@@ -17,7 +15,7 @@ static struct finding find_lost_past(const struct survey *survey)
 	if (survey->lost_at == LONG_AGO || has_period(survey))
 		return (struct finding){};
 
-	for (i = 0; i < ALL_COUNTERS; i++)
+	for (int i = 0; i < ALL_COUNTERS; i++)
 		matters_ms = MAX(matters_ms, longest_window(&survey->limits, i));
 	for_each(ack, &survey->acks)
 		matters_ms = ack->at >= survey->lost_at ? NONE : matters_ms;
@@ -29,7 +27,6 @@ static struct finding find_lost_past(const struct survey *survey)
 static struct spans find_records(const struct survey *survey)
 {
 	struct spans records = recorded_spans(false);
-	const struct end *end;
 	__s64 from = FAR_AHEAD;
 
 	for_each(end, &survey->ends)
@@ -45,7 +42,6 @@ void find_period_gaps(struct survey *survey)
 {
 	g_autofree struct spans records = find_records(survey);
 	g_autofree struct spans looks = looked_spans(LOOK_AT_HOST);
-	const struct end *end;
 
 	survey->gaps = (struct gaps){ &survey->period, find_gaps(&records, &survey->period) };
 	survey->unlooked = find_gaps(&looks, &survey->period);
@@ -75,8 +71,6 @@ static void doubt_period(const struct survey *survey, struct end *host)
 /* Another host may watch the switches between these hosts. */
 static char *count_unwatched_shared(const struct survey *survey)
 {
-	const struct cable *cable;
-	const struct end *end;
 	long count = 0;
 
 	for_each(cable, &survey->cabling.discovered)
@@ -96,7 +90,6 @@ static bool is_recabled(const struct survey *survey)
 	const struct cables *cables = &survey->cabling.discovered;
 	g_autofree struct changes changes = {};
 	g_autofree struct cables accepted = {};
-	const struct end *end;
 
 	if (!cables->count || !has_other_accepted_cabling())
 		return false;

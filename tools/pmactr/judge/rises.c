@@ -7,13 +7,8 @@
 
 struct total *find_total(const struct end *end, int counter, enum source source, const char *part)
 {
-	struct total *total;
-
-	for_each(total, &end->timeline.totals)
-		if (total->counter == counter && total->source == source &&
-		    !strcmp(total->part, part))
-			return total;
-	return NULL;
+	return find_in(total, &end->timeline.totals, total->counter == counter &&
+		       total->source == source && !strcmp(total->part, part));
 }
 
 struct total *add_total(struct end *end, int counter, enum source source, const char *part)
@@ -36,8 +31,6 @@ static int by_counter_and_time(const void *first, const void *second)
 /* Many ports have no link_downed of their own. */
 static void count_losses(struct timeline *timeline)
 {
-	const struct stretch *stretch;
-
 	for_each(stretch, &timeline->stretches) {
 		__s64 at = stretch->seen_from;
 		struct rise rise = { { at, at }, at, NONE, SOURCE_STRETCHES, 1 };
@@ -89,7 +82,7 @@ static void fit_to_total(struct end *end, const struct total *total, __s64 logge
 {
 	__s64 from = end->question.from, last_at = MAX(total->rose_at, from);
 	__u64 logged = 0, asked = 0, cut, rest;
-	struct rise *rise;
+	struct rise *untimed;
 
 	for_each(rise, &end->timeline.rises) {
 		logged += belongs_to(rise, total) && rise->is_in_total ? rise->count : 0;
@@ -113,19 +106,18 @@ static void fit_to_total(struct end *end, const struct total *total, __s64 logge
 	if (!rest)
 		return;
 
-	rise = add_rest(end, total, rest, total->source == SOURCE_MODULE ?
-			MIN(total->rose_at, MAX(logged_since, from)) : last_at);
-	rise->is_untimed = true;
-	rise->is_doubted = total->source == SOURCE_MODULE && logged_since != LONG_AGO;
+	untimed = add_rest(end, total, rest, total->source == SOURCE_MODULE ?
+			   MIN(total->rose_at, MAX(logged_since, from)) : last_at);
+	untimed->is_untimed = true;
+	untimed->is_doubted = total->source == SOURCE_MODULE && logged_since != LONG_AGO;
 }
 
 static void take_twins(struct rises *rises, struct rise *rise, int step)
 {
 	struct rise *other;
 	__u64 shared;
-	size_t i;
 
-	for (i = rise - rises->at + step; i < rises->count && rise->asked; i += step) {
+	for (size_t i = rise - rises->at + step; i < rises->count && rise->asked; i += step) {
 		other = &rises->at[i];
 		if (compare_counters(other, rise) ||
 		    other->span.until < rise->span.from - TWIN_MS ||
@@ -142,14 +134,12 @@ static void take_twins(struct rises *rises, struct rise *rise, int step)
 static void drop_twins(struct rises *rises)
 {
 	unsigned int sources = 0;
-	enum source source;
-	struct rise *rise;
 
 	for_each(rise, rises) {
 		rise->of_module = rise->source == SOURCE_MODULE ? rise->asked : 0;
 		sources |= 1 << rise->source;
 	}
-	for (source = 0; source < SOURCES; source++) {
+	for (enum source source = 0; source < SOURCES; source++) {
 		if (!(sources >> source & 1) || !(sources & ((1 << source) - 1)))
 			continue;
 		for_each(rise, rises)
@@ -164,8 +154,6 @@ static void drop_twins(struct rises *rises)
 void settle_rises(struct end *end, __s64 logged_since)
 {
 	struct timeline *timeline = &end->timeline;
-	const struct total *total;
-	struct rise *rise;
 
 	count_losses(timeline);
 	sort(&timeline->rises, by_counter_and_time);

@@ -25,10 +25,7 @@ struct hop {
 	bool selected;
 };
 
-struct hops {
-	struct hop *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(hops, struct hop);
 
 /* It is 0 if the far end is not known. */
 static __u64 far_guid(const struct sender *sender)
@@ -56,7 +53,6 @@ static bool leads_to_switch(const struct sender *sender)
 
 static struct hops make_hops(const struct congestion *congestion)
 {
-	struct sender *sender;
 	struct hops hops = {};
 	struct hop *hop = NULL;
 
@@ -93,7 +89,7 @@ static struct hop *add_input(const struct hops *hops, struct sender *sender)
 /* If no port of a switch that is waited for is a clear cause, less waiting is enough to follow. */
 static struct sender *find_next(const struct hop *hop)
 {
-	struct sender *sender, *next = NULL;
+	struct sender *next = NULL;
 
 	for_each(sender, &hop->ports) {
 		if (!is_fed(hop, sender))
@@ -108,30 +104,28 @@ static struct sender *find_next(const struct hop *hop)
 
 static void follow_waiting(const struct congestion *congestion, const struct hops *hops)
 {
-	struct sender *sender;
-	struct hop *first, *hop;
+	struct sender *next;
 
 	for_each(sender, &congestion->senders)
 		if (sender->waits)
 			add_input(hops, sender);
 	for_each(first, hops)
-		for (hop = first; hop && hop->inputs && (sender = find_next(hop));)
-			hop = add_input(hops, sender);
+		for (struct hop *hop = first; hop && hop->inputs && (next = find_next(hop));)
+			hop = add_input(hops, next);
 }
 
 /* Count the links that wait on the way to a node, and chain their nodes to it. */
 static void trace(const struct hops *hops, struct hop *start)
 {
-	const struct sender *input;
-	struct hop *hop, *before;
+	struct hop *before;
 	static size_t round;
 
 	start->traced = true;
 	start->seen_in = ++round;
 	start->behind = 0;
 	start->next = NULL;
-	for (hop = start; hop; hop = hop->next) {
-		for (input = hop->inputs; input; input = input->next_input) {
+	for (struct hop *hop = start; hop; hop = hop->next) {
+		for (const struct sender *input = hop->inputs; input; input = input->next_input) {
 			start->behind++;
 			start->selected |= input->end->selected;
 			before = find_hop(hops, input->plug.guid);
@@ -163,7 +157,7 @@ static void add_root(struct congestion *congestion, const struct hops *hops,
 static void explain_inputs(struct congestion *congestion, const struct hops *hops,
 			   const struct hop *hop)
 {
-	const struct sender *sender, *input, *busiest = NULL;
+	const struct sender *input, *busiest = NULL;
 	bool explained = false, has_gap = false;
 
 	for_each(sender, &hop->ports) {
@@ -216,17 +210,16 @@ static void add_port_text(GString *text, struct plug plug, char mark)
  */
 static char *ports_behind(const struct hops *hops, const struct sender *root)
 {
-	struct hop *start = find_hop(hops, root->plug.guid), *hop;
+	struct hop *start = find_hop(hops, root->plug.guid);
 	GString *text = g_string_new(NULL);
-	const struct sender *sender;
 	struct port_id far;
 
 	if (name_far_end(root->end, &far))
 		add_port_text(text, port_key(&far), '>');
 	trace(hops, start);
-	for (hop = start; hop; hop = hop->next) {
-		for (sender = hop->inputs; sender; sender = sender->next_input)
-			add_port_text(text, sender->plug, '!');
+	for (struct hop *hop = start; hop; hop = hop->next) {
+		for (const struct sender *input = hop->inputs; input; input = input->next_input)
+			add_port_text(text, input->plug, '!');
 		if (hop == start && start->behind)
 			continue;
 		for_each(sender, &hop->ports)
@@ -241,8 +234,6 @@ static char *ports_behind(const struct hops *hops, const struct sender *root)
 void find_roots(struct congestion *congestion, size_t nr_with_ports)
 {
 	g_autofree struct hops hops = make_hops(congestion);
-	const struct sender *sender;
-	struct hop *hop;
 
 	follow_waiting(congestion, &hops);
 	for_each(sender, &congestion->senders) {

@@ -5,7 +5,6 @@
 /* How bad an end is within its level: the greatest count among its worst findings. */
 static __u64 weight(const struct end *end)
 {
-	const struct finding *finding;
 	__u64 most = 0, count;
 
 	for_each(finding, &end->findings) {
@@ -35,7 +34,6 @@ static int by_severity(const void *first, const void *second)
 struct rows rank_cables(const struct ends *ends, enum level least)
 {
 	struct rows rows = {};
-	const struct end *end;
 
 	for_each(end, ends)
 		if (end->level >= least && (!end->far || by_severity(&end, &end->far) < 0))
@@ -47,11 +45,7 @@ struct rows rank_cables(const struct ends *ends, enum level least)
 /* Both ends see the same state of their link, which is worth saying once. */
 bool repeats_far_end(const struct end *end, const struct finding *finding)
 {
-	const struct finding *other;
-
-	for_each(other, &end->far->findings)
-		if (finding->fault >= FAULT_DEGRADED && finding->fault <= FAULT_INACTIVE &&
-		    other->fault == finding->fault && other->ended == finding->ended)
-			return true;
-	return false;
+	return find_in(other, &end->far->findings,
+		       finding->fault >= FAULT_DEGRADED && finding->fault <= FAULT_INACTIVE &&
+		       other->fault == finding->fault && other->ended == finding->ended);
 }

@@ -8,9 +8,8 @@ static char *growing_text(const struct rises *rises)
 	GString *text = g_string_new(NULL);
 	const struct rise *rise;
 	unsigned int noted = 0;
-	size_t i;
 
-	for (i = rises->count; i--;) {
+	for (size_t i = rises->count; i--;) {
 		rise = &rises->at[i];
 		if (i + 1 < rises->count && compare_counters(rise, rise + 1))
 			noted = 0;
@@ -42,7 +41,6 @@ static struct remembered *remember(struct baseline *baseline, const struct end *
 struct baseline make_baseline(const struct survey *survey)
 {
 	struct baseline baseline = { .when = this_moment() };
-	const struct end *end;
 
 	for_each(end, &survey->ends)
 		if (!end->missing && !end->is_node)
@@ -53,15 +51,7 @@ struct baseline make_baseline(const struct survey *survey)
 
 static bool has_had_trouble(const struct end *end)
 {
-	const struct stretch *stretch;
-
-	if (!end)
-		return false;
-
-	for_each(stretch, &end->timeline.stretches)
-		if (stretch->fault)
-			return true;
-	return end->findings.count;
+	return end && (end->findings.count || find_in(one, &end->timeline.stretches, one->fault));
 }
 
 /* A device names its own cables, and not all the switches that are watched through it. */
@@ -91,7 +81,6 @@ struct baseline make_acks(const struct survey *survey, bool accept_rates, bool n
 			  const char *note)
 {
 	struct baseline acks = { .when = this_moment() };
-	const struct end *end;
 
 	for_each(end, &survey->ends) {
 		const struct finding *slow = find_fault(end, FAULT_DEGRADED);

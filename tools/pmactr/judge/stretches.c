@@ -100,7 +100,7 @@ static struct stretch *follow_unseen(struct stretches *all, struct stretch *open
 void make_stretches(struct end *end, struct stretches *sightings)
 {
 	struct stretches *all = &end->timeline.stretches;
-	struct stretch *seen, *open = NULL;
+	struct stretch *open = NULL;
 
 	sort(sightings, by_track_and_time);
 	for_each(seen, sightings) {
@@ -111,23 +111,19 @@ void make_stretches(struct end *end, struct stretches *sightings)
 		open = follow(all, follow_unseen(all, open, seen), *seen);
 	}
 
-	for_each(open, all) {
-		if (open->span.until == FAR_AHEAD && open->boot != this_boot())
-			end_with_boot(open);
-		else if (open->span.until == FAR_AHEAD && end->missing && !open->is_present)
-			end_stretch(open, LONG_AGO);
+	for_each(last, all) {
+		if (last->span.until == FAR_AHEAD && last->boot != this_boot())
+			end_with_boot(last);
+		else if (last->span.until == FAR_AHEAD && end->missing && !last->is_present)
+			end_stretch(last, LONG_AGO);
 	}
 }
 
 /* The first loss of the port's own link that meets a span, or NULL. */
 struct stretch *find_loss(const struct timeline *timeline, struct span span)
 {
-	struct stretch *stretch;
-
-	for_each(stretch, &timeline->stretches)
-		if (is_outage(stretch) && spans_meet(stretch->span, span))
-			return stretch;
-	return NULL;
+	return find_in(stretch, &timeline->stretches,
+		       is_outage(stretch) && spans_meet(stretch->span, span));
 }
 
 /* Both the spans and the first @count stretches come in order, so @next only moves on. */
@@ -152,7 +148,6 @@ static void add_counted(struct stretches *all, size_t count, size_t *next, struc
 void add_counted_losses(struct timeline *timeline)
 {
 	size_t count = timeline->stretches.count, next = 0;
-	const struct rise *rise;
 
 	for_each(rise, &timeline->rises) {
 		struct span first = { rise->span.from, rise->made_at };

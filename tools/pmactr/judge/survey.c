@@ -31,12 +31,7 @@ static bool defers_cabling(const struct survey *survey)
 
 static bool has_slow_link(const struct ends *ends)
 {
-	const struct end *end;
-
-	for_each(end, ends)
-		if (end->link.lanes && end->link.mbps < enabled_mbps(&end->link))
-			return true;
-	return false;
+	return find_in(end, ends, end->link.lanes && end->link.mbps < enabled_mbps(&end->link));
 }
 
 static char *load_cables(struct survey *survey)
@@ -80,7 +75,6 @@ static char *load_files(struct survey *survey)
 static char *add_counted_ends(struct survey *survey)
 {
 	struct selection selection = selects_cables(survey) ? SELECT_ALL : survey->selection;
-	const struct port *port;
 	char *problem;
 
 	/* On a fabric, most of a dump would be traffic. */
@@ -106,9 +100,7 @@ static char *add_counted_ends(struct survey *survey)
 static void add_absences(struct survey *survey, const struct absences *absences)
 {
 	const size_t nr_ports = survey->ends.count;
-	const struct absence *absence;
 	struct end *end;
-	int ended;
 
 	for_each(absence, absences) {
 		end = search_first(&((struct ends){ survey->ends.at, nr_ports }), absence,
@@ -118,7 +110,7 @@ static void add_absences(struct survey *survey, const struct absences *absences)
 			end->is_node = true;
 		}
 		end->selected |= absence->selected;
-		for (ended = false; ended <= true; ended++)
+		for (int ended = false; ended <= true; ended++)
 			if (absence->findings[ended].count)
 				*append(&end->findings) = absence->findings[ended];
 	}
@@ -142,7 +134,6 @@ static void build_timelines(struct survey *survey)
 {
 	g_autofree struct absences absences = {};
 	bool only_rates = survey->asks & ASK_ONLY_RATES;
-	struct end *end;
 
 	if (survey->ends.count > FEW_PORTS && (!only_rates || survey->asks & ASK_LOSSES))
 		index_history();
@@ -184,7 +175,6 @@ static bool has_module(struct survey *survey)
 static char *find_ends(struct survey *survey)
 {
 	g_autofree char *problem = has_module(survey) ? add_counted_ends(survey) : NULL;
-	struct end *end;
 
 	/* It may have been suspended during the dump. */
 	if (!has_module(survey))
@@ -250,9 +240,6 @@ static void judge_host(struct survey *survey)
 
 static void conclude(struct survey *survey)
 {
-	struct finding *finding;
-	struct end *end;
-
 	if (!survey->period.until_text)
 		doubt_silent_ends(&survey->ends);
 	if (survey->ends.count && !(survey->asks & ASK_ONLY_RATES))
@@ -325,9 +312,6 @@ char *take_survey(struct survey *survey)
 
 void free_survey(struct survey *survey)
 {
-	struct port *port;
-	struct end *end;
-
 	for_each(port, &survey->ports)
 		free(port->gains.at);
 	for_each(end, &survey->ends)
@@ -354,8 +338,6 @@ void free_survey(struct survey *survey)
 /* The ports of a survey with ASK_TOTALS, whose links are now as it has judged them. */
 struct ports *judged_ports(struct survey *survey)
 {
-	const struct end *end;
-
 	for_each(end, &survey->ends)
 		if (end->port)
 			survey->ports.at[end->port - survey->ports.at].link = end->link;

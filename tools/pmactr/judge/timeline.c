@@ -15,8 +15,6 @@ struct gathering {
 /* The log is fetched once, and after the ports, so that it has every rise that they show. */
 const struct events *module_log(struct survey *survey)
 {
-	const struct event *event;
-
 	if (survey->has_log || survey->no_module)
 		return &survey->log;
 
@@ -159,7 +157,6 @@ static void take_events(struct survey *survey, struct gathering *all)
 {
 	g_autofree struct matches logged = {};
 	const struct port_id *id = &all->end->id;
-	void **match;
 
 	module_log(survey);
 	logged = find_ports(&survey->log_index, id);
@@ -217,7 +214,6 @@ static void take_sample(const struct survey *survey, struct end *end, const stru
 static void sight_adapter(struct gathering *all)
 {
 	const struct end *end = all->end;
-	const struct netdev *netdev;
 	struct stretch *seen;
 
 	if (end->local || end->known)
@@ -257,7 +253,6 @@ static bool needs_events(const struct survey *survey, const struct end *end)
 void build_timeline(struct survey *survey, struct end *end)
 {
 	struct gathering all = { survey, end, .logged_since = FAR_AHEAD };
-	const struct sample *sample;
 
 	if (needs_events(survey, end))
 		take_events(survey, &all);

@@ -95,12 +95,7 @@ static void end_dump(struct senders *senders)
 
 bool watches_fabric(const struct survey *survey)
 {
-	const struct end *end;
-
-	for_each(end, &survey->ends)
-		if (end->id.remote && !end->id.peer)
-			return true;
-	return false;
+	return find_in(end, &survey->ends, end->id.remote && !end->id.peer);
 }
 
 /* Take one dump. The survey must have its selection, and a callback that calls note_sender(). */
@@ -108,9 +103,7 @@ char *survey_senders(struct congestion *congestion, const struct senders *earlie
 {
 	struct senders *senders = &congestion->senders;
 	struct survey *survey = &congestion->survey;
-	const struct sender *before;
 	struct sender *sender = NULL;
-	const struct end *end;
 	char *problem;
 
 	survey->asks |= ASK_TRAFFIC | ASK_ONLY_RATES | ASK_BOTH_ENDS | ASK_UNSELECTED;
@@ -158,8 +151,6 @@ char *measure_traffic(struct congestion *congestion, unsigned int interval_ms)
 
 void free_congestion(struct congestion *congestion)
 {
-	struct root *root;
-
 	for_each(root, &congestion->roots)
 		free(root->ports);
 	free_survey(&congestion->survey);

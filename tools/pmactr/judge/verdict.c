@@ -4,12 +4,7 @@
 
 static bool expects_none(const struct limits *limits)
 {
-	const struct expectation *expected;
-
-	for_each(expected, &limits->expected)
-		if (!expected->glob.device[0] && !expected->count)
-			return true;
-	return false;
+	return find_in(expected, &limits->expected, !expected->glob.device[0] && !expected->count);
 }
 
 /* Returns why the survey cannot give OK, whatever it has found, or NULL. */
@@ -29,7 +24,6 @@ enum level verdict_level(const struct survey *survey)
 {
 	bool is_doubted = verdict_doubt(survey);
 	enum level level = LEVEL_OK;
-	const struct end *end;
 
 	for_each(end, &survey->ends) {
 		level = MAX(level, end->level > LEVEL_NOTE ? end->level : LEVEL_OK);

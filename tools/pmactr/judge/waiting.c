@@ -37,7 +37,6 @@ static int compare_doubles(const void *first, const void *second)
 static double usual_waiting(const struct senders *node)
 {
 	double ratios[PMACTR_MAX_PORT + 1];
-	const struct sender *sender;
 	size_t count = 0;
 
 	for_each(sender, node)
@@ -61,7 +60,6 @@ static bool waits(const struct sender *sender, struct threshold threshold, doubl
 static void judge_node(const struct senders *node)
 {
 	double usual = usual_waiting(node);
-	struct sender *sender;
 
 	for_each(sender, node) {
 		if (sender->gap)
@@ -77,7 +75,6 @@ static void judge_node(const struct senders *node)
 void judge_waiting(struct congestion *congestion)
 {
 	struct senders node = { congestion->senders.at };
-	struct sender *sender;
 
 	for_each(sender, &congestion->senders) {
 		if (sender->plug.guid != node.at->plug.guid) {

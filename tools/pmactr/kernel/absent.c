@@ -1,25 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What sysfs tells of an adapter that the host has had, and that has no RDMA device now. */
-#include <glob.h>
-
 #include "kernel.h"
-
-static bool has_bonded_netdev(const char *folder)
-{
-	g_autofree char *pattern = g_build_filename(folder, "net/*/bonding_slave", NULL);
-	glob_t paths = {};
-	bool found = !glob(pattern, GLOB_NOSORT, NULL, &paths);
-
-	globfree(&paths);
-	return found;
-}
 
 /* Another function of the same card serves this one in a bond, or as its second port. */
 static bool is_part_of_sibling(const struct local_port *port, const char *folder,
 			       const struct local_ports *present)
 {
+	struct paths bonded __cleanup(free_paths) = find_paths(folder, "net/*/bonding_slave");
 	const char *address = bus_address(port), *dot = strrchr(address, '.');
-	const struct local_port *other;
 
 	if (port->infiniband || !dot || !has_file(folder, "net"))
 		return false;
@@ -28,7 +16,7 @@ static bool is_part_of_sibling(const struct local_port *port, const char *folder
 		g_autofree char *path = device_path(other->id.local.device);
 
 		if (!strncmp(bus_address(other), address, dot - address) &&
-		    (has_bonded_netdev(folder) || has_file(path, "ports/2")))
+		    (bonded.count || has_file(path, "ports/2")))
 			return true;
 	}
 	return false;
@@ -70,19 +58,12 @@ static bool is_in_its_slot(const struct local_port *port)
  */
 bool forget_other_host(struct known_ports *known, const struct local_ports *present)
 {
-	const struct known_port *old;
-	const struct local_port *port;
-	bool has_adapters = false;
+	if (find_in(old, known,
+		    old->port.bus_path[0] && (old->found_at >= 0 || is_in_its_slot(&old->port))) ||
+	    find_in(port, present, !port->is_virtual && place_of_port(known, present, port)) ||
+	    !find_in(port, present, !port->is_virtual))
+		return false;
 
-	for_each(old, known)
-		if (old->port.bus_path[0] && (old->found_at >= 0 || is_in_its_slot(&old->port)))
-			return false;
-	for_each(port, present) {
-		if (!port->is_virtual && place_of_port(known, present, port))
-			return false;
-		has_adapters |= !port->is_virtual;
-	}
-	if (has_adapters)
-		known->count = 0;
-	return has_adapters;
+	known->count = 0;
+	return true;
 }

@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Why an RDMA device has no counters. */
-#include <glob.h>
-
 #include "netlink.h"
 
 static int got_port(const struct nlmsghdr *message, void *found)
 {
-	(void)message;
 	*(bool *)found = true;
 	return MNL_CB_OK;
 }
@@ -49,16 +46,10 @@ static char *why_absent(const char *name)
 /* Print a line on stderr for each RDMA device that has no counters. */
 void explain_absent_devices(void)
 {
-	g_autofree char *pattern = device_path("*");
-	glob_t paths;
-	size_t i;
+	struct paths folders __cleanup(free_paths) = find_devices();
 
-	if (glob(pattern, 0, NULL, &paths)) {
+	if (!folders.count)
 		warnx("there is no RDMA device in /sys/class/infiniband/");
-		return;
-	}
-
-	for (i = 0; i < paths.gl_pathc; i++)
-		complain(why_absent(basename(paths.gl_pathv[i])));
-	globfree(&paths);
+	for_each(folder, &folders)
+		complain(why_absent(basename(*folder)));
 }

@@ -78,14 +78,13 @@ static void add_node(ibnd_node_t *found, void *data)
 	struct fabric *fabric = data;
 	ibnd_port_t *near, *far;
 	struct cable *cable;
-	int number;
 
 	memcpy(node.description, found->nodedesc, DESCRIPTION_SIZE);
 	note_node(node.guid, node.description);
 	if (node.is_switch)
 		*append(&fabric->nodes) = node;
 
-	for (number = 1; number <= found->numports; number++) {
+	for (int number = 1; number <= found->numports; number++) {
 		near = found->ports[number];
 		far = near ? near->remoteport : NULL;
 		if (!far)
@@ -117,7 +116,6 @@ char *discover_fabric(struct target through, const char *cache, struct fabric *f
 	struct ibnd_config config = {};
 	struct moment when = this_moment();
 	ibnd_fabric_t *found;
-	struct cable *cable;
 	struct stat file;
 
 	if (cache && (access(cache, R_OK) || stat(cache, &file)))

@@ -128,10 +128,10 @@ static bool read_place(const struct nlmsghdr *reply, const struct place *place, 
 static void sample_lanes(struct sampling *sampling, const struct netdev *netdev,
 			 const struct nlattr *attr)
 {
-	size_t lane, count = mnl_attr_get_payload_len(attr) / sizeof(__u64);
+	size_t count = mnl_attr_get_payload_len(attr) / sizeof(__u64);
 	__u64 value;
 
-	for (lane = 0; lane + 1 < count && lane < MAX_LANES; lane++) {
+	for (size_t lane = 0; lane + 1 < count && lane < MAX_LANES; lane++) {
 		memcpy(&value, mnl_attr_get_payload(attr) + (lane + 1) * sizeof(value),
 		       sizeof(value));
 		add_sample(sampling, FEC_CORRECTED_LANE0 + lane,
@@ -142,10 +142,9 @@ static void sample_lanes(struct sampling *sampling, const struct netdev *netdev,
 void sample_cable(struct sampling *sampling, const struct netdev *netdev)
 {
 	g_autofree struct nlmsghdr *reply = NULL;
-	const struct place *place;
 	int asked = NONE;
 
-	for (place = places; place < places + ARRAY_SIZE(places); place++) {
+	for (const struct place *place = places; place < places + ARRAY_SIZE(places); place++) {
 		struct sample sample = netdev_sample(netdev, place->counter, 0);
 
 		if (!is_sampled(sampling, place->counter))

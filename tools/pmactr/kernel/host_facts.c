@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What sysfs and the kernel's log say about the module and its devices, as text for a report. */
-#include <glob.h>
 #include <sys/klog.h>
 #include <sys/utsname.h>
 
@@ -35,39 +34,22 @@ static void write_file(FILE *out, const char *path)
 		fclose(file);
 }
 
-/* Returns how many files match. */
-static size_t write_files(FILE *out, const char *pattern)
+/* Returns false if no file matches. */
+static bool write_files(FILE *out, const char *folder, const char *pattern)
 {
-	glob_t paths;
-	size_t i;
-
-	if (glob(pattern, GLOB_BRACE, NULL, &paths))
-		return 0;
+	struct paths paths __cleanup(free_paths) = find_paths(folder, pattern);
 
 	/* The report has the module's totals in another part. */
-	for (i = 0; i < paths.gl_pathc; i++)
-		if (!strstr(paths.gl_pathv[i], "/hw_counters/pma_"))
-			write_file(out, paths.gl_pathv[i]);
-	globfree(&paths);
-	return i;
-}
-
-static void write_distribution(FILE *out)
-{
-	FILE *file = fopen("/etc/os-release", "re");
-	char line[BUFSIZ];
-
-	if (!file)
-		return;
-
-	while (fgets(line, sizeof(line), file))
-		if (!strncmp(line, "PRETTY_NAME=", strlen("PRETTY_NAME=")))
-			fprintf(out, "distribution: %s", line + strlen("PRETTY_NAME="));
-	fclose(file);
+	for_each(path, &paths)
+		if (!strstr(*path, "/hw_counters/pma_"))
+			write_file(out, *path);
+	return paths.count;
 }
 
 char *write_versions(FILE *out)
 {
+	g_autofree char *release = read_value("/etc", "os-release");
+	char *name = strstr(release, "PRETTY_NAME=");
 	struct utsname system;
 
 	fputs("command: " PMACTR_VERSION "\n", out);
@@ -75,61 +57,47 @@ char *write_versions(FILE *out)
 		return g_strdup(strerror(errno));
 
 	fprintf(out, "kernel: %s %s %s\n", system.release, system.version, system.machine);
-	write_distribution(out);
-	write_files(out, "/proc/sys/kernel/tainted");
-	write_files(out, "/sys/module/{pmactr,ib_core,mlx_compat}/{version,srcversion}");
-	write_files(out, "/sys/class/infiniband/*/device/driver/module/{version,srcversion}");
+	if (name)
+		fprintf(out, "distribution: %s\n", strchr(strsep(&name, "\n"), '=') + 1);
+	write_files(out, "/proc/sys/kernel", "tainted");
+	write_files(out, "/sys/module", "{pmactr,ib_core,mlx_compat}/{version,srcversion}");
+	write_files(out, "/sys/class/infiniband", "*/device/driver/module/{version,srcversion}");
 	return NULL;
 }
 
 char *write_parameters(FILE *out)
 {
-	if (!write_files(out, "/sys/module/pmactr/parameters/*"))
+	if (!write_files(out, "/sys/module/pmactr/parameters", "*"))
 		return g_strdup("the pmactr module is not loaded");
 	return NULL;
 }
 
 char *write_devices(FILE *out)
 {
-	glob_t devices;
-	size_t i;
+	struct paths folders __cleanup(free_paths) = find_devices();
 
-	if (glob("/sys/class/infiniband/*", 0, NULL, &devices))
-		return g_strdup("there is no RDMA device");
-
-	for (i = 0; i < devices.gl_pathc; i++) {
-		g_autofree char *pattern = g_strconcat(devices.gl_pathv[i], DEVICE_FILES, NULL);
-
-		write_files(out, pattern);
-	}
-	globfree(&devices);
-	return NULL;
+	for_each(folder, &folders)
+		write_files(out, *folder, DEVICE_FILES);
+	return folders.count ? NULL : g_strdup("there is no RDMA device");
 }
 
 /* A device's own hw_counters are left out: in a network namespace, they crash older kernels. */
 char *write_hw_counters(FILE *out)
 {
 	g_autofree struct local_ports ports = list_local_ports();
-	const struct local_port *port;
 
 	for_each(port, &ports) {
 		g_autofree char *path = port_path(&port->id.local);
-		g_autofree char *pattern = g_strconcat(path, "/hw_counters/*", NULL);
 
-		write_files(out, pattern);
+		write_files(out, path, "hw_counters/*");
 	}
 	return NULL;
 }
 
 static bool names_adapter(const char *line, const struct local_ports *ports)
 {
-	const struct local_port *port;
-
-	for_each(port, ports)
-		if (strstr(line, port->id.local.device) ||
-		    (!port->is_virtual && strstr(line, basename(port->bus_path))))
-			return true;
-	return false;
+	return find_in(port, ports, strstr(line, port->id.local.device) ||
+		       (!port->is_virtual && strstr(line, basename(port->bus_path))));
 }
 
 /* Only the lines about RDMA are taken, since the report may be sent to strangers. */

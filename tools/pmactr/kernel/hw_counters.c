@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A port's files of counters: the driver's, in the same few words for all, and the kernel's. */
-#include <dirent.h>
-
 #include "samples.h"
 
 /* Of each event, a driver has some of these names, and they add up. */
@@ -69,11 +67,8 @@ static const char * const names[NR_SAMPLED][16] = {
 
 static enum sampled find_event(const char *name)
 {
-	enum sampled event;
-	size_t i;
-
-	for (event = 0; event < NR_SAMPLED; event++)
-		for (i = 0; i < ARRAY_SIZE(names[0]) && names[event][i]; i++)
+	for (enum sampled event = 0; event < NR_SAMPLED; event++)
+		for (size_t i = 0; i < ARRAY_SIZE(names[0]) && names[event][i]; i++)
 			if (!strcmp(names[event][i], name))
 				return event;
 	return NR_SAMPLED;
@@ -82,12 +77,8 @@ static enum sampled find_event(const char *name)
 /* Soft-RoCE counts the losses of its netdev's link, which that netdev may have told already. */
 static bool has_losses(const struct samples *samples)
 {
-	const struct sample *sample;
-
-	for_each(sample, samples)
-		if (!sample->part[0] && !strcmp(counters[sample->counter].name, "link_downed"))
-			return true;
-	return false;
+	return find_in(sample, samples,
+		       !sample->part[0] && !strcmp(counters[sample->counter].name, "link_downed"));
 }
 
 void sample_transport(struct sampling *sampling)
@@ -95,14 +86,10 @@ void sample_transport(struct sampling *sampling)
 	g_autofree char *port = port_path(&sampling->port->id.local);
 	g_autofree char *folder = g_build_filename(port, "hw_counters", NULL);
 	__u64 source = source_of(folder);
-	DIR *list = opendir(folder);
-	struct dirent *file;
+	struct paths paths __cleanup(free_paths) = find_paths(folder, "*");
 
-	if (!list)
-		return;
-
-	while ((file = readdir(list))) {
-		const char *name = file->d_name;
+	for_each(path, &paths) {
+		const char *name = basename(*path);
 		enum sampled event = find_event(name);
 		struct sample sample = { .term = g_str_hash(name), .source = source };
 
@@ -115,7 +102,6 @@ void sample_transport(struct sampling *sampling)
 		if (read_count(folder, name, &sample.value))
 			add_sample(sampling, event, sample);
 	}
-	closedir(list);
 }
 
 /*
@@ -126,14 +112,10 @@ void sample_kernel_counters(struct sampling *sampling)
 {
 	g_autofree char *port = port_path(&sampling->port->id.local);
 	g_autofree char *folder = g_build_filename(port, "counters", NULL);
-	DIR *list = opendir(folder);
-	struct dirent *file;
+	struct paths paths __cleanup(free_paths) = find_paths(folder, "*");
 
-	if (!list)
-		return;
-
-	while ((file = readdir(list))) {
-		const char *name = file->d_name;
+	for_each(path, &paths) {
+		const char *name = basename(*path);
 		struct sample sample = { .source = source_of(folder), .is_only_shown = true };
 		bool is_data = g_str_has_suffix(name, "_data");
 		enum pmactr_kind kind = is_data || strstr(name, "packets") ? PMACTR_KIND_TRAFFIC :
@@ -152,5 +134,4 @@ void sample_kernel_counters(struct sampling *sampling)
 			*append(&sampling->samples) = sample;
 		sampling->has_pma = true;
 	}
-	closedir(list);
 }

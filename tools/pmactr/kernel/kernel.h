@@ -40,10 +40,7 @@ enum received {
 char *receive_event(struct event *event, int timeout_ms, enum received *received);
 
 /* watches.c: a watch must name its port. */
-struct targets {
-	struct target *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(targets, struct target);
 
 char *add_watch(const struct watch *watch);
 char *set_watch(const struct watch *watch);
@@ -64,6 +61,7 @@ bool is_suspended(void);
 /* sysfs.c */
 char *sysfs_path(const char *name);
 char *device_path(const char *device);
+struct paths find_devices(void);
 char *port_path(const struct target *port);
 bool has_file(const char *folder, const char *name);
 bool read_count(const char *folder, const char *name, __u64 *count);

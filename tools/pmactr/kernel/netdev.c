@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The network devices that carry an Ethernet port's traffic, as sysfs shows them. */
-#include <glob.h>
 #include <net/if.h>
 
 #include "samples.h"
@@ -40,18 +39,12 @@ static bool is_representor(const char *folder)
 /* Returns the name of the netdev in a folder that has this port's number, or else nothing. */
 static char *find_by_number(const char *folder, int number)
 {
-	g_autofree char *pattern = g_build_filename(folder, "*", NULL);
-	char *name = NULL;
-	glob_t paths = {};
-	size_t i;
+	struct paths paths __cleanup(free_paths) = find_paths(folder, "*");
 
-	glob(pattern, 0, NULL, &paths);
-	for (i = 0; i < paths.gl_pathc && !name; i++)
-		if (read_or_zero(paths.gl_pathv[i], "dev_port") + 1 == (__u64)number &&
-		    !is_representor(paths.gl_pathv[i]))
-			name = g_path_get_basename(paths.gl_pathv[i]);
-	globfree(&paths);
-	return name ?: g_strdup("");
+	for_each(path, &paths)
+		if (read_or_zero(*path, "dev_port") + 1 == (__u64)number && !is_representor(*path))
+			return g_path_get_basename(*path);
+	return g_strdup("");
 }
 
 /*
@@ -105,7 +98,6 @@ struct netdevs find_netdevs(const struct local_port *port)
 	g_autofree char *text = *name ? read_bond(name, "slaves") : g_strdup("");
 	g_autofree char *used = *text ? read_bond(name, "ad_aggregator") : g_strdup("");
 	struct netdevs netdevs = {};
-	struct netdev *netdev;
 	char *member, *rest = text;
 
 	while ((member = strsep(&rest, " ")))
@@ -140,7 +132,6 @@ struct netdevs find_ipoib(const struct local_port *port)
 /* This asks the drivers. Returns the rate of the slowest link, or 0 if none is known. */
 unsigned int netdev_mbps(const struct netdevs *netdevs)
 {
-	const struct netdev *netdev;
 	unsigned int slowest = 0;
 
 	for_each(netdev, netdevs) {

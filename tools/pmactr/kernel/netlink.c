@@ -80,7 +80,6 @@ static int got_end(const struct nlmsghdr *message, void *data)
 	const struct nlattr *attrs[NLMSGERR_ATTR_MSG + 1] = {};
 	int error = *(const int *)mnl_nlmsg_get_payload(message);
 
-	(void)data;
 	last_errno = -error;
 	if (message->nlmsg_flags & NLM_F_ACK_TLVS)
 		parse_attrs(message, offset, (struct table){ attrs, NLMSGERR_ATTR_MSG });

@@ -79,9 +79,7 @@ static void add_errors(const char *place, size_t i, struct sample *sample, bool 
 /* Either end of any link on the way to the root may be the one that counts an error. */
 void sample_bus(struct sampling *sampling)
 {
-	size_t i;
-
-	for (i = 0; i < ARRAY_SIZE(errors) && !sampling->port->is_virtual; i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(errors) && !sampling->port->is_virtual; i++) {
 		g_autofree char *place = g_strdup(sampling->port->bus_path);
 		struct sample sample = { .source = this_boot(), .from_zero = true };
 		bool found = false;

@@ -12,10 +12,7 @@ struct walk {
 	size_t count;
 };
 
-struct guids {
-	__u64 *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(guids, __u64);
 
 static int got_port(const struct nlmsghdr *message, void *data)
 {
@@ -70,29 +67,18 @@ static char *dump_ports(struct walk *walk, __u64 guid, bool only_nodes)
 static void note_guid(struct port *port, void *data)
 {
 	struct guids *guids = data;
-	const __u64 *guid;
 
-	if (guids->count > MAX_SINGLE_NODES)
-		return;
-	for_each(guid, guids)
-		if (*guid == port->id.guid)
-			return;
-	*append(guids) = port->id.guid;
+	if (guids->count <= MAX_SINGLE_NODES && !find_in(guid, guids, *guid == port->id.guid))
+		*append(guids) = port->id.guid;
 }
 
 /* The module knows nothing of the site's names. So it is asked first which nodes it has. */
 static char *dump_by_name(struct walk *walk)
 {
 	g_autofree struct guids guids = {};
-	const __u64 *guid;
-	char *problem;
-	bool singly;
+	char *problem = dump_ports(&(struct walk){ walk->selection, note_guid, &guids }, 0, true);
 
-	problem = dump_ports(&(struct walk){ walk->selection, note_guid, &guids }, 0, true);
-	singly = guids.count <= MAX_SINGLE_NODES;
-	for_each(guid, &guids)
-		singly &= *guid != 0;
-	if (!singly)
+	if (guids.count > MAX_SINGLE_NODES || find_in(guid, &guids, !*guid))
 		return problem ?: dump_ports(walk, 0, false);
 
 	for_each(guid, &guids)

@@ -8,7 +8,6 @@ struct samples sample_port(const struct local_port *port, const struct netdevs *
 {
 	g_autofree struct netdevs ipoib = {};
 	struct sampling sampling = { port, depth == SAMPLE_ERRORS, is_counted };
-	const struct netdev *netdev;
 
 	define_sampled_counters();
 	if (depth > SAMPLE_ERRORS && !is_counted)

@@ -43,9 +43,7 @@ static int define_sampled(enum sampled which)
 /* Call this after fetch_schema(), so that those that the module has too are its own. */
 void define_sampled_counters(void)
 {
-	enum sampled which;
-
-	for (which = 0; which < NR_SAMPLED; which++)
+	for (enum sampled which = 0; which < NR_SAMPLED; which++)
 		define_sampled(which);
 }
 
@@ -59,15 +57,12 @@ bool is_sampled(const struct sampling *sampling, enum sampled which)
 /* Drivers give all ones for what they do not know. Of two sources of one thing, the first holds. */
 void add_sample(struct sampling *sampling, enum sampled which, struct sample sample)
 {
-	const struct sample *other;
-
 	sample.counter = define_sampled(which);
 	sample.is_only_shown = which >= FEC_CORRECTED_LANE0;
-	for_each(other, &sampling->samples)
-		if (other->counter == sample.counter && other->term == sample.term)
-			return;
 	if (sample.counter != NONE && sample.source && sample.value != ~0ULL &&
-	    is_sampled(sampling, which))
+	    is_sampled(sampling, which) &&
+	    !find_in(old, &sampling->samples,
+		     old->counter == sample.counter && old->term == sample.term))
 		*append(&sampling->samples) = sample;
 }
 

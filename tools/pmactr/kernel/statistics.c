@@ -62,11 +62,10 @@ static void take_statistic(struct sampling *sampling, const struct netdev *netde
 	int number = digit ? *digit - '0' : 0;
 	struct sample sample;
 	enum sampled which;
-	size_t i;
 
 	if (digit)
 		*digit = '#';
-	for (i = 0; i < ARRAY_SIZE(names); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		which = names[i].counter;
 		if (strcmp(name, names[i].name) ||
 		    (sampling->port->infiniband && which < FEC_CORRECTED_BLOCKS))
@@ -89,7 +88,6 @@ void sample_statistics(struct sampling *sampling, const struct netdev *netdev)
 {
 	g_autofree struct ethtool_gstrings *strings = g_malloc0(ROOM * ETH_GSTRING_LEN);
 	g_autofree struct ethtool_stats *values = g_malloc0(ROOM * sizeof(__u64));
-	__u32 i;
 
 	strings->cmd = ETHTOOL_GSTRINGS;
 	strings->string_set = ETH_SS_STATS;
@@ -98,7 +96,7 @@ void sample_statistics(struct sampling *sampling, const struct netdev *netdev)
 	    strings->len != values->n_stats)
 		return;
 
-	for (i = 0; i < strings->len; i++)
+	for (__u32 i = 0; i < strings->len; i++)
 		take_statistic(sampling, netdev, (char *)strings->data + i * ETH_GSTRING_LEN,
 			       values->data[i]);
 }

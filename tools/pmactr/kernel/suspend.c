@@ -101,7 +101,6 @@ char *fetch_items(struct save *save)
  */
 char *restore_items(const struct save *save)
 {
-	const struct item *item;
 	char *first = NULL;
 
 	for_each(item, save) {

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The host's RDMA ports as ib_core shows them, which needs no module and no privilege. */
-#include <glob.h>
-
 #include "kernel.h"
 
 char *sysfs_path(const char *name)
@@ -14,6 +12,13 @@ char *device_path(const char *device)
 	g_autofree char *name = g_strconcat("class/infiniband/", device, NULL);
 
 	return sysfs_path(name);
+}
+
+struct paths find_devices(void)
+{
+	g_autofree char *folder = device_path("");
+
+	return find_paths(folder, "*");
 }
 
 char *port_path(const struct target *port)
@@ -123,16 +128,12 @@ static void add_ports(const char *folder, struct local_ports *ports)
 /* They come in the order of compare_ports(). Only the module's companions have an "ibdev". */
 struct local_ports list_local_ports(void)
 {
-	g_autofree char *pattern = device_path("*");
+	struct paths folders __cleanup(free_paths) = find_devices();
 	struct local_ports ports = {};
-	glob_t folders = {};
-	size_t i;
 
-	glob(pattern, GLOB_NOSORT, NULL, &folders);
-	for (i = 0; i < folders.gl_pathc; i++)
-		if (!has_file(folders.gl_pathv[i], "ibdev"))
-			add_ports(folders.gl_pathv[i], &ports);
-	globfree(&folders);
+	for_each(folder, &folders)
+		if (!has_file(*folder, "ibdev"))
+			add_ports(*folder, &ports);
 	sort(&ports, compare_ports);
 	return ports;
 }
@@ -140,7 +141,7 @@ struct local_ports list_local_ports(void)
 /* Returns the local port that a port is or is watched through, whatever it is called now. */
 const struct local_port *find_local_port(const struct local_ports *ports, const struct port_id *id)
 {
-	const struct local_port *port, *found = NULL;
+	const struct local_port *found = NULL;
 	struct port_id local = local_id(id);
 
 	/* Virtual functions can share a GUID. */

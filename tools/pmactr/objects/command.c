@@ -71,7 +71,6 @@ static size_t list(struct listing *listing, const struct request *request)
 	struct owners owners __cleanup(free_owners) = {};
 	bool only_sum = request->query.brief;
 	struct object object = {};
-	const struct owner_sum *owner;
 	size_t count;
 
 	for (count = 0; next_object(listing, &object); count++) {

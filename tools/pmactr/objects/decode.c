@@ -10,9 +10,8 @@ static const struct driver_layout *const drivers[] = { &mlx5_layout, &hns_layout
 static const struct driver_layout *find_driver(const struct object *object)
 {
 	const struct field *id = attribute(object, "driver_id");
-	size_t i;
 
-	for (i = 0; id && i < ARRAY_SIZE(drivers); i++)
+	for (size_t i = 0; id && i < ARRAY_SIZE(drivers); i++)
 		if (drivers[i]->driver_id == id->number)
 			return drivers[i];
 	return NULL;
@@ -43,9 +42,8 @@ static size_t last_byte(const struct field_layout *row, bool big_endian)
 static __u64 read_bits(const unsigned char *bytes, const struct field_layout *row, bool big_endian)
 {
 	__u64 number = 0;
-	unsigned int bit;
 
-	for (bit = row->high + 1; bit-- > row->low;)
+	for (unsigned int bit = row->high + 1; bit-- > row->low;)
 		number = number << 1 | (bytes[byte_of(row, bit, big_endian)] >> bit % 8 & 1);
 	return number;
 }
@@ -94,10 +92,9 @@ static bool agrees(const struct field *field, const struct field *known,
 
 static char *read_fields(struct object *object, const struct driver_layout *driver, size_t start)
 {
-	const struct field_layout *row;
 	bool checked = false;
 
-	for (row = driver->contexts[object->kind]; row->name; row++) {
+	for (const struct field_layout *row = driver->contexts[object->kind]; row->name; row++) {
 		const struct field *known = known_value(object, row);
 		struct field *field = append(&object->context);
 

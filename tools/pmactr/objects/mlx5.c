@@ -120,12 +120,11 @@ static unsigned int be16_at(const unsigned char *bytes)
 static char *firmware_error(const unsigned char *segment, size_t size)
 {
 	char text[ERROR_SIZE - ERROR_TEXT + 1] = "";
-	size_t i;
 
 	if (size < ERROR_SIZE)
 		return g_strdup("the firmware reports an error");
 
-	for (i = 0; ERROR_TEXT + i < ERROR_SIZE && segment[ERROR_TEXT + i]; i++) {
+	for (size_t i = 0; ERROR_TEXT + i < ERROR_SIZE && segment[ERROR_TEXT + i]; i++) {
 		unsigned char c = segment[ERROR_TEXT + i];
 
 		text[i] = c >= ' ' && c <= '~' ? c : '?';
@@ -153,9 +152,9 @@ static char *check_resource(const struct object *object, const unsigned char *se
 
 static char *locate(const struct object *object, size_t *start)
 {
-	size_t at, size;
+	size_t size;
 
-	for (at = 0; at + SEGMENT_HEADER_SIZE <= object->raw.count; at += size) {
+	for (size_t at = 0; at + SEGMENT_HEADER_SIZE <= object->raw.count; at += size) {
 		const unsigned char *segment = object->raw.at + at;
 		unsigned int type = be16_at(segment + 2);
 

@@ -30,8 +30,6 @@ static void compare(struct moves *moves, const char *prefix, const char *name,
 static void compare_fields(struct moves *moves, const char *prefix, const struct fields *before,
 			   const struct fields *after)
 {
-	const struct field *field;
-
 	for_each(field, after)
 		compare(moves, prefix, field->name, field_named(before, field->name) ?: &unknown,
 			field);
@@ -43,12 +41,11 @@ static void compare_fields(struct moves *moves, const char *prefix, const struct
 static struct field word_at(const struct object *object, size_t offset)
 {
 	struct field word = { .type = FIELD_WORD };
-	size_t i;
 
 	if (offset >= object->raw.count)
 		return unknown;
 
-	for (i = 0; i < WORD_SIZE && offset + i < object->raw.count; i++)
+	for (size_t i = 0; i < WORD_SIZE && offset + i < object->raw.count; i++)
 		sprintf(word.text + 2 * i, "%02x", object->raw.at[offset + i]);
 	return word;
 }
@@ -56,9 +53,7 @@ static struct field word_at(const struct object *object, size_t offset)
 static void compare_bytes(struct moves *moves, const struct object *before,
 			  const struct object *after)
 {
-	size_t offset;
-
-	for (offset = 0; offset < before->raw.count || offset < after->raw.count;
+	for (size_t offset = 0; offset < before->raw.count || offset < after->raw.count;
 	     offset += WORD_SIZE) {
 		g_autofree char *name = g_strdup_printf("0x%04zx", offset);
 		struct field from = word_at(before, offset), to = word_at(after, offset);

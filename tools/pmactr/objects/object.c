@@ -6,12 +6,7 @@ const char *const object_kinds[OBJECT_KINDS] = { "qp", "cq", "mr" };
 
 struct field *field_named(const struct fields *fields, const char *name)
 {
-	struct field *field;
-
-	for_each(field, fields)
-		if (!strcmp(field->name, name))
-			return field;
-	return NULL;
+	return find_in(field, fields, !strcmp(field->name, name));
 }
 
 /* NULL if ib_core did not give it, or did not know. */
@@ -31,12 +26,7 @@ const char *attribute_text(const struct object *object, const char *name)
 
 const struct field *field_in_role(const struct object *object, enum field_role role)
 {
-	const struct field *field;
-
-	for_each(field, &object->context)
-		if (field->role == role)
-			return field;
-	return NULL;
+	return find_in(field, &object->context, field->role == role);
 }
 
 /* By how much one wrapping counter is ahead of another; 0 if it is behind, or either is NULL. */

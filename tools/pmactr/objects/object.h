@@ -42,10 +42,7 @@ struct field {
 	enum field_role role;
 };
 
-struct fields {
-	struct field *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(fields, struct field);
 
 /* A QP, CQ or MR, at one moment. */
 struct object {
@@ -57,10 +54,7 @@ struct object {
 	char owner[65];			/* a process's or module's name: any bytes */
 	struct fields attributes;	/* from ib_core */
 
-	struct {
-		unsigned char *at;
-		size_t count;
-	} raw;
+	DECLARE_ARRAY(raw, unsigned char);
 	struct fields context;		/* decoded from that */
 	const char *layout;		/* by whose table; NULL if not decoded */
 	char problem[200];		/* why not */

@@ -31,10 +31,7 @@ struct owner_sum {
 	struct fields states;	/* how many QPs are in each */
 };
 
-struct owners {
-	struct owner_sum *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(owners, struct owner_sum);
 
 void count_object(struct owners *owners, const struct object *object);
 void rank_owners(struct owners *owners);
@@ -60,10 +57,7 @@ struct move {
 	struct field from, to;
 };
 
-struct moves {
-	struct move *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(moves, struct move);
 
 bool is_same_object(const struct object *before, const struct object *after);
 struct moves find_moves(const struct object *before, const struct object *after, bool raw);

@@ -53,8 +53,6 @@ static int by_number(const void *first, const void *second)
 /* The largest counts come first. */
 void rank_owners(struct owners *owners)
 {
-	struct owner_sum *owner;
-
 	sort(owners, by_count);
 	for_each(owner, owners)
 		sort(&owner->states, by_number);
@@ -62,8 +60,6 @@ void rank_owners(struct owners *owners)
 
 void free_owners(struct owners *owners)
 {
-	struct owner_sum *owner;
-
 	for_each(owner, owners)
 		free(owner->states.at);
 	free(owners->at);

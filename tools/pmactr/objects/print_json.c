@@ -15,19 +15,16 @@ static struct json_object *field_json(const struct field *field)
 
 static struct json_object *add_fields(struct json_object *json, const struct fields *fields)
 {
-	const struct field *field;
-
 	for_each(field, fields)
-		json_object_object_add(json, field->name, field_json(field));
+		add_json(json, field->name, field_json(field));
 	return json;
 }
 
 static struct json_object *bytes_json(const struct object *object)
 {
 	g_autofree char *digits = g_malloc(2 * object->raw.count + 1);
-	size_t i;
 
-	for (i = 0; i < object->raw.count; i++)
+	for (size_t i = 0; i < object->raw.count; i++)
 		sprintf(digits + 2 * i, "%02x", object->raw.at[i]);
 	return object->raw.count ? json_object_new_string(digits) : NULL;
 }
@@ -35,16 +32,15 @@ static struct json_object *bytes_json(const struct object *object)
 static struct json_object *findings_json(const struct findings *findings)
 {
 	struct json_object *json = json_object_new_object();
-	size_t i;
 
-	for (i = 0; i < findings->count; i++)
+	for (size_t i = 0; i < findings->count; i++)
 		add_string(json, findings->at[i].name, findings->at[i].text);
 	return json;
 }
 
 static struct json_object *add_owner(struct json_object *json, const struct object *object)
 {
-	json_object_object_add(json, "pid", object->in_kernel ? NULL : u64_json(object->pid));
+	add_json(json, "pid", object->in_kernel ? NULL : u64_json(object->pid));
 	add_string(json, "comm", object->in_kernel ? NULL : object->owner);
 	add_string(json, "kernel", object->in_kernel ? object->owner : NULL);
 	return json;
@@ -56,8 +52,7 @@ struct json_object *owner_json(const struct owner_sum *owner)
 
 	add_string(json, "device", owner->first.device);
 	add_u64(add_owner(json, &owner->first), "count", owner->count);
-	json_object_object_add(json, "states",
-			       add_fields(json_object_new_object(), &owner->states));
+	add_json(json, "states", add_fields(json_object_new_object(), &owner->states));
 	return json;
 }
 
@@ -69,15 +64,15 @@ struct json_object *object_json(const struct object *object, const struct findin
 	add_string(json, "device", object->device);
 	add_u64(json, "id", object->id);
 	add_fields(add_owner(json, object), &object->attributes);
-	json_object_object_add(json, "findings", findings_json(findings));
+	add_json(json, "findings", findings_json(findings));
 
 	if (object->layout)
 		context = add_fields(json_object_new_object(), &object->context);
 	add_string(json, "layout", object->layout);
-	json_object_object_add(json, "context", context);
+	add_json(json, "context", context);
 	add_string(json, "context_problem", object->layout ? NULL : object->problem);
 	if (raw || !object->layout)
-		json_object_object_add(json, "raw", bytes_json(object));
+		add_json(json, "raw", bytes_json(object));
 	return json;
 }
 
@@ -85,16 +80,15 @@ struct json_object *add_change(struct json_object *json, const char *change,
 			       const struct moves *moves)
 {
 	struct json_object *moved = json_object_new_object();
-	const struct move *move;
 
 	for_each(move, moves) {
 		struct json_object *ends = json_object_new_object();
 
-		json_object_object_add(ends, "from", field_json(&move->from));
-		json_object_object_add(ends, "to", field_json(&move->to));
-		json_object_object_add(moved, move->name, ends);
+		add_json(ends, "from", field_json(&move->from));
+		add_json(ends, "to", field_json(&move->to));
+		add_json(moved, move->name, ends);
 	}
 	add_string(json, "change", change);
-	json_object_object_add(json, "moved", moved);
+	add_json(json, "moved", moved);
 	return json;
 }

@@ -41,9 +41,7 @@ static char *owner_text(const struct object *object)
 
 static void print_bytes(const struct object *object)
 {
-	size_t i;
-
-	for (i = 0; i < object->raw.count; i++) {
+	for (size_t i = 0; i < object->raw.count; i++) {
 		if (i % ROW_BYTES == 0)
 			printf("  %08zx:", i);
 		printf(" %02x", object->raw.at[i]);
@@ -71,8 +69,6 @@ static void print_row_start(const struct object *object, size_t number)
 void print_owners(const struct owners *owners)
 {
 	bool has_states = owners->at->states.count;
-	const struct owner_sum *owner;
-	const struct field *state;
 
 	printf("%-8s %10s %7s %s\n", "DEVICE", "COUNT", "PID",
 	       has_states ? "OWNER           STATES" : "OWNER");
@@ -87,10 +83,8 @@ void print_owners(const struct owners *owners)
 
 void print_object_heading(enum object_kind kind)
 {
-	const struct column *column;
-
 	printf("%-8s %10s %7s %-15s", "DEVICE", "ID", "PID", "OWNER");
-	for (column = columns[kind]; column->heading; column++)
+	for (const struct column *column = columns[kind]; column->heading; column++)
 		printf(" %*s", column->width, column->heading);
 	putchar('\n');
 }
@@ -98,14 +92,12 @@ void print_object_heading(enum object_kind kind)
 void print_object_row(const struct object *object, const struct findings *findings, bool raw)
 {
 	g_autofree char *address = address_text(object);
-	const struct column *column;
-	size_t i;
 
 	print_row_start(object, object->id);
-	for (column = columns[object->kind]; column->heading; column++)
+	for (const struct column *column = columns[object->kind]; column->heading; column++)
 		printf(" %*s", column->width, column->attribute ?
 		       attribute_text(object, column->attribute) : address);
-	for (i = 0; i < findings->count; i++)
+	for (size_t i = 0; i < findings->count; i++)
 		printf("  ! %s", findings->at[i].name);
 	putchar('\n');
 
@@ -151,8 +143,6 @@ static void print_remark(const struct field *field)
 
 static void print_fields(const struct fields *fields, int indent)
 {
-	const struct field *field;
-
 	for_each(field, fields) {
 		printf("%*s%-*s %s", indent, "", 30 - indent, field->name, field->text);
 		print_remark(field);
@@ -177,8 +167,6 @@ void print_object_in_full(const struct object *object, const struct findings *fi
 void print_object_change(const struct object *object, const char *change, const struct moves *moves,
 			 const struct findings *findings)
 {
-	const struct move *move;
-
 	printf("%-5s ", change);
 	print_title(object, findings);
 	for_each(move, moves) {

@@ -109,22 +109,16 @@ static void print_finding(const char *before, const struct end *end, const struc
 
 static bool was_disturbed(const struct end *end)
 {
-	const struct stretch *stretch;
-
-	for_each(stretch, &end->timeline.stretches)
-		if (stretch->fault && !stretch->is_counted && !stretch->excuse &&
-		    stretch->seen_from > end->question.from)
-			return true;
-	return false;
+	return find_in(stretch, &end->timeline.stretches, stretch->fault && !stretch->is_counted &&
+		       !stretch->excuse && stretch->seen_from > end->question.from);
 }
 
 /* What confirms a repair: no error at either end since the ack. */
 static bool is_clean(const struct end *end)
 {
 	const struct end *both[] = { end, end->far ?: end };
-	size_t i;
 
-	for (i = 0; i < ARRAY_SIZE(both); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(both); i++)
 		if (both[i]->level || both[i]->then != both[i]->ack || was_disturbed(both[i]) ||
 		    is_down(&both[i]->link) || both[i]->lacks_errors)
 			return false;
@@ -151,7 +145,6 @@ void print_cable(const struct end *end, bool with_excuses, bool on_terminal)
 	const char *separator = on_terminal ? "\n    " : "; ";
 	struct cause cause = find_cause(end);
 	g_autofree char *advice = cause.advice ? advice_text(&cause) : NULL;
-	const struct finding *finding;
 
 	print_cable_heading(end);
 	for_each(finding, &end->findings)
@@ -231,13 +224,12 @@ struct json_object *finding_json(const struct end *end, const struct finding *fi
 static struct json_object *end_json(const struct end *end)
 {
 	struct json_object *object = port_name_json(&end->id), *list = json_object_new_array();
-	const struct finding *finding;
 
 	for_each(finding, &end->findings)
 		json_object_array_add(list, finding_json(end, finding));
 	add_string(object, "state", end->uncounted ? "uncounted" : state_name(end->state));
-	json_object_object_add(object, "link", link_json(&end->link));
-	json_object_object_add(object, "findings", list);
+	add_json(object, "link", link_json(&end->link));
+	add_json(object, "findings", list);
 	add_netdevs_json(object, &end->netdevs);
 	return object;
 }
@@ -250,8 +242,8 @@ struct json_object *cable_json(const struct end *end)
 	struct port_id far;
 
 	add_string(object, "level", level_names[end->level]);
-	json_object_object_add(object, "far", end->far ? end_json(end->far) :
-			       name_far_end(end, &far) ? port_name_json(&far) : NULL);
+	add_json(object, "far", end->far ? end_json(end->far) :
+		 name_far_end(end, &far) ? port_name_json(&far) : NULL);
 	add_bool(object, "far_unchecked", is_far_end_unchecked(end));
 	if (is_shared(end))
 		add_bool(object, "shared", true);

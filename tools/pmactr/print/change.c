@@ -37,12 +37,11 @@ static void add_plug(struct json_object *object, const char *key, const struct p
 	struct json_object *value = plug.guid ? json_object_new_object() : NULL;
 
 	if (value) {
-		json_object_object_add(value, "guid", guid_json(plug.guid));
+		add_json(value, "guid", guid_json(plug.guid));
 		add_string(value, "name", id->remote ? node_name(id) : id->local.device);
-		json_object_object_add(value, "port",
-				       plug.port == NONE ? NULL : json_object_new_int(plug.port));
+		add_json(value, "port", plug.port == NONE ? NULL : json_object_new_int(plug.port));
 	}
-	json_object_object_add(object, key, value);
+	add_json(object, key, value);
 }
 
 void print_change(const struct change *change, bool json)

@@ -54,10 +54,10 @@ void print_congestion_text(const struct congestion *congestion)
 {
 	g_autofree char *measured = plural_text(congestion->nr_by_gap[GAP_NONE], "port");
 	g_autofree char *waiting = count_text(congestion->nr_waiting);
-	size_t i, count = congestion->roots.count;
+	size_t count = congestion->roots.count;
 	bool has_gap = false;
 
-	for (i = GAP_NONE + 1; i < GAPS; i++) {
+	for (size_t i = GAP_NONE + 1; i < GAPS; i++) {
 		g_autofree char *ports = plural_text(congestion->nr_by_gap[i], "port");
 
 		if (congestion->nr_by_gap[i])
@@ -76,7 +76,7 @@ void print_congestion_text(const struct congestion *congestion)
 	else if (congestion->nr_by_gap[GAP_NONE])
 		printf("Nothing is held up on the other %s.\n", measured);
 
-	for (i = 0; i < MIN(count, SHOWN_ROOTS); i++)
+	for (size_t i = 0; i < MIN(count, SHOWN_ROOTS); i++)
 		print_root(&congestion->roots.at[i]);
 	if (count > SHOWN_ROOTS)
 		printf("... and %zu more, which -j lists\n", count - SHOWN_ROOTS);
@@ -89,10 +89,9 @@ static struct json_object *root_json(const struct root *root)
 	struct port_id far;
 
 	add_string(object, "kind", episode_names[root->kind]);
-	json_object_object_add(object, "far",
-			       name_far_end(sender->end, &far) ? port_name_json(&far) : NULL);
+	add_json(object, "far", name_far_end(sender->end, &far) ? port_name_json(&far) : NULL);
 	add_bool(object, "far_unchecked", is_far_end_unchecked(sender->end));
-	json_object_object_add(object, "link", link_json(&sender->end->link));
+	add_json(object, "link", link_json(&sender->end->link));
 	add_u64(object, "links_behind", root->behind);
 	add_u64(object, "xmit_bits_per_second", 8 * sender->octets + 0.5);
 	add_u64(object, "xmit_wait_per_second", sender->ticks + 0.5);
@@ -105,15 +104,13 @@ static struct json_object *root_json(const struct root *root)
 void print_congestion_json(const struct congestion *congestion)
 {
 	struct json_object *object = json_object_new_object(), *roots = json_object_new_array();
-	const struct root *root;
-	size_t i;
 
-	for (i = 0; i < GAPS; i++)
+	for (size_t i = 0; i < GAPS; i++)
 		add_u64(object, gaps[i].key, congestion->nr_by_gap[i]);
 	add_u64(object, "held_up", congestion->nr_waiting);
 	for_each(root, &congestion->roots)
 		json_object_array_add(roots, root_json(root));
-	json_object_object_add(object, "candidates", roots);
+	add_json(object, "candidates", roots);
 	json_line(object);
 }
 
@@ -147,7 +144,6 @@ void print_past_roots_text(const struct past_roots *roots)
 	g_autofree char *of_some = some->fault ? finding_text(NULL, some) : NULL;
 	g_autofree char *in_part = age_text(roots->in_part.duration_ms);
 	bool is_in_part = roots->in_part.duration_ms > SLACK_MS;
-	size_t i;
 
 	if (gaps)
 		printf("There is %s. That takes a recorder on a host that watches the fabric.\n",
@@ -157,7 +153,7 @@ void print_past_roots_text(const struct past_roots *roots)
 	if (is_in_part)
 		printf("For %s, some ports could not be measured. See \"pmactr congestion\".\n",
 		       in_part);
-	for (i = 0; i < ARRAY_SIZE(roots->no_hosts); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(roots->no_hosts); i++) {
 		g_autofree char *hosts = printable_line(roots->no_hosts[i] ?: "");
 
 		if (*hosts)
@@ -165,7 +161,7 @@ void print_past_roots_text(const struct past_roots *roots)
 			       i ? "these hosts' own waiting" : "these hosts", hosts);
 	}
 
-	for (i = 0; i < MIN(roots->count, SHOWN_ROOTS); i++)
+	for (size_t i = 0; i < MIN(roots->count, SHOWN_ROOTS); i++)
 		print_past_root(&roots->at[i]);
 	if (roots->count > SHOWN_ROOTS)
 		printf("... and %zu more, which -j lists\n", roots->count - SHOWN_ROOTS);
@@ -187,27 +183,24 @@ void print_past_roots_json(const struct past_roots *roots)
 {
 	struct json_object *object = json_object_new_object(), *list = json_object_new_array();
 	const struct finding *all = &roots->gaps.of_all, *some = &roots->gaps.of_some;
-	const struct past_root *root;
 
 	for_each(root, roots) {
 		struct json_object *one = port_name_json(&root->port);
 
 		add_string(one, "kind", episode_names[root->sum.episode.kind]);
-		json_object_object_add(one, "far",
-				       root->far.guid ? port_name_json(&root->far) : NULL);
+		add_json(one, "far", root->far.guid ? port_name_json(&root->far) : NULL);
 		add_episode_json(one, &root->sum.episode);
 		add_u64(one, "duration_ms", root->sum.duration_ms);
 		add_u64(one, "from_ms", boot_wall_ms() + root->sum.away.from);
 		add_u64(one, "until_ms", boot_wall_ms() + root->sum.away.until);
-		json_object_object_add(one, "hosts", hosts_json(&root->hosts[0]));
-		json_object_object_add(one, "unwatched_hosts", hosts_json(&root->hosts[1]));
+		add_json(one, "hosts", hosts_json(&root->hosts[0]));
+		add_json(one, "unwatched_hosts", hosts_json(&root->hosts[1]));
 		add_string(one, "advice", kinds[root->sum.episode.kind].advice);
 		json_object_array_add(list, one);
 	}
-	json_object_object_add(object, "candidates", list);
-	json_object_object_add(object, "no_record", all->fault ? finding_json(NULL, all) : NULL);
-	json_object_object_add(object, "no_record_of_some",
-			       some->fault ? finding_json(NULL, some) : NULL);
+	add_json(object, "candidates", list);
+	add_json(object, "no_record", all->fault ? finding_json(NULL, all) : NULL);
+	add_json(object, "no_record_of_some", some->fault ? finding_json(NULL, some) : NULL);
 	add_u64(object, "measured_in_part_ms", roots->in_part.duration_ms);
 	add_string(object, "no_record_of_hosts", roots->no_hosts[0]);
 	add_string(object, "no_record_of_adapters", roots->no_hosts[1]);

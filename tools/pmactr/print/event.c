@@ -96,10 +96,10 @@ static void add_details(struct json_object *object, const struct event *event)
 	if (event->link_lost)
 		add_bool(object, "link_lost", true);
 	if (event->type == PMACTR_EVENT_LINK)
-		json_object_object_add(object, "link", link_json(&event->link));
+		add_json(object, "link", link_json(&event->link));
 	if (event->type == PMACTR_EVENT_NODE) {
-		json_object_object_add(object, "old_guid", guid_json(event->old_guid));
-		json_object_object_add(object, "old_lid", nonzero_json(event->old_lid));
+		add_json(object, "old_guid", guid_json(event->old_guid));
+		add_json(object, "old_lid", nonzero_json(event->old_lid));
 	}
 }
 

@@ -290,8 +290,6 @@ void print_excuses(const char *separator, const struct end *end)
 	g_autofree char *before = g_strconcat(separator, name, NULL);
 	const struct rises *rises = &end->timeline.rises;
 	__u64 states[MAX_CHECKS][EXCUSES] = {}, errors[EXCUSES] = {};
-	const struct stretch *stretch;
-	const struct rise *rise;
 	unsigned int i;
 
 	for_each(stretch, &end->timeline.stretches)

@@ -27,9 +27,8 @@ static unsigned int known_state(const struct group *group)
 void print_group_excuses(const struct port *port)
 {
 	const struct group *group;
-	unsigned int i;
 
-	for (i = 0; i < PMACTR_GROUPS; i++) {
+	for (unsigned int i = 0; i < PMACTR_GROUPS; i++) {
 		group = &port->groups[i];
 		if (!group->on || group->state == PMACTR_GROUP_STATE_OK)
 			continue;
@@ -49,23 +48,20 @@ void add_groups_json(struct json_object *object, const struct port *port)
 {
 	struct json_object *groups = NULL, *entry;
 	const struct group *group;
-	unsigned int i;
 
-	for (i = 0; i < PMACTR_GROUPS; i++) {
+	for (unsigned int i = 0; i < PMACTR_GROUPS; i++) {
 		group = &port->groups[i];
 		if (!group->on)
 			continue;
 
 		entry = json_object_new_object();
 		add_string(entry, "state", states[known_state(group)].name);
-		json_object_object_add(entry, "age_ms",
-				       group->counters ? u64_json(group->age_ms) : NULL);
+		add_json(entry, "age_ms", group->counters ? u64_json(group->age_ms) : NULL);
 		if (group->fec_mode != NONE)
-			json_object_object_add(entry, "fec_mode",
-					       json_object_new_int(group->fec_mode));
+			add_json(entry, "fec_mode", json_object_new_int(group->fec_mode));
 		groups = groups ?: json_object_new_object();
-		json_object_object_add(groups, group_names[i], entry);
+		add_json(groups, group_names[i], entry);
 	}
 	if (groups)
-		json_object_object_add(object, "groups", groups);
+		add_json(object, "groups", groups);
 }

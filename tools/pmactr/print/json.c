@@ -10,9 +10,7 @@ static bool list_started, as_lines;
 /* json-c leaves all that is beyond ASCII as it is. */
 static void put_escaped(const char *text)
 {
-	const char *at;
-
-	for (at = text; *at; at = g_utf8_next_char(at)) {
+	for (const char *at = text; *at; at = g_utf8_next_char(at)) {
 		gunichar code = (unsigned char)*at < 0x7f ? 0 : g_utf8_get_char(at);
 
 		if (code && code <= 0xffff && steers_terminal(code)) {
@@ -78,9 +76,8 @@ struct json_object *u64_json(unsigned long long number)
 struct json_object *port_set_json(const struct port_set *set)
 {
 	struct json_object *array = json_object_new_array();
-	int port;
 
-	for (port = 0; port <= PMACTR_MAX_PORT; port++)
+	for (int port = 0; port <= PMACTR_MAX_PORT; port++)
 		if (has_port(set, port))
 			json_object_array_add(array, json_object_new_int(port));
 	return array;
@@ -114,36 +111,34 @@ struct json_object *text_json(const char *bytes)
 
 void add_string(struct json_object *object, const char *key, const char *bytes)
 {
-	json_object_object_add(object, key, text_json(bytes));
+	add_json(object, key, text_json(bytes));
 }
 
 void add_u64(struct json_object *object, const char *key, unsigned long long number)
 {
-	json_object_object_add(object, key, u64_json(number));
+	add_json(object, key, u64_json(number));
 }
 
 void add_bool(struct json_object *object, const char *key, bool value)
 {
-	json_object_object_add(object, key, json_object_new_boolean(value));
+	add_json(object, key, json_object_new_boolean(value));
 }
 
 /* What is not a number is null. */
 void add_double(struct json_object *object, const char *key, double number)
 {
-	json_object_object_add(object, key,
-			       isfinite(number) ? json_object_new_double(number) : NULL);
+	add_json(object, key, isfinite(number) ? json_object_new_double(number) : NULL);
 }
 
 /* This adds nothing for a port that has none. */
 void add_netdevs_json(struct json_object *object, const struct netdevs *netdevs)
 {
 	struct json_object *names = netdevs->count ? json_object_new_array() : NULL;
-	const struct netdev *netdev;
 
 	for_each(netdev, netdevs)
 		json_object_array_add(names, text_json(netdev->name));
 	if (names)
-		json_object_object_add(object, "netdevs", names);
+		add_json(object, "netdevs", names);
 }
 
 void add_episode_json(struct json_object *object, const struct episode *episode)
@@ -162,26 +157,25 @@ struct json_object *target_json(const struct target *target)
 	struct json_object *object = json_object_new_object();
 
 	add_string(object, "device", target->device);
-	json_object_object_add(object, "port", number_or_null(target->port));
+	add_json(object, "port", number_or_null(target->port));
 	return object;
 }
 
 static void add_remote(struct json_object *object, const struct port_id *port)
 {
 	add_bool(object, "peer", port->peer);
-	json_object_object_add(object, "lid", nonzero_json(port->lid));
-	json_object_object_add(object, "guid", guid_json(port->guid));
+	add_json(object, "lid", nonzero_json(port->lid));
+	add_json(object, "guid", guid_json(port->guid));
 	add_string(object, "description", port->guid ? port->description : NULL);
 	add_string(object, "name", port->is_host ? host_of_adapter(port) :
 				   port->guid ? node_name(port) : NULL);
-	json_object_object_add(object, "remote_port", number_or_null(port->remote_port));
+	add_json(object, "remote_port", number_or_null(port->remote_port));
 }
 
 /* The names of a set of counters. */
 struct json_object *names_json(__u64 set)
 {
 	struct json_object *array = json_object_new_array();
-	unsigned int i;
 
 	for_each_counter(i, set)
 		json_object_array_add(array, json_object_new_string(counters[i].name));
@@ -192,7 +186,6 @@ struct json_object *names_json(__u64 set)
 struct json_object *values_json(__u64 set, const __u64 *values)
 {
 	struct json_object *object = json_object_new_object();
-	unsigned int i;
 
 	for_each_counter(i, set)
 		add_u64(object, counters[i].name, values[i]);
@@ -214,9 +207,9 @@ struct json_object *link_json(const struct link *link)
 	object = json_object_new_object();
 	add_string(object, "state", link->state);
 	add_string(object, "phys_state", link->phys_state);
-	json_object_object_add(object, "lanes", nonzero_json(link->lanes));
-	json_object_object_add(object, "speed", speed);
-	json_object_object_add(object, "gbps", gbps);
+	add_json(object, "lanes", nonzero_json(link->lanes));
+	add_json(object, "speed", speed);
+	add_json(object, "gbps", gbps);
 	add_bool(object, "degraded", link->degraded);
 	if (link->ethernet)
 		add_bool(object, "ethernet", true);
@@ -239,7 +232,7 @@ struct json_object *port_json(const struct port *port)
 	struct json_object *object = port_name_json(&port->id);
 
 	if (port->id.is_sum)
-		json_object_object_add(object, "ports", port_set_json(&port->id.summed));
+		add_json(object, "ports", port_set_json(&port->id.summed));
 	add_string(object, "state", port->uncounted ? "uncounted" : state_name(port->state));
 	add_u64(object, "age_ms", port->age_ms);
 	add_netdevs_json(object, &port->netdevs);

@@ -7,6 +7,8 @@
 #include "records/event.h"
 #include "records/port.h"
 
+#define add_json	json_object_object_add
+
 struct json_object *u64_json(unsigned long long number);
 struct json_object *nonzero_json(unsigned int number);
 struct json_object *guid_json(__u64 guid);

@@ -93,7 +93,7 @@ void end_sample(const char *format, ...)
 
 	object = json_object_new_object();
 	add_string(object, "name", family);
-	json_object_object_add(object, "labels", labels);
-	json_object_object_add(object, "value", json_object_new_double_s(0, value));
+	add_json(object, "labels", labels);
+	add_json(object, "value", json_object_new_double_s(0, value));
 	json_list_add(object);
 }

@@ -21,7 +21,6 @@ const char *since_excuse(const struct port *port)
 void add_gains_json(struct json_object *parent, const struct gains *gains, bool with_zeros)
 {
 	struct json_object *object, *list = NULL;
-	const struct gain *gain;
 
 	for_each(gain, gains) {
 		if (!with_zeros && !gain->count)
@@ -35,26 +34,24 @@ void add_gains_json(struct json_object *parent, const struct gains *gains, bool 
 		json_object_array_add(list, object);
 	}
 	if (list)
-		json_object_object_add(parent, "sampled", list);
+		add_json(parent, "sampled", list);
 }
 
 void print_totals_json(const struct port *port)
 {
 	struct json_object *object = port_json(port), *widths = json_object_new_object();
-	unsigned int i;
 
 	for_each_counter(i, port->present)
-		json_object_object_add(widths, counters[i].name,
-				       json_object_new_int(port->widths[i]));
-	json_object_object_add(object, "counters", values_json(port->present, port->totals));
-	json_object_object_add(object, "widths", widths);
-	json_object_object_add(object, "lower_bound", names_json(port->lower_bound));
-	json_object_object_add(object, "start_time_ms",
-			       port->start_time_ms ? u64_json(port->start_time_ms) : NULL);
-	json_object_object_add(object, "initial", values_json(port->present, port->initial));
-	json_object_object_add(object, "rise_age_ms", values_json(port->risen, port->rise_age_ms));
-	json_object_object_add(object, "saturated", names_json(port->saturated));
-	json_object_object_add(object, "link", link_json(&port->link));
+		add_json(widths, counters[i].name, json_object_new_int(port->widths[i]));
+	add_json(object, "counters", values_json(port->present, port->totals));
+	add_json(object, "widths", widths);
+	add_json(object, "lower_bound", names_json(port->lower_bound));
+	add_json(object, "start_time_ms",
+		 port->start_time_ms ? u64_json(port->start_time_ms) : NULL);
+	add_json(object, "initial", values_json(port->present, port->initial));
+	add_json(object, "rise_age_ms", values_json(port->risen, port->rise_age_ms));
+	add_json(object, "saturated", names_json(port->saturated));
+	add_json(object, "link", link_json(&port->link));
 	add_groups_json(object, port);
 	if (port->since)
 		add_string(object, "since", sinces[port->since].name);
@@ -128,9 +125,6 @@ static void print_gain(const struct gain *gain)
 
 void print_totals_text(const struct port *port)
 {
-	const struct gain *gain;
-	unsigned int i;
-
 	print_heading(port);
 	for_each_counter(i, port->present)
 		if (!port->since || port->totals[i] || has_counter(port->saturated, i))

@@ -35,8 +35,6 @@ static void add_headline(GString *text, const struct end *end, const struct find
 static void add_findings(struct line *line, const struct end *end, enum level level,
 			 bool is_second)
 {
-	const struct finding *finding;
-
 	for_each(finding, &end->findings) {
 		g_autofree char *subject = NULL;
 		g_autofree char *reason = NULL;
@@ -57,7 +55,6 @@ static void add_reasons(struct line *line, const struct survey *survey)
 {
 	g_autofree struct rows rows = rank_cables(&survey->ends, LEVEL_UNKNOWN);
 	enum level order[] = { LEVEL_CRITICAL, LEVEL_WARNING, LEVEL_UNKNOWN };
-	const struct end **row;
 
 	if (verdict_level(survey) == LEVEL_UNKNOWN) {
 		order[1] = LEVEL_UNKNOWN;
@@ -84,8 +81,6 @@ struct census {
 static struct census take_census(const struct survey *survey)
 {
 	struct census census = {};
-	const struct own_cable *own;
-	const struct end *end;
 
 	for_each(own, &survey->cabling.own)
 		census.can_have_peers |= !own->no_smps;

@@ -37,9 +37,8 @@ static void print_line(const struct watch *watch, const struct port_set *ports, 
 void print_watch(const struct watch *watch, bool json)
 {
 	struct port_set only_read;
-	size_t i;
 
-	for (i = 0; i < PMACTR_PORT_SET_SIZE; i++)
+	for (size_t i = 0; i < PMACTR_PORT_SET_SIZE; i++)
 		only_read.bits[i] = watch->ports.bits[i] & ~watch->clear_ports.bits[i];
 
 	if (watch->all)

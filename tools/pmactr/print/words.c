@@ -8,9 +8,9 @@
 char *count_text(unsigned long long count)
 {
 	char digits[24], text[32], *end = text;
-	int i, length = sprintf(digits, "%llu", count);
+	int length = sprintf(digits, "%llu", count);
 
-	for (i = 0; i < length; i++) {
+	for (int i = 0; i < length; i++) {
 		if (i && (length - i) % 3 == 0)
 			*end++ = ',';
 		*end++ = digits[i];
@@ -126,7 +126,6 @@ char *with_netdevs(char *name, const struct netdevs *netdevs)
 {
 	g_autofree char *bare = name;
 	GString *text = g_string_new(bare);
-	const struct netdev *netdev;
 
 	for_each(netdev, netdevs) {
 		g_autofree char *safe = printable(netdev->name);

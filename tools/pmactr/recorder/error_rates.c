@@ -129,8 +129,6 @@ static void end_track(void *key, void *value, void *unused)
 {
 	struct track *track = value;
 
-	(void)key;
-	(void)unused;
 	if (!track->is_seen && track->recorded.is_known) {
 		track->fec.is_known = false;
 		record_rate(track, uptime_ms());

@@ -14,13 +14,9 @@ struct update {
 static const struct port *find_counted(const struct update *update, const struct port_id *id,
 				       bool peer)
 {
-	const struct port *port;
-
-	for_each(port, &update->counted)
-		if (port->id.remote == peer && port->id.local.port == id->local.port &&
-		    !strcmp(port->id.local.device, id->local.device))
-			return port;
-	return NULL;
+	return find_in(port, &update->counted,
+		       port->id.remote == peer && port->id.local.port == id->local.port &&
+		       !strcmp(port->id.local.device, id->local.device));
 }
 
 static void note_change(const struct event *event, void *found)
@@ -62,7 +58,6 @@ static void record_sighting(const struct update *update, const struct known_port
 static void note_netdevs(const struct local_port *port)
 {
 	g_autofree struct netdevs netdevs = find_netdevs(port);
-	const struct netdev *netdev;
 
 	for_each(netdev, &netdevs) {
 		struct event event = own_event(&port->id, PMACTR_EVENT_LINK);
@@ -210,7 +205,6 @@ static void record_absence(const struct known_port *known, const struct local_po
 /* A software device has no place on a bus, and is forgotten when it goes. */
 static void note_absent_ports(struct update *update, const struct local_ports *present)
 {
-	struct known_port *known;
 	size_t count = 0;
 
 	for_each(known, &update->known) {
@@ -246,8 +240,6 @@ bool record_links(const struct local_ports *present, bool with_module)
 {
 	struct update update = { load_known_ports(), present, .at = uptime_ms() };
 	struct selection own = SELECT_ALL;
-	const struct local_port *port;
-	const struct port *counted;
 
 	own.own_cables = true;
 	own.only_risen = true;
@@ -280,8 +272,6 @@ bool record_links(const struct local_ports *present, bool with_module)
 unsigned int links_signature(const struct local_ports *present)
 {
 	unsigned int signature = present->count;
-	const struct local_port *port;
-	const struct netdev *netdev;
 
 	for_each(port, present) {
 		g_autofree char *path = port_path(&port->id.local);
@@ -305,7 +295,6 @@ static void record_errors(const struct local_port *port)
 {
 	g_autofree struct netdevs netdevs = find_netdevs(port);
 	g_autofree struct samples samples = sample_port(port, &netdevs, SAMPLE_ERRORS, true);
-	const struct sample *sample;
 
 	for_each(sample, &samples)
 		record_sample(&port->id, sample);
@@ -314,8 +303,6 @@ static void record_errors(const struct local_port *port)
 /* Only errors are recorded, so a busy and healthy port adds nothing to the history. */
 void record_samples(const struct local_ports *present)
 {
-	const struct local_port *port;
-
 	for_each(port, present)
 		if (!port->is_function)
 			record_errors(port);
@@ -325,7 +312,6 @@ void record_samples(const struct local_ports *present)
 void record_outlived_links(void)
 {
 	g_autofree struct known_ports ports = load_known_ports();
-	const struct known_port *known;
 
 	for_each(known, &ports)
 		if (!known->present || (!is_active(&known->link) && known->link.fastest.lanes))

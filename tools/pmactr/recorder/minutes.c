@@ -38,14 +38,8 @@ struct minute {
 	enum look look;
 	struct congestion congestion;
 	struct counted_runs counted;
-	struct {
-		struct own_port *at;
-		size_t count;
-	} ports;
-	struct {
-		struct open_episode *at;
-		size_t count;
-	} episodes;
+	DECLARE_ARRAY(ports, struct own_port);
+	DECLARE_ARRAY(episodes, struct open_episode);
 };
 
 static struct minute last;
@@ -71,7 +65,6 @@ static void record_episode(struct minute *minute, const struct port_id *id, stru
 			   const char *ports)
 {
 	struct event event = own_event(id, EVENT_EPISODE);
-	struct open_episode *open;
 	double share;
 
 	strcpy(event.counter, EPISODES);
@@ -97,8 +90,6 @@ static void record_episode(struct minute *minute, const struct port_id *id, stru
 static void record_waiting(struct minute *minute, bool with_roots)
 {
 	struct congestion *congestion = &minute->congestion;
-	const struct sender *sender;
-	const struct root *root;
 
 	if (congestion->senders.count)
 		judge_waiting(congestion);
@@ -127,15 +118,15 @@ static void record_pauses(struct minute *minute, const struct end *end, const st
 	static const char * const names[] = { "pauses_received", "pauses_sent" };
 	const struct own_port *before = search_first(&last.ports, now, compare_ports);
 	double seconds = (minute->at - last.at) / 1e3, octets;
-	const struct gain *gain, *most;
+	const struct gain *sent, *most;
 	struct port_id id = end->id;
 
 	if (!before || !true_mbps(&end->link) || !seconds)
 		return;
 
 	add_gains_between(&gains, &before->samples, &now->samples);
-	gain = find_gain(&gains, counter_index("xmit_bytes", 0), "");
-	octets = gain ? gain->count : now->octets - before->octets;
+	sent = find_gain(&gains, counter_index("xmit_bytes", 0), "");
+	octets = sent ? sent->count : now->octets - before->octets;
 	for (int i = 0; i < 2; i++) {
 		int counter = counter_index(names[i], 0);
 
@@ -172,12 +163,8 @@ static void record_rates(const struct end *end, const struct own_port *port)
 
 static void look_at_own_port(struct minute *minute, const struct end *end)
 {
-	struct own_port *port;
-	const struct sample *sample;
+	struct own_port *port = find_in(own, &minute->ports, !compare_ports(own, end));
 
-	for_each(port, &minute->ports)
-		if (!compare_ports(port, end))
-			break;
 	if (!port) {
 		port = append(&minute->ports);
 		*port = (struct own_port){ end->id, .octets = NAN };
@@ -198,9 +185,6 @@ static void look_at_own_port(struct minute *minute, const struct end *end)
 
 static void free_minute(struct minute *minute)
 {
-	struct open_episode *open;
-	struct own_port *port;
-
 	for_each(port, &minute->ports)
 		free(port->samples.at);
 	for_each(open, &minute->episodes)
@@ -218,7 +202,6 @@ void look_at_minute(bool is_last)
 	struct survey *survey = &minute.congestion.survey;
 	g_autofree char *problem = NULL;
 	struct senders senders;
-	const struct end *end;
 	bool is_fabric;
 
 	*survey = (struct survey){ SELECT_ALL, ASK_LENIENT };

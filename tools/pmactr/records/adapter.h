@@ -18,10 +18,7 @@ struct local_port {
 	int uplink;			/* the port that has its link, if that is another; or 0 */
 };
 
-struct local_ports {
-	struct local_port *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(local_ports, struct local_port);
 
 /* A port that the host has had, as the recorder remembers it. */
 struct known_port {
@@ -37,10 +34,7 @@ struct known_port {
 	__s64 bus_rose_at;	/* when that last rose */
 };
 
-struct known_ports {
-	struct known_port *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(known_ports, struct known_port);
 
 /* known.c */
 struct known_port *find_known_port(const struct known_ports *known, const struct port_id *id);
@@ -82,10 +76,7 @@ struct netdev {
 	__u64 source;		/* as in struct sample */
 };
 
-struct netdevs {
-	struct netdev *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(netdevs, struct netdev);
 
 const struct netdev *find_netdev(const struct netdevs *netdevs, const char *name);
 struct link netdev_link(const struct netdev *netdev);

@@ -25,10 +25,7 @@ struct cable {
 	struct moment found;		/* when it was last seen, or zeros */
 };
 
-struct cables {
-	struct cable *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(cables, struct cable);
 
 /* What one watch can cover: a switch, or one port of an adapter. */
 struct node {
@@ -42,10 +39,7 @@ struct node {
 
 /* What one discovery found, each in the order of the GUIDs. */
 struct fabric {
-	struct {
-		struct node *at;
-		size_t count;
-	} nodes;
+	DECLARE_ARRAY(nodes, struct node);
 	struct cables cables;
 };
 

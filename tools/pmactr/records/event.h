@@ -77,10 +77,7 @@ struct span {
 	__s64 until;		/* or FAR_AHEAD, if it lasts */
 };
 
-struct spans {
-	struct span *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(spans, struct span);
 
 static inline int compare_times(__s64 a, __s64 b)
 {
@@ -119,10 +116,7 @@ struct event {
 	};
 };
 
-struct events {
-	struct event *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(events, struct event);
 
 typedef void (*event_cb_t)(const struct event *event, void *data);
 

@@ -76,7 +76,6 @@ static struct host *find_host(const struct host_list *list, __u64 guid, const ch
 
 void find_host_cables(struct host_list *list, const struct cables *cables)
 {
-	const struct cable *cable;
 	struct host *host;
 
 	list->plugs.count = 0;
@@ -118,7 +117,6 @@ bool match_hosts(struct host_list *list, const struct port_id *port)
 /* Of the hosts with no counted adapter, name those that have @matched, or those that have not. */
 static char *name_hosts(const struct host_list *list, const char *before, bool matched)
 {
-	const struct host *host;
 	GString *text;
 
 	if (!list)

@@ -17,14 +17,8 @@ struct host_plug {
 };
 
 struct host_list {
-	struct {
-		struct host *at;
-		size_t count;
-	} hosts;		/* in the order of compare_hosts() */
-	struct {
-		struct host_plug *at;
-		size_t count;
-	} plugs;
+	DECLARE_ARRAY(hosts, struct host);	/* in the order of compare_hosts() */
+	DECLARE_ARRAY(plugs, struct host_plug);
 	bool is_reported;	/* those that match nothing have been named */
 };
 

@@ -14,9 +14,7 @@ static const struct {
 
 static unsigned int lane_mbps(struct pace pace)
 {
-	size_t i;
-
-	for (i = 0; *pace.speed && i < ARRAY_SIZE(speeds); i++)
+	for (size_t i = 0; *pace.speed && i < ARRAY_SIZE(speeds); i++)
 		if (*speeds[i].name == *pace.speed && !strcmp(speeds[i].name, pace.speed))
 			return speeds[i].mbps;
 	return 0;
@@ -52,9 +50,8 @@ struct pace faster_pace(struct pace a, struct pace b)
 struct pace make_pace(unsigned int lanes, unsigned int mbps)
 {
 	struct pace pace = {};
-	size_t i;
 
-	for (i = 0; mbps && i < ARRAY_SIZE(speeds) && !pace.lanes; i++) {
+	for (size_t i = 0; mbps && i < ARRAY_SIZE(speeds) && !pace.lanes; i++) {
 		if (speeds[i].mbps == mbps) {
 			pace.lanes = lanes;
 			strcpy(pace.speed, speeds[i].name);

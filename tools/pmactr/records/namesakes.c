@@ -37,8 +37,6 @@ static void count_name(void *key, void *value, void *unused)
 	char *name = (char *)(mapped_name(node->guid) ?: node->description);
 	size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, name));
 
-	(void)value;
-	(void)unused;
 	g_hash_table_insert(counts, name, GSIZE_TO_POINTER(count + 1));
 }
 

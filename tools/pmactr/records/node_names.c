@@ -14,10 +14,7 @@ struct entry {
 	char *name;
 };
 
-static struct {
-	struct entry *at;
-	size_t count;
-} map;
+static DECLARE_ARRAY(map, struct entry);
 
 /* The quotes around a name are optional. */
 static char *read_entry(char *line, unsigned int number, void *data)
@@ -26,7 +23,6 @@ static char *read_entry(char *line, unsigned int number, void *data)
 	__u64 guid = strtoull(line, &name, 0);
 	size_t length;
 
-	(void)data;
 	if (!line[strspn(line, BLANKS)])
 		return NULL;
 	if (!guid || !isblank((unsigned char)*name))

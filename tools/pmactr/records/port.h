@@ -55,10 +55,7 @@ struct port {
 	__u8 widths[MAX_COUNTERS];
 };
 
-struct ports {
-	struct port *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(ports, struct port);
 
 static inline bool is_stale(const struct port *port)
 {

@@ -14,9 +14,9 @@ char *target_text(const struct target *target)
 char *port_set_text(const struct port_set *set)
 {
 	GString *text = g_string_new(NULL);
-	unsigned int first, last;
+	unsigned int last;
 
-	for (first = 0; first <= PMACTR_MAX_PORT; first = last + 1) {
+	for (unsigned int first = 0; first <= PMACTR_MAX_PORT; first = last + 1) {
 		last = first;
 		if (!has_port(set, first))
 			continue;

@@ -89,10 +89,7 @@ struct port_index {
 	bool lacks_keys;	/* some have no GUID */
 };
 
-struct matches {
-	void **at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(matches, void *);
 
 bool is_same_route(const struct port_id *a, const struct port_id *b);
 bool is_same_port(const struct port_id *a, const struct port_id *b);

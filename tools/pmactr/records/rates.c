@@ -76,8 +76,6 @@ static void measure(struct meter *meter, const struct port *port, const struct g
 static void count_errors(struct meter *meter, const struct port *port, unsigned int frame)
 {
 	__u64 before = meter->all_errors, sampled[ALL_COUNTERS] = {};
-	const struct gain *sample;
-	unsigned int i;
 
 	for_each_counter(i, port->present & counters_of_kind(PMACTR_KIND_ERROR)) {
 		meter->errors[i] += gain(&meter->port, port, i);
@@ -87,7 +85,7 @@ static void count_errors(struct meter *meter, const struct port *port, unsigned 
 		sampled[sample->counter] += sample->count;
 
 	meter->all_errors = 0;
-	for (i = 0; i < ALL_COUNTERS; i++)
+	for (unsigned int i = 0; i < ALL_COUNTERS; i++)
 		if (counters[i].kind == PMACTR_KIND_ERROR && counters[i].parent == NONE)
 			meter->all_errors += MAX(meter->errors[i], sampled[i]);
 	if (meter->all_errors > before)
@@ -98,7 +96,6 @@ static void advance(struct meter *meter, const struct port *port, double at, uns
 {
 	g_autofree struct samples before = meter->port.samples;
 	g_autofree struct gains gains = {};
-	const struct sample *sample;
 
 	add_gains_between(&gains, &before, &port->samples);
 	add_gains_between(&meter->gains, &before, &port->samples);
@@ -114,8 +111,6 @@ static void advance(struct meter *meter, const struct port *port, double at, uns
 
 void free_meters(struct meters *meters)
 {
-	struct meter *meter;
-
 	for_each(meter, meters) {
 		free(meter->port.samples.at);
 		free(meter->gains.at);
@@ -128,7 +123,6 @@ void update_meters(struct meters *meters, const struct ports *ports, unsigned in
 {
 	struct meters old __cleanup(free_meters) = *meters;
 	double fetched_at = now();
-	const struct port *port;
 	struct meter *meter, *before;
 
 	*meters = (struct meters){};

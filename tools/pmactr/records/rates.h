@@ -31,10 +31,7 @@ struct meter {
 	struct gains gains;		/* of its samples, since the first frame */
 };
 
-struct meters {
-	struct meter *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(meters, struct meter);
 
 double port_amount(const struct port *port, enum rate which);
 void free_meters(struct meters *meters);

@@ -54,9 +54,8 @@ static struct port_slot slot_of(const struct port_id *id, bool by_lid)
 struct port_index index_ports(void *first, size_t count, size_t size)
 {
 	struct port_index index = {};
-	size_t i;
 
-	for (i = 0; i < count; i++) {
+	for (size_t i = 0; i < count; i++) {
 		struct port_id *id = first + i * size;
 
 		if (port_key(id).guid)

@@ -42,12 +42,7 @@ char *sample_key(const struct sample *sample)
 
 struct gain *find_gain(const struct gains *gains, int counter, const char *part)
 {
-	struct gain *gain;
-
-	for_each(gain, gains)
-		if (gain->counter == counter && !strcmp(gain->part, part))
-			return gain;
-	return NULL;
+	return find_in(gain, gains, gain->counter == counter && !strcmp(gain->part, part));
 }
 
 void add_gain(struct gains *gains, int counter, const char *part, __u64 count)
@@ -63,8 +58,6 @@ void add_gain(struct gains *gains, int counter, const char *part, __u64 count)
 void add_gains_between(struct gains *gains, const struct samples *before,
 		       const struct samples *after)
 {
-	const struct sample *old, *new;
-
 	for_each(new, after)
 		for_each(old, before)
 			if (old->counter == new->counter && old->term == new->term)

@@ -30,10 +30,7 @@ struct sample {
 	bool is_only_shown;	/* it is neither judged nor recorded */
 };
 
-struct samples {
-	struct sample *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(samples, struct sample);
 
 /* What a sampled counter shows, or what it has gained. */
 struct gain {
@@ -42,10 +39,7 @@ struct gain {
 	__u64 count;
 };
 
-struct gains {
-	struct gain *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(gains, struct gain);
 
 bool is_same_source(const struct sample *a, const struct sample *b);
 __u64 sample_gain(const struct sample *before, const struct sample *sample);

@@ -35,8 +35,6 @@ static inline bool is_same_origin(const struct origin *a, const struct origin *b
 
 static inline void free_save(struct save *save)
 {
-	struct item *item;
-
 	for_each(item, save)
 		free(item->bytes);
 	free(save->at);

@@ -20,10 +20,7 @@ const char * const episode_names[EPISODE_KINDS] = {
 
 static __u64 of_kind[PMACTR_KIND_CORRECTION + 1];
 
-static struct {
-	char **at;
-	size_t count;
-} states;
+static DECLARE_ARRAY(states, char *);
 
 /*
  * A known counter keeps its index, so that records from before a reload stay valid.
@@ -86,12 +83,10 @@ void define_state(unsigned int state, const char *name)
 /* Returns the index or NONE. The search of the module's counters starts at first. */
 int counter_index(const char *name, unsigned int first)
 {
-	unsigned int i;
-
-	for (i = first; i < first + nr_counters; i++)
+	for (unsigned int i = first; i < first + nr_counters; i++)
 		if (!strcmp(counters[i % nr_counters].name, name))
 			return i % nr_counters;
-	for (i = MAX_COUNTERS; i < MAX_COUNTERS + nr_own; i++)
+	for (unsigned int i = MAX_COUNTERS; i < MAX_COUNTERS + nr_own; i++)
 		if (!strcmp(counters[i].name, name))
 			return i;
 	return NONE;

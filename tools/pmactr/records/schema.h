@@ -37,23 +37,13 @@ static inline bool has_counter(__u64 set, unsigned int counter)
 	return counter < MAX_COUNTERS && set >> counter & 1;
 }
 
-static inline unsigned int *first_counter(unsigned int *counter)
-{
-	*counter = 0;
-	return counter;
-}
+#define with_lowest_bit(counter) \
+	for (unsigned int counter = __builtin_ctzll(bit_ = left_ & -left_); bit_; \
+	     left_ ^= bit_, bit_ = 0)
 
-/* Move *counter up to the next of a set. Returns false if there is none. */
-static inline bool next_counter(__u64 set, unsigned int *counter)
-{
-	if (*counter >= MAX_COUNTERS || !(set >> *counter))
-		return false;
-
-	*counter += __builtin_ctzll(set >> *counter);
-	return *counter < nr_counters;
-}
-
+/* As with for_each(), the body of the loop gets an index named @counter. */
 #define for_each_counter(counter, set) \
-	for (unsigned int *at_ = first_counter(&(counter)); next_counter(set, at_); ++*at_)
+	for (__u64 left_ = (set), bit_ = 0; left_ && !bit_;) \
+		with_lowest_bit(counter)
 
 #endif

@@ -27,9 +27,8 @@ struct graph {
  */
 static void mark_ways(struct graph *graph, struct vertex *start)
 {
-	struct vertex *vertex, *far;
-	struct cable *cable;
-	size_t i, count = 0;
+	struct vertex *far;
+	size_t count = 0;
 
 	for_each(vertex, graph) {
 		vertex->distance = vertex == start ? 0 : UINT_MAX;
@@ -39,7 +38,7 @@ static void mark_ways(struct graph *graph, struct vertex *start)
 	}
 
 	graph->queue[count++] = start;
-	for (i = 0; i < count; i++) {
+	for (size_t i = 0; i < count; i++) {
 		for_each(cable, &graph->queue[i]->cables) {
 			far = graph->far[cable - graph->cables->at];
 			if (far && far->distance == UINT_MAX) {
@@ -50,7 +49,8 @@ static void mark_ways(struct graph *graph, struct vertex *start)
 	}
 
 	while (count--) {
-		vertex = graph->queue[count];
+		struct vertex *vertex = graph->queue[count];
+
 		for_each(cable, &vertex->cables) {
 			far = graph->far[cable - graph->cables->at];
 			if (far && far->is_on_a_way && far->distance == vertex->distance + 1) {
@@ -67,9 +67,7 @@ void find_shared_cables(const struct host_list *list, struct cables *cables)
 	g_autofree struct vertex **queue = g_new(struct vertex *, cables->count);
 	g_autofree struct vertex **far = g_new(struct vertex *, cables->count);
 	g_autofree struct graph graph = { .cables = cables, .far = far, .queue = queue };
-	const struct host_plug *plug;
 	struct vertex *vertex = NULL;
-	struct cable *cable;
 
 	for_each(cable, cables) {
 		if (cable->near_kind != NODE_SWITCH)
@@ -84,14 +82,15 @@ void find_shared_cables(const struct host_list *list, struct cables *cables)
 		far[cable - cables->at] = search_first(&graph, &cable->far, compare_guids);
 
 	for_each(plug, &list->plugs) {
-		cable = search_first(cables, plug, compare_plugs);
+		const struct cable *cable = search_first(cables, plug, compare_plugs);
+
 		vertex = search_first(&graph, plug, compare_guids);
 		if (!vertex || !cable || cable->far_kind != NODE_ADAPTER)
 			continue;
 		vertex->has_more_hosts |= vertex->host && vertex->host != plug->host;
 		vertex->host = plug->host;
 	}
-	for_each(vertex, &graph)
-		if (vertex->host)
-			mark_ways(&graph, vertex);
+	for_each(start, &graph)
+		if (start->host)
+			mark_ways(&graph, start);
 }

@@ -4,13 +4,10 @@
 
 static void add_up(struct port *sum, struct port *port)
 {
-	const struct gain *gain;
-	unsigned int i;
-
 	/* A port that lacks a counter makes the sum of it a lower bound. */
 	sum->lower_bound |= port->lower_bound | (sum->present ^ port->present);
 	sum->present |= port->present;
-	for (i = 0; i < nr_counters; i++) {
+	for (unsigned int i = 0; i < nr_counters; i++) {
 		if (__builtin_add_overflow(sum->totals[i], port->totals[i], &sum->totals[i])) {
 			sum->totals[i] = ~0ULL;
 			sum->lower_bound |= 1ULL << i;
@@ -45,9 +42,9 @@ static void add_up(struct port *sum, struct port *port)
 void sum_ports(struct ports *ports)
 {
 	struct port *sum = NULL;
-	size_t i, nodes = 0;
+	size_t nodes = 0;
 
-	for (i = 0; i < ports->count; i++) {
+	for (size_t i = 0; i < ports->count; i++) {
 		struct port port = ports->at[i];
 		int number = port.id.remote ? port.id.remote_port : port.id.local.port;
 

@@ -21,8 +21,6 @@ static int by_node_and_line(const void *first, const void *second)
 /* Add one watch to another, as the module does when a node is added twice. */
 static void extend(struct watch *watch, const struct watch *more)
 {
-	size_t i;
-
 	watch->lid = more->lid ?: watch->lid;
 	watch->interval_ms = more->interval_ms ?: watch->interval_ms;
 	watch->groups |= more->groups;
@@ -32,7 +30,7 @@ static void extend(struct watch *watch, const struct watch *more)
 		watch->all = true;
 		watch->clear_all = more->clear_all;
 	}
-	for (i = 0; i < PMACTR_PORT_SET_SIZE; i++) {
+	for (size_t i = 0; i < PMACTR_PORT_SET_SIZE; i++) {
 		watch->ports.bits[i] |= more->ports.bits[i];
 		watch->clear_ports.bits[i] &= ~more->ports.bits[i];
 		watch->clear_ports.bits[i] |= more->clear_ports.bits[i];
@@ -42,10 +40,10 @@ static void extend(struct watch *watch, const struct watch *more)
 /* Leave one watch for each node, in the order of compare_watched_nodes(). */
 void merge_watches(struct watches *watches)
 {
-	size_t i, nodes = 0;
+	size_t nodes = 0;
 
 	sort(watches, by_node_and_line);
-	for (i = 0; i < watches->count; i++) {
+	for (size_t i = 0; i < watches->count; i++) {
 		if (nodes && !compare_watched_nodes(&watches->at[nodes - 1], &watches->at[i]))
 			extend(&watches->at[nodes - 1], &watches->at[i]);
 		else

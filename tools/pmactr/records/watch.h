@@ -23,10 +23,7 @@ struct watch {
 	enum pmactr_state state;
 };
 
-struct watches {
-	struct watch *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(watches, struct watch);
 
 static inline bool is_peer(const struct watch *watch)
 {

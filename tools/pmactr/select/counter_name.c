@@ -35,12 +35,10 @@ static bool is_spelling_of(const char *typed, const char *name)
 /* Returns the index, or NONE. */
 int find_counter(const char *name)
 {
-	unsigned int i;
-
-	for (i = 0; i < ARRAY_SIZE(aliases); i++)
+	for (unsigned int i = 0; i < ARRAY_SIZE(aliases); i++)
 		if (!strcmp(name, aliases[i][0]))
 			return counter_index(aliases[i][1], 0);
-	for (i = 0; i < ALL_COUNTERS; i++)
+	for (unsigned int i = 0; i < ALL_COUNTERS; i++)
 		if (counters[i].name && is_spelling_of(name, counters[i].name))
 			return i;
 	return NONE;

@@ -12,9 +12,9 @@ struct reader {
 /* "1-4, 7", "1 - 4" and "details, fec" are each one word. */
 static void join_lists(char *line)
 {
-	char *to = line, *from;
+	char *to = line;
 
-	for (from = line; *from; from++) {
+	for (char *from = line; *from; from++) {
 		char next = from[strspn(from, " \t")];
 
 		if (strchr(" \t", *from) && to > line &&

@@ -28,7 +28,6 @@ static bool is_outdated(const struct baseline *acks, const struct remembered *th
 {
 	g_autofree struct matches matches = find_ports(&acks->index, &then->id);
 	size_t later = 0;
-	void **match;
 
 	for_each(match, &matches)
 		later += (const struct remembered *)*match < then;
@@ -39,7 +38,6 @@ char *add_acks(const struct baseline *new)
 {
 	struct baseline old __cleanup(free_baseline) = {};
 	g_autofree struct baseline all = { .when = new->when };
-	const struct remembered *then;
 	char *problem = load_own(&old);
 
 	for_each(then, new)
@@ -52,8 +50,6 @@ char *add_acks(const struct baseline *new)
 
 static bool has_far_end(const struct baseline *acks, const struct remembered *then)
 {
-	const struct remembered *other;
-
 	for_each(other, acks) {
 		struct plug key = port_key(&other->id);
 
@@ -70,7 +66,6 @@ char *undo_acks(ack_cb_t is_selected, void *data, struct baseline *undone)
 	g_autofree struct baseline chosen = {};
 	g_autofree struct baseline rest = {};
 	char *problem = load_own(&old);
-	struct remembered *then;
 	__s64 at = LONG_AGO;
 
 	for_each(then, &old)

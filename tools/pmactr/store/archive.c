@@ -15,7 +15,6 @@ static const int interrupts[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM };
 
 static int remove_one(const char *path, const struct stat *status, int type, struct FTW *place)
 {
-	(void)status, (void)type, (void)place;
 	remove(path);
 	return 0;
 }
@@ -29,11 +28,10 @@ static void stop_if_interrupted(struct archive *archive)
 {
 	struct sigaction action;
 	sigset_t pending;
-	size_t i;
 
 	/* Under nohup, a blocked SIGHUP is pending although it is ignored. */
 	sigpending(&pending);
-	for (i = 0; i < ARRAY_SIZE(interrupts); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(interrupts); i++)
 		if (sigismember(&pending, interrupts[i]) &&
 		    !sigaction(interrupts[i], NULL, &action) && action.sa_handler != SIG_IGN)
 			give_up(archive, "stopped", strsignal(interrupts[i]));
@@ -43,11 +41,10 @@ static void stop_if_interrupted(struct archive *archive)
 void start_archive(struct archive *archive, const char *name)
 {
 	sigset_t held;
-	size_t i;
 
 	*archive = (struct archive){};
 	sigemptyset(&held);
-	for (i = 0; i < ARRAY_SIZE(interrupts); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(interrupts); i++)
 		sigaddset(&held, interrupts[i]);
 	sigprocmask(SIG_BLOCK, &held, &archive->old_signals);
 	umask(077);

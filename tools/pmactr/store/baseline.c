@@ -5,9 +5,8 @@
 static __u64 optional_counters(const struct port *port)
 {
 	__u64 set = 0;
-	unsigned int i;
 
-	for (i = 0; i < PMACTR_GROUPS; i++)
+	for (unsigned int i = 0; i < PMACTR_GROUPS; i++)
 		set |= port->groups[i].counters;
 	return set;
 }
@@ -16,7 +15,6 @@ static __u64 optional_counters(const struct port *port)
 char *gains_text(const struct port *port)
 {
 	GString *gains = g_string_new(NULL);
-	unsigned int i;
 
 	for_each_counter(i, port->present)
 		if (port->totals[i] != port->initial[i] || has_counter(optional_counters(port), i))
@@ -47,7 +45,6 @@ bool recall_growing(const struct remembered *then, __u64 id, __u64 time_ms, __u6
 char *samples_text(const struct samples *samples)
 {
 	GString *text = g_string_new(NULL);
-	const struct sample *sample;
 
 	for_each(sample, samples) {
 		g_autofree char *key = sample_key(sample);
@@ -86,7 +83,6 @@ static char *member_text(const struct netdev *member)
 char *dead_members_text(const struct netdevs *netdevs)
 {
 	GString *text = g_string_new(NULL);
-	const struct netdev *netdev;
 
 	for_each(netdev, netdevs) {
 		g_autofree char *member = member_text(netdev);
@@ -108,8 +104,6 @@ bool is_dead_since(const struct remembered *then, const struct netdev *member)
 /* Call this once all rows are there, and after open_history(). */
 void index_baseline(struct baseline *baseline)
 {
-	struct remembered *then;
-
 	for_each(then, baseline)
 		then->at = place_moment(&then->when);
 	free(baseline->index.at);
@@ -121,7 +115,6 @@ const struct remembered *recall(const struct baseline *baseline, const struct po
 {
 	g_autofree struct matches matches = find_ports(&baseline->index, id);
 	const struct remembered *best = NULL;
-	void **match;
 
 	for_each(match, &matches) {
 		const struct remembered *then = *match;
@@ -137,7 +130,6 @@ const struct remembered *recall(const struct baseline *baseline, const struct po
 static bool subtract_gains(struct port *port, const char *gains, __u64 *named)
 {
 	__u64 before[MAX_COUNTERS] = {};
-	unsigned int i;
 	char name[64];
 	int length, at = 0;
 	__u64 gain;
@@ -165,7 +157,6 @@ static bool subtract_gains(struct port *port, const char *gains, __u64 *named)
 __u64 subtract(struct port *port, const struct remembered *then)
 {
 	__u64 named = 0, known = port->present;
-	unsigned int i;
 
 	for_each_counter(i, port->present) {
 		port->totals[i] -= port->initial[i];
@@ -187,7 +178,7 @@ __u64 subtract(struct port *port, const struct remembered *then)
 		return 0;
 
 	/* An optional counter may have been counted before then, and been turned off. */
-	for (i = 0; i < PMACTR_GROUPS; i++)
+	for (unsigned int i = 0; i < PMACTR_GROUPS; i++)
 		if (port->groups[i].start_time_ms < then->when.wall_ms)
 			known &= named | ~port->groups[i].counters;
 	return known;
@@ -197,7 +188,6 @@ __u64 subtract(struct port *port, const struct remembered *then)
 void keep_difference(struct port *port, const struct baseline *baseline)
 {
 	__u64 unknown = port->present & ~subtract(port, recall(baseline, &port->id));
-	unsigned int i;
 
 	port->present &= ~unknown;
 	port->lower_bound &= ~unknown;
@@ -217,8 +207,6 @@ void free_remembered(struct remembered *then)
 
 void free_baseline(struct baseline *baseline)
 {
-	struct remembered *then;
-
 	for_each(then, baseline)
 		free_remembered(then);
 	free(baseline->at);

@@ -78,7 +78,6 @@ void write_baseline(GString *text, const void *data)
 {
 	const struct baseline *baseline = data;
 	const struct moment *when = &baseline->when;
-	const struct remembered *then;
 
 	g_string_append_printf(text, "%llu %llx %lld\n", when->wall_ms, when->boot,
 			       when->uptime_ms);

@@ -23,10 +23,7 @@ struct boot {
 };
 
 /* The latest comes first. They stay when the history is closed. */
-static struct {
-	struct boot *at;
-	size_t count;
-} boots;
+static DECLARE_ARRAY(boots, struct boot);
 
 #define OF_BOOT(name) \
 	"(SELECT read_ms FROM samples WHERE (device, number, counter) = ('', id, '" name "'))"
@@ -151,7 +148,7 @@ void note_machine(void)
 /* Pass a time as two columns, and return the ID of its boot. */
 __u64 pass_time(struct query *query, __s64 *at)
 {
-	const struct boot *boot, *found = &(struct boot){};
+	const struct boot *found = &(struct boot){};
 	__s64 row = query->has_row ? pass_number(query, 0) : 0;
 
 	for_each(boot, &boots) {
@@ -169,7 +166,6 @@ __u64 pass_time(struct query *query, __s64 *at)
 __s64 place_moment(const struct moment *moment)
 {
 	__s64 by_wall = moment->wall_ms - boot_wall_ms();
-	const struct boot *boot;
 
 	if (moment->boot == this_boot())
 		return moment->uptime_ms;
@@ -183,7 +179,6 @@ __s64 place_moment(const struct moment *moment)
 struct spans recorded_spans(bool only_old)
 {
 	struct spans spans = {};
-	const struct boot *boot;
 
 	for_each(boot, &boots) {
 		struct span span = {
@@ -199,8 +194,6 @@ struct spans recorded_spans(bool only_old)
 
 __s64 last_time_off(void)
 {
-	const struct boot *boot;
-
 	for_each(boot, &boots)
 		if (boot->id != this_boot())
 			return -boot->last_at;
@@ -215,8 +208,6 @@ __s64 boot_began_at(__u64 id)
 /* Until when an earlier boot is known to have lasted. */
 __s64 last_recorded_at(__u64 id)
 {
-	const struct boot *boot;
-
 	for_each(boot, &boots)
 		if (boot->id == id)
 			return boot->last_at;

@@ -40,7 +40,6 @@ static bool read_cable(char *row, void *data)
 static void write_cables(GString *text, const void *cables)
 {
 	const struct moment *last = NULL;
-	const struct cable *cable;
 
 	for_each(cable, (const struct cables *)cables) {
 		g_autofree char *description = printable(cable->far_description);
@@ -71,7 +70,6 @@ static enum node_kind guess_kind(const struct cables *cables, __u64 guid)
 static char *load(enum owner owner, const char *name, struct cables *cables)
 {
 	char *problem = load_file(owner, name, CABLING, read_cable, cables);
-	struct cable *cable;
 
 	if (problem)
 		cables->count = 0;
@@ -122,7 +120,6 @@ static void mark_missing(struct cables *unseen, const struct cables *found)
 {
 	GHashTable *switches = g_hash_table_new(g_int64_hash, g_int64_equal);
 	unsigned int count;
-	struct cable *cable;
 
 	for_each(cable, found)
 		add_switch(switches, &cable->near, cable->near_kind);
@@ -147,8 +144,6 @@ static bool shares_a_port(const struct cables *cables, const struct cable *cable
 
 static void add_cables(struct cables *cables, const struct cables *more)
 {
-	const struct cable *cable;
-
 	for_each(cable, more)
 		append(cables)[0] = *cable;
 	sort(cables, compare_plugs);
@@ -156,7 +151,7 @@ static void add_cables(struct cables *cables, const struct cables *more)
 
 static bool are_alike(const struct cables *cables, const struct cables *accepted)
 {
-	const struct cable *a, *b = accepted->at;
+	const struct cable *b = accepted->at;
 
 	if (cables->count != accepted->count)
 		return false;
@@ -187,7 +182,6 @@ static char *save(const struct cables *cables, const struct cables *accepted)
 char *remember_cabling(const struct cables *found, struct cables *cables, struct cables *accepted)
 {
 	g_autofree struct cables old = {};
-	const struct cable *cable;
 	bool is_known = false;
 	char *problem;
 
@@ -213,7 +207,6 @@ char *remember_cabling(const struct cables *found, struct cables *cables, struct
 char *accept_cabling(const struct cables *cables)
 {
 	g_autofree struct cables present = {};
-	const struct cable *cable;
 
 	for_each(cable, cables)
 		if (!cable->missing)

@@ -29,7 +29,6 @@ void note_counted(struct port *port, void *data)
 /* These are counted now. Any other that was counted in this boot was last seen at @seen_at. */
 void record_counted(const struct counted_runs *runs, __s64 seen_at)
 {
-	const struct counted_run *run;
 	struct query query;
 
 	begin_recording();

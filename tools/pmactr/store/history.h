@@ -74,10 +74,7 @@ struct counted_run {
 	__u64 start_time_ms;
 };
 
-struct counted_runs {
-	struct counted_run *at;
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(counted_runs, struct counted_run);
 
 void note_counted(struct port *port, void *runs);
 void record_counted(const struct counted_runs *runs, __s64 seen_at);

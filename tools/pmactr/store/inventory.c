@@ -31,7 +31,6 @@ struct known_ports load_known_ports(void)
 /* Store these in place of all the ports that were known. */
 void record_known_ports(const struct known_ports *ports)
 {
-	struct known_port *known;
 	struct query query;
 
 	begin_recording();

@@ -92,14 +92,13 @@ static char *visit(enum owner owner, const char *name, mark_cb_t callback, void 
 char *walk_marks(mark_cb_t callback, void *data)
 {
 	char *problem = NULL;
-	enum owner owner;
 
-	for (owner = 0; owner < OWNERS; owner++) {
+	for (enum owner owner = 0; owner < OWNERS; owner++) {
 		g_autofree char *folder = stored_path(owner, FOLDER);
 		g_autofree struct dirent **entries = NULL;
-		int i, count = folder ? scandir(folder, &entries, is_mark, versionsort) : 0;
+		int count = folder ? scandir(folder, &entries, is_mark, versionsort) : 0;
 
-		for (i = 0; i < count; i++) {
+		for (int i = 0; i < count; i++) {
 			keep_last(&problem, visit(owner, entries[i]->d_name, callback, data));
 			free(entries[i]);
 		}

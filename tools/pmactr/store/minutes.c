@@ -67,7 +67,6 @@ struct spans looked_spans(enum look least)
 					 "(SELECT +port FROM ports WHERE (guid, number, device) =\n"
 					 "(0, -1, '')) AND counter = '' ORDER BY rowid");
 	g_autofree struct events looks = {};
-	const struct event *look;
 	struct spans spans = {};
 	__s64 until;
 

@@ -23,9 +23,8 @@ static bool parse_clock_time(const char *text, __s64 after, __s64 *at)
 	time_t from = (boot_wall_ms() + (after == LONG_AGO ? uptime_ms() : after)) / 1000;
 	struct tm local;
 	const char *end;
-	size_t i;
 
-	for (i = 0; i < ARRAY_SIZE(formats); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
 		localtime_r(&from, &local);
 		local.tm_hour = 0;
 		local.tm_min = 0;

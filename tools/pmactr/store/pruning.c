@@ -85,7 +85,6 @@ static GHashTable *find_own_rows(const struct ports *own)
 {
 	struct query query = start_query("SELECT port, " PORT_COLUMNS " FROM ports");
 	GHashTable *rows = g_hash_table_new(NULL, NULL);
-	const struct port *port;
 
 	while (next_row(&query)) {
 		__s64 row = pass_number(&query, 0);
@@ -113,7 +112,6 @@ static int by_length(const void *first, const void *second)
 static void shorten(struct all_series *all)
 {
 	__s64 left = MIN(STEP_ROWS, all->length / 10 + 1);
-	struct series *series;
 	struct query query;
 
 	sort(all, by_length);

@@ -85,7 +85,6 @@ __s64 history_lost_at(void)
 void walk_history(__s64 since, event_cb_t callback, void *data)
 {
 	g_autofree struct events page = {};
-	const struct event *event;
 	struct query query;
 	__s64 done = 0;
 

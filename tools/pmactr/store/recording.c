@@ -145,7 +145,6 @@ void record_event(const struct event *event, void *unused)
 	struct query query;
 	__s64 port;
 
-	(void)unused;
 	begin_recording();
 	port = port_row(&event->port);
 	query = start_query("INSERT INTO events(port, " EVENT_COLUMNS ") VALUES\n"

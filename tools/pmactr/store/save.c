@@ -102,7 +102,6 @@ char *write_save(const struct save *save)
 {
 	g_autofree char *path = save_path(), *last = NULL;
 	GString *text = g_string_new(NULL);
-	const struct item *item;
 	GError *error = NULL;
 	char *problem;
 

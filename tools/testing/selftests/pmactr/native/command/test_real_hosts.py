@@ -112,6 +112,15 @@ def test_the_transport_of_mlx4():
     host.expect(1, "transport_timeouts +700")
 
 
+def test_the_name_of_a_device_is_no_pattern():
+    host = Machine()
+    host.rename(host.port, "ib[0]{a,b}*")
+    for count in 0, 700:
+        write(host.port.adapter.path / "ports/1/hw_counters/sq_num_to", count)
+        host.pmactr("record once")
+    host.expect(1, "transport_timeouts +700")
+
+
 SPELLINGS = ["mlx5_1", "mlx5_1:1", "3b:00.0", "3B:00.0/1", '"mlx5_1"', "'mlx5_1'", "mlx5_1\u00a0",
              "MLX5_1", "\u201cmlx5_1\u201d"]
 
