@@ -192,7 +192,7 @@ def test_no_statement_goes_through_all_events():
 def test_an_ack_of_a_link_that_flaps_fast_can_be_read():
     host = Machine()
     for turn in range(400):
-        host.note(host.port, "rise", counter="symbol_error", count=9,
+        host.note(host.port, "rise", counter="symbol_error", count=900_000,
                   facts={"link_lost": bool(turn % 2)})
         host.wait(-1875)
     host.wait(2000)
