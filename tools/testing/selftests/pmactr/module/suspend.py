@@ -452,6 +452,13 @@ def install_hook():
     return prefix, {**os.environ, "MODPROBE_OPTIONS": f"-C {prefix}/conf"}
 
 
+def replace_command(prefix, script):
+    os.remove(f"{prefix}/bin")
+    os.mkdir(f"{prefix}/bin")
+    write(f"{prefix}/bin/pmactr", f"#!/bin/sh\n{script}")
+    os.chmod(f"{prefix}/bin/pmactr", 0o755)
+
+
 def test_reloads_that_overlap_or_are_killed_lose_no_total():
     """SEED in the environment chooses other moments."""
     def begin():
@@ -475,14 +482,27 @@ def test_reloads_that_overlap_or_are_killed_lose_no_total():
         eq(first_total(port), 70, number)
 
 
+def test_a_reload_that_comes_between_the_steps_of_another_loses_no_total():
+    (prefix, env), port = install_hook(), adapter()
+    run("modprobe", "pmactr", env=env)
+    lose_errors(port)
+    replace_command(prefix, f'{TOOLS}/pmactr "$@" || exit\n'
+                    '[ "$1$PAUSE" != suspend1 ] || { echo saved; read -r _; }')
+    first = subprocess.Popen(RELOAD, shell=True, env={**env, "PAUSE": "1"},
+                             stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    eq(first.stdout.readline(), b"saved\n")
+    second = subprocess.Popen(RELOAD, shell=True, env=env)
+    wait(lambda: second.poll() is not None or "-> FLOCK" in read("/proc/locks"), True)
+    first.communicate(b"\n")
+    second.wait()
+    eq(first_total(port), 70)
+
+
 def test_a_resume_that_fails_leaves_a_module_that_counts():
     (prefix, env), port = install_hook(), adapter()
     run("modprobe", "pmactr", env=env)
     run("modprobe", "-r", "pmactr", env=env)
-    os.remove(f"{prefix}/bin")
-    os.mkdir(f"{prefix}/bin")
-    write(f"{prefix}/bin/pmactr", '#!/bin/sh\n[ "$1" = --version ]')
-    os.chmod(f"{prefix}/bin/pmactr", 0o755)
+    replace_command(prefix, '[ "$1" = --version ]')
     run("modprobe", "pmactr", env=env)
     eq((param("suspended"), first_total(port)), ("N", 0))
 
