@@ -49,6 +49,19 @@ static void add_uncounted_ends(struct survey *survey)
 	}
 }
 
+/* An adapter takes its watches with it, and the recorder may not have seen its peer. */
+static void note_logged_peer(const struct events *log, const struct event *removal,
+			     struct known_port *known)
+{
+	for (const struct event *event = log->at; event < removal; event++) {
+		struct port_id near = local_id(&event->port);
+
+		if (event->port.peer && event->port.guid && event->port.remote_port != NONE &&
+		    is_same_port(&near, &removal->port))
+			known->far = event->port;
+	}
+}
+
 /* Without a recorder, the module's log still tells which adapters went in this boot. */
 static void note_removed_ports(struct survey *survey)
 {
@@ -68,6 +81,7 @@ static void note_removed_ports(struct survey *survey)
 			known->port = port;
 		}
 		known->found_at = MAX(known->found_at, event->made_at);
+		note_logged_peer(&survey->log, event, known);
 	}
 }
 

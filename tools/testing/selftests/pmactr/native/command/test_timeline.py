@@ -210,12 +210,17 @@ def test_a_rate_that_is_accepted_at_one_end_is_at_both():
     host.expect(0)
 
 
-def test_an_ack_of_a_dead_card_covers_its_far_end():
+@cases("before the watch", "before the loss", "after the loss")
+def test_an_ack_of_a_dead_card_covers_its_far_end(recorded):
     host = Machine(2)
+    if recorded == "before the watch":
+        host.pmactr("record once")
     host.count(host.watch(peer=True), "symbol_error", 200)
-    host.pmactr("record once")
+    if recorded == "before the loss":
+        host.pmactr("record once")
     host.remove(host.port, logged=True)
-    host.pmactr("ack")
+    host.pmactr("record once")
+    assert 'Silenced "leaf" port 7: symbol_error +200' in host.pmactr("ack")
     host.port.adapter.guid = 0x4242
     host.adapters.append(host.port.adapter)
     host.reload()
