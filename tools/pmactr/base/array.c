@@ -32,6 +32,13 @@ void *array_append(void *array, size_t size)
 	return memset(copy.at + (copy.count - 1) * size, 0, size);
 }
 
+/* Hand the elements of one array over to another of the same type. */
+void move_array(void *empty, void *from)
+{
+	memcpy(empty, from, sizeof(struct array));
+	memset(from, 0, sizeof(struct array));
+}
+
 void array_sort(void *array, size_t size, compare_cb_t compare)
 {
 	struct array copy = header(array);

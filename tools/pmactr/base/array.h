@@ -16,6 +16,7 @@ typedef void (*drop_cb_t)(void *element, void *data);
 #define DECLARE_ARRAY(variable, type)	struct { typeof(type) *at; size_t count; } variable
 
 void *array_append(void *array, size_t size);
+void move_array(void *empty, void *from);
 void array_sort(void *array, size_t size, compare_cb_t compare);
 void *array_search(const void *array, size_t size, const void *last, const void *key,
 		   compare_cb_t compare);

@@ -339,7 +339,7 @@ struct survey {
 	/* The facts. */
 	struct limits limits;
 	struct baseline acks;
-	struct cabling cabling;
+	struct cabling cabling;	/* the caller may hand over the cables of an earlier survey */
 	struct local_ports local_ports;
 	struct known_ports known_ports;
 	struct ports ports;

@@ -36,7 +36,9 @@ static bool has_slow_link(const struct ends *ends)
 
 static char *load_cables(struct survey *survey)
 {
-	return unless_lenient(survey, load_cabling(&survey->cabling.discovered));
+	struct cables *cables = &survey->cabling.discovered;
+
+	return cables->count ? NULL : unless_lenient(survey, load_cabling(cables));
 }
 
 static char *load_files(struct survey *survey)

@@ -37,6 +37,7 @@ struct minute {
 	bool is_last;
 	enum look look;
 	struct congestion congestion;
+	__u64 cabling_stamp;
 	struct counted_runs counted;
 	DECLARE_ARRAY(ports, struct own_port);
 	DECLARE_ARRAY(episodes, struct open_episode);
@@ -201,12 +202,15 @@ void look_at_minute(bool is_last)
 	struct minute minute = { uptime_ms(), true, is_last };
 	struct survey *survey = &minute.congestion.survey;
 	g_autofree char *problem = NULL;
-	struct senders senders;
+	struct congestion kept = {};
 	bool is_fabric;
 
 	*survey = (struct survey){ SELECT_ALL, ASK_LENIENT };
 	survey->port_callback = note_port;
 	survey->port_data = &minute;
+	minute.cabling_stamp = cabling_stamp();
+	if (minute.cabling_stamp == last.cabling_stamp)
+		move_array(&survey->cabling.discovered, &last.congestion.survey.cabling.discovered);
 	problem = survey_senders(&minute.congestion, &last.congestion.senders);
 	is_fabric = !problem && survey->cabling.discovered.count && watches_fabric(survey);
 	minute.look = problem ? LOOK_NOWHERE : is_fabric ? LOOK_AT_EVERY_PORT : LOOK_AT_HOST;
@@ -230,11 +234,11 @@ void look_at_minute(bool is_last)
 	if (is_last)
 		record_look(LOOK_NOWHERE, minute.at, false);
 
-	/* Of all that a fabric's survey holds, only the readings are needed again. */
-	senders = minute.congestion.senders;
-	minute.congestion.senders.at = NULL;
+	/* Of a fabric's whole survey, only the readings and the cables are needed again. */
+	move_array(&kept.senders, &minute.congestion.senders);
+	move_array(&kept.survey.cabling.discovered, &survey->cabling.discovered);
 	free_congestion(&minute.congestion);
-	minute.congestion = (struct congestion){ .senders = senders };
+	minute.congestion = kept;
 	sort(&minute.ports, compare_ports);
 	free_minute(&last);
 	last = minute;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The cables that "pmactr discover" has found and, while those differ, the accepted ones. */
+#include <sys/stat.h>
+
 #include "store.h"
 
 #define CABLING		"cabling"
@@ -91,6 +93,17 @@ static char *load_accepted(enum owner owner, struct cables *cables)
 char *load_cabling(struct cables *cables)
 {
 	return load(find_owner(CABLING), CABLING, cables);
+}
+
+/* A number that is another once load_cabling() would give other cables. */
+__u64 cabling_stamp(void)
+{
+	g_autofree char *path = stored_path(find_owner(CABLING), CABLING);
+	struct stat file;
+
+	if (!path || stat(path, &file))
+		return 0;
+	return file.st_mtim.tv_sec * 1000000000ULL + file.st_mtim.tv_nsec + file.st_ino;
 }
 
 /* If not, the last discovery is the accepted one. */

@@ -114,6 +114,7 @@ char *place_period(struct period *period, struct baseline *mark);
 
 /* cabling.c */
 char *load_cabling(struct cables *cables);
+__u64 cabling_stamp(void);
 bool has_other_accepted_cabling(void);
 char *load_accepted_cabling(struct cables *cables);
 char *remember_cabling(const struct cables *found, struct cables *cables, struct cables *accepted);

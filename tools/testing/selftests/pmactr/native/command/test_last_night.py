@@ -80,6 +80,17 @@ def test_the_root_that_did_most_harm_comes_first():
        [("leaf0", "gpu01 mlx5_0", 2), ("leaf1", "gpu02 mlx5_1", 3)])
 
 
+def test_a_recorder_follows_a_new_discovery():
+    def recable():
+        cluster.swap(("leaf0", 2), ("leaf0", 3))
+        cluster.discover()
+
+    cluster = Cluster(adapters=True)
+    slow = traffic(list(cluster.at.values()), [cluster.at["leaf0", 2]])
+    cluster.record((2, slow), (1, recable), (3, slow))
+    eq([root[2] for root in roots(cluster, "since 2m")], ["gpu02 mlx5_0"])
+
+
 def test_hosts_whose_adapters_are_not_watched_are_not_acquitted():
     cluster = slow_night(adapters=False)
     eq(roots(cluster, f"hosts login {NIGHT}"),
