@@ -163,7 +163,7 @@ static void print_result(const struct report *report, bool json)
 
 	if (json) {
 		add_string(object, "file", report->archive.path);
-		add_json(object, "contexts", json_object_new_boolean(report->contexts));
+		add_bool(object, "contexts", report->contexts);
 		add_json(object, "missing", json_object_get(report->missing));
 		json_line(object);
 		return;

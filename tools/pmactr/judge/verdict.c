@@ -26,7 +26,8 @@ enum level verdict_level(const struct survey *survey)
 	enum level level = LEVEL_OK;
 
 	for_each(end, &survey->ends) {
-		level = MAX(level, end->level > LEVEL_NOTE ? end->level : LEVEL_OK);
+		if (end->level > LEVEL_NOTE)
+			level = MAX(level, end->level);
 		is_doubted |= end->is_node && find_fault(end, FAULT_NO_RECORD);
 	}
 	return level < LEVEL_CRITICAL && is_doubted ? LEVEL_UNKNOWN : level;

@@ -2,11 +2,17 @@
 /* What sysfs tells of an adapter that the host has had, and that has no RDMA device now. */
 #include "kernel.h"
 
+static bool has_bonded_netdev(const char *folder)
+{
+	struct paths bonded __cleanup(free_paths) = find_paths(folder, "net/*/bonding_slave");
+
+	return bonded.count;
+}
+
 /* Another function of the same card serves this one in a bond, or as its second port. */
 static bool is_part_of_sibling(const struct local_port *port, const char *folder,
 			       const struct local_ports *present)
 {
-	struct paths bonded __cleanup(free_paths) = find_paths(folder, "net/*/bonding_slave");
 	const char *address = bus_address(port), *dot = strrchr(address, '.');
 
 	if (port->infiniband || !dot || !has_file(folder, "net"))
@@ -16,7 +22,7 @@ static bool is_part_of_sibling(const struct local_port *port, const char *folder
 		g_autofree char *path = device_path(other->id.local.device);
 
 		if (!strncmp(bus_address(other), address, dot - address) &&
-		    (bonded.count || has_file(path, "ports/2")))
+		    (has_bonded_netdev(folder) || has_file(path, "ports/2")))
 			return true;
 	}
 	return false;
@@ -58,12 +64,17 @@ static bool is_in_its_slot(const struct local_port *port)
  */
 bool forget_other_host(struct known_ports *known, const struct local_ports *present)
 {
-	if (find_in(old, known,
-		    old->port.bus_path[0] && (old->found_at >= 0 || is_in_its_slot(&old->port))) ||
-	    find_in(port, present, !port->is_virtual && place_of_port(known, present, port)) ||
-	    !find_in(port, present, !port->is_virtual))
-		return false;
+	bool has_adapters = false;
 
-	known->count = 0;
-	return true;
+	for_each(old, known)
+		if (old->port.bus_path[0] && (old->found_at >= 0 || is_in_its_slot(&old->port)))
+			return false;
+	for_each(port, present) {
+		if (!port->is_virtual && place_of_port(known, present, port))
+			return false;
+		has_adapters |= !port->is_virtual;
+	}
+	if (has_adapters)
+		known->count = 0;
+	return has_adapters;
 }

@@ -57,8 +57,10 @@ char *write_versions(FILE *out)
 		return g_strdup(strerror(errno));
 
 	fprintf(out, "kernel: %s %s %s\n", system.release, system.version, system.machine);
-	if (name)
-		fprintf(out, "distribution: %s\n", strchr(strsep(&name, "\n"), '=') + 1);
+	if (name) {
+		name += strlen("PRETTY_NAME=");
+		fprintf(out, "distribution: %.*s\n", (int)strcspn(name, "\n"), name);
+	}
 	write_files(out, "/proc/sys/kernel", "tainted");
 	write_files(out, "/sys/module", "{pmactr,ib_core,mlx_compat}/{version,srcversion}");
 	write_files(out, "/sys/class/infiniband", "*/device/driver/module/{version,srcversion}");

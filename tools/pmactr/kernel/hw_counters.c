@@ -113,10 +113,11 @@ void sample_kernel_counters(struct sampling *sampling)
 	g_autofree char *port = port_path(&sampling->port->id.local);
 	g_autofree char *folder = g_build_filename(port, "counters", NULL);
 	struct paths paths __cleanup(free_paths) = find_paths(folder, "*");
+	__u64 source = source_of(folder);
 
 	for_each(path, &paths) {
 		const char *name = basename(*path);
-		struct sample sample = { .source = source_of(folder), .is_only_shown = true };
+		struct sample sample = { .source = source, .is_only_shown = true };
 		bool is_data = g_str_has_suffix(name, "_data");
 		enum pmactr_kind kind = is_data || strstr(name, "packets") ? PMACTR_KIND_TRAFFIC :
 					strstr(name, "wait") ? PMACTR_KIND_CONGESTION :

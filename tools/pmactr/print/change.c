@@ -39,7 +39,7 @@ static void add_plug(struct json_object *object, const char *key, const struct p
 	if (value) {
 		add_json(value, "guid", guid_json(plug.guid));
 		add_string(value, "name", id->remote ? node_name(id) : id->local.device);
-		add_json(value, "port", plug.port == NONE ? NULL : json_object_new_int(plug.port));
+		add_json(value, "port", number_or_null(plug.port));
 	}
 	add_json(object, key, value);
 }

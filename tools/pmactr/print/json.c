@@ -83,7 +83,7 @@ struct json_object *port_set_json(const struct port_set *set)
 	return array;
 }
 
-static struct json_object *number_or_null(int number)
+struct json_object *number_or_null(int number)
 {
 	return number == NONE ? NULL : json_object_new_int(number);
 }

@@ -11,6 +11,7 @@
 
 struct json_object *u64_json(unsigned long long number);
 struct json_object *nonzero_json(unsigned int number);
+struct json_object *number_or_null(int number);
 struct json_object *guid_json(__u64 guid);
 struct json_object *text_json(const char *bytes);
 struct json_object *port_set_json(const struct port_set *set);
@@ -33,7 +34,7 @@ void add_episode_json(struct json_object *object, const struct episode *episode)
  */
 #define put_field(row, key, value, shown, ...) ({ \
 	struct json_object *row_ = (row); \
-	row_ ? json_object_object_add(row_, key, value) : (shown) ? printf(__VA_ARGS__) : 0; })
+	row_ ? add_json(row_, key, value) : (shown) ? printf(__VA_ARGS__) : 0; })
 
 void end_row(struct json_object *row);
 void json_as_lines(void);

@@ -22,10 +22,7 @@ struct host_list {
 	bool is_reported;	/* those that match nothing have been named */
 };
 
-struct names {
-	const char **at;	/* interned */
-	size_t count;
-};
+DEFINE_ARRAY_TYPE(names, const char *);	/* interned */
 
 void sort_names(struct names *names);
 char *names_text(const struct names *names);

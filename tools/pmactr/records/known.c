@@ -7,6 +7,11 @@ struct known_port *find_known_port(const struct known_ports *known, const struct
 	return find_in(port, known, is_same_port(&port->port.id, id));
 }
 
+static bool is_present(const struct known_port *known, const struct local_ports *present)
+{
+	return find_in(port, present, is_same_port(&known->port.id, &port->id));
+}
+
 /* A card that has moved keeps what is known of it. A new card takes over its slot's cables. */
 struct known_port *place_of_port(const struct known_ports *known, const struct local_ports *present,
 				 const struct local_port *port)
@@ -15,7 +20,7 @@ struct known_port *place_of_port(const struct known_ports *known, const struct l
 	       find_in(place, known, place->port.bus_path[0] &&
 		       place->port.id.local.port == port->id.local.port &&
 		       !strcmp(bus_address(&place->port), bus_address(port)) &&
-		       !find_in(other, present, is_same_port(&place->port.id, &other->id)));
+		       !is_present(place, present));
 }
 
 const struct netdev *find_netdev(const struct netdevs *netdevs, const char *name)

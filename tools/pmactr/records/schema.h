@@ -37,6 +37,10 @@ static inline bool has_counter(__u64 set, unsigned int counter)
 	return counter < MAX_COUNTERS && set >> counter & 1;
 }
 
+/*
+ * This loop runs once, so that it can declare the index, and then takes its bit out of left_.
+ * A "break" leaves bit_ set, which ends the outer loop too.
+ */
 #define with_lowest_bit(counter) \
 	for (unsigned int counter = __builtin_ctzll(bit_ = left_ & -left_); bit_; \
 	     left_ ^= bit_, bit_ = 0)
